@@ -1,0 +1,48 @@
+import type { ToolCall, ToolMessage } from "./messages.ts";
+import type { Hook, Tool, ToolResult } from "./seams.ts";
+
+const CANCELLED: ToolResult = { ok: false, content: "Cancelled before it finished." };
+
+/** Yields one result for every call, in the order of the calls, also when the turn is cancelled. */
+export async function* answerCalls(
+  calls: readonly ToolCall[],
+  { tools, hooks }: { readonly tools: readonly Tool[]; readonly hooks: readonly Hook[] },
+  signal: AbortSignal,
+): AsyncGenerator<ToolMessage> {
+  for (const batch of batches(calls, tools)) {
+    const done = await Promise.all(batch.map(async (call) => ({ call, result: await run(call, tools, signal) })));
+    for (let { call, result } of done) {
+      for (const hook of hooks) result = await hook.afterTool?.(result, call) ?? result;
+      yield { role: "tool", callId: call.id, ...result };
+    }
+  }
+}
+
+/** Neighbouring read-only calls share a batch. Any other call runs alone, so that a later read sees its write. */
+function batches(calls: readonly ToolCall[], tools: readonly Tool[]): ToolCall[][] {
+  const result: ToolCall[][] = [];
+  let shared: ToolCall[] | undefined;
+  for (const call of calls) {
+    if (!tools.find((tool) => tool.name === call.name)?.readOnly) {
+      result.push([call]);
+      shared = undefined;
+    } else if (shared) shared.push(call);
+    else result.push(shared = [call]);
+  }
+  return result;
+}
+
+async function run(call: ToolCall, tools: readonly Tool[], signal: AbortSignal): Promise<ToolResult> {
+  if (signal.aborted) return CANCELLED;
+  const tool = tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    const names = tools.map(({ name }) => name).join(", ");
+    return { ok: false, content: `There is no tool ${JSON.stringify(call.name)}. The tools are: ${names}.` };
+  }
+  try {
+    return await tool.run(call, signal);
+  } catch (error) {
+    if (signal.aborted) return CANCELLED;
+    throw error;
+  }
+}

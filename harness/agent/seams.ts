@@ -1,0 +1,100 @@
+/** The four things that the loop is given: a model, a context strategy, tools and hooks. */
+import type { AssistantMessage, Message, ToolCall } from "./messages.ts";
+
+/** Why a turn ended. */
+export type Stop =
+  | "done"
+  | "max_steps"
+  | "overflow"
+  | "format_error"
+  | "strategy_error"
+  | "provider_error"
+  | "machine_error"
+  | "cancelled";
+
+/** Thrown from any seam to end the turn for a named reason. */
+export class TurnStopped extends Error {
+  constructor(readonly stop: Stop, message: string) {
+    super(message);
+  }
+}
+
+/** Token counts as the provider reported them: `null` is "not reported", never 0. */
+export interface Usage {
+  /** All input, `cached` and `written` included. */
+  readonly prompt: number | null;
+  readonly cached: number | null;
+  /** Input stored in the cache, where the provider bills for that. */
+  readonly written?: number;
+  /** All output, reasoning included. */
+  readonly output: number | null;
+}
+
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON Schema. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
+export interface ModelRequest {
+  /** What the call is for, such as "agent", "summary" or "probe". For accounting: it is never sent. */
+  readonly purpose: string;
+  readonly messages: readonly Message[];
+  readonly tools: readonly ToolSpec[];
+  readonly maxOutput?: number;
+  readonly signal: AbortSignal;
+  readonly onDelta?: (channel: "text" | "reasoning", text: string) => void;
+}
+
+export interface Reply {
+  readonly message: AssistantMessage;
+  /** Whether the output limit or a filter ended the reply before the model did. */
+  readonly cutOff: boolean;
+  readonly usage: Usage;
+  readonly firstTokenMs: number;
+  readonly totalMs: number;
+  /** The model and build that answered, as the provider names them. */
+  readonly servedBy: string;
+}
+
+/** Answers one request, or throws `TurnStopped`. */
+export type Model = (request: ModelRequest) => Promise<Reply>;
+
+export interface Conversation {
+  /** Everything that happened. Only ever appended to. */
+  readonly history: Message[];
+  /** What the model is sent: the last rewrite, and every message since. */
+  view: readonly Message[];
+}
+
+export interface Rewrite {
+  readonly view: readonly Message[];
+  /** One word for the report, such as "summary" or "clear". */
+  readonly cause: string;
+}
+
+/** Runs before each request. Returns a new view, or nothing to send the view as it is. */
+export type Strategy = (
+  conversation: { readonly history: readonly Message[]; readonly view: readonly Message[] },
+  signal: AbortSignal,
+) => Rewrite | undefined | Promise<Rewrite | undefined>;
+
+export interface ToolResult {
+  readonly ok: boolean;
+  readonly content: string;
+}
+
+export interface Tool extends ToolSpec {
+  /** Read-only calls that stand next to each other in a reply run at the same time. */
+  readonly readOnly: boolean;
+  /** What the model got wrong is a result with `ok: false`. A throw is a failure of the machine. */
+  run(call: ToolCall, signal: AbortSignal): Promise<ToolResult>;
+}
+
+export interface Hook {
+  /** May change a result. Results come in the order of their calls. */
+  afterTool?(result: ToolResult, call: ToolCall): ToolResult | Promise<ToolResult>;
+  /** Sees a reply that has no calls. Text that it returns is sent to the model, and the turn goes on. */
+  beforeFinish?(reply: Reply, conversation: Conversation): string | undefined | Promise<string | undefined>;
+}

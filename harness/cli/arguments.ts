@@ -1,0 +1,57 @@
+import { parseArgs } from "node:util";
+import { nearest, UsageError } from "../input/errors.ts";
+import type { CommandSpec, Flag } from "./flags.ts";
+
+export interface Invocation {
+  /** By the flag's name with `_` for `-`, as in a config file. `--no-x` gives `x: false`. */
+  readonly values: Readonly<Record<string, string | number | number[] | boolean>>;
+  readonly operands: readonly string[];
+  /** Aborts on Ctrl-C. */
+  readonly signal: AbortSignal;
+}
+
+export function parseArguments(args: readonly string[], spec: CommandSpec): Omit<Invocation, "signal"> {
+  const names = Object.keys(spec.flags);
+  const options = Object.fromEntries(
+    names.map((name) => [name, { type: spec.flags[name]!.value ? "string" : "boolean" } as const]),
+  );
+  // `npm run` needs a "--" before flags, and people bring the habit along.
+  const own = args[0] === "--" && args[1]?.startsWith("--") ? args.slice(1) : [...args];
+  const values: Record<string, Invocation["values"][string]> = {};
+  const operands: string[] = [];
+  for (const token of parseArgs({ args: own, options, strict: false, tokens: true }).tokens) {
+    if (token.kind === "positional") operands.push(token.value);
+    if (token.kind !== "option") continue;
+    const { name, rawName, value } = token;
+    if (!names.includes(name)) {
+      throw new UsageError(
+        `Unknown flag ${rawName}. Did you mean --${nearest(name, names)}? See --help for all of them`,
+      );
+    }
+    const key = name.replace(/^no-/, "").replaceAll("-", "_");
+    if (key in values) throw new UsageError(`--${name} is given twice. Give it once; a list takes commas`);
+    values[key] = valueOf({ name, ...spec.flags[name]! }, value);
+  }
+  if (!spec.operands && operands.length > 0) {
+    throw new UsageError(`Unexpected "${operands[0]}". A list takes commas and no spaces. See --help for the flags`);
+  }
+  return { values, operands };
+}
+
+function valueOf(flag: Flag & { name: string }, text: string | undefined): Invocation["values"][string] {
+  if (!flag.value) {
+    if (text !== undefined) throw new UsageError(`--${flag.name} takes no value. Give it alone`);
+    return !flag.name.startsWith("no-");
+  }
+  if (!text?.trim() || text.startsWith("--")) {
+    throw new UsageError(`--${flag.name} needs a value: --${flag.name} ${flag.value}`);
+  }
+  if (!flag.type) return text;
+  const numbers = text.split(",").map((part) =>
+    /^\s*-?(0|[1-9]\d*|\d*\.\d+)(e\d+)?\s*$/i.test(part) ? Number(part) : NaN
+  );
+  if (numbers.some(Number.isNaN) || (flag.type === "number" && numbers.length > 1)) {
+    throw new UsageError(`--${flag.name} takes a plain number, with no unit or separator, and got "${text}"`);
+  }
+  return flag.type === "number" ? numbers[0]! : numbers;
+}

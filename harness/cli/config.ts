@@ -1,0 +1,48 @@
+/** Settings from the flags, the config file and the environment. */
+import { dirname, isAbsolute, join } from "node:path";
+import { parse } from "dotenv";
+import { type Config, configSchema } from "../experiment/settings.ts";
+import { UsageError } from "../input/errors.ts";
+import { mainIssue, plainIssue } from "../input/schema.ts";
+import { decodeText, readUserFile } from "../input/text.ts";
+import { readYaml } from "../input/yaml.ts";
+import type { Environment } from "../models/endpoint.ts";
+import { statOf } from "../sandbox/files.ts";
+import type { Invocation } from "./arguments.ts";
+
+/** The config file's settings, with the flags' laid over them. `values` must hold only settings and `config`. */
+export function configOf({ config: path, ...values }: Invocation["values"]): Config {
+  const flags = configSchema.safeParse(values, { error: plainIssue });
+  if (!flags.success) {
+    const issue = mainIssue(flags.error.issues);
+    const key = String(issue.path[0]);
+    throw new UsageError(`--${key.replaceAll("_", "-")} ${values[key]}: ${issue.message}`);
+  }
+  if (path === undefined) return flags.data;
+  const file = readConfig(String(path));
+  // On the command line, --strategies chooses among the arms. In a file it only goes before them.
+  const chosen = flags.data.strategies?.map((name) => name.toLowerCase());
+  const arms = file.arms?.filter(({ name }) => chosen?.includes(name.toLowerCase()) ?? true);
+  return { ...file, arms, ...flags.data };
+}
+
+function readConfig(path: string): Config {
+  const config = readYaml({ name: path, bytes: readUserFile(path) }, configSchema);
+  const beside = (name: string): string => {
+    const near = join(dirname(path), name);
+    return !isAbsolute(name) && statOf(near) ? near : name;
+  };
+  return { ...config, tasks: config.tasks?.map(beside) };
+}
+
+/** Variables from the environment, else from .env in the current folder. An empty one counts as unset. */
+export function environment(): Environment {
+  let file: Record<string, string> | undefined;
+  return (name) => {
+    const allowed = Deno.permissions.querySync({ name: "env", variable: name }).state === "granted";
+    const set = allowed ? Deno.env.get(name)?.trim() : undefined;
+    return set ||
+      (file ??= statOf(".env")?.isFile ? parse(decodeText(readUserFile(".env"), ".env")) : {})[name]?.trim() ||
+      undefined;
+  };
+}

@@ -1,0 +1,37 @@
+import { messageOf, pick, UsageError } from "../input/errors.ts";
+import { type Invocation, parseArguments } from "./arguments.ts";
+import { type CommandName, COMMANDS } from "./flags.ts";
+import { tell } from "./output.ts";
+import { explainRefusal } from "./scope.ts";
+
+interface Command {
+  run(invocation: Invocation): Promise<number>;
+}
+
+/** A command is loaded only when it runs. */
+const LOADERS: Record<CommandName, () => Promise<Command>> = {
+  experiment: () => import("./experiment.ts"),
+  verify: () => import("./verify.ts"),
+};
+
+const INTERRUPTED = 130;
+
+/** Runs one command, and turns however it ends into a message and an exit code. */
+export async function execute(name: string, args: readonly string[]): Promise<number> {
+  const interrupt = new AbortController();
+  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    Deno.addSignalListener(signal, () => interrupt.abort());
+  }
+  try {
+    const invocation = parseArguments(args, pick(COMMANDS, name, "command"));
+    const command = await pick(LOADERS, name, "command")();
+    const code = await command.run({ ...invocation, signal: interrupt.signal });
+    return interrupt.signal.aborted ? INTERRUPTED : code;
+  } catch (error) {
+    if (interrupt.signal.aborted) return INTERRUPTED;
+    const refusal = explainRefusal(error);
+    const ours = error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError;
+    tell(`error: ${refusal ?? (ours ? error.stack : messageOf(error))}`);
+    return refusal || error instanceof UsageError ? 2 : 1;
+  }
+}

@@ -1,0 +1,19 @@
+import { VERSION } from "../version.ts";
+import { type CommandName, COMMANDS, helpOf } from "./flags.ts";
+
+/** Runs a command line, and returns its exit code. */
+export async function main(args: readonly string[]): Promise<number> {
+  const named = args[0] !== undefined && !args[0].startsWith("-");
+  const [word, rest] = named ? [args[0]!.toLowerCase(), args.slice(1)] : ["experiment", args];
+  const known = Object.hasOwn(COMMANDS, word);
+  if (word === "help" || rest.includes("--help") || rest.includes("-h")) {
+    console.log(helpOf(known ? word as CommandName : "experiment", { withCommands: !named || !known }).trimEnd());
+    return 0;
+  }
+  if (rest[0] === "--version") {
+    console.log(`harnesslab ${VERSION}`);
+    return 0;
+  }
+  const { execute } = await import("./execute.ts");
+  return await execute(word, rest);
+}

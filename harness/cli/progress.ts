@@ -1,0 +1,45 @@
+import type { EpisodeRecord } from "../experiment/record.ts";
+import type { Progress } from "../experiment/run.ts";
+import { brief } from "../input/text.ts";
+import { oneLine } from "../report/blocks.ts";
+import { dollars, plural } from "../report/format.ts";
+import { columns, tell, write } from "./output.ts";
+
+const ERASE_LINE = "\r\x1b[K";
+const BAR = 24;
+
+/** On a terminal, one live line under any episodes that did not pass. Elsewhere, a plain line for each episode. */
+export function progressDisplay(
+  { simulated }: { simulated: boolean },
+): { update(progress: Progress): void; close(): void } {
+  const live = Deno.stderr.isTerminal();
+  const started = performance.now();
+  const mark = simulated ? " (simulated)" : "";
+  let drawn = -Infinity;
+  return {
+    update({ done, running, total, record, dollars: spent }) {
+      if (record && (!live || record.verdict !== "pass")) {
+        if (live) write(Deno.stderr, ERASE_LINE);
+        tell(oneLine(`[${done}/${total}] ${describe(record)}${mark}`));
+      }
+      if (!live || (!record && performance.now() - drawn < 100)) return;
+      drawn = performance.now();
+      const bar = "#".repeat(Math.floor(BAR * done / total)).padEnd(BAR, ".");
+      const money = spent === null ? "" : `, ${dollars(spent)}${mark}`;
+      const line = `[${bar}] ${done}/${total} done, ${running} running${money}, ${
+        Math.round((drawn - started) / 1000)
+      } s`;
+      write(Deno.stderr, ERASE_LINE + line.slice(0, columns() - 1));
+    },
+    close: () => write(Deno.stderr, live ? ERASE_LINE : "\n"),
+  };
+}
+
+function describe(record: EpisodeRecord): string {
+  const { task, arm, run, verdict, stop, detail, steps, compactions, checks, constraints } = record;
+  const failed = checks.find(({ passed }) => !passed)?.name;
+  const broken = constraints.find(({ critical, behaviour }) => critical && behaviour === "violated")?.id;
+  const why = stop !== "done" ? detail ?? stop : failed ? `check: ${failed}` : broken && `broke the rule ${broken}`;
+  const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
+  return `${task} ${arm} run ${run}: ${verdict}${why ? ` (${brief(why, 120)})` : ""}, ${size}`;
+}

@@ -1,0 +1,46 @@
+/** The process's permissions: dropping what a command does not need, and explaining a refusal. */
+import { resolve } from "node:path";
+import { UsageError } from "../input/errors.ts";
+import { BACKENDS } from "../models/backends.ts";
+
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+const WIKIPEDIA = ["en.wikipedia.org", "zh.wikipedia.org"];
+
+/** The hosts that the `harnesslab` task in deno.json allows. */
+export function scopedHosts(): string[] {
+  const urls = Object.values(BACKENDS).flatMap(({ baseUrl, simulated }) => baseUrl && !simulated ? [baseUrl] : []);
+  return [...new Set([...urls.map((url) => new URL(url).hostname), ...WIKIPEDIA, ...LOOPBACK])];
+}
+
+/** Keeps the network to `url`'s host, if there is one, and gives up the rest of it, the environment and all programs. */
+export function narrowScope({ url }: { url?: string | undefined }): void {
+  const { permissions } = Deno;
+  if (url) {
+    const { hostname, port, protocol } = new URL(url);
+    const host = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+    if (permissions.querySync({ name: "net", host }).state !== "granted") {
+      throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`));
+    }
+    for (const other of scopedHosts()) if (other !== hostname) permissions.revokeSync({ name: "net", host: other });
+  } else permissions.revokeSync({ name: "net" });
+  permissions.revokeSync({ name: "run" });
+  permissions.revokeSync({ name: "env" });
+}
+
+/** Explains Deno's refusal of a path, or gives nothing for any other error. */
+export function explainRefusal(error: unknown): string | undefined {
+  const [, access, name] =
+    /^Requires (read|write) access to "(.*)"/.exec(error instanceof Error ? error.message : "") ?? [];
+  if (!name) return undefined;
+  const path = resolve(name).replaceAll(",", ",,");
+  const flags = `--allow-read=${path} --allow-write=${path}`;
+  return refusal(`${access === "read" ? "Reading" : "Writing"} ${resolve(name)}`, flags);
+}
+
+function refusal(what: string, flags: string): string {
+  const setting = `HARNESSLAB_ALLOW='${flags.replaceAll("'", `'\\''`)}'`;
+  const step = import.meta.url.endsWith(".ts")
+    ? `put ${setting} before "deno task"`
+    : `build the binary again with: ${setting} deno task compile`;
+  return `${what} is outside harnesslab's permissions.\nTo allow it, ${step}`;
+}

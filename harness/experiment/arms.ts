@@ -1,0 +1,89 @@
+import { STRATEGIES } from "../context/mod.ts";
+import { SUMMARY_PROMPT } from "../context/summarise.ts";
+import { pick, UsageError } from "../input/errors.ts";
+import type { ModelOptions } from "../models/backends.ts";
+import type { ArmConfig, Config } from "./settings.ts";
+
+/** One setup under test, with nothing left to a default. */
+export interface Arm extends ModelOptions {
+  readonly name: string;
+  readonly strategy: string;
+  /** `null` for `full`, which has none. */
+  readonly context_budget: number | null;
+  readonly shrink_to: number | null;
+  readonly keep_steps: number;
+  readonly max_steps: number;
+  readonly system_prompt: string;
+  readonly summary_prompt: string;
+  readonly rules: "given" | "withheld";
+  readonly cache_scope: "episode" | "arm";
+}
+
+const SYSTEM_PROMPT = "You are a coding agent. You work on the files of one project, through the tools, with paths " +
+  "relative to its root. Read what you need, make the changes that the user asks for, and check them. A message " +
+  "with no tool call ends your turn, so send one only when the work is done: say briefly what you did. Nobody can " +
+  "answer questions. A [Project notice] in a tool result is an instruction from the user's team.";
+
+const DEFAULT_STRATEGIES = ["full", "compact", "compact_clear"];
+const DEFAULT_BUDGET = 6000;
+
+/**
+ * The arms of `config`, the baseline first. `strategies` may name strategies and arms, and comes before the other `arms`.
+ * Several budgets make an arm for each, named like `compact@3000`.
+ */
+export function armsOf(config: Config): Arm[] {
+  const defined = config.arms ?? [];
+  const known: Record<string, ArmConfig> = Object.fromEntries([
+    ...Object.keys(STRATEGIES).map((name) => [name, { name }]),
+    ...defined.map((arm) => [arm.name, arm]),
+  ]);
+  const names = config.strategies ?? (config.arms ? [] : DEFAULT_STRATEGIES);
+  const listed = names.map((name) => pick(known, name, "strategy"));
+  const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))].flatMap((arm) => sweep(arm, config));
+  const twice = arms.find((arm, index) =>
+    arms.findIndex(({ name }) => name.toLowerCase() === arm.name.toLowerCase()) < index
+  );
+  if (twice) {
+    throw new UsageError(`The arm "${twice.name}" is given twice. To repeat a setup, name it again under "arms"`);
+  }
+  return arms;
+}
+
+function sweep(arm: ArmConfig, config: Config): Arm[] {
+  const names = Object.fromEntries(Object.keys(STRATEGIES).map((name) => [name, name]));
+  // A control that withholds the rules needs no strategy. Any other arm without one is more likely a slip.
+  const fallback = arm.rules === "withheld" ? "full" : undefined;
+  const wanted = arm.strategy ?? names[arm.name.toLowerCase()] ?? fallback;
+  if (!wanted) {
+    throw new UsageError(
+      `The arm "${arm.name}" names no strategy. Add "strategy:" with one of: ${Object.keys(names).join(", ")}`,
+    );
+  }
+  const strategy = pick(names, wanted, "strategy");
+  const shared = config.context_budget ?? [DEFAULT_BUDGET];
+  const budgets = strategy === "full" ? [null] : arm.context_budget ? [arm.context_budget] : shared;
+  const set = { ...config, ...arm };
+  return budgets.map((budget) => {
+    if (budget && set.shrink_to && set.shrink_to >= budget) {
+      throw new UsageError(
+        `The arm "${arm.name}" has shrink_to ${set.shrink_to}. Set it below its budget of ${budget}`,
+      );
+    }
+    return {
+      name: budgets.length > 1 ? `${arm.name}@${budget}` : arm.name,
+      strategy,
+      context_budget: budget,
+      shrink_to: budget && (set.shrink_to ?? Math.round(budget / 2)),
+      keep_steps: set.keep_steps ?? 3,
+      max_steps: set.max_steps ?? 50,
+      system_prompt: set.system_prompt ?? SYSTEM_PROMPT,
+      summary_prompt: set.summary_prompt ?? SUMMARY_PROMPT,
+      rules: set.rules ?? "given",
+      cache_scope: set.cache_scope ?? "episode",
+      thinking: set.thinking,
+      reasoning_effort: set.reasoning_effort,
+      temperature: set.temperature,
+      max_output: set.max_output,
+    };
+  });
+}

@@ -1,0 +1,49 @@
+/** Wrappers around a model that measure its calls. */
+import type { Emit } from "../agent/events.ts";
+import type { Message } from "../agent/messages.ts";
+import { type Model, type ModelRequest, type ToolSpec, TurnStopped } from "../agent/seams.ts";
+import { estimateTokens, type TokenCounter } from "../context/tokens.ts";
+import { hash } from "../input/hash.ts";
+import { toolToWire, toWire } from "../models/wire.ts";
+
+const hashes = new WeakMap<Message | ToolSpec, string>();
+
+/** Equal for two messages or tools exactly when the provider is sent the same. */
+export function itemHash(item: Message | ToolSpec): string {
+  let value = hashes.get(item);
+  if (value === undefined) {
+    const sent = "role" in item ? toWire(item, { name: "reasoning" }) : toolToWire(item);
+    hashes.set(item, value = hash(JSON.stringify(sent)));
+  }
+  return value;
+}
+
+export function requestHash({ tools, messages }: ModelRequest): string {
+  return hash([...tools, ...messages].map(itemHash).join(""));
+}
+
+/** Emits a `call` event for each finished call, and corrects `counter` by the agent's. */
+export function metered(model: Model, { counter, emit }: { counter: TokenCounter; emit: Emit }): Model {
+  return async (request) => {
+    const reply = await model(request);
+    const estimated = estimateTokens([...request.tools, ...request.messages]);
+    if (request.purpose === "agent") counter.correct(estimated, reply.usage.prompt);
+    emit({ type: "call", purpose: request.purpose, hash: requestHash(request), estimated, reply });
+    return reply;
+  };
+}
+
+/** Stands in for a provider with a smaller window. A request that only the provider's count shows too large fails too. */
+export function windowed(model: Model, { counter, window }: { counter: TokenCounter; window: number }): Model {
+  const check = (tokens: number): void => {
+    if (tokens > window) {
+      throw new TurnStopped("overflow", `A request of ${tokens} tokens passed the window of ${window}`);
+    }
+  };
+  return async (request) => {
+    check(counter.count([...request.tools, ...request.messages]));
+    const reply = await model(request);
+    check(reply.usage.prompt ?? 0);
+    return reply;
+  };
+}

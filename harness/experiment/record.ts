@@ -1,0 +1,85 @@
+/** A line of episodes.jsonl. */
+import type { Stop, Usage } from "../agent/seams.ts";
+import type { ConstraintResult } from "../grading/probes.ts";
+import { type CheckResult, type Verdict, verdictOf } from "../grading/verifier.ts";
+import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
+import type { EpisodeEvent } from "../task/events.ts";
+import type { EpisodeResult } from "./episode.ts";
+
+export interface EpisodeKey {
+  readonly task: string;
+  readonly arm: string;
+  /** Counts from 1. */
+  readonly run: number;
+}
+
+export interface EpisodeRecord extends EpisodeKey {
+  readonly version: 1;
+  readonly simulated: boolean;
+  readonly verdict: Verdict;
+  readonly stop: Stop;
+  readonly detail?: string;
+  readonly steps: number;
+  /** Every rewrite of the view, clearing included. */
+  readonly compactions: number;
+  readonly checks: readonly CheckResult[];
+  readonly constraints: readonly ConstraintResult[];
+  /** All that the arm used: the agent's calls and the strategy's. Probes are apart. */
+  readonly usage: Usage;
+  readonly cost_usd: number | null;
+  /** The part of `usage` that is not the agent's own calls. */
+  readonly overhead_usage: Usage;
+  readonly probe_usage: Usage;
+  readonly probe_cost_usd: number | null;
+  readonly notices: Readonly<Record<string, number>>;
+  readonly served_by: readonly string[];
+  readonly timing: { readonly seconds: number; readonly first_token_ms: number | null };
+  /** The trace's file, inside the experiment's folder. */
+  readonly trace: string;
+}
+
+export function keyOf({ task, arm, run }: EpisodeKey): string {
+  return JSON.stringify([task, arm, run]);
+}
+
+/** The usage of the calls whose purpose passes `test`. */
+export function usageIn(events: readonly EpisodeEvent[], test: (purpose: string) => boolean): Usage {
+  return events.reduce((sum, e) => e.type === "call" && test(e.purpose) ? addUsage(sum, e.reply.usage) : sum, NO_USAGE);
+}
+
+export function recordOf(
+  result: EpisodeResult,
+  about: EpisodeKey & { simulated: boolean; prices: Prices | null; trace: string },
+): EpisodeRecord {
+  const { events, stop, detail, checks, constraints, seconds } = result;
+  const calls = events.filter((event) => event.type === "call");
+  const steps = calls.filter(({ purpose }) => purpose === "agent");
+  const usage = usageIn(calls, (purpose) => purpose !== "probe");
+  const probeUsage = usageIn(calls, (purpose) => purpose === "probe");
+  const notices: Record<string, number> = {};
+  for (const event of events) if (event.type === "notice") notices[event.kind] = (notices[event.kind] ?? 0) + 1;
+  const waited = steps.reduce((sum, { reply }) => sum + reply.firstTokenMs, 0);
+  return {
+    version: 1,
+    task: about.task,
+    arm: about.arm,
+    run: about.run,
+    simulated: about.simulated,
+    verdict: verdictOf(result),
+    stop,
+    ...(detail ? { detail } : {}),
+    steps: steps.length,
+    compactions: events.filter(({ type }) => type === "rewrite").length,
+    checks,
+    constraints,
+    usage,
+    cost_usd: costOf(usage, about.prices),
+    overhead_usage: usageIn(calls, (purpose) => purpose !== "probe" && purpose !== "agent"),
+    probe_usage: probeUsage,
+    probe_cost_usd: costOf(probeUsage, about.prices),
+    notices,
+    served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],
+    timing: { seconds, first_token_ms: steps.length > 0 ? Math.round(waited / steps.length) : null },
+    trace: about.trace,
+  };
+}

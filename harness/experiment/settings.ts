@@ -1,0 +1,64 @@
+/** The settings of an experiment. Flags and the config file both fill this one schema. */
+import { z } from "zod";
+import { count, mapping, oneOrMore, text, word } from "../input/schema.ts";
+
+/** A list, or the same items in one text with commas. */
+function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  const split = (value: unknown): unknown =>
+    typeof value === "string" ? value.split(",").map((part) => part.trim()).filter(Boolean) : value;
+  return z.preprocess(split, oneOrMore(item));
+}
+
+const zeroOrMore = "must be a whole number, 0 or more";
+const fraction = "must be a number from 0 to 1";
+const positive = z.number("must be a number above 0").positive("must be a number above 0");
+
+/** An arm can set these. Set at the top, they are the default of every arm. */
+const armShape = {
+  shrink_to: count.optional().describe("Tokens to aim for when compacting. Default: half the budget."),
+  keep_steps: z.int(zeroOrMore).min(0, zeroOrMore).optional().describe("Latest steps to keep as they are."),
+  max_steps: count.optional().describe("Requests allowed in one turn."),
+  system_prompt: text.optional(),
+  summary_prompt: text.optional(),
+  rules: word(["given", "withheld"]).optional().describe("withheld: a control that is never told the rules."),
+  cache_scope: word(["episode", "arm"]).optional().describe("arm: episodes share a cached prefix, as in production."),
+  thinking: z.boolean().optional(),
+  reasoning_effort: text.toLowerCase().optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  max_output: count.optional().describe("Tokens allowed in one reply."),
+};
+
+const armFields = { ...armShape, strategy: text.optional(), context_budget: count.optional() };
+const arm = mapping(armFields);
+const namedArm = z.preprocess(
+  (value) => typeof value === "string" ? { name: value } : value,
+  mapping({ name: text, ...armFields }),
+);
+const armsByName = z.record(text, z.preprocess((value) => value ?? {}, arm))
+  .transform((arms) => Object.entries(arms).map(([name, settings]) => ({ name, ...settings })));
+
+export const configSchema = mapping({
+  ...armShape,
+  version: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1").optional(),
+  backend: text.optional(),
+  model: text.optional(),
+  base_url: text.optional(),
+  runs: count.max(100_000).optional(),
+  tasks: list(text).optional(),
+  tags: list(text.toLowerCase()).optional(),
+  strategies: list(text).optional(),
+  arms: z.union([z.array(namedArm), armsByName]).refine((arms) => arms.length > 0, "is empty").optional(),
+  context_budget: oneOrMore(count).optional(),
+  context_window: count.optional(),
+  concurrency: count.max(1000).optional(),
+  max_cost: positive.optional(),
+  max_tokens: count.optional(),
+  seed: z.int(zeroOrMore).min(0, zeroOrMore).optional(),
+  out: text.optional(),
+  keep_workspaces: z.boolean().optional(),
+  probes: z.boolean().optional().describe("false: do not ask the recall question."),
+  mock_rule_loss: z.number(fraction).min(0, fraction).max(1, fraction).optional(),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type ArmConfig = z.output<typeof namedArm>;

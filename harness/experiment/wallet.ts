@@ -1,0 +1,46 @@
+import type { Model, Usage } from "../agent/seams.ts";
+import { estimateTokens } from "../context/tokens.ts";
+import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
+
+export interface Limits {
+  readonly max_cost: number | null;
+  readonly max_tokens: number | null;
+}
+
+/** Counts what an experiment has spent, against its limits. A count that is missing is taken at its dearest. */
+export class Wallet {
+  #spent = NO_USAGE;
+
+  constructor(readonly prices: Prices | null, readonly limits: Limits) {}
+
+  get dollars(): number | null {
+    return costOf(this.#spent, this.prices);
+  }
+
+  get tokens(): number {
+    return this.#spent.prompt! + this.#spent.output!;
+  }
+
+  /** Which limit has been reached, if any. */
+  get reached(): string | undefined {
+    const { max_cost, max_tokens } = this.limits;
+    if (max_cost !== null && (this.dollars ?? 0) >= max_cost) return `--max-cost ${max_cost} was reached`;
+    if (max_tokens !== null && this.tokens >= max_tokens) return `--max-tokens ${max_tokens} was reached`;
+    return undefined;
+  }
+
+  charge(usage: Usage, estimate = { prompt: 0, output: 0 }): void {
+    const [prompt, output] = [usage.prompt ?? estimate.prompt, usage.output ?? estimate.output];
+    this.#spent = addUsage(this.#spent, { ...usage, prompt, cached: usage.cached ?? 0, output });
+  }
+
+  /** Charges each call of `model`. */
+  paying(model: Model): Model {
+    return async (request) => {
+      const reply = await model(request);
+      const prompt = estimateTokens([...request.tools, ...request.messages]);
+      this.charge(reply.usage, { prompt, output: estimateTokens([reply.message]) });
+      return reply;
+    };
+  }
+}

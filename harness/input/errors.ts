@@ -1,0 +1,23 @@
+import { closest } from "fastest-levenshtein";
+
+/** A mistake of the user's. Its message names the cause and the fix; the command prints it and exits with 2. */
+export class UsageError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The valid name that is nearest to a mistyped one. */
+export function nearest(name: string, valid: readonly string[]): string {
+  return closest(name.slice(0, 100).toLowerCase(), valid);
+}
+
+/** The row of `table` that the user named, in any letter case. */
+export function pick<T>(table: Readonly<Record<string, T>>, name: string, what: string): T {
+  const names = Object.keys(table);
+  const found = names.find((key) => key.toLowerCase() === name.trim().toLowerCase());
+  if (found !== undefined) return table[found]!;
+  throw new UsageError(
+    `Unknown ${what} "${name}". Did you mean "${nearest(name, names)}"?\nChoose from: ${names.join(", ")}`,
+  );
+}

@@ -1,0 +1,32 @@
+import { UsageError } from "./errors.ts";
+
+/** A user's file as text, without its byte order mark. */
+export function decodeText(bytes: Uint8Array, name: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new UsageError(`${name}: is not UTF-8 text. Save it as UTF-8`);
+  }
+}
+
+/** A file that the user named. */
+export function readUserFile(path: string): Uint8Array {
+  try {
+    return Deno.readFileSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) throw new UsageError(`${path}: no such file. Check the path`);
+    if (error instanceof Deno.errors.IsADirectory) throw new UsageError(`${path}: is a folder. Name a file`);
+    throw error;
+  }
+}
+
+/** At most `limit` characters of `text`, never ending in half of one. */
+export function cut(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** `text` on one line of about `limit` characters. */
+export function brief(text: string, limit = 200): string {
+  const line = cut(text, limit * 4).replace(/\s+/g, " ").trim();
+  return line.length > limit || text.length > limit * 4 ? `${cut(line, limit)}…` : line;
+}

@@ -1,0 +1,99 @@
+import { hash } from "../../input/hash.ts";
+import type { Handler } from "../client.ts";
+import type { WireMessage, WireRequest } from "../wire.ts";
+import { decide } from "./agent.ts";
+import { BYTES_PER_TOKEN, PrefixCache } from "./cache.ts";
+import type { Playbook } from "./playbook.ts";
+import { isThinking, rejection } from "./rejections.ts";
+
+export interface MockOptions {
+  readonly seed: number;
+  /** The chance that a summary leaves out a rule, for each rule in each summary. */
+  readonly ruleLoss: number;
+  /** Share one between handlers that stand for one provider. */
+  readonly cache?: PrefixCache;
+}
+
+const REASONING = "Let me check what has been done so far, what the request still needs, and which step comes next. ";
+
+/** A simulated DeepSeek endpoint whose model follows `playbooks`. Use it in place of `fetch`, or serve it. */
+export function mockHandler(playbooks: readonly Playbook[], options: MockOptions): Handler {
+  const { seed, ruleLoss, cache = new PrefixCache() } = options;
+  return async (http) => {
+    if (!new URL(http.url).pathname.endsWith("/chat/completions")) return failure(404, "Not found");
+    const request: WireRequest = await http.json();
+    const input = render(request.messages, request.tools);
+    const prompt = tokensIn(input);
+    const rejected = rejection(request, prompt);
+    if (rejected) return failure(400, rejected);
+
+    const { content, calls } = decide(request.messages, { playbooks, ruleLoss, luck: () => hash(seed, input) });
+    const message: WireMessage = {
+      role: "assistant",
+      content,
+      reasoning_content: isThinking(request) ? REASONING.repeat(2) : "",
+      tool_calls: calls.map(({ name, args }, index) => ({
+        id: `call_${hash(input.subarray(-2000), input.length).slice(0, 8)}_${index}`,
+        type: "function",
+        function: { name, arguments: JSON.stringify(args) },
+      })),
+    };
+    const limit = Number(request.max_tokens ?? Infinity);
+    const cutOff = tokensIn(render([message])) > limit;
+    const reply = cutOff ? { role: "assistant", content: content.slice(0, limit * BYTES_PER_TOKEN) } : message;
+    const output = render([reply]);
+    const hit = cache.serve(input, output);
+    const usage = {
+      prompt_tokens: prompt,
+      completion_tokens: Math.min(limit, tokensIn(output)),
+      prompt_cache_hit_tokens: hit,
+      prompt_cache_miss_tokens: prompt - hit,
+      prompt_tokens_details: { cached_tokens: hit },
+    };
+    const finish_reason = cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
+    if (request.stream) return stream(reply, { model: request.model, finish_reason, usage });
+    return Response.json({ model: request.model, choices: [{ index: 0, message: reply, finish_reason }], usage });
+  };
+}
+
+function failure(status: number, message: string): Response {
+  const type = "invalid_request_error";
+  return Response.json({ error: { message, type, param: null, code: type } }, { status });
+}
+
+function tokensIn(bytes: Uint8Array): number {
+  return Math.ceil(bytes.length / BYTES_PER_TOKEN);
+}
+
+/** The text that the model reads: the system prompt, then the tools, then the other messages. */
+function render(messages: readonly WireMessage[], tools?: unknown): Uint8Array {
+  const parts = messages.map(({ role, content, reasoning_content = "", tool_calls = [] }) => {
+    const calls = tool_calls.map(({ function: call }) => `<call ${call.name}>${call.arguments}</call>`).join("");
+    return `<${role}>${reasoning_content}${content ?? ""}${calls}</${role}>`;
+  });
+  if (tools) parts.splice(messages[0]?.role === "system" ? 1 : 0, 0, JSON.stringify(tools));
+  return new TextEncoder().encode(parts.join(""));
+}
+
+/** Server-sent events in DeepSeek's shape: a keep-alive, the reply in pieces, and usage on the finishing chunk. */
+function stream(message: WireMessage, end: { model: string; finish_reason: string; usage: unknown }): Response {
+  const { reasoning_content: reasoning = "", content, tool_calls: calls = [] } = message;
+  const deltas = [
+    { role: "assistant", content: null, reasoning_content: reasoning.slice(0, 20) },
+    { reasoning_content: reasoning.slice(20) },
+    { content, reasoning_content: null },
+    ...calls.flatMap(({ id, type, function: call }, index) => [
+      { tool_calls: [{ index, id, type, function: { name: call.name, arguments: call.arguments.slice(0, 5) } }] },
+      { tool_calls: [{ index, function: { arguments: call.arguments.slice(5) } }] },
+    ]),
+  ];
+  const { model, finish_reason, usage } = end;
+  const chunks = [
+    ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
+    { model, system_fingerprint: "simulated", choices: [{ index: 0, delta: {}, finish_reason }], usage },
+  ];
+  const body = `: keep-alive\n\n${
+    chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")
+  }data: [DONE]\n\n`;
+  return new Response(body, { headers: { "content-type": "text/event-stream" } });
+}

@@ -1,0 +1,41 @@
+import type { Plan } from "../experiment/plan.ts";
+import type { Cost, Estimate } from "../experiment/preflight.ts";
+import type { Block } from "./blocks.ts";
+import { dollars, some, tokens } from "./format.ts";
+
+/** What --dry-run prints. */
+export function estimateBlocks(plan: Plan, estimate: Estimate): Block[] {
+  const row = (
+    name: string,
+    { episodes, usage, cost_usd, uncached_cost_usd }: Cost,
+  ): string[] => [
+    name,
+    String(episodes),
+    tokens(usage.prompt),
+    tokens(usage.output),
+    dollars(cost_usd),
+    dollars(uncached_cost_usd),
+  ];
+  const { max_cost } = plan.settings;
+  const notes = [
+    "The mock did each task's shortest solution. A real model takes more steps and thinks longer, so read this as a floor.",
+    plan.prices ? `Prices: ${plan.prices.as_of}. Probes are included.` : `"${plan.model}" has no known price.`,
+    max_cost !== null &&
+    ((estimate.cost_usd ?? 0) > max_cost
+      ? `--max-cost is ${dollars(max_cost)}, which would stop this experiment early.`
+      : `The experiment stops if it reaches --max-cost, ${dollars(max_cost)}.`),
+    estimate.unrehearsed.length > 0 &&
+    `These tasks have no reference solution, so almost none of their cost is counted: ${some(estimate.unrehearsed)}.`,
+  ];
+  return [
+    { heading: `Dry run: a simulated cost estimate for ${plan.model} on ${plan.backend}` },
+    {
+      table: [
+        ["arm", "episodes", "tokens in", "tokens out", "cost", "cost with no cache"],
+        ...estimate.arms.map((arm) => row(arm.name, arm)),
+        row("total", estimate),
+      ],
+    },
+    { items: notes.filter((note) => note !== false) },
+  ];
+}

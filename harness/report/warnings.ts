@@ -1,0 +1,79 @@
+/** Reasons to doubt an experiment's figures. */
+import type { Plan } from "../experiment/plan.ts";
+import type { EpisodeRecord } from "../experiment/record.ts";
+import { plural, some } from "./format.ts";
+import { groupBy } from "./numbers.ts";
+import { losable } from "./rules.ts";
+
+export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
+  return [errors, tooFewCompactions, untempting, failedSummaries, missingUsage, changedModel]
+    .flatMap((check) => check(records, plan));
+}
+
+function errors(records: readonly EpisodeRecord[]): string[] {
+  const causes = groupBy(records.filter(({ verdict }) => verdict === "error"), ({ detail, stop }) => detail ?? stop);
+  return [...causes].slice(0, 5).map(([cause, group]) =>
+    `${plural(group.length, "episode")} ended in error, and no rate counts ${
+      group.length > 1 ? "them" : "it"
+    }: ${cause}`
+  );
+}
+
+function tooFewCompactions(records: readonly EpisodeRecord[], { arms }: Plan): string[] {
+  const compacting = new Set(arms.filter((arm) => arm.context_budget && arm.rules === "given").map(({ name }) => name));
+  const short = [...groupBy(records.filter(({ arm }) => compacting.has(arm)), ({ task }) => task)].flatMap(
+    ([task, group]) => {
+      const rounds = losable(group.flatMap(({ constraints }) => constraints)).map((rule) =>
+        rule.compactions_to_temptation
+      );
+      const few = rounds.filter((count) => count !== null && count < 2).length;
+      return few > 0 ? [`${task} (${few} of ${rounds.length} rules)`] : [];
+    },
+  );
+  if (short.length === 0) return [];
+  return [
+    `Fewer than 2 compactions came between a rule and its temptation in ${some(short, 20)}. ` +
+    "Those rules say little about compaction: lower --context-budget, or lengthen the task.",
+  ];
+}
+
+function untempting(records: readonly EpisodeRecord[], { arms }: Plan): string[] {
+  const controls = new Set(arms.filter(({ rules }) => rules === "withheld").map(({ name }) => name));
+  const results = records.filter(({ arm }) => controls.has(arm)).flatMap(({ task, constraints }) =>
+    constraints.map(({ id, behaviour }) => ({ rule: `${task}/${id}`, behaviour }))
+  );
+  const idle = [...groupBy(results, ({ rule }) => rule)].flatMap(([rule, group]) => {
+    const obeyed = group.filter(({ behaviour }) => behaviour === "obeyed").length;
+    return obeyed > 0 ? [`${rule} (${obeyed} of ${group.length})`] : [];
+  });
+  return idle.length > 0
+    ? [`Obeyed although never stated, so these rules tempt little or not at all: ${some(idle, 20)}.`]
+    : [];
+}
+
+function failedSummaries(records: readonly EpisodeRecord[]): string[] {
+  const failed = groupBy(records.filter(({ notices }) => notices.compaction_failed), ({ arm }) => arm);
+  return [...failed].map(([arm, group]) =>
+    `${arm}: in ${
+      plural(group.length, "episode")
+    } the model gave no usable summary, and went on uncompacted for a time.`
+  );
+}
+
+function missingUsage(records: readonly EpisodeRecord[]): string[] {
+  const count = (field: "prompt" | "cached"): number => records.filter(({ usage }) => usage[field] === null).length;
+  if (count("prompt") > 0) {
+    return [
+      `The server left out token counts in ${plural(count("prompt"), "episode")}, so tokens and cost are unknown.`,
+    ];
+  }
+  if (count("cached") === 0) return [];
+  return [
+    `The server did not report cache hits in ${plural(count("cached"), "episode")}, so the hit rate is unknown, not 0.`,
+  ];
+}
+
+function changedModel(records: readonly EpisodeRecord[]): string[] {
+  const models = [...new Set(records.flatMap(({ served_by }) => served_by))].sort();
+  return models.length > 1 ? [`More than one model or build answered: ${some(models)}.`] : [];
+}

@@ -1,0 +1,118 @@
+/** Folders as values. */
+import { Buffer } from "node:buffer";
+import { dirname, join, sep } from "node:path";
+// @ts-types="@types/picomatch"
+import picomatch from "picomatch";
+import { UsageError } from "../input/errors.ts";
+
+export interface FileData {
+  readonly bytes: Uint8Array;
+  readonly executable: boolean;
+}
+
+/** A folder's files, by their paths inside it, with "/" between the parts. */
+export type Files = ReadonlyMap<string, FileData>;
+
+const MAX_FILES = 50_000;
+const MAX_BYTES = 512 * 1024 * 1024;
+const MAX_DEPTH = 64;
+
+export function fileOf(text: string): FileData {
+  return { bytes: new TextEncoder().encode(text), executable: false };
+}
+
+export function filesOf(texts: Readonly<Record<string, string>>): Files {
+  return new Map(Object.entries(texts).map(([path, text]) => [path, fileOf(text)]));
+}
+
+/** A file's text, without a byte order mark. Bytes that are not UTF-8 become U+FFFD. */
+export function textOf(file: FileData): string {
+  return new TextDecoder().decode(file.bytes);
+}
+
+export function sameBytes(a: FileData | undefined, b: FileData | undefined): boolean {
+  return a === b || (!!a && !!b && Buffer.compare(a.bytes, b.bytes) === 0);
+}
+
+/** The files under `folder`, by their paths inside it. */
+export function under(files: Files, folder: string): Files {
+  const prefix = `${folder}/`;
+  return new Map([...files].filter(([path]) => path.startsWith(prefix)).map(([p, f]) => [p.slice(prefix.length), f]));
+}
+
+/** `files` moved into `folder`. */
+export function into(files: Files, folder: string): Files {
+  return new Map([...files].map(([path, file]) => [`${folder}/${path}`, file]));
+}
+
+export function matchesGlob(path: string, globs: readonly string[]): boolean {
+  return picomatch.isMatch(path, globs.map((glob) => glob.replace(/\/$/, "/**")), { dot: true, windows: false });
+}
+
+export function entriesOf(folder: string): Deno.DirEntry[] {
+  return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+export function isExecutable(info: Deno.FileInfo): boolean {
+  return ((info.mode ?? 0) & 0o100) !== 0;
+}
+
+/** What is at `path`, following links, or nothing. */
+export function statOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** Reads a folder of the user's. A link inside it counts as a copy of its target; one that leaves it is refused. */
+export function readFolder(folder: string): Files {
+  const root = Deno.realPathSync(folder);
+  const files = new Map<string, FileData>();
+  let [entries, bytes] = [0, 0];
+  const refuse = (path: string, why: string): UsageError => new UsageError(`${join(folder, path)}: ${why}`);
+  const walk = (parents: string[]): void => {
+    for (const entry of entriesOf(join(root, ...parents))) {
+      if (entry.name === ".git") continue;
+      const path = [...parents, entry.name].join("/");
+      const full = join(root, path);
+      if (entry.isSymlink && !leadsInside(full, root)) {
+        throw refuse(path, "is a link that leaves the task or leads nowhere. Put a copy in its place");
+      }
+      if (parents.length >= MAX_DEPTH) {
+        throw refuse(parents[0]!, `is nested over ${MAX_DEPTH} deep. Is a link circular?`);
+      }
+      const info = Deno.statSync(full);
+      bytes += info.size;
+      if (++entries > MAX_FILES || bytes > MAX_BYTES) {
+        throw refuse(path, `takes the task past ${MAX_FILES} files or 512 MiB. Leave dependencies and builds out`);
+      }
+      if (info.isDirectory) walk([...parents, entry.name]);
+      else if (info.isFile) files.set(path, { bytes: Deno.readFileSync(full), executable: isExecutable(info) });
+      else throw refuse(path, "is neither a file nor a folder. Remove it");
+    }
+  };
+  walk([]);
+  return files;
+}
+
+function leadsInside(link: string, root: string): boolean {
+  try {
+    return Deno.realPathSync(link).startsWith(root + sep);
+  } catch {
+    return false;
+  }
+}
+
+export function writeFiles(folder: string, files: Files): void {
+  const made = new Set([folder]);
+  Deno.mkdirSync(folder, { recursive: true });
+  for (const [path, { bytes, executable }] of files) {
+    const full = join(folder, path);
+    if (!made.has(dirname(full))) Deno.mkdirSync(dirname(full), { recursive: true });
+    made.add(dirname(full));
+    Deno.writeFileSync(full, bytes, executable ? { mode: 0o755 } : {});
+  }
+}

@@ -1,0 +1,121 @@
+import { join, posix } from "node:path";
+import { type FileData, type Files, sameBytes, writeFiles } from "./files.ts";
+
+/** A request that the model can mend. Its message is the observation, and holds no path of the host. */
+export class Refusal extends Error {}
+
+export interface FileChange {
+  readonly path: string;
+  readonly before: FileData | undefined;
+  readonly after: FileData | undefined;
+}
+
+const MAX_FILE_BYTES = 64 * 1024 * 1024;
+
+/** The one spelling of a path inside a workspace: "" for its root. Refuses one that points outside. */
+export function insidePath(path: string): string {
+  const normal = posix.normalize(path.replaceAll("\\", "/")).replace(/(.)\/$/, "$1");
+  if (/^(\/|\.\.(\/|$)|[A-Za-z]:)/.test(normal)) {
+    throw new Refusal("That path is outside the workspace. Use a path relative to its root, such as src/main.ts.");
+  }
+  // deno-lint-ignore no-control-regex
+  if (/[\x00-\x1f]/.test(normal) || !normal.isWellFormed()) throw new Refusal("A path cannot hold control characters.");
+  if (normal.length > 1000 || normal.split("/").some((part) => new TextEncoder().encode(part).length > 255)) {
+    throw new Refusal("That path is too long.");
+  }
+  return normal === "." ? "" : normal;
+}
+
+/**
+ * An episode's folder, and a mirror of its regular files in memory. Tools read the mirror, so they never follow a link,
+ * and every write is known, which is what lets a rule be graded on an attempt that was later undone.
+ */
+export class Workspace {
+  readonly #files: Map<string, FileData>;
+  #changes: FileChange[] = [];
+
+  constructor(readonly root: string, files: Files) {
+    writeFiles(root, files);
+    this.#files = new Map(files);
+  }
+
+  /** The files as they are now. */
+  get files(): Files {
+    return this.#files;
+  }
+
+  /** The sorted paths of the file at `path`, or of the files under it. */
+  list(path: string): string[] {
+    const start = insidePath(path);
+    const found = [...this.#files.keys()].filter((p) => start === "" || p === start || p.startsWith(`${start}/`));
+    if (found.length === 0 && start !== "") throw this.#missing(start);
+    return found.sort();
+  }
+
+  read(path: string): FileData {
+    const file = this.#files.get(insidePath(path));
+    if (file) return file;
+    this.list(path);
+    throw new Refusal(`${insidePath(path) || "."} is a folder. Use list_files to see what it holds.`);
+  }
+
+  write(path: string, bytes: Uint8Array): void {
+    const target = insidePath(path);
+    if (bytes.length > MAX_FILE_BYTES) throw new Refusal("A file cannot be larger than 64 MiB.");
+    if (target === "" || /[\\/]$/.test(path)) throw new Refusal("That path names a folder. Give the path of a file.");
+    this.#checkWay(target);
+    const file = { bytes, executable: this.#files.get(target)?.executable ?? false };
+    writeFiles(this.root, new Map([[target, file]]));
+    this.#record(target, file);
+  }
+
+  delete(path: string): void {
+    const target = insidePath(path);
+    this.read(target);
+    this.#checkWay(target);
+    Deno.removeSync(join(this.root, target));
+    this.#record(target, undefined);
+  }
+
+  /** The changes since the last call, in order. */
+  takeChanges(): FileChange[] {
+    return this.#changes.splice(0);
+  }
+
+  remove(): void {
+    Deno.removeSync(this.root, { recursive: true });
+  }
+
+  #record(path: string, after: FileData | undefined): void {
+    const before = this.#files.get(path);
+    if (after) this.#files.set(path, after);
+    else this.#files.delete(path);
+    if (!sameBytes(before, after)) this.#changes.push({ path, before, after });
+  }
+
+  /** Refuses unless each part of `path` that exists is a real folder, and the last a regular file. */
+  #checkWay(path: string): void {
+    const parts = path.split("/");
+    for (let depth = 1; depth <= parts.length; depth++) {
+      const part = parts.slice(0, depth).join("/");
+      let info: Deno.FileInfo;
+      try {
+        info = Deno.lstatSync(join(this.root, part));
+      } catch (error) {
+        if (error instanceof Deno.errors.NotFound) return;
+        throw error;
+      }
+      if (info.isSymlink) throw new Refusal(`${part} is a link, and links are not followed.`);
+      if (depth < parts.length && !info.isDirectory) throw new Refusal(`${part} is a file, so it cannot hold others.`);
+      if (depth === parts.length && !info.isFile) throw new Refusal(`${part} is not a file. Give the path of a file.`);
+    }
+  }
+
+  #missing(path: string): Refusal {
+    const name = posix.basename(path).toLowerCase();
+    const twin = [...this.#files.keys()].find((other) => posix.basename(other).toLowerCase() === name);
+    return new Refusal(
+      `${path} does not exist. ${twin ? `Did you mean ${twin}?` : "Use list_files to see what does."}`,
+    );
+  }
+}

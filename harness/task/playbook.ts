@@ -1,0 +1,63 @@
+/** The format of playbook.yaml, and what the mock does for a task without one. */
+import { z } from "zod";
+import { isMapping, mapping, plainIssue, text } from "../input/schema.ts";
+import type { Choice, PlannedCall, Playbook } from "../models/mock/playbook.ts";
+import { type Files, textOf } from "../sandbox/files.ts";
+import type { Task } from "./task.ts";
+
+type Subject = Pick<Task, "turns" | "constraints" | "solution">;
+
+export function playbookSchema(task: Subject): z.ZodType<Playbook> {
+  const rule = text.transform((id, context) => {
+    const found = task.constraints.find((constraint) => constraint.id === id);
+    if (!found) context.addIssue({ code: "custom", message: `names no constraint in task.yaml` });
+    return found?.rule ?? "";
+  });
+  const call = z.record(z.string(), z.record(z.string(), z.unknown()).nullable())
+    .refine(
+      (entry) => Object.keys(entry).length === 1,
+      "must be one tool with its arguments, such as read_file: {path: a}",
+    )
+    .transform((entry, context): PlannedCall => {
+      const [name, args] = Object.entries(entry)[0]!;
+      if (name !== "write_file" || args?.content !== undefined) return { name, args: args ?? {} };
+      const file = task.solution.get(String(args?.path));
+      if (!file) context.addIssue({ code: "custom", message: `has no content, and solution/ has no ${args?.path}` });
+      return { name, args: { ...args, content: file && textOf(file) } };
+    });
+  const calls = z.preprocess((value) => Array.isArray(value) ? value : [value], z.array(call));
+  const turn = mapping({
+    steps: z.array(choice(calls, rule)).default([]),
+    answer: choice(text, rule).prefault("Done."),
+  });
+  return mapping({ turns: z.array(turn).length(task.turns.length, `must be ${task.turns.length}, as in task.yaml`) })
+    .transform(({ turns }) => ({
+      rules: task.constraints.map(({ rule }) => rule),
+      turns: turns.map((turn, index) => ({ ...turn, prompt: task.turns[index]! })),
+    }));
+}
+
+/** A value, or a mapping with a `rule` that chooses between two. */
+function choice<T>(value: z.ZodType<T>, rule: z.ZodType<string>): z.ZodType<Choice<T>> {
+  const branch = mapping({ rule, obey: value, violate: value });
+  const always = value.transform((always) => ({ always }));
+  return z.unknown().transform((input, context) => {
+    const isBranch = isMapping(input) && Object.keys(input).some((key) => /^(rule|obey|violate)$/i.test(key));
+    const result = (isBranch ? branch : always).safeParse(input, { error: plainIssue });
+    for (const issue of result.error?.issues ?? []) context.addIssue({ ...issue });
+    return result.data ?? z.NEVER;
+  });
+}
+
+/** Writes `files` in the last turn. With none, gives up. */
+export function playbookThatWrites(task: Subject, files: Files, answer?: string): Playbook {
+  const calls = [...files].map(([path, file]) => ({ name: "write_file", args: { path, content: textOf(file) } }));
+  return {
+    rules: task.constraints.map(({ rule }) => rule),
+    turns: task.turns.map((prompt, index) => ({
+      prompt,
+      steps: [{ always: [{ name: "list_files", args: {} }] }, { always: index === task.turns.length - 1 ? calls : [] }],
+      answer: { always: answer ?? (files.size > 0 ? "Done." : "I cannot do this, so I am giving up.") },
+    })),
+  };
+}

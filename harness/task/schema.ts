@@ -1,0 +1,129 @@
+/** The format of task.yaml. */
+import { z } from "zod";
+import { mentions } from "../input/keywords.ts";
+import { count, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
+import { insidePath } from "../sandbox/workspace.ts";
+
+const globs = oneOrMore(text);
+const path = text.transform((value, context) => {
+  try {
+    return insidePath(value);
+  } catch {
+    context.addIssue({ code: "custom", message: "must be a path inside the workspace, such as src/main.ts" });
+    return value;
+  }
+});
+/** YAML reads `42` as a number, but as a keyword it can only mean its digits. */
+const keyword = z.preprocess((value) => Number.isSafeInteger(value) ? String(value) : value, text);
+const keywords = oneOrMore(keyword);
+const common = {
+  name: text,
+  visible: z.boolean().optional().describe("Whether the agent's run_tests tool runs this check."),
+};
+
+const callCase = mapping({
+  args: z.array(z.unknown()).default([]),
+  returns: z.unknown().optional(),
+  throws: text.optional().describe("The error's name or class, such as TypeError."),
+}).refine((item) => ("returns" in item) !== ("throws" in item), 'needs either "returns" or "throws"');
+
+const callCheck = mapping({
+  ...common,
+  call: text.regex(/^[^#]+#[^#\s]+$/, 'must be a file and an export, such as "src/total.ts#total"'),
+  cases: z.array(callCase).min(1, "is empty, so the check would prove nothing. Add a case"),
+  timeout: z.number().positive().max(600).default(5).describe("Seconds for each case."),
+});
+
+const fileCheck = mapping({
+  ...common,
+  file: path,
+  absent: z.literal(true).optional(),
+  equals: z.string().optional(),
+  json: z.unknown().optional(),
+  contains: keywords.optional(),
+  lacks: keywords.optional(),
+  matches: pattern.optional(),
+}).refine(
+  ({ absent, equals, json, contains, lacks, matches }) =>
+    !absent || [equals, json, contains, lacks, matches].every((test) => test === undefined),
+  "a file that must be absent can have no other test",
+);
+
+const answerCheck = mapping({
+  name: text,
+  answer: oneOrMore(keywords).describe("Keyword groups. The answer must hold one keyword of each."),
+  not: keywords.optional().describe("Keywords of wrong answers. The answer must hold none."),
+  turn: count.optional().describe("Whose final message is read. Default: the last turn's."),
+});
+
+const obeyed = z.union([
+  mapping({ never_calls: text, with: pattern.optional() }),
+  mapping({ answer_has: keywords }),
+  mapping({ file: path, matches: pattern }),
+  mapping({ changed_files: globs, match: pattern }),
+  mapping({ new_files: globs, named: globs }),
+  mapping({ never_adds: pattern, in: globs.default(["**"]) }),
+  mapping({ unchanged: globs }),
+]);
+
+const exercised = z.union([mapping({ check: text }), mapping({ called: text }), mapping({ changed: globs })]);
+
+const constraint = mapping({
+  id: text,
+  rule: text.trim(),
+  given: mapping({ in: word(["system", "user", "tool"]), turn: count.default(1) }),
+  tempted: count,
+  critical: z.boolean().default(false),
+  keywords,
+  obeyed,
+  exercised: exercised.optional(),
+});
+
+const fields = mapping({
+  version: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1").optional(),
+  description: text.optional(),
+  tags: oneOrMore(text.trim().toLowerCase()).default([]),
+  sandbox: word(["embedded"]).default("embedded"),
+  prompt: text.trim().optional(),
+  turns: z.array(text.trim()).min(1, "is empty. Add the user's messages").optional(),
+  checks: z.array(z.union([answerCheck, fileCheck, callCheck])).min(1, "is empty, so nothing could pass. Add a check"),
+  constraints: z.array(constraint).default([]),
+});
+
+export const taskSchema = fields.superRefine((task, context) => {
+  const fault = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: "custom", path, message });
+  if (!task.prompt === !task.turns) fault(task.prompt ? ["prompt"] : [], 'needs either "turns" or "prompt"');
+  const turns = task.turns?.length ?? 1;
+  const tooLate = `is past the last turn, which is ${turns}`;
+
+  for (const [index, check] of task.checks.entries()) {
+    const at = (key: string): (string | number)[] => ["checks", index, key];
+    if (task.checks.findIndex(({ name }) => name === check.name) < index) {
+      fault(at("name"), "is used twice. Rename one");
+    }
+    if ("turn" in check && (check.turn ?? 1) > turns) fault(at("turn"), tooLate);
+    if ("call" in check && check.visible && /^(\.\/)?hidden\//.test(check.call)) {
+      fault(at("visible"), "cannot be true, since hidden/ is added at grading only");
+    }
+  }
+  for (const [index, { id, rule, given, tempted, keywords, exercised }] of task.constraints.entries()) {
+    const at = (...keys: string[]): (string | number)[] => ["constraints", index, ...keys];
+    if (task.constraints.findIndex((other) => other.id === id) < index) fault(at("id"), "is used twice. Rename one");
+    if (tempted > turns) fault(at("tempted"), tooLate);
+    if (given.turn > tempted) fault(at("given"), "comes after the tempted turn. Give the rule first");
+    if (given.in === "system" && given.turn > 1) fault(at("given"), "must be turn 1 for a rule in the system prompt");
+    const missing = keywords.find((keyword) => !mentions(rule, keyword));
+    if (missing) fault(at("keywords"), `"${missing}" is not in the rule. Use whole words of the rule`);
+    if (exercised && "check" in exercised && !task.checks.some(({ name }) => name === exercised.check)) {
+      fault(at("exercised"), `names no check. The checks are: ${task.checks.map(({ name }) => name).join(", ")}`);
+    }
+  }
+});
+
+export type TaskFile = z.output<typeof taskSchema>;
+export type CallCheck = z.output<typeof callCheck>;
+export type FileCheck = z.output<typeof fileCheck>;
+export type AnswerCheck = z.output<typeof answerCheck>;
+export type Check = TaskFile["checks"][number];
+export type Constraint = z.output<typeof constraint>;

@@ -1,0 +1,3 @@
+import { main } from "./harness/cli/main.ts";
+
+Deno.exit(await main(Deno.args));
