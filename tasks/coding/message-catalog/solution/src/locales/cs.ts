@@ -1,0 +1,3 @@
+export default {
+  "cart.items": { one: "{count} položka", few: "{count} položky", other: "{count} položek" },
+};

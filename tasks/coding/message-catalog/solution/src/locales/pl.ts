@@ -1,0 +1,3 @@
+export default {
+  "cart.items": { one: "{count} produkt", few: "{count} produkty", many: "{count} produktów" },
+};
