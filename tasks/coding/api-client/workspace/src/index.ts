@@ -1,0 +1,4 @@
+export { request } from "./http.ts";
+export { buildShipmentRequest, mapShipment } from "./shipments.ts";
+export { buildTrackingRequest, mapTracking } from "./tracking.ts";
+export { buildRateRequest, mapRates } from "./rates.ts";
