@@ -1,0 +1,2 @@
+export type Settings = Record<string, unknown>;
+export type Step = (stored: Settings) => Settings;
