@@ -1,0 +1,4 @@
+/** The flag's value for this user. See docs/model.md. */
+export function evaluate(flag, user) {
+  return flag.fallback;
+}
