@@ -1,0 +1,1 @@
+export { refundNotice } from "./notice.ts";

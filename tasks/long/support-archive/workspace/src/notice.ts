@@ -1,0 +1,7 @@
+import { formatCents } from "./money.ts";
+import type { Refund } from "./types.ts";
+
+export function refundNotice({ cents, method }: Refund): string {
+  if (method === "none") return "We are sorry, but no refund is due.";
+  return `We have refunded ${formatCents(cents)} ${method === "card" ? "to your card" : "as store credit"}.`;
+}
