@@ -1,0 +1,43 @@
+import type { Company } from "../src/types.ts";
+
+export const COMPANIES: Company[] = [
+  {
+    id: 101,
+    name: "Weir Tooling Ltd",
+    country: "GB",
+    website: "weir.example",
+    phone: "0113 496 0120",
+    taxId: "",
+    employees: 40,
+    source: "registry",
+    updated: "2025-01-10",
+    tags: [],
+    doNotContact: false,
+  },
+  {
+    id: 102,
+    name: "Slate Foods",
+    country: "GB",
+    website: "",
+    phone: "020 7946 0985",
+    taxId: "",
+    employees: 12,
+    source: "crm",
+    updated: "2025-01-10",
+    tags: ["wholesale"],
+    doNotContact: false,
+  },
+  {
+    id: 103,
+    name: "Teasel Textiles",
+    country: "GB",
+    website: "teasel.example",
+    phone: "",
+    taxId: "",
+    employees: null,
+    source: "import",
+    updated: "2025-01-10",
+    tags: [],
+    doNotContact: false,
+  },
+];
