@@ -12,7 +12,8 @@ const all = entriesOf(fileURLToPath(scripts)).map(({ name }) => name).filter((na
 
 for (const name of named.length > 0 ? named : all) {
   const { files }: { files(): Record<string, string> } = await import(new URL(name, scripts).href);
-  if (!Deno.args.includes("--check")) writeFiles(tasks, filesOf(files()));
-  const stale = Object.entries(files()).find(([path, text]) => Deno.readTextFileSync(`${tasks}/${path}`) !== text);
+  const texts = files();
+  if (!Deno.args.includes("--check")) writeFiles(tasks, filesOf(texts));
+  const stale = Object.entries(texts).find(([path, text]) => Deno.readTextFileSync(`${tasks}/${path}`) !== text);
   if (stale) throw new Error(`tasks/${stale[0]} is not what ${name} writes. Run: deno task task-data`);
 }

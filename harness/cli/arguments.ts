@@ -13,24 +13,23 @@ export interface Invocation {
 export function parseArguments(args: readonly string[], spec: CommandSpec): Omit<Invocation, "signal"> {
   const names = Object.keys(spec.flags);
   const options = Object.fromEntries(
-    names.map((name) => [name, { type: spec.flags[name]!.value ? "string" : "boolean" } as const]),
+    names.map((name) => [name, { type: spec.flags[name]!.value ? "string" : "boolean", multiple: true } as const]),
   );
   // `npm run` needs a "--" before flags, and people bring the habit along.
   const own = args[0] === "--" && args[1]?.startsWith("--") ? args.slice(1) : [...args];
+  const { values: given, positionals: operands } = parseArgs({ args: own, options, strict: false });
   const values: Record<string, Invocation["values"][string]> = {};
-  const operands: string[] = [];
-  for (const token of parseArgs({ args: own, options, strict: false, tokens: true }).tokens) {
-    if (token.kind === "positional") operands.push(token.value);
-    if (token.kind !== "option") continue;
-    const { name, rawName, value } = token;
+  for (const [name, texts] of Object.entries(given)) {
     if (!names.includes(name)) {
+      const typed = name.length > 1 ? `--${name}` : own.find((arg) => arg.startsWith(`-${name}`)) ?? `-${name}`;
       throw new UsageError(
-        `Unknown flag ${rawName}. Did you mean --${nearest(name, names)}? See --help for all of them`,
+        `Unknown flag ${typed}. Did you mean --${nearest(typed.slice(1), names)}? See --help for all of them`,
       );
     }
-    const key = name.replace(/^no-/, "").replaceAll("-", "_");
-    if (key in values) throw new UsageError(`--${name} is given twice. Give it once; a list takes commas`);
-    values[key] = valueOf({ name, ...spec.flags[name]! }, value);
+    const [text, second] = [texts].flat();
+    if (second !== undefined) throw new UsageError(`--${name} is given twice. Give it once; a list takes commas`);
+    const value = valueOf({ name, ...spec.flags[name]! }, typeof text === "string" ? text : undefined);
+    values[name.replace(/^no-/, "").replaceAll("-", "_")] = value;
   }
   if (!spec.operands && operands.length > 0) {
     throw new UsageError(`Unexpected "${operands[0]}". A list takes commas and no spaces. See --help for the flags`);

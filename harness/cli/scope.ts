@@ -1,6 +1,6 @@
 /** The process's permissions: dropping what a command does not need, and explaining a refusal. */
-import { resolve } from "node:path";
-import { UsageError } from "../input/errors.ts";
+import { dirname, resolve } from "node:path";
+import { messageOf, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
@@ -29,12 +29,11 @@ export function narrowScope({ url }: { url?: string | undefined }): void {
 
 /** Explains Deno's refusal of a path, or gives nothing for any other error. */
 export function explainRefusal(error: unknown): string | undefined {
-  const [, access, name] =
-    /^Requires (read|write) access to "(.*)"/.exec(error instanceof Error ? error.message : "") ?? [];
+  const name = /^Requires (?:read|write) access to "(.*)"/.exec(messageOf(error))?.[1];
   if (!name) return undefined;
-  const path = resolve(name).replaceAll(",", ",,");
-  const flags = `--allow-read=${path} --allow-write=${path}`;
-  return refusal(`${access === "read" ? "Reading" : "Writing"} ${resolve(name)}`, flags);
+  // What stands beside a config or a task file is needed next.
+  const folder = resolve(/\.ya?ml$/i.test(name) ? dirname(name) : name).replaceAll(",", ",,");
+  return refusal(`The path ${resolve(name)}`, `--allow-read=${folder} --allow-write=${folder}`);
 }
 
 function refusal(what: string, flags: string): string {

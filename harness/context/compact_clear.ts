@@ -19,7 +19,8 @@ export const compactClear: StrategyFactory = (context) => {
     const worthwhile = before - after >= minimumGain(context);
     // A large latest step can keep the view above `shrinkTo`. A summary helps only if much older history is left.
     const left = context.tokens(older) - context.tokens(parts.current);
-    if (worthwhile && after <= budget && (after <= shrinkTo || left <= (budget - shrinkTo) / 2)) return cleared;
+    const tolerated = after <= budget ? (budget - shrinkTo) / 2 : minimumGain(context);
+    if (worthwhile && (after <= shrinkTo || left <= tolerated)) return cleared;
     // The summary is made from the uncleared view, which says more and is still in the provider's cache.
     return await summarise(parts, signal) ?? (worthwhile ? cleared : undefined);
   };

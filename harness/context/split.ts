@@ -35,6 +35,6 @@ export function split(view: readonly Message[], context: StrategyContext): Split
 }
 
 /** The least that a rewrite must free. Less is not worth a cache miss, and would let compaction loop. */
-export function minimumGain({ budget }: StrategyContext): number {
-  return budget / 10;
+export function minimumGain({ budget, shrinkTo }: StrategyContext): number {
+  return Math.min(budget / 5, (budget - shrinkTo) / 2);
 }

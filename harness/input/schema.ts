@@ -68,7 +68,7 @@ export function regExp(source: string): RegExp {
 
 /** One item, or a list of at least one. */
 export function oneOrMore<T>(item: z.ZodType<T>): z.ZodType<T[]> {
-  return z.union([z.array(item).min(1, "is empty"), item]).transform((value) => Array.isArray(value) ? value : [value]);
+  return z.union([z.array(item).min(1, "is empty"), item.transform((value) => [value])]);
 }
 
 /** The issue that best explains a failed parse. A misspelt key explains the "is missing" that comes with it. */

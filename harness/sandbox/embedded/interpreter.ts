@@ -15,7 +15,9 @@ const MAX_WRITTEN = 32 * 1024 * 1024;
 const MAX_WRITES = 2000;
 
 export function loadQuickJS(): Promise<QuickJSWASMModule> {
-  const wasmMemory = new WebAssembly.Memory({ initial: 16 * PAGES_PER_MIB, maximum: MEMORY_MIB * PAGES_PER_MIB });
+  // The library keeps views of its memory that growing would detach. Pages that are never touched cost nothing.
+  const pages = MEMORY_MIB * PAGES_PER_MIB;
+  const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   // An interpreter that ran out of memory prints a failed assertion as it is freed. The outcome already says so.
   const emscriptenModule = { wasmMemory, printErr: (): void => {} };
   return newQuickJSWASMModuleFromVariant(newVariant(variant as never, { wasmMemory, emscriptenModule }));

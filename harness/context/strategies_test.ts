@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { isUserTurn } from "../agent/messages.ts";
+import { toWire } from "../models/wire.ts";
+import { rejection } from "../models/mock/rejections.ts";
+import { never } from "../testing/experiments.ts";
+import { assistant, call, reply } from "../testing/scripted.ts";
+import { STRATEGIES } from "./mod.ts";
+import { estimateTokens } from "./tokens.ts";
+
+const words = (tokens) => "abc ".repeat(tokens);
+const user = (content) => ({ role: "user", content });
+let ids = 0;
+function step(...sizes) {
+  const calls = sizes.map(() => call("read_file", { path: "a" }, `c${ids++}`));
+  const results = calls.map(({ id }, index) => ({ role: "tool", callId: id, ok: true, content: words(sizes[index]) }));
+  return [{ ...assistant("", calls), reasoning: words(30) }, ...results];
+}
+
+/** Feeds `groups` of messages to a strategy as the loop would, and returns every request. */
+async function drive(
+  name,
+  groups,
+  { budget = 1000, keepSteps = 3, answer = () => reply(assistant("The summary.")) } = {},
+) {
+  const asked = [], notices = [], requests = [];
+  const strategy = STRATEGIES[name]({
+    budget,
+    shrinkTo: budget / 2,
+    keepSteps,
+    summaryPrompt: "Summarise.",
+    tokens: estimateTokens,
+    size: estimateTokens,
+    ask: (messages) => Promise.resolve(answer(asked.push(messages))),
+    notice: (kind, detail) => notices.push(`${kind}: ${detail}`),
+  });
+  const history = [{ role: "system", content: "System." }];
+  let view = [...history];
+  for (const group of groups) {
+    history.push(...group);
+    const grown = [...view, ...group];
+    const rewrite = await strategy({ history: Object.freeze([...history]), view: Object.freeze(grown) }, never);
+    view = rewrite?.view ?? grown;
+    requests.push({ view, grown, group, cause: rewrite?.cause, turn: history.findLast(isUserTurn) });
+  }
+  return { requests, asked, notices, last: view };
+}
+
+function rejected(messages) {
+  const wire = messages.map((message) => toWire(message, { name: "reasoning_content", always: true }));
+  return rejection({ model: "mock", messages: wire, tools: [{}] }, 0);
+}
+
+const histories = fc.array(
+  fc.oneof(
+    {
+      weight: 4,
+      arbitrary: fc.array(fc.nat(900), { minLength: 1, maxLength: 3 }).map((sizes) => () => step(...sizes)),
+    },
+    fc.nat(400).map((size) => () => [assistant("Done."), user(`Next: ${words(size)}`)]),
+    fc.constant(() => [assistant(""), { role: "user", kind: "correction", content: "Go on." }]),
+  ),
+  { maxLength: 30 },
+).map((makers) => [[user("Start.")], ...makers.map((make) => make())]);
+
+for (const name of Object.keys(STRATEGIES)) {
+  Deno.test(`${name} never parts a call from its result, and keeps what it must`, () =>
+    fc.assert(
+      fc.asyncProperty(
+        histories,
+        fc.integer({ min: 50, max: 4000 }),
+        fc.nat(6),
+        fc.nat(3),
+        async (groups, budget, keepSteps, bad) => {
+          const answer = (count) => reply(assistant(count % 4 < bad ? "" : words(20)));
+          const { requests, asked } = await drive(name, groups, { budget, keepSteps, answer });
+          for (const messages of asked) assert.equal(rejected(messages), undefined);
+          for (const { view, grown, group, cause, turn } of requests) {
+            assert.equal(rejected(view), undefined);
+            assert.equal(view[0].role, "system");
+            assert.ok(view.includes(turn), "the current turn is kept");
+            assert.equal(view.at(-1), group.at(-1), "what the model has not yet read is kept");
+            if (!cause) continue;
+            assert.ok(estimateTokens(grown) > budget, "nothing is rewritten under the budget");
+            assert.ok(estimateTokens(view) < estimateTokens(grown), "a rewrite shrinks the view");
+          }
+        },
+      ),
+      { seed: 1, numRuns: 200 },
+    ));
+}
+
+Deno.test("with steps that fit, a compacting strategy keeps every request within the budget", () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(fc.nat(250), { maxLength: 80 }), async (sizes) => {
+      for (const name of Object.keys(STRATEGIES).filter((name) => name !== "full")) {
+        const { requests } = await drive(name, [[user("Start.")], ...sizes.map((size) => step(size))]);
+        for (const { view } of requests) assert.ok(estimateTokens(view) <= 1000, name);
+      }
+    }),
+    { seed: 2, numRuns: 50 },
+  ));
+
+Deno.test("compact replaces earlier turns, and keeps the system prompt, the current turn and the latest steps", async () => {
+  const [second, latest] = [user("Second."), [step(100), step(100)]];
+  const { last, asked } = await drive("compact", [
+    [user("First.")],
+    step(350),
+    [assistant("Done."), second],
+    step(300),
+    ...latest,
+  ]);
+  assert.deepEqual(last.slice(1), [
+    { role: "user", kind: "summary", content: "Summary of the conversation so far:\n\nThe summary." },
+    second,
+    ...latest.flat(),
+  ]);
+  assert.equal(asked[0][1].content, "First.");
+});
+
+const long = [[user("Start.")], step(400), step(400), step(200)];
+for (
+  const [fault, bad] of [
+    ["was empty", reply(assistant(""))],
+    ["was empty", reply({ ...assistant(" \n"), reasoning: "Only thoughts." })],
+    ["called a tool", reply(assistant("I will read on.", [call("read_file")]))],
+    ["was cut off", reply(assistant("Rules: never edit"), true)],
+    ["was no shorter than the conversation", reply(assistant(words(2000)))],
+  ]
+) {
+  Deno.test(`a summary that ${fault} (${JSON.stringify(bad.message.content.slice(0, 9))}) is tried once more, then the history stays`, async () => {
+    const kept = await drive("compact", [...long, step(10), step(10)], { answer: () => bad });
+    assert.ok(kept.requests.every(({ cause }) => !cause));
+    assert.equal(kept.asked.length, 2, "it does not pay again at every step");
+    assert.deepEqual(kept.notices, [
+      `summary_refused: ${fault}`,
+      `summary_refused: ${fault}`,
+      "compaction_failed: went on without compacting",
+    ]);
+    const mended = await drive("compact", long, { answer: (count) => count === 1 ? bad : reply(assistant("Fine.")) });
+    assert.equal(mended.requests.at(-1).cause, "summary");
+  });
+}
+
+Deno.test("a step or a turn larger than the budget is sent whole, and nothing is summarised in vain", async () => {
+  for (const name of ["compact", "compact_clear"]) {
+    for (const groups of [[[user("Start.")], step(5000)], [[user(words(1200))], step(5), step(5)]]) {
+      const { requests, asked } = await drive(name, groups);
+      assert.deepEqual([asked.length, requests.filter(({ cause }) => cause).length], [0, 0]);
+    }
+  }
+});
+
+Deno.test("compact_clear clears in batches, empties old reasoning, and never alters a placeholder", async () => {
+  const { requests, asked } = await drive("compact_clear", [
+    [user("Start.")],
+    ...Array.from({ length: 20 }, () => step(400)),
+  ], { budget: 4000 });
+  const rewrites = requests.filter(({ cause }) => cause);
+  assert.deepEqual([rewrites.map(({ cause }) => cause), asked.length], [["clear", "clear"], 0]);
+  const cleared = rewrites[0].view.slice(2, -6);
+  assert.ok(
+    cleared.length > 0 &&
+      cleared.every((m) => m.role === "tool" ? m.content.startsWith("[Cleared") : m.reasoning === ""),
+  );
+  assert.ok(cleared.every((message, index) => rewrites[1].view[index + 2] === message));
+});
+
+Deno.test("compact_clear summarises when clearing frees too little", async () => {
+  const chat = Array.from({ length: 4 }, () => [assistant(words(300)), user("Go on.")]);
+  const { requests } = await drive("compact_clear", [[user("Start.")], ...chat]);
+  assert.equal(requests.at(-1).cause, "summary");
+});

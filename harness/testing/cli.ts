@@ -1,0 +1,33 @@
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export interface CliOptions {
+  readonly cwd: string;
+  readonly env?: Record<string, string>;
+}
+
+/** Starts `deno task …` as a user in `cwd` would, so with the real permissions, and with none of the user's keys. */
+export function start(args: readonly string[], { cwd, env }: CliOptions): Deno.ChildProcess {
+  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
+    !/_API_KEY$|_BASE_URL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
+  );
+  return new Deno.Command(Deno.execPath(), {
+    args: ["task", "-q", "--config", `${ROOT}deno.json`, ...args],
+    cwd,
+    clearEnv: true,
+    env: { ...Object.fromEntries(inherited), ...env },
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+}
+
+export async function finish(child: Deno.ChildProcess): Promise<{ code: number; stdout: string; stderr: string }> {
+  const { code, stdout, stderr } = await child.output();
+  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+}
+
+export function cli(args: readonly string[], options: CliOptions): ReturnType<typeof finish> {
+  return finish(start(args, options));
+}
