@@ -1,0 +1,8 @@
+import type { Cache } from "./cache.ts";
+
+/** The text that the scraper collects. */
+export function metricsText(cache: Cache): string {
+  const { hits, misses } = cache.stats();
+  const lines = [`cache_hits ${hits}`, `cache_misses ${misses}`, `cache_bytes ${cache.bytes}`];
+  return lines.join("\n") + "\n";
+}
