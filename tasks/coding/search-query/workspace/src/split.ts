@@ -1,0 +1,3 @@
+export function splitQuery(input: string): string[] {
+  return input.split(" ").filter(Boolean);
+}
