@@ -1,0 +1,14 @@
+import { termsFor } from "./sites.js";
+
+/**
+ * What last year's closing balance adds to this year's, as of the end of a day: the days brought forward, less any that
+ * have lapsed. Carried days that were used have not lapsed, so they still count here.
+ * taken: this year's holiday so far, as [{date, days}].
+ */
+export function carriedOver(site, closingBalance, taken, asOf) {
+  const { limit, deadline } = termsFor(site);
+  const brought = Math.min(closingBalance, limit);
+  if (asOf.slice(5) <= deadline) return brought;
+  const used = taken.filter(({ date }) => date.slice(5) <= deadline).reduce((sum, { days }) => sum + days, 0);
+  return Math.min(brought, used);
+}
