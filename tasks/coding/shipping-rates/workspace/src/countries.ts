@@ -1,0 +1,17 @@
+export const COUNTRY_NAMES: Record<string, string> = {
+  AT: "Austria",
+  BE: "Belgium",
+  CH: "Switzerland",
+  CZ: "Czech Republic",
+  DE: "Germany",
+  DK: "Denmark",
+  ES: "Spain",
+  FR: "France",
+  GB: "United Kingdom",
+  IT: "Italy",
+  LU: "Luxemburg",
+  NL: "Netherlands",
+  PL: "Poland",
+  PT: "Portugal",
+  SE: "Sweden",
+};
