@@ -41,7 +41,7 @@ async function bundle(entry: string, output: string): Promise<void> {
 /** The binary reads no checkout, and its bundle of the YAML parser reads no variables. */
 function permissions(): string[] {
   const own = config.tasks.harnesslab.split(" ").filter((flag) =>
-    flag.startsWith("--allow-") && !flag.includes("$ROOT")
+    /^--(allow-|v8-flags)/.test(flag) && !flag.includes("$ROOT")
   );
   const all = [...own, ...(Deno.env.get("HARNESSLAB_ALLOW") ?? "").split(/\s+/).filter(Boolean)];
   // The old Deno refuses a flag that is given twice.

@@ -3,7 +3,7 @@ import variant from "@jitl/quickjs-singlefile-browser-release-sync";
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSWASMModule, Scope } from "quickjs-emscripten-core";
 import { messageOf } from "../../input/errors.ts";
 import { cut } from "../../input/text.ts";
-import { fileOf, type Files, textOf } from "../files.ts";
+import { type FileData, fileOf, type Files, textOf } from "../files.ts";
 import { insidePath } from "../workspace.ts";
 import { EXTRAS, PRELUDE } from "./guest.ts";
 import { type Ending, MAX_OUTPUT, MEMORY_MIB, type Outcome, type Work } from "./job.ts";
@@ -37,8 +37,8 @@ export function interpret(quickJS: QuickJSWASMModule, job: { files: Files; work:
     runtime.setMaxStackSize(256 * 1024);
     runtime.setInterruptHandler(() => late ||= performance.now() > deadline);
     runtime.setModuleLoader(
-      (name) => sourceOf(host.files, name),
-      (base, name) => resolveModule(host.files, base, name),
+      (name) => sourceOf(host.lookUp, name),
+      (base, name) => resolveModule(host.lookUp, base, name),
     );
     const vm = scope.manage(runtime.newContext());
     const ask = scope.manage(vm.newFunction("host", (request) => vm.newString(host.answer(vm.getString(request)))));
@@ -51,13 +51,20 @@ export function interpret(quickJS: QuickJSWASMModule, job: { files: Files; work:
 
   const unfinished = failure ?? "it waits for a promise that never settles";
   const ending: Ending = late ? { end: "timeout" } : host.ending ?? { end: "crashed", message: unfinished };
-  return { ...ending, output: host.output, dropped: host.dropped, writes: host.writes };
+  return {
+    ...ending,
+    output: host.output,
+    dropped: host.dropped,
+    writes: host.writes,
+    inputs: host.inputs && [...host.inputs],
+  };
 }
 
 /** Everything that sandboxed code can ask for. It works on a copy of the job's files, in memory. */
 class Host {
   readonly files;
   readonly writes: [string, string | null][] = [];
+  inputs: Set<string> | null = new Set();
   output = "";
   dropped = 0;
   ending: Ending | undefined;
@@ -66,6 +73,11 @@ class Host {
   constructor(files: Files) {
     this.files = new Map(files);
   }
+
+  readonly lookUp = (path: string): FileData | undefined => {
+    this.inputs?.add(path);
+    return this.files.get(path);
+  };
 
   /** Requests and answers are JSON. What this throws is thrown in the sandbox. */
   answer(request: string): string {
@@ -89,12 +101,12 @@ class Host {
         return void (this.dropped += String(first).length - kept.length);
       }
       case "read": {
-        const file = this.files.get(insidePath(String(first)));
+        const file = this.lookUp(insidePath(String(first)));
         if (!file) throw new Error(`ENOENT: no such file: ${first}`);
         return textOf(file);
       }
       case "exists":
-        return this.files.has(insidePath(String(first))) || this.#list(String(first)).length > 0;
+        return !!this.lookUp(insidePath(String(first))) || this.#list(String(first)).length > 0;
       case "list":
         return this.#list(String(first));
       case "write":
@@ -111,6 +123,7 @@ class Host {
   }
 
   #list(folder: string): string[] {
+    this.inputs = null;
     const prefix = insidePath(folder).replace(/.$/, "$&/");
     const inside = [...this.files.keys()].filter((path) => path.startsWith(prefix) && path !== SCRIPT);
     return [...new Set(inside.map((path) => path.slice(prefix.length).split("/")[0]!))].sort();
@@ -122,7 +135,8 @@ class Host {
       throw new Error(`One run can write at most ${MAX_WRITES} times and 32 MiB`);
     }
     if (text !== null) this.files.set(path, fileOf(text));
-    else if (!this.files.delete(path)) throw new Error(`ENOENT: no such file: ${path}`);
+    else if (this.lookUp(path)) this.files.delete(path);
+    else throw new Error(`ENOENT: no such file: ${path}`);
     this.writes.push([path, text]);
   }
 }

@@ -30,6 +30,8 @@ export type Outcome = Ending & {
   readonly dropped: number;
   /** What the code wrote, in order. `null` removes the file. */
   readonly writes: readonly (readonly [path: string, text: string | null])[];
+  /** Every path that it looked for, found or not. `null` if it listed a folder. */
+  readonly inputs: readonly string[] | null;
 };
 
 export const MEMORY_MIB = 128;
@@ -37,5 +39,5 @@ export const MAX_OUTPUT = 10_000;
 
 /** A `timeout` or a `crashed` outcome with nothing else to show. */
 export function bare(ending: Ending): Outcome {
-  return { ...ending, output: "", dropped: 0, writes: [] };
+  return { ...ending, output: "", dropped: 0, writes: [], inputs: null };
 }

@@ -1,11 +1,13 @@
 /** How `import` works inside the embedded sandbox: it reaches the job's files and a few built-ins, nothing else. */
 import { posix } from "node:path";
 import { transform } from "sucrase";
-import { type Files, textOf } from "../files.ts";
+import { type FileData, textOf } from "../files.ts";
 import { BUILT_IN_EXPORTS } from "./guest.ts";
 
+type Lookup = (path: string) => FileData | undefined;
+
 /** The file or built-in that `specifier` names, from the module `base`. What names neither is left to `sourceOf`. */
-export function resolveModule(files: Files, base: string, specifier: string): string {
+export function resolveModule(lookUp: Lookup, base: string, specifier: string): string {
   const builtIn = specifier.replace(/^node:/, "");
   if (BUILT_IN_EXPORTS.has(builtIn)) return `node:${builtIn}`;
   const path = /^\.\.?\//.test(specifier) ? posix.join(posix.dirname(base), specifier) : specifier.replace(/^\//, "");
@@ -17,16 +19,16 @@ export function resolveModule(files: Files, base: string, specifier: string): st
     `${path}/index.ts`,
     `${path}/index.js`,
   ];
-  return guesses.find((guess) => files.has(guess)) ?? path;
+  return guesses.find(lookUp) ?? path;
 }
 
 /** Stripped modules by their source. The cases of a check load the same ones again and again. */
 const stripped = new Map<string, string>();
 
-export function sourceOf(files: Files, name: string): string {
+export function sourceOf(lookUp: Lookup, name: string): string {
   const exported = BUILT_IN_EXPORTS.get(name.replace(/^node:/, ""));
   if (exported) return `const all = require("${name}"); export default all; export const { ${exported} } = all;`;
-  const file = files.get(name);
+  const file = lookUp(name);
   if (!file) {
     throw new Error(`Cannot import ${name}: only the workspace's files, node:fs, node:path and node:assert can be`);
   }

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import { bare, type Job, type Outcome } from "./job.ts";
+import { CallMemo } from "./memo.ts";
 
 /** One slow built-in, such as a huge sort, never lets the interpreter look at its clock. Its worker is ended instead. */
 const GRACE_MS = 1500;
@@ -7,6 +8,7 @@ const WORKER = new URL(import.meta.url.endsWith(".ts") ? "./worker.ts" : "./work
 
 /** Runs JavaScript and TypeScript in QuickJS, on a few worker threads that start when they are first needed. */
 export class EmbeddedSandbox {
+  readonly #memo = new CallMemo();
   readonly #idle: Worker[] = [];
   readonly #limit = pLimit(Math.min(4, Math.max(1, navigator.hardwareConcurrency - 1)));
 
@@ -14,11 +16,13 @@ export class EmbeddedSandbox {
   run(job: Job, signal: AbortSignal): Promise<Outcome[]> {
     return this.#limit(async () => {
       signal.throwIfAborted();
-      if (job.work.length === 0) return [];
+      const known = job.work.map((work) => this.#memo.get(work, job.files));
+      if (known.every((outcome) => outcome !== undefined)) return known;
       const worker = this.#idle.pop() ?? new Worker(WORKER, { type: "module" });
       let healthy = false;
       try {
         const outcomes = await collect(worker, job, signal);
+        outcomes.forEach((outcome, index) => this.#memo.add(job.work[index]!, { files: job.files, outcome }));
         healthy = outcomes.at(-1)?.end !== "timeout";
         return outcomes;
       } finally {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
 import { standIn } from "../../testing/stand_in.ts";
+import { filesOf } from "../files.ts";
 import { EmbeddedSandbox } from "./pool.ts";
 
 function setUp() {
@@ -71,4 +72,27 @@ Deno.test("cancelling ends a run at once", async () => {
 Deno.test("code can use tens of megabytes", async () => {
   using sandbox = setUp();
   assert.equal((await sandbox.run("console.log(new Uint8Array(8e7).length)")).output, "80000000\n");
+});
+
+Deno.test("a remembered outcome is never given for files that could change it", async () => {
+  const sandbox = new EmbeddedSandbox();
+  const call = async (files) => {
+    const work = [{ kind: "call", path: "a.ts", name: "f", args: [] }];
+    return (await sandbox.run({ files: filesOf(files), work, seconds: 30 }, never))[0].json;
+  };
+  const imports = { "a.ts": 'export { f } from "./b";', "b.js": "export const f = () => 1;" };
+  const reads = (code) => ({ "a.ts": `import fs from "node:fs"; export const f = () => ${code};` });
+  for (
+    const [files, expected] of [
+      [imports, "1"],
+      [{ ...imports, "b.js": "export const f = () => 2;" }, "2"],
+      [{ ...imports, "b.ts": "export const f = () => 3;" }, "3"],
+      [imports, "1"],
+      [{ ...reads("+fs.readFileSync('n')"), n: "4" }, "4"],
+      [{ ...reads("+fs.readFileSync('n')"), n: "5" }, "5"],
+      [reads("fs.readdirSync('.').length"), "1"],
+      [{ ...reads("fs.readdirSync('.').length"), n: "" }, "2"],
+    ]
+  ) assert.equal(await call(files), expected);
+  sandbox.close();
 });
