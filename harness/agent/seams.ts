@@ -28,6 +28,8 @@ export interface Usage {
   readonly written?: number;
   /** All output, reasoning included. */
   readonly output: number | null;
+  /** Dollars, where the provider says what it charged. */
+  readonly billed?: number;
 }
 
 export interface ToolSpec {

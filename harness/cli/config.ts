@@ -6,7 +6,8 @@ import { UsageError } from "../input/errors.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
 import { decodeText, readUserFile } from "../input/text.ts";
 import { readYaml } from "../input/yaml.ts";
-import type { Environment } from "../models/endpoint.ts";
+import { type Endpoint, endpointOf, type Environment } from "../models/endpoint.ts";
+import { keyFor } from "../models/keys.ts";
 import { statOf } from "../sandbox/files.ts";
 import type { Invocation } from "./arguments.ts";
 
@@ -16,14 +17,27 @@ export function configOf({ config: path, ...values }: Invocation["values"]): Con
   if (!flags.success) {
     const issue = mainIssue(flags.error.issues);
     const key = String(issue.path[0]);
-    throw new UsageError(`--${key.replaceAll("_", "-")} ${values[key]}: ${issue.message}`);
+    throw new UsageError(
+      `--${key.replaceAll("_", "-")} ${values[key]}: ${[...issue.path.slice(1), issue.message].join(" ")}`,
+    );
   }
   if (path === undefined) return flags.data;
   const file = readConfig(String(path));
   // On the command line, --strategies chooses among the arms. In a file it only goes before them.
   const chosen = flags.data.strategies?.map((name) => name.toLowerCase());
   const arms = file.arms?.filter(({ name }) => chosen?.includes(name.toLowerCase()) ?? true);
-  return { ...file, arms, ...flags.data };
+  // The file's model, address and prices belong to the file's backend.
+  const other = flags.data.backend && file.backend && flags.data.backend.toLowerCase() !== file.backend.toLowerCase();
+  return { ...file, arms, ...other && { model: undefined, base_url: undefined, prices: undefined }, ...flags.data };
+}
+
+/** The settings and the endpoint that they name. `key` reads its key, or explains why there is none to send. */
+export function backendFrom(
+  values: Invocation["values"],
+): { config: Config; endpoint: Endpoint; key(): string | undefined } {
+  const [config, env] = [configOf(values), environment()];
+  const endpoint = endpointOf(config, env);
+  return { config, endpoint, key: () => keyFor(endpoint, { env, byFlag: "base_url" in values }) };
 }
 
 function readConfig(path: string): Config {

@@ -11,6 +11,9 @@ interface Command {
 /** A command is loaded only when it runs. */
 const LOADERS: Record<CommandName, () => Promise<Command>> = {
   experiment: () => import("./experiment.ts"),
+  cache: () => import("./cache.ts"),
+  report: () => import("./report.ts"),
+  doctor: () => import("./doctor.ts"),
   verify: () => import("./verify.ts"),
 };
 

@@ -1,29 +1,27 @@
 import { DEFAULT_TASKS, planOf } from "../experiment/plan.ts";
 import { checkBudgets, estimate } from "../experiment/preflight.ts";
+import { readResults } from "../experiment/results.ts";
 import { runPlan } from "../experiment/run.ts";
 import { withStage } from "../experiment/stage.ts";
 import { Store } from "../experiment/store.ts";
-import { endpointOf, keyFor } from "../models/endpoint.ts";
 import { estimateBlocks } from "../report/estimate.ts";
 import { overview } from "../report/sections.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { loadTasks } from "../task/load.ts";
 import type { Invocation } from "./arguments.ts";
-import { configOf, environment } from "./config.ts";
+import { backendFrom } from "./config.ts";
 import { show, tell } from "./output.ts";
 import { progressDisplay } from "./progress.ts";
 import { narrowScope } from "./scope.ts";
 
 export async function run({ values, signal }: Invocation): Promise<number> {
   const { json, dry_run: dry, ...settings } = values;
-  const config = configOf(settings);
-  const env = environment();
-  const endpoint = endpointOf(config, env);
+  const { config, endpoint, key } = backendFrom(settings);
   const tasks = loadTasks(config.tasks ?? DEFAULT_TASKS, config.tags);
   const plan = planOf(config, { endpoint, tasks });
-  const apiKey = dry ? undefined : keyFor(endpoint, env);
-  narrowScope({ url: dry || endpoint.simulated ? undefined : endpoint.base_url });
+  const apiKey = dry ? undefined : key();
+  narrowScope({ endpoint: dry ? undefined : endpoint });
 
   return await withStage({ signal }, async (stage) => {
     checkBudgets(plan, { tasks, stage });
@@ -35,15 +33,15 @@ export async function run({ values, signal }: Invocation): Promise<number> {
     }
     const store = Store.create(plan, config.out);
     const progress = progressDisplay(plan);
-    const result = await runPlan(plan, { tasks, store, stage, apiKey, onProgress: progress.update });
+    const stopped = await runPlan(plan, { tasks, store, stage, apiKey, onProgress: progress.update });
     progress.close();
     store.close();
 
-    const summary = summarise({ plan, ...result });
-    show({ json, data: summary, blocks: overview(summary) });
+    const summary = summarise(readResults(store.folder));
+    if (json || summary.finished > 0) show({ json, data: summary, blocks: overview(summary) });
     writeReports(store.folder, summary);
-    if (result.stopped) tell(`\nThe experiment stopped early: ${result.stopped}.`);
+    if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
     tell(`\nResults: ${store.folder}${plan.settings.keep_workspaces ? `\nWorkspaces: ${stage.folder}` : ""}`);
-    return result.stopped || summary.arms.some(({ errors }) => errors > 0) ? 1 : 0;
+    return stopped || summary.arms.some(({ errors }) => errors > 0) ? 1 : 0;
   });
 }

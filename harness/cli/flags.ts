@@ -17,10 +17,31 @@ const json: Flag = { help: "Print the result as JSON" };
 const tasks: Flag = { value: "LIST", help: "Built-in tasks or suites, or paths (default: coding)" };
 
 const backendFlags: Record<string, Flag> = {
-  "backend": { value: "NAME", help: "mock (default) or deepseek" },
+  "backend": {
+    value: "NAME",
+    help: "mock (default), deepseek, openai, openrouter, ollama, llamacpp, vllm, sglang, custom",
+  },
   "model": { value: "ID", help: "The model (default: the backend's)" },
   "base-url": { value: "URL", help: "The endpoint (default: the backend's)" },
   "config": { value: "FILE", help: "YAML with the same settings, and named arms. Flags win" },
+  "max-attempts": { value: "N", type: "number", help: "Tries for one request (default: 6)" },
+  "stall-timeout": {
+    value: "SECONDS",
+    type: "number",
+    help: "Give up on a reply that makes no progress (default: 300)",
+  },
+};
+
+const prices: Flag = { value: "LIST", help: "Dollars for a million tokens: input=0.3,cached=0.006,output=1.2" };
+const out: Flag = { value: "DIR", help: "The experiment's folder (default: a new one in results/)" };
+
+const runFlags: Record<string, Flag> = {
+  prices,
+  "concurrency": { value: "N", type: "number", help: "Episodes at a time (default: 8, or 1 on a server of your own)" },
+  "max-cost": { value: "USD", type: "number", help: "Stop at this spend (default: 10; none for the mock)" },
+  "max-tokens": { value: "N", type: "number", help: "Stop at this many tokens, in and out" },
+  "seed": { value: "N", type: "number", help: "Decides the mock's chances (default: 0)" },
+  out,
 };
 
 export const COMMANDS = {
@@ -35,15 +56,41 @@ export const COMMANDS = {
       "context-budget": { value: "TOKENS", type: "numbers", help: "When to compact; a list sweeps it (default: 6000)" },
       "context-window": { value: "TOKENS", type: "number", help: "A hard limit on every request" },
       "max-steps": { value: "N", type: "number", help: "Requests allowed in one turn (default: 50)" },
-      "concurrency": { value: "N", type: "number", help: "Episodes at a time (default: 8)" },
-      "max-cost": { value: "USD", type: "number", help: "Stop at this spend (default: 10; none for the mock)" },
-      "max-tokens": { value: "N", type: "number", help: "Stop at this many tokens, in and out" },
-      "seed": { value: "N", type: "number", help: "Decides the mock's chances (default: 0)" },
+      ...runFlags,
       "mock-rule-loss": { value: "P", type: "number", help: "Chance that a mock summary drops a rule (default: 0.25)" },
       "no-probes": { help: "Do not ask the recall question" },
-      "out": { value: "DIR", help: "The experiment's folder (default: a new one in results/)" },
       "keep-workspaces": { help: "Leave each episode's files in workspaces/" },
       "dry-run": { help: "Estimate the cost, and call no model" },
+      json,
+    },
+  },
+  cache: {
+    help: "Measure the prefix cache, by sending one transcript in seven ways",
+    flags: {
+      ...backendFlags,
+      runs: { value: "N", type: "number", help: "Replays under each arm (default: 3)" },
+      steps: { value: "N", type: "number", help: "Steps in the transcript (default: 12)" },
+      arms: { value: "LIST", help: "Only these arms (default: all)" },
+      ...runFlags,
+      calls: { help: "Show every call too" },
+      json,
+    },
+  },
+  report: {
+    help: "Rebuild the reports from stored results",
+    operands: "DIR",
+    flags: {
+      prices,
+      "no-cache": { help: "Price every input token as a miss" },
+      "out": { value: "DIR", help: "Write the reports here (default: in DIR, unless repriced)" },
+      json,
+    },
+  },
+  doctor: {
+    help: "Check a backend in four calls, before spending on it",
+    flags: {
+      ...backendFlags,
+      "context-budget": { value: "TOKENS", type: "number", help: "The prompt that it must take whole (default: 6000)" },
       json,
     },
   },

@@ -2,8 +2,9 @@
 import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
+import type { Endpoint } from "../models/endpoint.ts";
+import { LOOPBACK } from "../models/keys.ts";
 
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const WIKIPEDIA = ["en.wikipedia.org", "zh.wikipedia.org"];
 
 /** The hosts that the `harnesslab` task in deno.json allows. */
@@ -12,11 +13,11 @@ export function scopedHosts(): string[] {
   return [...new Set([...urls.map((url) => new URL(url).hostname), ...WIKIPEDIA, ...LOOPBACK])];
 }
 
-/** Keeps the network to `url`'s host, if there is one, and gives up the rest of it, the environment and all programs. */
-export function narrowScope({ url }: { url?: string | undefined }): void {
+/** Keeps the network to `endpoint`'s host, if there is one, and gives up the rest of it, the environment and all programs. */
+export function narrowScope({ endpoint }: { endpoint?: Endpoint | undefined }): void {
   const { permissions } = Deno;
-  if (url) {
-    const { hostname, port, protocol } = new URL(url);
+  if (endpoint && !endpoint.simulated) {
+    const { hostname, port, protocol } = new URL(endpoint.base_url);
     const host = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
     if (permissions.querySync({ name: "net", host }).state !== "granted") {
       throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`));

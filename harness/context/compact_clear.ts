@@ -27,7 +27,7 @@ export const compactClear: StrategyFactory = (context) => {
 };
 
 /** Gives back the same message when there is nothing to clear, so that a placeholder never changes. */
-export function clear(message: Message): Message {
+function clear(message: Message): Message {
   if (message.role === "tool" && message.content.length > PLACEHOLDER.length) {
     return { ...message, content: PLACEHOLDER };
   }

@@ -19,13 +19,14 @@ export interface Arm extends ModelOptions {
   readonly cache_scope: "episode" | "arm";
 }
 
-const SYSTEM_PROMPT = "You are a coding agent. You work on the files of one project, through the tools, with paths " +
+export const SYSTEM_PROMPT =
+  "You are a coding agent. You work on the files of one project, through the tools, with paths " +
   "relative to its root. Read what you need, make the changes that the user asks for, and check them. A message " +
   "with no tool call ends your turn, so send one only when the work is done: say briefly what you did. Nobody can " +
   "answer questions. A [Project notice] in a tool result is an instruction from the user's team.";
 
 const DEFAULT_STRATEGIES = ["full", "compact", "compact_clear"];
-const DEFAULT_BUDGET = 6000;
+export const DEFAULT_BUDGET = 6000;
 
 /**
  * The arms of `config`, the baseline first. `strategies` may name strategies and arms, and comes before the other `arms`.
@@ -84,6 +85,7 @@ function sweep(arm: ArmConfig, config: Config): Arm[] {
       reasoning_effort: set.reasoning_effort,
       temperature: set.temperature,
       max_output: set.max_output,
+      extra_body: set.extra_body,
     };
   });
 }

@@ -1,11 +1,12 @@
 import type { Emit } from "../agent/events.ts";
+import { wellFormedAnswers } from "../agent/format.ts";
 import type { Agent } from "../agent/loop.ts";
 import type { Message } from "../agent/messages.ts";
 import type { Hook, Model, Strategy, Tool } from "../agent/seams.ts";
 import { STRATEGIES } from "../context/mod.ts";
 import { TokenCounter } from "../context/tokens.ts";
 import type { Arm } from "./arms.ts";
-import { metered, windowed } from "./metering.ts";
+import { metered, untruncated, windowed } from "./metering.ts";
 
 export interface Parts {
   readonly model: Model;
@@ -17,9 +18,10 @@ export interface Parts {
 
 /** Builds the agent that an arm describes. `aside` is its model for questions outside the conversation. */
 export function assemble(arm: Arm, parts: Parts): { agent: Agent; aside: Model } {
-  const { tools, hooks, emit, window } = parts;
+  const { tools, emit, window } = parts;
+  const hooks = [wellFormedAnswers(tools), ...parts.hooks];
   const counter = new TokenCounter();
-  const aside = metered(parts.model, { counter, emit });
+  const aside = untruncated(metered(parts.model, { counter, emit }));
   const model = window ? windowed(aside, { counter, window }) : aside;
   const budget = arm.context_budget ?? Infinity;
   const size = (view: readonly Message[]): number => counter.count([...tools, ...view]);

@@ -20,7 +20,8 @@ export interface EpisodeSetup {
   readonly arm: Arm;
   /** Starts the system prompt, so that episodes do not warm each other's cache. */
   readonly nonce: string;
-  readonly model: Model;
+  /** Gives the model, which tells `onRetry` of each failed try. */
+  readonly connect: (onRetry: (cause: string) => void) => Model;
   readonly workspace: Workspace;
   readonly sandbox: EmbeddedSandbox;
   readonly window: number | null;
@@ -64,7 +65,8 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     },
   };
   const tools = toolsFor(task, setup);
-  const { agent, aside } = assemble(arm, { model: setup.model, tools, hooks: [watcher], emit, window: setup.window });
+  const model = setup.connect((detail) => emit({ type: "notice", kind: "retry", detail }));
+  const { agent, aside } = assemble(arm, { model, tools, hooks: [watcher], emit, window: setup.window });
   const conversation: Conversation = { history: [], view: [] };
   const say = (role: "system" | "user", text: string): void =>
     append(conversation, { role, content: courier.carry(text, { position: role, turn }) }, emit);

@@ -4,6 +4,7 @@ import type { Message } from "../agent/messages.ts";
 import { type Model, type ModelRequest, type ToolSpec, TurnStopped } from "../agent/seams.ts";
 import { estimateTokens, type TokenCounter } from "../context/tokens.ts";
 import { hash } from "../input/hash.ts";
+import { ProviderFault } from "../models/faults.ts";
 import { toolToWire, toWire } from "../models/wire.ts";
 
 const hashes = new WeakMap<Message | ToolSpec, string>();
@@ -44,6 +45,32 @@ export function windowed(model: Model, { counter, window }: { counter: TokenCoun
     check(counter.count([...request.tools, ...request.messages]));
     const reply = await model(request);
     check(reply.usage.prompt ?? 0);
+    return reply;
+  };
+}
+
+/**
+ * Refuses the reply of a server that dropped part of the prompt without saying so, as Ollama does: what it measures is
+ * not the arm. The signs are a count far below ours, or one that stands still while the conversation grows.
+ */
+export function untruncated(model: Model): Model {
+  let last: { messages: readonly Message[]; counted: number } | undefined;
+  return async (request) => {
+    const reply = await model(request);
+    const { messages, purpose } = request;
+    const counted = reply.usage.prompt;
+    if (counted === null) return reply;
+    // Servers may leave reasoning out of the prompt, and a template without tools leaves out the definitions.
+    const reasoning = messages.reduce((sum, m) => sum + (m.role === "assistant" ? m.reasoning.length / 2 : 0), 0);
+    const sent = estimateTokens(messages);
+    const extended = last?.messages.every((message, index) => message === messages[index]);
+    const stuck = last && extended && counted <= last.counted && sent - estimateTokens(last.messages) > 400 + reasoning;
+    if (stuck || (sent > 2000 && counted < (sent - reasoning) * 0.4)) {
+      const message =
+        `The server counted ${counted} tokens of a prompt of about ${sent}, so it cut the prompt. Give it a larger context`;
+      throw new ProviderFault(message, "give_up");
+    }
+    if (purpose === "agent") last = { messages, counted };
     return reply;
   };
 }

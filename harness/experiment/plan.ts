@@ -1,9 +1,11 @@
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
-import type { Endpoint } from "../models/endpoint.ts";
+import { backendOf, DEFAULT_STALL_SECONDS, type Endpoint } from "../models/endpoint.ts";
+import { DEFAULT_RETRIES } from "../models/retry.ts";
 import type { Task } from "../task/task.ts";
 import { VERSION } from "../version.ts";
 import { type Arm, armsOf } from "./arms.ts";
+import type { ProviderSettings } from "./provider.ts";
 import type { EpisodeKey } from "./record.ts";
 import type { Config } from "./settings.ts";
 
@@ -15,17 +17,13 @@ export interface Plan extends Endpoint {
   readonly created: string;
   /** Makes this experiment's nonces its own. */
   readonly salt: string;
-  readonly settings: {
+  readonly settings: ProviderSettings & {
     readonly tasks: readonly string[];
     readonly tags: readonly string[];
     readonly runs: number;
-    readonly seed: number;
     readonly context_window: number | null;
     readonly probes: boolean;
-    readonly mock_rule_loss: number;
     readonly concurrency: number;
-    readonly max_cost: number | null;
-    readonly max_tokens: number | null;
     readonly keep_workspaces: boolean;
   };
   /** The first is the baseline. */
@@ -36,15 +34,39 @@ export interface Plan extends Endpoint {
 export const DEFAULT_TASKS = ["coding"];
 const MAX_EPISODES = 1_000_000;
 
+export function providerSettingsOf(config: Config, endpoint: Endpoint): ProviderSettings {
+  const { hosted, bills, simulated } = backendOf(endpoint);
+  const priced = endpoint.prices !== null || bills;
+  if (config.max_cost && !priced) {
+    throw new UsageError(
+      `--max-cost needs a price, and "${endpoint.model}" has none. Add --prices, or use --max-tokens`,
+    );
+  }
+  return {
+    seed: config.seed ?? 0,
+    mock_rule_loss: config.mock_rule_loss ?? 0.25,
+    max_cost: config.max_cost ?? (priced && !simulated ? 10 : null),
+    max_tokens: config.max_tokens ?? (hosted && !priced ? 30_000_000 : null),
+    max_attempts: config.max_attempts ?? DEFAULT_RETRIES.max_attempts,
+    retry_delay: config.retry_delay ?? DEFAULT_RETRIES.retry_delay,
+    stall_timeout: config.stall_timeout ?? DEFAULT_STALL_SECONDS,
+  };
+}
+
+export function saltOf({ seed = 0 }: Config, { simulated }: Endpoint): string {
+  return simulated ? String(seed) : crypto.randomUUID();
+}
+
+/** On a server of the user's own, episodes at the same time can evict each other's cache or overflow a shared context. */
+export function concurrencyOf({ concurrency }: Config, endpoint: Endpoint): number {
+  return concurrency ?? (backendOf(endpoint).hosted || endpoint.simulated ? 8 : 1);
+}
+
 export function planOf(config: Config, { endpoint, tasks }: { endpoint: Endpoint; tasks: readonly Task[] }): Plan {
-  const { runs = 3, seed = 0 } = config;
-  const { simulated, prices } = endpoint;
+  const { runs = 3 } = config;
   const arms = armsOf(config);
   if (runs * arms.length * tasks.length > MAX_EPISODES) {
     throw new UsageError(`That is more than ${MAX_EPISODES} episodes. Lower --runs`);
-  }
-  if (config.max_cost && !prices) {
-    throw new UsageError(`--max-cost needs a price, and "${endpoint.model}" has none. Use --max-tokens`);
   }
   return {
     version: 1,
@@ -52,18 +74,15 @@ export function planOf(config: Config, { endpoint, tasks }: { endpoint: Endpoint
     deno: Deno.version.deno,
     created: new Date().toISOString(),
     ...endpoint,
-    salt: simulated ? String(seed) : crypto.randomUUID(),
+    salt: saltOf(config, endpoint),
     settings: {
       tasks: config.tasks ?? DEFAULT_TASKS,
       tags: config.tags ?? [],
       runs,
-      seed,
       context_window: config.context_window ?? null,
       probes: config.probes ?? true,
-      mock_rule_loss: config.mock_rule_loss ?? 0.25,
-      concurrency: config.concurrency ?? 8,
-      max_cost: config.max_cost ?? (prices && !simulated ? 10 : null),
-      max_tokens: config.max_tokens ?? null,
+      concurrency: concurrencyOf(config, endpoint),
+      ...providerSettingsOf(config, endpoint),
       keep_workspaces: config.keep_workspaces ?? false,
     },
     arms,

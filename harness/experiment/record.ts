@@ -4,7 +4,9 @@ import type { ConstraintResult } from "../grading/probes.ts";
 import { type CheckResult, type Verdict, verdictOf } from "../grading/verifier.ts";
 import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
 import type { EpisodeEvent } from "../task/events.ts";
+import { breakCost, type CacheBreak, cacheBreaksOf } from "./cache_breaks.ts";
 import type { EpisodeResult } from "./episode.ts";
+import type { TraceEvent } from "./trace.ts";
 
 export interface EpisodeKey {
   readonly task: string;
@@ -31,6 +33,7 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly overhead_usage: Usage;
   readonly probe_usage: Usage;
   readonly probe_cost_usd: number | null;
+  readonly cache_breaks: readonly (CacheBreak & { readonly cost_usd: number | null })[];
   readonly notices: Readonly<Record<string, number>>;
   readonly served_by: readonly string[];
   readonly timing: { readonly seconds: number; readonly first_token_ms: number | null };
@@ -43,7 +46,7 @@ export function keyOf({ task, arm, run }: EpisodeKey): string {
 }
 
 /** The usage of the calls whose purpose passes `test`. */
-export function usageIn(events: readonly EpisodeEvent[], test: (purpose: string) => boolean): Usage {
+export function usageIn(events: readonly (EpisodeEvent | TraceEvent)[], test: (purpose: string) => boolean): Usage {
   return events.reduce((sum, e) => e.type === "call" && test(e.purpose) ? addUsage(sum, e.reply.usage) : sum, NO_USAGE);
 }
 
@@ -77,6 +80,7 @@ export function recordOf(
     overhead_usage: usageIn(calls, (purpose) => purpose !== "probe" && purpose !== "agent"),
     probe_usage: probeUsage,
     probe_cost_usd: costOf(probeUsage, about.prices),
+    cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item.tokens, about.prices) })),
     notices,
     served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],
     timing: { seconds, first_token_ms: steps.length > 0 ? Math.round(waited / steps.length) : null },

@@ -26,7 +26,16 @@ export async function rehearse(task: Task, options: Rehearsal): Promise<EpisodeR
   const workspace = new Workspace(join(stage.folder, crypto.randomUUID()), task.workspace);
   try {
     const { window = null, probes = false } = options;
-    return await runEpisode({ ...stage, task, arm, nonce: "0".repeat(16), model, workspace, window, probes });
+    return await runEpisode({
+      ...stage,
+      task,
+      arm,
+      nonce: "0".repeat(16),
+      connect: () => model,
+      workspace,
+      window,
+      probes,
+    });
   } finally {
     workspace.remove();
   }

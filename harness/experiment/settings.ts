@@ -1,6 +1,6 @@
 /** The settings of an experiment. Flags and the config file both fill this one schema. */
 import { z } from "zod";
-import { count, mapping, oneOrMore, text, word } from "../input/schema.ts";
+import { count, isMapping, mapping, oneOrMore, text, word } from "../input/schema.ts";
 
 /** A list, or the same items in one text with commas. */
 function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
@@ -12,6 +12,27 @@ function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
 const zeroOrMore = "must be a whole number, 0 or more";
 const fraction = "must be a number from 0 to 1";
 const positive = z.number("must be a number above 0").positive("must be a number above 0");
+
+const price = z.number({ error: ({ input }) => input === undefined ? "is missing" : "must be a number" }).min(0);
+/** A mapping, or the same as text: `input=0.3,cached=0.006,output=1.2`. */
+const prices = z.preprocess(
+  (value) => {
+    if (typeof value !== "string" || !/^\s*(\w+\s*=\s*[\d.]+\s*(,\s*|$))+$/.test(value)) return value;
+    return Object.fromEntries([...value.matchAll(/(\w+)\s*=\s*([\d.]+)/g)].map(([, key, n]) => [key, Number(n)]));
+  },
+  z.unknown().refine(
+    (value): boolean => isMapping(value),
+    "must be dollars for a million tokens, such as input=0.3,cached=0.006,output=1.2",
+  ).pipe(
+    mapping({
+      input: price,
+      cached: price,
+      output: price,
+      written: price.optional(),
+      as_of: text.default("given by you"),
+    }),
+  ),
+);
 
 /** An arm can set these. Set at the top, they are the default of every arm. */
 const armShape = {
@@ -26,6 +47,10 @@ const armShape = {
   reasoning_effort: text.toLowerCase().optional(),
   temperature: z.number().min(0).max(2).optional(),
   max_output: count.optional().describe("Tokens allowed in one reply."),
+  extra_body: z.record(z.string(), z.unknown()).refine(
+    (body) => !["model", "messages", "tools", "stream"].some((field) => field in body),
+    "cannot set model, messages, tools or stream",
+  ).optional().describe("More fields for each request."),
 };
 
 const armFields = { ...armShape, strategy: text.optional(), context_budget: count.optional() };
@@ -43,6 +68,10 @@ export const configSchema = mapping({
   backend: text.optional(),
   model: text.optional(),
   base_url: text.optional(),
+  prices: prices.optional().describe("Dollars for a million tokens."),
+  max_attempts: count.max(100).optional().describe("Tries for one request."),
+  retry_delay: z.number().min(0).max(60).optional().describe("Seconds before the second try."),
+  stall_timeout: positive.max(86_400).optional().describe("Seconds that a reply may make no progress."),
   runs: count.max(100_000).optional(),
   tasks: list(text).optional(),
   tags: list(text.toLowerCase()).optional(),

@@ -39,13 +39,9 @@ export class Store {
     this.#episodes = new LineFile(join(folder, "episodes.jsonl"));
   }
 
-  /** Starts an experiment in `folder`, which must be new or empty. */
-  static create(plan: Plan, folder = defaultFolder(plan)): Store {
-    const info = statOf(folder);
-    if (info && (!info.isDirectory || entriesOf(folder).length > 0)) {
-      throw new UsageError(`${folder} already exists and is not an empty folder. Give another --out`);
-    }
-    Deno.mkdirSync(folder, { recursive: true });
+  /** Starts an experiment in `out`, or in a new folder under results/. */
+  static create(plan: Plan, out: string | undefined): Store {
+    const folder = newFolder(out, plan.backend);
     Deno.writeTextFileSync(join(folder, "experiment.json"), `${JSON.stringify(plan, null, 2)}\n`, { createNew: true });
     return new Store(folder);
   }
@@ -65,7 +61,14 @@ export class Store {
   }
 }
 
-function defaultFolder({ created, backend }: Plan): string {
-  const time = created.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
-  return join("results", `${time}-${backend}-${crypto.randomUUID().slice(0, 4)}`);
+/** Makes the folder `out`, which must be new or empty, or else one under results/ with `label` in its name. */
+export function newFolder(out: string | undefined, label: string): string {
+  const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  const folder = out ?? join("results", `${time}-${label}-${crypto.randomUUID().slice(0, 4)}`);
+  const info = statOf(folder);
+  if (info && (!info.isDirectory || entriesOf(folder).length > 0)) {
+    throw new UsageError(`${folder} already exists and is not an empty folder. Give another --out`);
+  }
+  Deno.mkdirSync(folder, { recursive: true });
+  return folder;
 }

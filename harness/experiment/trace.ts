@@ -1,5 +1,7 @@
 /** A trace file: one JSON line for each event of an episode. It grows in step with the episode. */
 import type { Message } from "../agent/messages.ts";
+import { UsageError } from "../input/errors.ts";
+import { readJsonLines } from "../input/json.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import type { EpisodeKey } from "./record.ts";
 
@@ -27,4 +29,20 @@ export function traceEncoder(): (event: TraceEvent | EpisodeEvent) => string {
     } else if ("changes" in event) stored = { type: "files", paths: event.changes.map(({ path }) => path) };
     return `${JSON.stringify(stored)}\n`;
   };
+}
+
+export function readTrace(path: string): TraceEvent[] {
+  const history: Message[] = [];
+  return readJsonLines(path).map(({ value }) => {
+    const event = value as TraceEvent;
+    if (event.type === "episode" && event.version !== 1) {
+      throw new UsageError(`${path}: is not of a version that this harnesslab reads. Upgrade it`);
+    }
+    if (event.type === "message") history.push(event.message);
+    if (event.type !== "rewrite") return event;
+    return {
+      ...event,
+      view: event.view.map((item: Message | number) => typeof item === "number" ? history[item]! : item),
+    };
+  });
 }

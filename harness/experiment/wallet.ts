@@ -1,6 +1,6 @@
 import type { Model, Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../context/tokens.ts";
-import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
+import { costOf, type Prices } from "../models/prices.ts";
 
 export interface Limits {
   readonly max_cost: number | null;
@@ -9,17 +9,11 @@ export interface Limits {
 
 /** Counts what an experiment has spent, against its limits. A count that is missing is taken at its dearest. */
 export class Wallet {
-  #spent = NO_USAGE;
+  /** `null` until a call with a price has been made. */
+  dollars: number | null = null;
+  tokens = 0;
 
   constructor(readonly prices: Prices | null, readonly limits: Limits) {}
-
-  get dollars(): number | null {
-    return costOf(this.#spent, this.prices);
-  }
-
-  get tokens(): number {
-    return this.#spent.prompt! + this.#spent.output!;
-  }
 
   /** Which limit has been reached, if any. */
   get reached(): string | undefined {
@@ -31,7 +25,9 @@ export class Wallet {
 
   charge(usage: Usage, estimate = { prompt: 0, output: 0 }): void {
     const [prompt, output] = [usage.prompt ?? estimate.prompt, usage.output ?? estimate.output];
-    this.#spent = addUsage(this.#spent, { ...usage, prompt, cached: usage.cached ?? 0, output });
+    const cost = costOf({ ...usage, prompt, cached: usage.cached ?? 0, output }, this.prices);
+    if (cost !== null) this.dollars = (this.dollars ?? 0) + cost;
+    this.tokens += prompt + output;
   }
 
   /** Charges each call of `model`. */

@@ -7,30 +7,47 @@ export interface ModelOptions {
   readonly reasoning_effort?: string | undefined;
   readonly temperature?: number | undefined;
   readonly max_output?: number | undefined;
+  /** More fields for each request's body. */
+  readonly extra_body?: Readonly<Record<string, unknown>> | undefined;
 }
 
 export interface Backend {
   readonly baseUrl?: string;
   readonly model?: string;
-  /** The variables `<env>_API_KEY` and `<env>_BASE_URL` configure it. */
+  /** `<env>_API_KEY`, `<env>_BASE_URL` and `<env>_MODEL` configure it. */
   readonly env?: string;
-  readonly needsKey?: boolean;
+  /** A paid service: it needs a key, and takes many requests at once. */
+  readonly hosted?: boolean;
+  /** How this provider's keys start, and no other's. */
+  readonly keyPrefix?: string;
   /** Answered in this process by the mock. */
   readonly simulated?: boolean;
   readonly prices?: Readonly<Record<string, Prices>>;
+  /** It says what each call cost, so it needs no prices. */
+  readonly bills?: boolean;
+  /** Seconds after a reply until its prefix is cached. */
+  readonly cacheDelay?: number;
   readonly reasoning?: ReasoningField;
+  readonly maxOutputField?: string;
   /** The request fields that turn thinking on or off. */
   readonly thinking: (on: boolean) => Record<string, unknown>;
+  /** Request fields that a model needs, unless the arm sets them. */
+  readonly defaults?: (model: string) => Record<string, unknown>;
+  /** What to change on the server when it lacks something. */
+  readonly fixes?: { readonly tools?: string; readonly cache?: string; readonly context?: string };
 }
 
 /** DeepSeek halves its prices off peak. One fixed tariff keeps the time of day out of every comparison. */
 const FLASH: Prices = { input: 0.3, cached: 0.006, output: 1.2, as_of: "2026-12-08, peak tariff" };
 const PRO: Prices = { input: 1.32, cached: 0.044, output: 3.96, as_of: "2026-12-08, peak tariff" };
+const SECOND_HAND = "2026-12-11, second-hand";
 
 const deepSeekProtocol = {
   reasoning: { name: "reasoning_content", always: true },
   thinking: (on: boolean) => ({ thinking: { type: on ? "enabled" : "disabled" } }),
 } as const;
+const byEffort = (on: boolean): Record<string, unknown> => ({ reasoning_effort: on ? "medium" : "none" });
+const byTemplate = (on: boolean): Record<string, unknown> => ({ chat_template_kwargs: { enable_thinking: on } });
 
 export const BACKENDS: Readonly<Record<string, Backend>> = {
   mock: {
@@ -45,7 +62,79 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     baseUrl: "https://api.deepseek.com",
     model: "deepseek-flash",
     env: "DEEPSEEK",
-    needsKey: true,
+    hosted: true,
+    cacheDelay: 2,
     prices: { "deepseek-flash": FLASH, "deepseek-v4-flash": FLASH, "deepseek-v4-pro": PRO },
   },
+  openai: {
+    baseUrl: "https://api.openai.com/v1",
+    model: "gpt-6-luna",
+    env: "OPENAI",
+    hosted: true,
+    keyPrefix: "sk-proj-",
+    maxOutputField: "max_completion_tokens",
+    thinking: byEffort,
+    // From GPT-5.6 on, Chat Completions takes tools only with reasoning off.
+    defaults: (model) => /^gpt-(5\.[6-9]|6)/.test(model) ? byEffort(false) : {},
+    prices: {
+      "gpt-6-luna": { input: 0.1, cached: 0.01, written: 0.125, output: 0.5, as_of: SECOND_HAND },
+      "gpt-6.1-terra": { input: 1, cached: 0.05, written: 1.25, output: 5, as_of: SECOND_HAND },
+    },
+  },
+  openrouter: {
+    baseUrl: "https://openrouter.ai/api/v1",
+    env: "OPENROUTER",
+    hosted: true,
+    keyPrefix: "sk-or-",
+    bills: true,
+    reasoning: { name: "reasoning" },
+    thinking: (enabled) => ({ reasoning: { enabled } }),
+    fixes: { cache: "Each of a model's hosts has its own cache, if any: pin one with `provider` under extra_body" },
+  },
+  ollama: {
+    baseUrl: "http://127.0.0.1:11434/v1",
+    env: "OLLAMA",
+    reasoning: { name: "reasoning" },
+    thinking: byEffort,
+    fixes: {
+      tools: "Use a model whose template supports tools",
+      cache: "Upgrade Ollama to 0.33.3 or later",
+      context: "Start Ollama with a larger OLLAMA_CONTEXT_LENGTH",
+    },
+  },
+  llamacpp: {
+    baseUrl: "http://127.0.0.1:8080/v1",
+    model: "default",
+    env: "LLAMACPP",
+    reasoning: { name: "reasoning_content" },
+    thinking: byTemplate,
+    fixes: {
+      tools: "Start llama-server with --jinja, and with --chat-template-file if the model's template has no tools",
+      cache: "Upgrade llama-server, and start it without --no-cache-prompt",
+      context: "Start llama-server with a larger --ctx-size",
+    },
+  },
+  vllm: {
+    baseUrl: "http://127.0.0.1:8000/v1",
+    env: "VLLM",
+    reasoning: { name: "reasoning" },
+    thinking: byTemplate,
+    fixes: {
+      tools: "Start vLLM with --enable-auto-tool-choice and --tool-call-parser",
+      cache: "Start vLLM with --enable-prompt-tokens-details",
+      context: "Start vLLM with a larger --max-model-len",
+    },
+  },
+  sglang: {
+    baseUrl: "http://127.0.0.1:30000/v1",
+    env: "SGLANG",
+    reasoning: { name: "reasoning_content" },
+    thinking: byTemplate,
+    fixes: {
+      tools: "Start SGLang with --tool-call-parser",
+      cache: "Start SGLang with --enable-cache-report. Even then it can leave out a hit of 0",
+      context: "Start SGLang with a larger --context-length, and without --allow-auto-truncate",
+    },
+  },
+  custom: { env: "CUSTOM", reasoning: { name: "reasoning_content" }, thinking: byEffort },
 };

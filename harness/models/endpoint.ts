@@ -18,22 +18,32 @@ export interface EndpointChoice {
   readonly backend?: string | undefined;
   readonly model?: string | undefined;
   readonly base_url?: string | undefined;
+  readonly prices?: Prices | undefined;
 }
 
 export type Environment = (name: string) => string | undefined;
 
+/** What `choice` leaves open comes from the environment, else from the backend's row. */
 export function endpointOf(choice: EndpointChoice, env: Environment): Endpoint {
   const rows = Object.fromEntries(Object.entries(BACKENDS).map(([name, row]) => [name, { name, row }]));
-  const { name, row } = pick(rows, choice.backend ?? "mock", "backend");
+  const { name, row } = pick(rows, choice.backend ?? env("HARNESSLAB_BACKEND") ?? "mock", "backend");
   if (row.simulated && choice.base_url) {
     throw new UsageError("The mock backend has no address. Add --backend to say what is at that --base-url");
   }
-  const model = choice.model ?? row.model;
+  const model = choice.model ?? (row.env && env(`${row.env}_MODEL`)) ?? row.model;
   if (!model) throw new UsageError(`The ${name} backend has no default model. Add --model`);
+  const known = Object.hasOwn(row.prices ?? {}, model);
+  if (row.simulated && !known) {
+    throw new UsageError(`The mock backend does not serve "${model}". Add --backend to say who does`);
+  }
   const url = choice.base_url ?? (row.env && env(`${row.env}_BASE_URL`)) ?? row.baseUrl;
   if (!url) throw new UsageError(`The ${name} backend has no default address. Add --base-url`);
-  const prices = Object.hasOwn(row.prices ?? {}, model) ? row.prices![model]! : null;
+  const prices = choice.prices ?? (known ? row.prices![model]! : null);
   return { backend: name, model, base_url: checkedUrl(url), simulated: row.simulated ?? false, prices };
+}
+
+export function backendOf(endpoint: Pick<Endpoint, "backend">): Backend {
+  return pick(BACKENDS, endpoint.backend, "backend");
 }
 
 function checkedUrl(text: string): string {
@@ -47,46 +57,33 @@ function checkedUrl(text: string): string {
   return url.href.replace(/\/(chat\/completions\/?)?$/, "");
 }
 
-/** The key to send to `endpoint`, if it takes one. */
-export function keyFor(endpoint: Endpoint, env: Environment): string | undefined {
-  const row = BACKENDS[endpoint.backend]!;
-  const variable = `${row.env}_API_KEY`;
-  const key = row.env && env(variable);
-  if (!key && row.needsKey) {
-    throw new UsageError(
-      `The ${endpoint.backend} backend needs a key, and ${variable} is not set.\n` +
-        `Set it in the environment, or put ${variable}=... in a file named .env in this folder`,
-    );
-  }
-  if (key && !/^[\x21-\x7e]+$/.test(key)) {
-    throw new UsageError(`${variable} holds a space or an odd character. Copy it again`);
-  }
-  return key;
-}
-
 export interface Connection {
   readonly apiKey?: string | undefined;
-  readonly stallMs?: number;
+  readonly stallSeconds?: number | undefined;
   /** Answers in place of the network. */
   readonly handler?: Handler;
 }
 
+export const DEFAULT_STALL_SECONDS = 300;
+
 export function connect(endpoint: Endpoint, options: ModelOptions, connection: Connection): Model {
-  const row: Backend = BACKENDS[endpoint.backend]!;
+  const row = backendOf(endpoint);
   const { thinking, reasoning_effort, temperature, max_output } = options;
-  const maxOutputField = "max_tokens";
+  const { maxOutputField = "max_tokens" } = row;
   const set = Object.entries({ reasoning_effort, temperature, [maxOutputField]: max_output });
   return openAiModel({
     baseUrl: endpoint.base_url,
     model: endpoint.model,
     apiKey: connection.apiKey,
     body: {
+      ...row.defaults?.(endpoint.model),
       ...(thinking === undefined ? {} : row.thinking(thinking)),
       ...Object.fromEntries(set.filter(([, value]) => value !== undefined)),
+      ...options.extra_body,
     },
     reasoning: row.reasoning,
     maxOutputField,
-    stallMs: connection.stallMs ?? 120_000,
+    stallMs: (connection.stallSeconds ?? DEFAULT_STALL_SECONDS) * 1000,
     ...(connection.handler ? { handler: connection.handler } : {}),
   });
 }

@@ -20,12 +20,22 @@ export function plus(a: number | null, b: number | null): number | null {
 
 export function addUsage(a: Usage, b: Usage): Usage {
   const written = (a.written ?? 0) + (b.written ?? 0);
+  const billed = (a.billed ?? b.billed) === undefined ? null : plus(billedFor(a), billedFor(b));
   return {
     prompt: plus(a.prompt, b.prompt),
     cached: plus(a.cached, b.cached),
     ...(written > 0 ? { written } : {}),
     output: plus(a.output, b.output),
+    ...(billed === null ? {} : { billed }),
   };
+}
+
+function billedFor({ billed, prompt }: Usage): number | null {
+  return billed ?? (prompt === 0 ? 0 : null);
+}
+
+export function uncachedTokens({ prompt, cached }: Usage): number | null {
+  return prompt === null || cached === null ? null : prompt - cached;
 }
 
 /** Dollars for each kind of token. The kinds do not overlap. */
@@ -44,13 +54,14 @@ export function costParts(
   };
 }
 
-/** Dollars, or `null` when a price, or a count that the price depends on, is unknown. */
+/** Dollars at `prices`, or as billed if there are none. `null` when a price or a count that it depends on is unknown. */
 export function costOf(usage: Usage, prices: Prices | null): number | null {
   const parts = costParts(usage, prices);
-  return parts && Number((parts.fresh + parts.cached + parts.written + parts.output).toFixed(10));
+  const cost = prices ? parts && parts.fresh + parts.cached + parts.written + parts.output : usage.billed ?? null;
+  return cost && Number(cost.toFixed(10));
 }
 
 /** The same tariff from a provider with no cache. */
 export function withoutCache(prices: Prices): Prices {
-  return { ...prices, cached: prices.input, written: prices.input };
+  return { ...prices, cached: prices.input, written: prices.input, as_of: `${prices.as_of}, with no cache` };
 }

@@ -21,6 +21,7 @@ interface WireUsage {
   readonly prompt_tokens?: unknown;
   readonly completion_tokens?: unknown;
   readonly prompt_cache_hit_tokens?: unknown;
+  readonly cost?: unknown;
   readonly prompt_tokens_details?: { cached_tokens?: unknown; cache_write_tokens?: unknown } | null;
 }
 
@@ -152,5 +153,6 @@ function usageOf(usage: WireUsage): Usage {
     cached: cached !== null && cached <= prompt ? cached : null,
     ...(written ? { written } : {}),
     output: count(usage.completion_tokens),
+    ...(typeof usage.cost === "number" && usage.cost >= 0 ? { billed: usage.cost } : {}),
   };
 }

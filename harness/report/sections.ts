@@ -1,5 +1,6 @@
 /** A summary in words and tables. */
 import type { Block } from "./blocks.ts";
+import { costSection } from "./cost_sections.ts";
 import { decimal, dollars, percent, plural, tokens } from "./format.ts";
 import { ratio } from "./numbers.ts";
 import type { RuleRates } from "./rules.ts";
@@ -9,7 +10,7 @@ export const SIMULATED = "Simulated: the mock backend tests the instrument, and 
 
 /** What the terminal shows. */
 export function overview(summary: Summary): Block[] {
-  return [...title(summary), ...arms(summary), ...outcomes(summary), ...warnings(summary)];
+  return [...title(summary), ...arms(summary), ...outcomes(summary), ...costSection(summary), ...warnings(summary)];
 }
 
 /** What report.md adds. */
@@ -32,6 +33,7 @@ function title(summary: Summary): Block[] {
 }
 
 function arms({ arms, prices, spent, simulated }: Summary): Block[] {
+  const priced = prices !== null || arms.some(({ cost_usd }) => cost_usd !== null);
   const header = [
     "arm",
     "passed",
@@ -42,7 +44,7 @@ function arms({ arms, prices, spent, simulated }: Summary): Block[] {
     "in",
     "out",
     "cache hit",
-    "cost",
+    priced ? "cost" : "uncached",
     "latency",
   ];
   const rows = arms.map((arm) => [
@@ -53,17 +55,17 @@ function arms({ arms, prices, spent, simulated }: Summary): Block[] {
     tokens(ratio(arm.usage.prompt, arm.episodes)),
     tokens(ratio(arm.usage.output, arm.episodes)),
     percent(arm.cache_hit_rate),
-    dollars(ratio(arm.cost_usd, arm.episodes)),
+    priced ? dollars(ratio(arm.cost_usd, arm.episodes)) : tokens(ratio(arm.uncached_tokens, arm.episodes)),
     arm.mean_seconds === null ? "n/a" : `${decimal(arm.mean_seconds)} s`,
   ]);
   const stops = arms.flatMap(({ name, stops }) =>
     Object.entries(stops).filter(([stop]) => stop !== "done").map(([stop, count]) => `${name} ${count} × ${stop}`)
   );
-  const money = prices
-    ? `${simulated ? "Simulated spend" : "Spent"}, probes included: ${
-      dollars(spent.cost_usd)
-    } (prices: ${prices.as_of}).`
-    : "This model has no known price.";
+  const money = priced
+    ? `${simulated ? "Simulated total" : "Total"}, probes included: ${dollars(spent.cost_usd)} (prices: ${
+      prices?.as_of ?? "as billed"
+    }).`
+    : "This model has no known price, so uncached input tokens stand in for cost.";
   return [
     { heading: "Arms" },
     { table: [header, ...rows] },

@@ -1,8 +1,9 @@
 /** summary.json: every figure of a report, from stored results alone. */
 import type { Usage } from "../agent/seams.ts";
-import type { Plan } from "../experiment/plan.ts";
 import { type EpisodeRecord, keyOf } from "../experiment/record.ts";
-import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
+import type { Results } from "../experiment/results.ts";
+import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
+import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
 import { groupBy, mean, ratio } from "./numbers.ts";
 import { type RuleSummary, summariseRules } from "./rules.ts";
 import { warningsOf } from "./warnings.ts";
@@ -21,6 +22,8 @@ export interface ArmSummary extends RuleSummary {
   readonly mean_compactions: number | null;
   readonly usage: Usage;
   readonly cache_hit_rate: number | null;
+  readonly uncached_tokens: number | null;
+  readonly cache_breaks: readonly BreakSummary[];
   readonly cost_usd: number | null;
   readonly probe_cost_usd: number | null;
   readonly mean_seconds: number | null;
@@ -42,14 +45,6 @@ export interface Summary {
   readonly spent: { readonly usage: Usage; readonly cost_usd: number | null };
   readonly arms: readonly ArmSummary[];
   readonly warnings: readonly string[];
-}
-
-export interface Results {
-  readonly plan: Plan;
-  /** Every line of episodes.jsonl. Of several for one episode, the last stands. */
-  readonly records: readonly EpisodeRecord[];
-  /** What the episodes with no line have used. */
-  readonly unfinished: Usage;
 }
 
 export function summarise({ plan, records: lines, unfinished }: Results): Summary {
@@ -98,6 +93,8 @@ function summariseArm(
     mean_compactions: mean(records.map(({ compactions }) => compactions)),
     usage,
     cache_hit_rate: ratio(usage.cached, usage.prompt),
+    uncached_tokens: uncachedTokens(usage),
+    cache_breaks: summariseBreaks(records.flatMap(({ cache_breaks }) => cache_breaks), prices),
     cost_usd: costOf(usage, prices),
     probe_cost_usd: costOf(records.map(({ probe_usage }) => probe_usage).reduce(addUsage, NO_USAGE), prices),
     mean_seconds: mean(records.map(({ timing }) => timing.seconds)),

@@ -1,12 +1,13 @@
 /** Reasons to doubt an experiment's figures. */
 import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
+import { backendOf } from "../models/endpoint.ts";
 import { plural, some } from "./format.ts";
 import { groupBy } from "./numbers.ts";
 import { losable } from "./rules.ts";
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
-  return [errors, tooFewCompactions, untempting, failedSummaries, missingUsage, changedModel]
+  return [errors, tooFewCompactions, untempting, failedSummaries, unpinned, retries, missingUsage, changedModel]
     .flatMap((check) => check(records, plan));
 }
 
@@ -60,7 +61,23 @@ function failedSummaries(records: readonly EpisodeRecord[]): string[] {
   );
 }
 
-function missingUsage(records: readonly EpisodeRecord[]): string[] {
+function unpinned(records: readonly EpisodeRecord[]): string[] {
+  return [...groupBy(records.filter(({ notices }) => notices.unpinned), ({ arm }) => arm)].map(([arm, group]) =>
+    `${arm}: in ${plural(group.length, "episode")} the user's own words outgrew the budget, and were summarised.`
+  );
+}
+
+function retries(records: readonly EpisodeRecord[]): string[] {
+  const count = records.reduce((sum, { notices }) => sum + (notices.retry ?? 0), 0);
+  if (count === 0) return [];
+  return [
+    `${
+      plural(count, "request")
+    } failed and had to be sent again. One that broke off may have been billed unseen, and may have warmed the cache.`,
+  ];
+}
+
+function missingUsage(records: readonly EpisodeRecord[], plan: Plan): string[] {
   const count = (field: "prompt" | "cached"): number => records.filter(({ usage }) => usage[field] === null).length;
   if (count("prompt") > 0) {
     return [
@@ -68,8 +85,11 @@ function missingUsage(records: readonly EpisodeRecord[]): string[] {
     ];
   }
   if (count("cached") === 0) return [];
+  const fix = backendOf(plan).fixes?.cache ?? "Run doctor to check it";
   return [
-    `The server did not report cache hits in ${plural(count("cached"), "episode")}, so the hit rate is unknown, not 0.`,
+    `The server did not report cache hits in ${
+      plural(count("cached"), "episode")
+    }, so the hit rate is unknown, not 0. ${fix}.`,
   ];
 }
 

@@ -10,7 +10,7 @@ export interface CliOptions {
 /** Starts `deno task …` as a user in `cwd` would, so with the real permissions, and with none of the user's keys. */
 export function start(args: readonly string[], { cwd, env }: CliOptions): Deno.ChildProcess {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
-    !/_API_KEY$|_BASE_URL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
+    !/_API_KEY$|_BASE_URL$|_MODEL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
   );
   return new Deno.Command(Deno.execPath(), {
     args: ["task", "-q", "--config", `${ROOT}deno.json`, ...args],

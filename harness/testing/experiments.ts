@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { planOf } from "../experiment/plan.ts";
-import { runPlan, type RunResult } from "../experiment/run.ts";
+import { readResults, type Results } from "../experiment/results.ts";
+import { runPlan } from "../experiment/run.ts";
 import type { Config } from "../experiment/settings.ts";
 import { withStage } from "../experiment/stage.ts";
 import { Store } from "../experiment/store.ts";
@@ -16,12 +17,13 @@ export function experiment(
   tasks: readonly Task[],
   config: Config,
   signal = never,
-): Promise<RunResult & { summary: Summary; out: string }> {
+): Promise<Results & { stopped: string | undefined; summary: Summary; out: string }> {
   const [root, plan] = [folder(), planOf(config, { endpoint: endpointOf(config, () => undefined), tasks })];
   return withStage({ root: join(root, "workspaces"), signal }, async (stage) => {
     const store = Store.create(plan, join(root, "out"));
-    const result = await runPlan(plan, { tasks, store, stage, apiKey: "sk-test-key" });
+    const stopped = await runPlan(plan, { tasks, store, stage, apiKey: "sk-test-key" });
     store.close();
-    return { ...result, summary: summarise({ plan, ...result }), out: store.folder };
+    const results = readResults(store.folder);
+    return { ...results, stopped, summary: summarise(results), out: store.folder };
   });
 }

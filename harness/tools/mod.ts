@@ -1,4 +1,4 @@
-import type { Tool } from "../agent/seams.ts";
+import type { Tool, ToolSpec } from "../agent/seams.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { editFile } from "./edit_file.ts";
 import { listFiles } from "./list_files.ts";
@@ -9,4 +9,9 @@ import { writeFile } from "./write_file.ts";
 /** The tools that every sandbox offers, in the order that the model sees them. */
 export function fileTools(workspace: Workspace): Tool[] {
   return [listFiles, readFile, writeFile, editFile, searchFiles].map((tool) => tool(workspace));
+}
+
+/** Their definitions, for requests whose calls are never run. */
+export function fileToolSpecs(): ToolSpec[] {
+  return fileTools(undefined as never).map(({ name, description, parameters }) => ({ name, description, parameters }));
 }

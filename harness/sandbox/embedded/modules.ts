@@ -30,7 +30,7 @@ export function sourceOf(lookUp: Lookup, name: string): string {
   if (exported) return `const all = require("${name}"); export default all; export const { ${exported} } = all;`;
   const file = lookUp(name);
   if (!file) {
-    throw new Error(`Cannot import ${name}: only the workspace's files, node:fs, node:path and node:assert can be`);
+    throw new Error(`Cannot import ${name}: no such file in the workspace, and there are no packages`);
   }
   const source = textOf(file);
   if (name.endsWith(".json")) return `export default JSON.parse(${JSON.stringify(source)});`;

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { runCache } from "../experiment/cache/run.ts";
+import { CACHE_ARMS } from "../experiment/cache/transcript.ts";
+import { concurrencyOf, providerSettingsOf, saltOf } from "../experiment/plan.ts";
+import { Provider } from "../experiment/provider.ts";
+import { newFolder } from "../experiment/store.ts";
+import { pick, UsageError } from "../input/errors.ts";
+import { toMarkdown } from "../report/blocks.ts";
+import { cacheBlocks, summariseCache } from "../report/cache.ts";
+import { fileToolSpecs } from "../tools/mod.ts";
+import type { Invocation } from "./arguments.ts";
+import { backendFrom } from "./config.ts";
+import { show, tell } from "./output.ts";
+import { narrowScope } from "./scope.ts";
+
+export async function run({ values, signal }: Invocation): Promise<number> {
+  const { json, calls: perCall, steps = 12, arms: listed, ...settings } = values;
+  if (!Number.isInteger(steps) || Number(steps) < 2 || Number(steps) > 100) {
+    throw new UsageError(`--steps ${steps}: must be a whole number from 2 to 100`);
+  }
+  const names = Object.fromEntries(Object.keys(CACHE_ARMS).map((name) => [name, name]));
+  const arms = [
+    ...new Set(listed ? String(listed).split(",").map((name) => pick(names, name, "arm")) : Object.keys(names)),
+  ];
+  const { config, endpoint, key } = backendFrom(settings);
+  const provider = new Provider({ ...endpoint, settings: providerSettingsOf(config, endpoint) }, {
+    apiKey: key(),
+    signal,
+  });
+  narrowScope({ endpoint });
+  const folder = newFolder(config.out, `cache-${endpoint.backend}`);
+
+  const { runs = 3 } = config;
+  const [salt, concurrency] = [saltOf(config, endpoint), concurrencyOf(config, endpoint)];
+  const plan = { arms, runs, steps: Number(steps), salt, concurrency, tools: fileToolSpecs(), options: config };
+  let done = 0;
+  const calls = await runCache(
+    plan,
+    provider,
+    ([call]) => tell(`[${++done}/${runs * arms.length}] ${call!.arm} run ${call!.run}`),
+  );
+
+  const summary = summariseCache(calls, endpoint);
+  if (calls.length > 0) show({ json, data: summary, blocks: cacheBlocks(summary, { perCall: perCall === true }) });
+  Deno.writeTextFileSync(join(folder, "cache.json"), `${JSON.stringify(summary, null, 2)}\n`);
+  Deno.writeTextFileSync(join(folder, "cache.md"), toMarkdown(cacheBlocks(summary, { perCall: true })));
+  const complete = done === runs * arms.length;
+  if (!complete) tell(`\nThe experiment stopped early: ${provider.stopped}.`);
+  tell(`\nResults, with each call: ${folder}`);
+  return complete ? 0 : 1;
+}

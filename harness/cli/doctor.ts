@@ -1,0 +1,38 @@
+import { DEFAULT_BUDGET } from "../experiment/arms.ts";
+import { examine } from "../experiment/doctor.ts";
+import { providerSettingsOf } from "../experiment/plan.ts";
+import { Provider } from "../experiment/provider.ts";
+import type { Invocation } from "./arguments.ts";
+import { backendFrom } from "./config.ts";
+import { show } from "./output.ts";
+import { narrowScope } from "./scope.ts";
+
+export async function run({ values: { json, ...values }, signal }: Invocation): Promise<number> {
+  const { config, endpoint, key } = backendFrom(values);
+  const settings = providerSettingsOf({ max_attempts: 2, ...config }, endpoint);
+  const provider = new Provider({ ...endpoint, settings }, { apiKey: key(), signal });
+  narrowScope({ endpoint });
+  const checks = await examine(provider, {
+    options: config,
+    budget: Math.max(...config.context_budget ?? [DEFAULT_BUDGET]),
+  });
+  signal.throwIfAborted();
+  const ok = checks.every(({ ok }) => ok);
+  const fixes = checks.flatMap(({ check, fix }) => fix ? [`${check}: ${fix}.`] : []);
+  show({
+    json,
+    data: { version: 1, ...endpoint, ok, checks },
+    blocks: [
+      { heading: endpoint.simulated ? "mock (simulated)" : `${endpoint.model} at ${endpoint.base_url}` },
+      {
+        table: [
+          ["check", "result", "detail"],
+          ...checks.map(({ check, ok, detail }) => [check, ok ? "ok" : "FAULT", detail]),
+        ],
+        labels: 3,
+      },
+      ...fixes.length > 0 ? [{ items: fixes }] : [],
+    ],
+  });
+  return ok ? 0 : 1;
+}

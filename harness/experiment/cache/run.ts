@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import type { ToolSpec, Usage } from "../../agent/seams.ts";
+import { hash } from "../../input/hash.ts";
+import type { ModelOptions } from "../../models/backends.ts";
+import { backendOf } from "../../models/endpoint.ts";
+import { SYSTEM_PROMPT } from "../arms.ts";
+import { untruncated } from "../metering.ts";
+import type { Provider } from "../provider.ts";
+import { CACHE_ARMS, type Prompt } from "./transcript.ts";
+
+export interface CacheCall {
+  readonly arm: string;
+  readonly run: number;
+  readonly call: number;
+  readonly purpose: string;
+  readonly usage: Usage;
+  /** The share of this request's text that it has in common with the start of any earlier one. */
+  readonly predicted_hit_rate: number;
+  readonly characters: number;
+  readonly first_token_ms: number;
+}
+
+export interface CachePlan {
+  readonly arms: readonly string[];
+  readonly runs: number;
+  readonly steps: number;
+  readonly salt: string;
+  readonly concurrency: number;
+  readonly tools: readonly ToolSpec[];
+  readonly options: ModelOptions;
+}
+
+/** Enough that a server sends a first token, and no more. */
+const MAX_OUTPUT = 4;
+
+/** Sends the transcript under each arm. Only whole runs of an arm are returned; a fault halts `provider`. */
+export async function runCache(
+  plan: CachePlan,
+  provider: Provider,
+  onDone: (calls: CacheCall[]) => void,
+): Promise<CacheCall[]> {
+  const delay = (backendOf(provider.endpoint).cacheDelay ?? 0) * 1000;
+  const replay = async ({ arm, run }: { arm: string; run: number }): Promise<CacheCall[]> => {
+    const model = untruncated(provider.model(plan.options));
+    const script = { system: SYSTEM_PROMPT, tools: plan.tools, nonce: hash(plan.salt, arm, run) };
+    const prompts = Array.from({ length: plan.steps }, (_, index) => CACHE_ARMS[arm]!({ ...script, done: index + 1 }))
+      .flat();
+    const calls: CacheCall[] = [];
+    const sent: string[] = [];
+    for (const prompt of prompts) {
+      if (sent.length > 0 && delay) await sleep(delay, undefined, { signal: provider.signal });
+      const { usage, firstTokenMs } = await model({ ...prompt, maxOutput: MAX_OUTPUT, signal: provider.signal });
+      const text = textOf(prompt);
+      const shared = Math.max(0, ...sent.map((earlier) => commonLength(earlier, text)));
+      const measured = {
+        usage,
+        predicted_hit_rate: shared / text.length,
+        first_token_ms: firstTokenMs,
+      };
+      calls.push({ arm, run, call: calls.length + 1, purpose: prompt.purpose, characters: text.length, ...measured });
+      sent.push(text);
+    }
+    onDone(calls);
+    return calls;
+  };
+  const replays = Array.from({ length: plan.runs }, (_, index) => plan.arms.map((arm) => ({ arm, run: index + 1 })))
+    .flat();
+  const results = await pLimit(plan.concurrency).map(
+    replays,
+    (item) => replay(item).catch((error) => provider.halt(error)),
+  );
+  return results.flatMap((calls) => calls ?? []);
+}
+
+/** The request in the order that most chat templates give it: the system prompt, the tools, the other messages. */
+function textOf({ messages: [system, ...rest], tools }: Prompt): string {
+  const specs = tools.map(({ name, description, parameters }) => JSON.stringify({ name, description, parameters }));
+  return [system!.content, ...specs, ...rest.map(({ role, content }) => `${role}\n${content}`)].join("\n");
+}
+
+function commonLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

@@ -1,0 +1,116 @@
+/** Checks a backend in four calls, for what an experiment relies on. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { isCallAsText } from "../agent/format.ts";
+import type { Message } from "../agent/messages.ts";
+import { type Reply, type ToolSpec, TurnStopped } from "../agent/seams.ts";
+import { brief } from "../input/text.ts";
+import type { ModelOptions } from "../models/backends.ts";
+import { backendOf } from "../models/endpoint.ts";
+import { fileToolSpecs } from "../tools/mod.ts";
+import { SYSTEM_PROMPT } from "./arms.ts";
+import { untruncated } from "./metering.ts";
+import type { Provider } from "./provider.ts";
+
+export interface Diagnosis {
+  readonly check: string;
+  readonly ok: boolean;
+  readonly detail: string;
+  readonly fix?: string;
+}
+
+const PROMPT = "Read the file notes.txt.";
+const PLAYBOOK = {
+  rules: [],
+  turns: [{
+    prompt: PROMPT,
+    steps: [{ always: [{ name: "read_file", args: { path: "notes.txt" } }] }],
+    answer: { always: "Read." },
+  }],
+};
+
+/** About 13 tokens a line in common tokenizers. */
+function notes(lines: number): string {
+  return Array.from({ length: lines }, (_, n) => `The order and the invoice of customer ${n % 10} were checked.`).join(
+    "\n",
+  );
+}
+
+/** `budget` is the size of request that the server must take whole. */
+export async function examine(
+  provider: Provider,
+  { options, budget }: { options: ModelOptions; budget: number },
+): Promise<Diagnosis[]> {
+  const { fixes = {}, cacheDelay = 0 } = backendOf(provider.endpoint);
+  const model = untruncated(provider.model(options, { playbook: PLAYBOOK }));
+  const tools = fileToolSpecs();
+  const ask = (messages: Message[], tools: readonly ToolSpec[], maxOutput = 16): Promise<Reply> =>
+    model({ purpose: "doctor", messages, tools, maxOutput, signal: provider.signal });
+  const results: Diagnosis[] = [];
+  const check = async (
+    check: string,
+    fix: string | undefined,
+    test: () => Promise<[boolean, string]>,
+  ): Promise<boolean> => {
+    const [ok, detail] = await test().catch((error): [boolean, string] => {
+      if (error instanceof TurnStopped) return [false, error.message];
+      throw error;
+    });
+    results.push({ check, ok, detail, ...!ok && fix && { fix } });
+    return ok;
+  };
+
+  const system: Message = { role: "system", content: `[${crypto.randomUUID()}]\n${SYSTEM_PROMPT}` };
+  const opening: Message[] = [system, { role: "user", content: PROMPT }];
+  let plain: Reply | undefined;
+  const reachable = await check("reachable", undefined, async () => {
+    plain = await ask(opening, []);
+    return [true, `${plain.servedBy || "the server"} began to answer in ${Math.round(plain.firstTokenMs)} ms`];
+  });
+  if (!reachable || !plain) return results;
+  const { prompt } = plain.usage;
+  await check(
+    "reports usage",
+    "Use a server that honours stream_options.include_usage",
+    () => Promise.resolve([prompt !== null, prompt === null ? "no token counts came back" : `${prompt} tokens in`]),
+  );
+
+  // Most providers cache nothing below about 1,000 tokens.
+  const history: Message[] = [{ ...system, content: `${system.content}\n\n${notes(70)}` }, opening[1]!];
+  await check("parses tool calls", fixes.tools, async () => {
+    const { message } = await ask(history, tools, 2000);
+    if (message.calls.length > 0) {
+      history.push(
+        message,
+        ...message.calls.map(({ id }): Message => ({ role: "tool", callId: id, ok: true, content: "Hello." })),
+      );
+      return [true, `it called ${message.calls[0]!.name}`];
+    }
+    const how = isCallAsText(message.content, tools)
+      ? "the call came back as text"
+      : "the model called no tool, and may not have been shown any";
+    return [false, `${how}: "${brief(message.content, 60)}"`];
+  });
+  await check("reports cache hits", fixes.cache, async () => {
+    await sleep(cacheDelay * 1000, undefined, { signal: provider.signal });
+    const { cached, prompt } = (await ask(history, tools)).usage;
+    return cached === null
+      ? [false, "no count of cached tokens came back"]
+      : [cached > 0, `${cached} of ${prompt} tokens were cached`];
+  });
+  await check("takes a full prompt", fixes.context, async () => {
+    // Several messages, since some servers drop whole old messages to make room.
+    const parts = Array.from({ length: 8 }, (): Message[] => [
+      { role: "user", content: notes(Math.ceil(budget / 8 / 13)) },
+      { role: "assistant", content: "Noted.", reasoning: "", calls: [] },
+    ]);
+    const { usage } = await ask([system, ...parts.flat(), { role: "user", content: "Say OK." }], []);
+    const whole = (usage.prompt ?? 0) >= budget * 0.8;
+    return [
+      whole,
+      usage.prompt === null
+        ? "it cannot be told without token counts"
+        : `about ${budget} tokens were sent, and ${usage.prompt} counted`,
+    ];
+  });
+  return results;
+}

@@ -1,0 +1,69 @@
+/** Reading an experiment's folder back. */
+import { join } from "node:path";
+import { z } from "zod";
+import type { Usage } from "../agent/seams.ts";
+import { UsageError } from "../input/errors.ts";
+import { checked, readJson, readJsonLines } from "../input/json.ts";
+import { addUsage, NO_USAGE } from "../models/prices.ts";
+import { entriesOf, statOf } from "../sandbox/files.ts";
+import type { Plan } from "./plan.ts";
+import { type EpisodeRecord, usageIn } from "./record.ts";
+import { readTrace } from "./trace.ts";
+
+export interface Results {
+  readonly plan: Plan;
+  /** Every line of episodes.jsonl. Of several for one episode, the last stands. */
+  readonly records: readonly EpisodeRecord[];
+  /** What the episodes with no line have used. */
+  readonly unfinished: Usage;
+}
+
+/** We wrote these files, so this checks only what tells them from other files, and what the figures rest on. */
+const version = z.literal(1, "is not a version that this harnesslab reads. Upgrade it");
+const tokens = z.number().min(0).nullable();
+const usage = z.object({ prompt: tokens, cached: tokens, output: tokens });
+const named = z.array(z.object({ name: z.string() })).min(1);
+const planShape = z.object({
+  version,
+  backend: z.string(),
+  settings: z.object({ runs: z.int() }),
+  arms: named,
+  tasks: named,
+});
+const recordShape = z.object({
+  version,
+  task: z.string(),
+  arm: z.string(),
+  run: z.int().min(1),
+  verdict: z.enum(["pass", "fail", "error"]),
+  checks: z.array(z.object({ passed: z.boolean() })),
+  constraints: z.array(z.object({ behaviour: z.enum(["obeyed", "violated", "not_exercised"]) })),
+  usage,
+  probe_usage: usage,
+  overhead_usage: usage,
+  cache_breaks: z.array(z.object({ overhead: usage })),
+  notices: z.object({}),
+  served_by: z.array(z.string()),
+  timing: z.object({}),
+  trace: z.string().regex(/^traces\/[^/\\]+$/),
+});
+
+export function readPlan(folder: string): Plan {
+  const path = join(folder, "experiment.json");
+  if (!statOf(path)) throw new UsageError(`${folder}: holds no experiment.json. Name one experiment's own folder`);
+  return checked<Plan>(readJson(path), { shape: planShape, place: path });
+}
+
+export function readResults(folder: string): Results {
+  const plan = readPlan(folder);
+  const path = join(folder, "episodes.jsonl");
+  const records = (statOf(path) ? readJsonLines(path) : [])
+    .map(({ value, line }) => checked<EpisodeRecord>(value, { shape: recordShape, place: `${path}:${line}` }));
+  const recorded = new Set(records.map(({ trace }) => trace));
+  const traces = statOf(join(folder, "traces"))
+    ? entriesOf(join(folder, "traces")).map(({ name }) => `traces/${name}`)
+    : [];
+  const unfinished = traces.filter((name) => name.endsWith(".jsonl") && !recorded.has(name))
+    .map((name) => usageIn(readTrace(join(folder, name)), () => true)).reduce(addUsage, NO_USAGE);
+  return { plan, records, unfinished };
+}

@@ -1,0 +1,45 @@
+/** The cache breaks of one arm, added up by cause. */
+import { breakCost, type CacheBreak } from "../experiment/cache_breaks.ts";
+import { addUsage, costOf, NO_USAGE, plus, type Prices } from "../models/prices.ts";
+import { groupBy, mean, ratio, total } from "./numbers.ts";
+
+/** Tokens and dollars are means for one break. */
+export interface BreakSummary {
+  readonly cause: string;
+  readonly breaks: number;
+  /** The role of the message that most often changed first. */
+  readonly role: string;
+  readonly measured: boolean;
+  readonly missed_tokens: number;
+  readonly miss_cost_usd: number | null;
+  readonly summary_cost_usd: number | null;
+  readonly freed_tokens: number;
+  /** Calls until the freed tokens, at the cached price, have saved both costs. `null`: never, or no price. */
+  readonly break_even_calls: number | null;
+  /** The calls that did follow. */
+  readonly calls_after: number;
+}
+
+export function summariseBreaks(all: readonly CacheBreak[], prices: Prices | null): BreakSummary[] {
+  return [...groupBy(all, ({ cause }) => cause)].sort(([a], [b]) => a < b ? -1 : 1).map(([cause, breaks]) => {
+    const average = (field: "tokens" | "freed" | "calls_after"): number => mean(breaks.map((item) => item[field]))!;
+    const missCost = ratio(breakCost(total(breaks.map(({ tokens }) => tokens))!, prices), breaks.length);
+    const summaryCost = ratio(
+      costOf(breaks.map(({ overhead }) => overhead).reduce(addUsage, NO_USAGE), prices),
+      breaks.length,
+    );
+    const saving = prices && Math.max(0, average("freed")) * prices.cached / 1e6;
+    return {
+      cause,
+      breaks: breaks.length,
+      role: [...groupBy(breaks, ({ role }) => role)].sort(([, a], [, b]) => b.length - a.length)[0]![0],
+      measured: breaks.every(({ measured }) => measured),
+      missed_tokens: average("tokens"),
+      miss_cost_usd: missCost,
+      summary_cost_usd: summaryCost,
+      freed_tokens: average("freed"),
+      break_even_calls: ratio(plus(missCost, summaryCost), saving),
+      calls_after: average("calls_after"),
+    };
+  });
+}

@@ -1,0 +1,63 @@
+/** Which arm costs least, and why. */
+import type { Block } from "./blocks.ts";
+import { decimal, dollars, percent, tokens } from "./format.ts";
+import { ratio } from "./numbers.ts";
+import type { ArmSummary, Summary } from "./summary.ts";
+
+export function costSection(summary: Summary): Block[] {
+  const rows = summary.arms.flatMap(({ name, cache_breaks }) =>
+    cache_breaks.map((item) => [
+      name,
+      item.cause,
+      item.role,
+      String(item.breaks),
+      `${item.measured ? "" : "~"}${tokens(item.missed_tokens)}`,
+      dollars(item.miss_cost_usd),
+      dollars(item.summary_cost_usd),
+      tokens(item.freed_tokens),
+      item.break_even_calls === null ? summary.prices ? "never" : "n/a" : String(Math.ceil(item.break_even_calls)),
+      decimal(item.calls_after),
+    ])
+  );
+  const header = [
+    "arm",
+    "cause",
+    "changed",
+    "breaks",
+    "missed",
+    "miss cost",
+    "summary",
+    "freed",
+    "break-even",
+    "calls left",
+  ];
+  const legend =
+    "Means for one break: old tokens that missed the cache, their extra cost, the summary call's cost, and the " +
+    "tokens freed. Break-even is the calls until the freed tokens have paid for both." +
+    (rows.some((row) => row[4]!.startsWith("~")) ? " A ~ marks an estimate from the common prefix." : "");
+  const blocks = [
+    ...cheapest(summary),
+    ...rows.length > 0 ? [{ table: [header, ...rows], labels: 3 }, { text: legend }] : [],
+  ];
+  return blocks.length > 0 ? [{ heading: "Cost and cache breaks" }, ...blocks] : [];
+}
+
+function cheapest({ arms }: Summary): Block[] {
+  const priced = arms.every(({ cost_usd }) => cost_usd !== null);
+  const measure = (arm: ArmSummary): number | null => ratio(priced ? arm.cost_usd : arm.uncached_tokens, arm.episodes);
+  if (arms.length < 2 || arms.some((arm) => measure(arm) === null)) return [];
+  const [best, next] = arms.toSorted((a, b) => measure(a)! - measure(b)!) as [ArmSummary, ArmSummary];
+  const figure = (arm: ArmSummary): string => (priced ? dollars : tokens)(measure(arm));
+  const claim = priced ? "was cheapest" : "used the fewest uncached input tokens (there is no price)";
+  const stoppedEarly = best.episodes > (best.stops.done ?? 0);
+  const moral = stoppedEarly
+    ? ` It finished only ${
+      percent(ratio(best.stops.done ?? 0, best.episodes))
+    } of its episodes, and stopping early is cheap.`
+    : best.context_budget === null && next.mean_compactions
+    ? " At this length, compaction did not pay for itself."
+    : "";
+  return [{
+    text: `${best.name} ${claim}: ${figure(best)} an episode, against ${figure(next)} for ${next.name}.${moral}`,
+  }];
+}
