@@ -1,8 +1,11 @@
 /** Tests dist/harnesslab, which `deno task compile` or `compile:offline` must have built. */
 import assert from "node:assert/strict";
+import { mockHandler } from "../harness/models/mock/server.ts";
 import { builtInIds } from "../harness/task/built_in.ts";
-import { finish, ROOT } from "../harness/testing/cli.ts";
+import { loadTasks } from "../harness/task/load.ts";
+import { cli, finish, ROOT } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
+import { standIn } from "../harness/testing/stand_in.ts";
 
 /** The binary, alone in an empty folder, with an empty environment. */
 function alone(binary = `${ROOT}dist/harnesslab`) {
@@ -35,4 +38,19 @@ Deno.test("the binary is refused a write outside its folder", async () => {
     /outside harnesslab's permissions.\nTo allow it, build the binary again with: HARNESSLAB_ALLOW=/,
   );
   assert.deepEqual([code, [...Deno.readDirSync(outside)]], [2, []]);
+});
+
+Deno.test("the binary is refused a host outside its scope, and the step that it prints allows it", async () => {
+  await using server = standIn(
+    mockHandler(loadTasks(["tiny"]).map(({ playbook }) => playbook), { seed: 0, ruleLoss: 0 }),
+    "127.0.0.2",
+  );
+  const args = ["--backend", "custom", "--model", "mock", "--base-url", server.url, "--tasks", "tiny", "--runs", "1"];
+  const refused = await alone().run(...args);
+  assert.deepEqual([refused.code, server.requests.length], [2, 0]);
+  const HARNESSLAB_ALLOW = /HARNESSLAB_ALLOW='(.*)' deno task compile/.exec(refused.stderr)[1];
+  const built = await cli(["compile:offline", "--output=dist/build/wider"], { cwd: ROOT, env: { HARNESSLAB_ALLOW } });
+  assert.equal(built.code, 0, built.stderr);
+  const allowed = await alone(`${ROOT}dist/build/wider`).run(...args);
+  assert.match(allowed.stdout, /\nfull +2\/2 /, allowed.stderr);
 });

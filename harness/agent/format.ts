@@ -26,7 +26,7 @@ export function isCallAsText(content: string, tools: readonly ToolSpec[]): boole
 }
 
 function faultOf({ message, cutOff }: Reply, tools: readonly ToolSpec[]): string | undefined {
-  if (cutOff) return "The reply was cut off. Go on, and write less at once.";
+  if (cutOff) return "The reply was cut off. Do not repeat it. Call a tool, or answer in a sentence or two.";
   if (message.content.trim() === "") return "The reply was empty. Call a tool, or give your final answer.";
   if (!isCallAsText(message.content, tools)) return undefined;
   return "The reply held a tool call written as text. Nothing was run. Make it a real tool call, or give your final answer.";

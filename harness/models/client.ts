@@ -35,9 +35,15 @@ export function openAiModel(options: ClientOptions): Model {
     logLevel: "off",
     ...(handler ? { fetch: async (url, init) => await handler(new Request(url, init)) } : {}),
   });
+  // A server that sends reasoning may insist on the field in every reply, even one whose reasoning was cleared.
+  let always = options.reasoning?.always ?? false;
   return async (request) => {
     try {
-      return await complete(client, request, options);
+      always ||= request.messages.some((message) => message.role === "assistant" && message.reasoning !== "");
+      return await complete(client, request, {
+        ...options,
+        reasoning: options.reasoning && { ...options.reasoning, always },
+      });
     } catch (error) {
       request.signal.throwIfAborted();
       const fault = classify(error, options.baseUrl);

@@ -26,7 +26,7 @@ async function harnesslab(command: string, ...flags: string[]): Promise<void> {
 await harnesslab("doctor", "--config", "scripts/live/agent.yaml");
 
 if (wanted("cache")) {
-  await harnesslab("cache", "--runs", "1", "--out", `${out}/cache`);
+  await harnesslab("cache", "--runs", "1", "--steps", "8", "--out", `${out}/cache`);
   const { arms }: CacheSummary = JSON.parse(Deno.readTextFileSync(`${out}/cache/cache.json`));
   for (const { name, hit_rate, predicted_hit_rate } of arms) {
     assert.ok(

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { mockHandler } from "../models/mock/server.ts";
+import { cli } from "../testing/cli.ts";
+import { folder } from "../testing/folders.ts";
+import { delta, events, standIn } from "../testing/stand_in.ts";
+import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
+
+const sample = inFolder("sample", ruleTask());
+
+Deno.test("on a server that caches by common prefix, each arm's hit rate is as predicted, and no run warms another", async () => {
+  const seen = [];
+  await using server = standIn(async (request) => {
+    const { messages: [system, ...rest], tools } = await request.json();
+    const text = [system.content, JSON.stringify(tools), ...rest.map(({ content }) => content)].join("\n");
+    const cached = Math.max(
+      0,
+      ...seen.map((old) => [...text].findIndex((character, index) => character !== old[index])),
+    );
+    seen.push(text);
+    const usage = {
+      prompt_tokens: text.length,
+      completion_tokens: 1,
+      prompt_tokens_details: { cached_tokens: cached },
+    };
+    return events(delta({ content: "I" }, "length"), { choices: [], usage });
+  });
+  const flags = [
+    "--backend",
+    "llamacpp",
+    "--base-url",
+    server.url,
+    "--runs",
+    "2",
+    "--steps",
+    "7",
+    "--json",
+    "--prices",
+    "input=1,cached=0.1,output=0",
+  ];
+  const { stdout, stderr } = await cli(["cache", ...flags], { cwd: folder() });
+  const arms = Object.fromEntries(JSON.parse(stdout || assert.fail(stderr)).arms.map((arm) => [arm.name, arm]));
+  assert.equal(
+    Object.keys(arms).join(),
+    "stable,clock_top,clock_end,shuffled_tools,clear_every_step,clear_batched,summarise",
+  );
+  for (const { name, hit_rate, predicted_hit_rate, calls, cost_usd, usage } of Object.values(arms)) {
+    assert.ok(Math.abs(hit_rate - predicted_hit_rate) < 0.02, `${name}: ${hit_rate}, ${predicted_hit_rate}`);
+    assert.ok(calls[0].hit_rate < 0.01 && Math.abs(cost_usd * 1e6 - (usage.prompt - usage.cached * 0.9)) < 1e-3);
+  }
+  const ranking = ["stable", "clock_end", "clear_batched", "clear_every_step", "shuffled_tools", "clock_top"];
+  assert.deepEqual(ranking.toSorted((a, b) => arms[b].hit_rate - arms[a].hit_rate), ranking);
+  assert.ok(server.requests.every(({ body }) => body.max_tokens <= 4));
+});
+
+Deno.test("doctor passes a sound backend, and names the flags that a server lacks", async () => {
+  assert.equal((await cli(["doctor"], { cwd: folder() })).code, 0);
+  const usage = { prompt_tokens: 2051, completion_tokens: 9, prompt_tokens_details: null };
+  await using server = standIn(() =>
+    events(delta({ content: '<tool_call>{"name":"read_file"}' }, "stop"), { choices: [], usage })
+  );
+  const { code, stdout } = await cli(["doctor", "--backend", "vllm", "--model", "m", "--base-url", server.url], {
+    cwd: folder(),
+  });
+  assert.match(
+    stdout,
+    /reachable +ok[^]*came back as text[^]*--enable-auto-tool-choice[^]*--enable-prompt-tokens-details[^]*--max-model-len/,
+  );
+  assert.deepEqual([code, server.requests.length], [1, 4]);
+});
+
+Deno.test("a host outside the scope is refused with a step that allows it, and with no price the report counts uncached tokens", async () => {
+  await using server = standIn(mockHandler([taskOf(ruleTask()).playbook], { seed: 0, ruleLoss: 0 }), "127.0.0.2");
+  const args = [
+    "experiment",
+    "--backend",
+    "custom",
+    "--model",
+    "mock",
+    "--base-url",
+    server.url,
+    "--tasks",
+    "sample",
+    "--runs",
+    "1",
+  ];
+  const refused = await cli(args, { cwd: folder(sample) });
+  assert.deepEqual([refused.code, server.requests.length], [2, 0]);
+  const step = /HARNESSLAB_ALLOW='(.*)' before "deno task"/.exec(refused.stderr)[1];
+  const allowed = await cli(args, {
+    cwd: folder(sample),
+    env: { HARNESSLAB_ALLOW: step, OPENAI_API_KEY: "sk-other", OPENAI_ORG_ID: "org" },
+  });
+  assert.equal(allowed.code, 0, allowed.stderr);
+  assert.match(allowed.stdout, /uncached +latency[^]*fewest uncached input tokens/);
+  assert.ok(server.requests.every(({ headers }) => !/sk-other|org/.test([...headers.values()].join())));
+});
+
+Deno.test("report rebuilds the same figures, and reprices them without changing the stored report", async () => {
+  const cwd = folder(sample);
+  const json = async (...args) => JSON.parse((await cli([...args, "--json"], { cwd })).stdout);
+  const original = await json("experiment", "--tasks", "sample", "--context-budget", "2000", "--out", "o");
+  Deno.removeSync(`${cwd}/o/summary.json`);
+  assert.deepEqual(await json("report", "o"), original);
+  const { usage, cost_usd } = original.arms[1];
+  const near = (a, b) => assert.ok(Math.abs(a - b) < 1e-9, `${a} is not ${b}`);
+  near((await json("report", "o", "--prices", "input=0.15,cached=0.003,output=0.6")).arms[1].cost_usd, cost_usd / 2);
+  near((await json("report", "o", "--no-cache")).arms[1].cost_usd, (usage.prompt * 0.3 + usage.output * 1.2) / 1e6);
+  assert.deepEqual(JSON.parse(Deno.readTextFileSync(`${cwd}/o/summary.json`)), original);
+});

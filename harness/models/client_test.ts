@@ -1,0 +1,211 @@
+import assert from "node:assert/strict";
+import { never } from "../testing/experiments.ts";
+import { assistant, call } from "../testing/scripted.ts";
+import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
+import { BACKENDS } from "./backends.ts";
+import { connect, endpointOf } from "./endpoint.ts";
+import { faultOf, ProviderFault } from "./faults.ts";
+import { addUsage, costOf, NO_USAGE } from "./prices.ts";
+import { retrying, waitAfter } from "./retry.ts";
+
+const hello = [{ role: "user", content: "Hello" }];
+const done = delta({ content: "Hi" }, "stop");
+
+/** One request to a loopback server that answers with `respond`. */
+async function ask(
+  respond,
+  { backend = "custom", model = "m", options = {}, messages = hello, stallSeconds, attempts = 1 } = {},
+) {
+  await using server = standIn(respond);
+  const endpoint = endpointOf({ backend, model, base_url: server.url }, () => undefined);
+  const retries = [];
+  const once = connect(endpoint, options, { apiKey: "sk-planted-key", stallSeconds });
+  const request = { purpose: "agent", messages, tools: [], signal: never };
+  const result = await retrying(once, { max_attempts: attempts, retry_delay: 0 }, (cause) => retries.push(cause))(
+    request,
+  )
+    .then((reply) => ({ reply }), (error) => ({ error }));
+  return { ...result, retries, sent: server.requests };
+}
+
+for (const backend of Object.keys(BACKENDS).filter((name) => name !== "mock")) {
+  Deno.test(`${backend} streams a reply with a call, and sends its key and the arm's options`, async () => {
+    const calls = [{ index: 0, id: "c", function: { name: "f", arguments: "{}" } }];
+    const usage = { prompt_tokens: 1000, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 900 } };
+    const stream = () =>
+      events(
+        delta({ reasoning_content: "AA" }),
+        delta({ reasoning: "BB" }),
+        delta({ tool_calls: calls }, "tool_calls"),
+        { choices: [], usage },
+      );
+    const { reply, sent: [{ body, headers }] } = await ask(stream, {
+      backend,
+      options: { temperature: 0, thinking: false, max_output: 9 },
+    });
+    assert.deepEqual(reply.message, { role: "assistant", content: "", reasoning: "AABB", calls: [call("f", {}, "c")] });
+    assert.deepEqual(reply.usage, { prompt: 1000, cached: 900, output: 5 });
+    assert.equal(headers.get("authorization"), "Bearer sk-planted-key");
+    assert.deepEqual([body.temperature, body[backend === "openai" ? "max_completion_tokens" : "max_tokens"]], [0, 9]);
+    assert.match(JSON.stringify(body), /"type":"disabled"|"reasoning_effort":"none"|"enable(d|_thinking)":false/);
+  });
+}
+
+Deno.test("reasoning goes back as each provider wants it, and GPT-6 gets the effort that its tools need", async () => {
+  const messages = [...hello, { ...assistant("Yes"), opaque: { reasoning_details: [{ id: 1 }] } }, ...hello];
+  const sent = async (backend, model) => (await ask(() => events(done), { backend, model, messages })).sent[0].body;
+  assert.equal((await sent("deepseek")).messages[1].reasoning_content, "");
+  assert.deepEqual((await sent("openrouter")).messages[1], {
+    role: "assistant",
+    content: "Yes",
+    reasoning_details: [{ id: 1 }],
+  });
+  assert.deepEqual([
+    (await sent("openai", "gpt-6-luna")).reasoning_effort,
+    (await sent("openai", "gpt-4o")).reasoning_effort,
+  ], ["none", undefined]);
+});
+
+Deno.test("arguments that do not parse are not sent back, where they would fail every later request", async () => {
+  const messages = [...hello, assistant("", [call("f", '{"a":"cut o')]), {
+    role: "tool",
+    callId: "f",
+    ok: false,
+    content: "Bad",
+  }];
+  assert.equal(
+    (await ask(() => events(done), { messages })).sent[0].body.messages[1].tool_calls[0].function.arguments,
+    "{}",
+  );
+});
+
+Deno.test("odd tool-call deltas give the same two calls", async () => {
+  const f = (name, text, rest) => ({ ...rest, function: { name, arguments: text } });
+  for (
+    const deltas of [
+      [
+        f("a", '{"x"', { index: 0, id: "1" }),
+        f("b", "", { index: 1, id: "2" }),
+        f(null, ":1}", { index: 0 }),
+        f(null, "{}", { index: 1 }),
+      ],
+      [f("a", '{"x"', { id: "1" }), f(undefined, ":1}"), f("b", "{}", { id: "2" })],
+      [f("a", '{"x":1}', { index: 0, id: "1" }), f("b", "{}", { index: 0, id: "2" })],
+      [
+        f("a", '{"x"', { index: 0, id: "1" }),
+        f("a", ":1}", { index: 0, id: "1" }),
+        f("b", "{}", { index: 1, id: "1" }),
+      ],
+      [f("a", { x: 1 }), f("b", {})],
+      [{ index: 3, id: "1" }, f("a", '{"x":1}', { index: 3, id: "" }), f("b", "{}", { index: 7 })],
+    ]
+  ) {
+    const { reply } = await ask(() =>
+      events(...deltas.map((item) => delta({ tool_calls: [item] })), delta({}, "stop"))
+    );
+    assert.deepEqual(
+      reply.message.calls.map(({ name, arguments: text }) => name + text),
+      ['a{"x":1}', "b{}"],
+      JSON.stringify(deltas),
+    );
+    assert.equal(new Set(reply.message.calls.map(({ id }) => id).filter(Boolean)).size, 2);
+  }
+});
+
+Deno.test("only an explicit zero is a hit rate of 0, and DeepSeek's two hit counts are one", async () => {
+  const usageOf = async (usage) => (await ask(() => events(done, { choices: [], usage }))).reply.usage;
+  const counts = { prompt_tokens: 1000, completion_tokens: 0 };
+  assert.equal((await usageOf({ ...counts, prompt_tokens_details: null })).cached, null);
+  assert.equal((await usageOf(counts)).cached, null);
+  assert.equal((await usageOf({ ...counts, prompt_tokens_details: { cached_tokens: 0 } })).cached, 0);
+  assert.deepEqual(await usageOf(undefined), { prompt: null, cached: null, output: null });
+  const prices = { input: 1, cached: 0.1, written: 1.25, output: 5 };
+  assert.equal(
+    costOf(
+      await usageOf({ ...counts, prompt_cache_hit_tokens: 900, prompt_tokens_details: { cached_tokens: 900 } }),
+      prices,
+    ),
+    0.00019,
+  );
+  assert.equal(
+    costOf(await usageOf({ ...counts, prompt_tokens_details: { cached_tokens: 900, cache_write_tokens: 80 } }), prices),
+    0.00021,
+  );
+  assert.equal(costOf(await usageOf(counts), prices), null);
+
+  const billed = await usageOf({ ...counts, cost: 0.25 });
+  assert.equal(costOf([NO_USAGE, billed, billed].reduce(addUsage), null), 0.5);
+  assert.equal(costOf([billed, await usageOf(counts), billed].reduce(addUsage), null), null);
+});
+
+/** A stream that sends one chunk, then `filler` for as long as it is read. */
+function hanging(filler) {
+  let timer;
+  const encode = (text) => new TextEncoder().encode(text);
+  const body = new ReadableStream({
+    start(controller) {
+      controller.enqueue(encode(`data: ${JSON.stringify(delta({ content: "Part" }))}\n\n`));
+      timer = setInterval(() => filler && controller.enqueue(encode(filler)), 20);
+    },
+    cancel: () => clearInterval(timer),
+  });
+  return new Response(body, { headers: { "content-type": "text/event-stream" } });
+}
+
+for (
+  const [fault, respond, stallSeconds] of [
+    ["429", () => refusal(429, "Slow down", { "retry-after": "0" })],
+    ["503", () => new Response("<html>Bad gateway</html>", { status: 503 })],
+    [
+      "a stream that ends early",
+      () => events(delta({ tool_calls: [{ index: 0, id: "c", function: { name: "f", arguments: "{" } }] })),
+    ],
+    ["an empty stream", () => events()],
+    ["a chunk that is not JSON", () => events("{oops")],
+    ["an error inside the stream", () => events({ error: { message: "Overloaded" } })],
+    ["an interrupted reply", () => events(delta({ content: "Pa" }, "insufficient_system_resource"))],
+    ["silence", () => hanging(""), 1],
+    [
+      "nothing but keep-alives",
+      () => hanging(`: keep-alive\n\ndata: ${JSON.stringify(delta({ content: "" }))}\n\n`),
+      1,
+    ],
+  ]
+) {
+  Deno.test(`${fault} is tried again, and nothing of the failed try is kept`, async () => {
+    let count = 0;
+    const { reply, retries } = await ask(() => count++ < 1 ? respond() : events(done), { attempts: 3, stallSeconds });
+    assert.deepEqual([reply.message, retries.length], [assistant("Hi"), 1]);
+  });
+}
+
+Deno.test("tries are bounded, a fault that will not pass is not retried, and no message holds the key", async () => {
+  for (
+    const [status, message, tries, stop, remedy] of [
+      [500, "Oops", 3, "provider_error", "retry"],
+      [400, "Bad request", 1, "provider_error", "give_up"],
+      [401, "Incorrect API key: sk-planted-key", 1, "provider_error", "halt"],
+      [402, "Insufficient Balance", 1, "provider_error", "halt"],
+      [429, "You are out of credit: insufficient_quota", 1, "provider_error", "halt"],
+      [400, "This model's maximum context length is 1048576 tokens. (request_id: 7)", 1, "overflow"],
+      [400, "request (6029 tokens) exceeds the available context size (4096 tokens)", 1, "overflow"],
+    ]
+  ) {
+    const { error, sent } = await ask(() => refusal(status, message), { attempts: 3 });
+    assert.deepEqual([sent.length, error.stop, error.remedy], [tries, stop, remedy]);
+    assert.doesNotMatch(error.message, /sk-planted/);
+  }
+});
+
+Deno.test("waits double up to a cap, and are never shorter than Retry-After", () => {
+  const policy = { max_attempts: 20, retry_delay: 0.5 };
+  for (const [attempt, most] of [[1, 500], [2, 1000], [4, 4000], [15, 30_000]]) {
+    const wait = waitAfter(new ProviderFault("", "retry"), attempt, policy);
+    assert.ok(wait <= most && wait >= most * 0.75);
+  }
+  const after = (header) => waitAfter(faultOf(429, "", new Headers({ "retry-after": header })), 1, policy);
+  assert.equal(after("90"), 90_000);
+  assert.ok(after(new Date(Date.now() + 300_000).toUTCString()) > 200_000);
+  assert.ok(after("soon") <= 500);
+  assert.equal(after("86400"), undefined);
+});
