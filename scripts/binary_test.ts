@@ -27,7 +27,7 @@ Deno.test("the binary runs the mock experiment on its built-in tasks", async () 
 Deno.test("the binary runs verify", async () => {
   const { code, stdout } = await alone().run("verify");
   assert.equal(code, 0, stdout);
-  assert.match(stdout, /right work +pass +pass[^]*invoice +ok/);
+  assert.match(stdout, /right work +pass[^]*not run[^]*invoice +ok/);
 });
 
 Deno.test("the binary is refused a write outside its folder", async () => {
@@ -42,7 +42,7 @@ Deno.test("the binary is refused a write outside its folder", async () => {
 
 Deno.test("the binary is refused a host outside its scope, and the step that it prints allows it", async () => {
   await using server = standIn(
-    mockHandler(loadTasks(["tiny"]).map(({ playbook }) => playbook), { seed: 0, ruleLoss: 0 }),
+    mockHandler((await loadTasks(["tiny"])).map(({ playbook }) => playbook), { seed: 0, ruleLoss: 0 }),
     "127.0.0.2",
   );
   const args = ["--backend", "custom", "--model", "mock", "--base-url", server.url, "--tasks", "tiny", "--runs", "1"];

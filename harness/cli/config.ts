@@ -9,6 +9,7 @@ import { readYaml } from "../input/yaml.ts";
 import { type Endpoint, endpointOf, type Environment } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
 import { statOf } from "../sandbox/files.ts";
+import { hostVariable } from "../sandbox/programs.ts";
 import type { Invocation } from "./arguments.ts";
 
 /** The config file's settings, with the flags' laid over them. `values` must hold only settings and `config`. */
@@ -53,8 +54,7 @@ function readConfig(path: string): Config {
 export function environment(): Environment {
   let file: Record<string, string> | undefined;
   return (name) => {
-    const allowed = Deno.permissions.querySync({ name: "env", variable: name }).state === "granted";
-    const set = allowed ? Deno.env.get(name)?.trim() : undefined;
+    const set = hostVariable(name)?.trim();
     return set ||
       (file ??= statOf(".env")?.isFile ? parse(decodeText(readUserFile(".env"), ".env")) : {})[name]?.trim() ||
       undefined;

@@ -13,6 +13,7 @@ const LOADERS: Record<CommandName, () => Promise<Command>> = {
   experiment: () => import("./experiment.ts"),
   cache: () => import("./cache.ts"),
   report: () => import("./report.ts"),
+  init: () => import("./init.ts"),
   doctor: () => import("./doctor.ts"),
   verify: () => import("./verify.ts"),
 };

@@ -1,5 +1,5 @@
 import { DEFAULT_TASKS, planOf } from "../experiment/plan.ts";
-import { checkBudgets, estimate } from "../experiment/preflight.ts";
+import { checkBudgets, estimate, prepareSandboxes, refuseFreePasses } from "../experiment/preflight.ts";
 import { readResults } from "../experiment/results.ts";
 import { runPlan } from "../experiment/run.ts";
 import { withStage } from "../experiment/stage.ts";
@@ -9,6 +9,7 @@ import { overview } from "../report/sections.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { loadTasks } from "../task/load.ts";
+import { accessOf, programsFor } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { backendFrom } from "./config.ts";
 import { show, tell } from "./output.ts";
@@ -16,15 +17,18 @@ import { progressDisplay } from "./progress.ts";
 import { narrowScope } from "./scope.ts";
 
 export async function run({ values, signal }: Invocation): Promise<number> {
-  const { json, dry_run: dry, ...settings } = values;
+  const { json, dry_run: dry, network, pass_env, ...settings } = values;
   const { config, endpoint, key } = backendFrom(settings);
-  const tasks = loadTasks(config.tasks ?? DEFAULT_TASKS, config.tags);
-  const plan = planOf(config, { endpoint, tasks });
   const apiKey = dry ? undefined : key();
-  narrowScope({ endpoint: dry ? undefined : endpoint });
+  const access = accessOf({ network, pass_env }, config);
+  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, ...access });
+  const plan = planOf(config, { endpoint, tasks });
+  narrowScope({ endpoint: dry ? undefined : endpoint, programs: programsFor(tasks, access) });
 
-  return await withStage({ signal }, async (stage) => {
+  return await withStage({ signal, ...access }, async (stage) => {
     checkBudgets(plan, { tasks, stage });
+    await prepareSandboxes(tasks, stage);
+    if (!plan.simulated) await refuseFreePasses(tasks, stage);
     if (dry) {
       const result = await estimate(plan, { tasks, stage });
       signal.throwIfAborted();

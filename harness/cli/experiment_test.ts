@@ -13,7 +13,10 @@ const KEY = "sk-planted-0123456789";
 const sample = inFolder("sample", ruleTask());
 
 Deno.test("deepseek runs the built-in tasks over HTTP, with its key from .env, and no file holds the key", async () => {
-  const mock = mockHandler(loadTasks(["coding"], ["smoke"]).map(({ playbook }) => playbook), { seed: 0, ruleLoss: 0 });
+  const mock = mockHandler((await loadTasks(["coding"], { tags: ["smoke"] })).map(({ playbook }) => playbook), {
+    seed: 0,
+    ruleLoss: 0,
+  });
   await using server = standIn((request) =>
     request.headers.get("authorization") === `Bearer ${KEY}` ? mock(request) : refusal(401, "No")
   );

@@ -32,6 +32,12 @@ const backendFlags: Record<string, Flag> = {
   },
 };
 
+const sandboxFlags: Record<string, Flag> = {
+  "network": { value: "WHEN", help: "Let sandboxes use it: none (default), setup (and image builds), or all" },
+  "image": { value: "NAME", help: "Run tasks of the system sandbox in this container image" },
+  "pass-env": { value: "LIST", help: "Variables that tasks may ask for" },
+};
+
 const prices: Flag = { value: "LIST", help: "Dollars for a million tokens: input=0.3,cached=0.006,output=1.2" };
 const out: Flag = { value: "DIR", help: "The experiment's folder (default: a new one in results/)" };
 
@@ -59,6 +65,7 @@ export const COMMANDS = {
       ...runFlags,
       "mock-rule-loss": { value: "P", type: "number", help: "Chance that a mock summary drops a rule (default: 0.25)" },
       "no-probes": { help: "Do not ask the recall question" },
+      ...sandboxFlags,
       "keep-workspaces": { help: "Leave each episode's files in workspaces/" },
       "dry-run": { help: "Estimate the cost, and call no model" },
       json,
@@ -86,6 +93,20 @@ export const COMMANDS = {
       json,
     },
   },
+  init: {
+    help: "Write a task that runs at once",
+    operands: "[DIR]",
+    flags: {
+      "from-repo": { value: "PATH", help: "Start from this git repository, and collect its test names" },
+      "commit": { value: "REV", help: "The starting commit (default: HEAD, or the one before --fix)" },
+      "fix": { value: "REV", help: "A commit that does the work: it gives the solution and the tests" },
+      "prompt": { value: "TEXT", help: "The request (default: the message of --fix)" },
+      "setup": { value: "COMMAND", help: "Installs dependencies into /deps (default: for a Python project)" },
+      "test": { value: "COMMAND", help: "Runs the tests, and writes $REPORT (default: pytest)" },
+      "network": sandboxFlags.network!,
+      "image": { value: "NAME", help: "Use this container image, not the system sandbox" },
+    },
+  },
   doctor: {
     help: "Check a backend in four calls, before spending on it",
     flags: {
@@ -98,6 +119,7 @@ export const COMMANDS = {
     help: "Test the verifier, and audit tasks",
     flags: {
       tasks: { value: "LIST", help: "Audit these tasks, in place of the self-test and the built-in ones" },
+      ...sandboxFlags,
       json,
     },
   },

@@ -4,7 +4,14 @@ import { messageOf, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { LOOPBACK } from "../models/keys.ts";
+import { hostVariable, type Program, PROGRAMS } from "../sandbox/programs.ts";
+import { quoted } from "../sandbox/shell.ts";
 
+const FROM_SOURCE = import.meta.url.endsWith(".ts");
+/** What the user types before a command's name. */
+export const COMMAND = FROM_SOURCE ? "deno task" : "harnesslab";
+/** What the user has already added, so that the step in a refusal keeps it. */
+const ALLOWED = hostVariable("HARNESSLAB_ALLOW") ?? "";
 const WIKIPEDIA = ["en.wikipedia.org", "zh.wikipedia.org"];
 
 /** The hosts that the `harnesslab` task in deno.json allows. */
@@ -13,8 +20,13 @@ export function scopedHosts(): string[] {
   return [...new Set([...urls.map((url) => new URL(url).hostname), ...WIKIPEDIA, ...LOOPBACK])];
 }
 
-/** Keeps the network to `endpoint`'s host, if there is one, and gives up the rest of it, the environment and all programs. */
-export function narrowScope({ endpoint }: { endpoint?: Endpoint | undefined }): void {
+/** Keeps the network to `endpoint`'s host, if there is one, and `programs`. Gives up the rest, and the environment. */
+export function narrowScope(
+  { endpoint, programs = [] }: {
+    endpoint?: Pick<Endpoint, "base_url" | "simulated"> | undefined;
+    programs?: readonly Program[];
+  },
+): void {
   const { permissions } = Deno;
   if (endpoint && !endpoint.simulated) {
     const { hostname, port, protocol } = new URL(endpoint.base_url);
@@ -24,22 +36,28 @@ export function narrowScope({ endpoint }: { endpoint?: Endpoint | undefined }): 
     }
     for (const other of scopedHosts()) if (other !== hostname) permissions.revokeSync({ name: "net", host: other });
   } else permissions.revokeSync({ name: "net" });
-  permissions.revokeSync({ name: "run" });
+  if (programs.length === 0) permissions.revokeSync({ name: "run" });
+  else {for (const command of PROGRAMS) {
+      if (!programs.includes(command)) permissions.revokeSync({ name: "run", command });
+    }}
   permissions.revokeSync({ name: "env" });
 }
 
 /** Explains Deno's refusal of a path, or gives nothing for any other error. */
 export function explainRefusal(error: unknown): string | undefined {
-  const name = /^Requires (?:read|write) access to "(.*)"/.exec(messageOf(error))?.[1];
+  const [, access, name] = /^Requires (read|write) access to "(.*)"/.exec(messageOf(error)) ?? [];
   if (!name) return undefined;
   // What stands beside a config or a task file is needed next.
-  const folder = resolve(/\.ya?ml$/i.test(name) ? dirname(name) : name).replaceAll(",", ",,");
-  return refusal(`The path ${resolve(name)}`, `--allow-read=${folder} --allow-write=${folder}`);
+  const path = resolve(/\.(ya?ml|toml|json)$/i.test(name) ? dirname(name) : name).replaceAll(",", ",,");
+  return refusal(
+    `The path ${resolve(name)}`,
+    `--allow-read=${path}${access === "write" ? ` --allow-write=${path}` : ""}`,
+  );
 }
 
 function refusal(what: string, flags: string): string {
-  const setting = `HARNESSLAB_ALLOW='${flags.replaceAll("'", `'\\''`)}'`;
-  const step = import.meta.url.endsWith(".ts")
+  const setting = `HARNESSLAB_ALLOW=${quoted(`${ALLOWED} ${flags}`.trim())}`;
+  const step = FROM_SOURCE
     ? `put ${setting} before "deno task"`
     : `build the binary again with: ${setting} deno task compile`;
   return `${what} is outside harnesslab's permissions.\nTo allow it, ${step}`;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
+import { IN_CI } from "../testing/sandboxes.ts";
 import { inFolder, ruleTask } from "../testing/tasks.ts";
 
 Deno.test("the self-test finds no wrong pass, and every built-in task passes its audit", async () => {
@@ -14,6 +15,13 @@ Deno.test("the self-test finds no wrong pass, and every built-in task passes its
     [],
   );
   assert.deepEqual([code, stderr], [0, ""]);
+  assert.deepEqual(
+    [...new Set(trials.map(({ kind }) => kind).filter(Boolean))],
+    Array.from({ length: 33 }, (_, n) => n + 1),
+  );
+  if (IN_CI) {
+    assert.deepEqual(trials.filter(({ ok }) => ok === null).map(({ expected }) => expected), ["does not apply"]);
+  }
   assert.ok(trials.some(({ outcome }) => outcome === "pass") && audits.length > 0);
 });
 

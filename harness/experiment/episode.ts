@@ -6,14 +6,14 @@ import { type ConstraintResult, probe } from "../grading/probes.ts";
 import { transcriptOf } from "../grading/transcript.ts";
 import { type CheckResult, verify } from "../grading/verifier.ts";
 import { messageOf } from "../input/errors.ts";
-import type { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
+import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import { RuleCourier } from "../task/rules.ts";
 import type { Task } from "../task/task.ts";
 import type { Arm } from "./arms.ts";
 import { assemble } from "./assemble.ts";
-import { toolsFor } from "./toolbox.ts";
+import { seed, toolsFor } from "./toolbox.ts";
 
 export interface EpisodeSetup {
   readonly task: Task;
@@ -23,7 +23,7 @@ export interface EpisodeSetup {
   /** Gives the model, which tells `onRetry` of each failed try. */
   readonly connect: (onRetry: (cause: string) => void) => Model;
   readonly workspace: Workspace;
-  readonly sandbox: EmbeddedSandbox;
+  readonly sandboxes: Sandboxes;
   readonly window: number | null;
   /** Whether to ask the recall question. */
   readonly probes: boolean;
@@ -45,7 +45,7 @@ export function systemPrompt(arm: Arm, nonce: string): string {
 
 /** Takes the agent through a task's turns, then grades it. An episode that was cancelled or broke is not graded. */
 export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
-  const { task, arm, workspace, sandbox, signal } = setup;
+  const { task, arm, workspace, sandboxes, signal } = setup;
   const events: EpisodeEvent[] = [];
   const emit = (event: AgentEvent | EpisodeEvent): void => {
     if (event.type === "delta") return;
@@ -75,6 +75,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
   let seconds = 0;
   let end: TurnEnd = { stop: "done" };
   try {
+    await seed(task, setup);
     say("system", systemPrompt(arm, setup.nonce));
     for (; turn <= task.turns.length && end.stop === "done"; turn++) {
       say("user", task.turns[turn - 1]!);
@@ -83,7 +84,13 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     }
     if (end.stop !== "cancelled" && end.stop !== "provider_error") {
       const transcript = transcriptOf(events);
-      const checks = await verify(task, { files: workspace.files, answers: transcript.answers, sandbox, signal });
+      const checks = await verify(task, {
+        files: workspace.files,
+        root: workspace.root,
+        answers: transcript.answers,
+        sandboxes,
+        signal,
+      });
       const ask = (messages: readonly Message[]): Promise<Reply> =>
         aside({ purpose: "probe", messages, tools, signal });
       const constraints = await probe(task, { transcript, checks, ask: setup.probes ? ask : undefined });

@@ -1,6 +1,8 @@
 /** What can be known of a plan before any model is called. */
+import pLimit from "p-limit";
 import type { Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../context/tokens.ts";
+import { auditUntouched } from "../grading/audit.ts";
 import { UsageError } from "../input/errors.ts";
 import { addUsage, costOf, NO_USAGE, withoutCache } from "../models/prices.ts";
 import { Workspace } from "../sandbox/workspace.ts";
@@ -8,9 +10,29 @@ import type { Task } from "../task/task.ts";
 import { systemPrompt } from "./episode.ts";
 import type { Plan } from "./plan.ts";
 import { usageIn } from "./record.ts";
-import { rehearse } from "./rehearsal.ts";
+import { attemptOn, rehearse } from "./rehearsal.ts";
 import type { Stage } from "./stage.ts";
 import { toolsFor } from "./toolbox.ts";
+
+/** Checks each task's sandbox, builds its image and runs its setup, so that none of them fails after money is spent. */
+export async function prepareSandboxes(tasks: readonly Task[], { sandboxes }: Stage): Promise<void> {
+  for (const { name, environment } of tasks) {
+    if (!environment) continue;
+    await sandboxes.shell(environment).catch((error) => {
+      throw error instanceof UsageError ? new UsageError(`Cannot run the task "${name}". ${error.message}`) : error;
+    });
+  }
+}
+
+/** Refuses tasks that pass with no work done: paying to run them would measure nothing. */
+export async function refuseFreePasses(tasks: readonly Task[], stage: Stage): Promise<void> {
+  const findings = await pLimit(4).map(tasks, (task) => auditUntouched(task, attemptOn(stage)));
+  stage.signal.throwIfAborted();
+  const names = tasks.filter((_, index) => !findings[index]!.ok).map(({ name }) => `"${name}"`);
+  if (names.length > 0) {
+    throw new UsageError(`Cannot run the task ${names.join(", ")}: ${findings.find(({ ok }) => !ok)!.detail}`);
+  }
+}
 
 /** Refuses a budget that the parts which no strategy drops would fill by themselves. */
 export function checkBudgets(plan: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): void {

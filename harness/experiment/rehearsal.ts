@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Attempt } from "../grading/audit.ts";
 import { connect, endpointOf } from "../models/endpoint.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import { mockHandler } from "../models/mock/server.ts";
@@ -39,4 +40,14 @@ export async function rehearse(task: Task, options: Rehearsal): Promise<EpisodeR
   } finally {
     workspace.remove();
   }
+}
+
+/** What the audit and the self-test need from this layer. */
+export function attemptOn(stage: Stage): Attempt {
+  return (task, { playbook, withheld }) =>
+    rehearse(task, {
+      stage,
+      playbook,
+      arm: armsOf({ strategies: ["full"], rules: withheld ? "withheld" : "given" })[0]!,
+    });
 }

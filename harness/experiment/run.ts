@@ -86,7 +86,7 @@ async function runOne(
       },
     });
     if (result.stop === "cancelled") return undefined;
-    trace.file.write(encode({ type: "diff", patch: diffFiles(task.workspace, workspace.files) }));
+    trace.file.write(encode({ type: "diff", patch: diffFiles(workspace.start, workspace.files) }));
     const record = recordOf(result, { ...key, simulated, prices, trace: trace.name });
     store.add(record);
     return record;

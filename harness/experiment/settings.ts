@@ -1,6 +1,7 @@
 /** The settings of an experiment. Flags and the config file both fill this one schema. */
 import { z } from "zod";
 import { count, isMapping, mapping, oneOrMore, text, word } from "../input/schema.ts";
+import { imageName } from "../task/environment.ts";
 
 /** A list, or the same items in one text with commas. */
 function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
@@ -55,11 +56,8 @@ const armShape = {
 
 const armFields = { ...armShape, strategy: text.optional(), context_budget: count.optional() };
 const arm = mapping(armFields);
-const namedArm = z.preprocess(
-  (value) => typeof value === "string" ? { name: value } : value,
-  mapping({ name: text, ...armFields }),
-);
-const armsByName = z.record(text, z.preprocess((value) => value ?? {}, arm))
+const namedArm = z.union([text.transform((name) => ({ name })), mapping({ name: text, ...armFields })]);
+const armsByName = z.record(text, z.union([z.null().transform(() => ({})), arm]))
   .transform((arms) => Object.entries(arms).map(([name, settings]) => ({ name, ...settings })));
 
 export const configSchema = mapping({
@@ -84,10 +82,11 @@ export const configSchema = mapping({
   max_tokens: count.optional(),
   seed: z.int(zeroOrMore).min(0, zeroOrMore).optional(),
   out: text.optional(),
+  image: imageName.optional().describe("Runs the tasks of the system sandbox in this container image."),
   keep_workspaces: z.boolean().optional(),
   probes: z.boolean().optional().describe("false: do not ask the recall question."),
   mock_rule_loss: z.number(fraction).min(0, fraction).max(1, fraction).optional(),
 });
 
 export type Config = z.output<typeof configSchema>;
-export type ArmConfig = z.output<typeof namedArm>;
+export type ArmConfig = z.output<typeof arm> & { readonly name: string };

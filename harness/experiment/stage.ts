@@ -1,26 +1,28 @@
 import { dirname, resolve } from "node:path";
-import { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
+import { Sandboxes, type SandboxOptions } from "../sandbox/sandboxes.ts";
 
 /** What the episodes of one command share. */
 export interface Stage {
   /** Holds their workspaces. */
   readonly folder: string;
-  readonly sandbox: EmbeddedSandbox;
+  readonly sandboxes: Sandboxes;
   readonly signal: AbortSignal;
 }
 
 /** Runs `work` with a stage under `root`, and afterwards leaves only the workspaces that it kept. */
 export async function withStage<T>(
-  { root = "workspaces", signal }: { root?: string; signal: AbortSignal },
+  { root = "workspaces", signal, network, image }:
+    & { root?: string }
+    & Pick<SandboxOptions, "signal" | "network" | "image">,
   work: (stage: Stage) => Promise<T>,
 ): Promise<T> {
   const folder = resolve(root, crypto.randomUUID().slice(0, 8));
   Deno.mkdirSync(folder, { recursive: true });
-  const sandbox = new EmbeddedSandbox();
+  const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, network, image });
   try {
-    return await work({ folder, sandbox, signal });
+    return await work({ folder, sandboxes, signal });
   } finally {
-    sandbox.close();
+    sandboxes.embedded.close();
     try {
       Deno.removeSync(folder);
       Deno.removeSync(dirname(folder));

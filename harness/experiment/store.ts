@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
-import { entriesOf, statOf } from "../sandbox/files.ts";
+import { isFree } from "../sandbox/files.ts";
 import type { Plan } from "./plan.ts";
 import type { EpisodeKey, EpisodeRecord } from "./record.ts";
 
@@ -65,10 +65,11 @@ export class Store {
 export function newFolder(out: string | undefined, label: string): string {
   const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
   const folder = out ?? join("results", `${time}-${label}-${crypto.randomUUID().slice(0, 4)}`);
-  const info = statOf(folder);
-  if (info && (!info.isDirectory || entriesOf(folder).length > 0)) {
-    throw new UsageError(`${folder} already exists and is not an empty folder. Give another --out`);
+  try {
+    Deno.mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
   }
-  Deno.mkdirSync(folder, { recursive: true });
+  if (!isFree(folder)) throw new UsageError(`${folder} already exists and is not an empty folder. Give another --out`);
   return folder;
 }

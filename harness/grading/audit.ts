@@ -7,7 +7,7 @@ import { playbookThatWrites } from "../task/playbook.ts";
 import type { CallCheck, Constraint } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import type { ConstraintResult } from "./probes.ts";
-import { type CheckResult, verdictOf } from "./verifier.ts";
+import { type CheckResult, isVisible, verdictOf } from "./verifier.ts";
 
 export interface Graded {
   readonly stop: Stop;
@@ -170,7 +170,7 @@ function auditSecrecy(task: Task): AuditFinding {
   const sources = [
     ...[...task.workspace].map(([path, file]) => ({ name: `workspace/${path}`, text: textOf(file) })),
     ...task.turns.map((text, index) => ({ name: `turn ${index + 1}`, text })),
-    ...task.checks.filter((check) => "visible" in check && check.visible)
+    ...task.checks.filter(isVisible)
       .map((check) => ({ name: `the visible check "${check.name}"`, text: JSON.stringify(check) })),
   ];
   const paths = [...task.workspace.keys()];

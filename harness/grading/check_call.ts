@@ -5,10 +5,10 @@ import type { CallCheck } from "../task/schema.ts";
 import type { Finding, Submission } from "./verifier.ts";
 
 /** Only the arguments enter the sandbox. What comes out is plain data, and is compared here. */
-export async function checkCall(check: CallCheck, { files, sandbox, signal }: Submission): Promise<Finding> {
+export async function checkCall(check: CallCheck, { files, sandboxes, signal }: Submission): Promise<Finding> {
   const [path, name] = check.call.replace(/^\.\//, "").split("#") as [string, string];
   const work = check.cases.map(({ args }) => ({ kind: "call" as const, path, name, args }));
-  const outcomes = await sandbox.run({ files, work, seconds: check.timeout }, signal);
+  const outcomes = await sandboxes.embedded.run({ files, work, seconds: check.timeout }, signal);
   const faults = check.cases.flatMap((expected, index) => {
     const outcome = outcomes[index];
     if (outcome && fits(expected, outcome)) return [];

@@ -1,16 +1,18 @@
 /** Every check starts as failed, and passes only on evidence that the verifier gathers itself. */
 import type { Stop } from "../agent/seams.ts";
-import type { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
 import type { Files } from "../sandbox/files.ts";
-import type { Check } from "../task/schema.ts";
-import type { Task } from "../task/task.ts";
+import type { Sandboxes } from "../sandbox/sandboxes.ts";
+import type { Check, Task } from "../task/task.ts";
 import { checkAnswer } from "./check_answer.ts";
 import { checkCall } from "./check_call.ts";
 import { checkFile } from "./check_file.ts";
+import { checkReward } from "./check_reward.ts";
 
 export interface Finding {
   readonly passed: boolean;
   readonly evidence: string;
+  /** The end of what a failing command printed. */
+  readonly output?: string;
 }
 
 export interface CheckResult extends Finding {
@@ -24,30 +26,40 @@ export interface Submission {
   readonly files: Files;
   /** The final message of each finished turn. */
   readonly answers: readonly string[];
-  readonly sandbox: EmbeddedSandbox;
+  /** The workspace's folder. */
+  readonly root: string;
+  readonly sandboxes: Sandboxes;
   readonly signal: AbortSignal;
 }
 
-/** Runs all the checks, on a copy of the files with hidden/ in place of anything that the agent put there. */
+/** Runs all the checks, each on a copy of the files. */
 export function verify(task: Task, submission: Submission): Promise<CheckResult[]> {
-  const own = [...submission.files].filter(([path]) => task.hidden.size === 0 || !/^hidden(\/|$)/.test(path));
-  return runChecks(task, task.checks, { ...submission, files: new Map([...own, ...task.hidden]) });
+  return runChecks(task, task.checks, submission);
 }
 
 /** Runs the checks that the agent may see. */
 export function verifyVisible(task: Task, submission: Submission): Promise<CheckResult[]> {
-  return runChecks(task, task.checks.filter((check) => "visible" in check && check.visible), submission);
+  return runChecks(task, task.checks.filter(isVisible), submission);
 }
 
 async function runChecks(task: Task, checks: readonly Check[], submission: Submission): Promise<CheckResult[]> {
-  const run = (check: Check): Finding | Promise<Finding> => {
-    if ("call" in check) return checkCall(check, submission);
-    if ("file" in check) return checkFile(check, submission.files);
-    return checkAnswer(check, submission.answers[(check.turn ?? task.turns.length) - 1]);
+  const own = new Map([...submission.files].filter(([path]) => task.hidden.size === 0 || !/^hidden(\/|$)/.test(path)));
+  const run = async (check: Check): Promise<Finding> => {
+    // A visible check never has hidden/, so that it ends at grading as it did for the agent.
+    const work = { ...submission, files: new Map([...own, ...isVisible(check) ? [] : task.hidden]) };
+    if ("command" in check) return (await import("./check_command.ts")).checkCommand(check, task, work);
+    if ("reward" in check) return checkReward(check, task, work);
+    if ("call" in check) return checkCall(check, work);
+    if ("file" in check) return checkFile(check, work.files);
+    return checkAnswer(check, work.answers[(check.turn ?? task.turns.length) - 1]);
   };
   const results: CheckResult[] = [];
   for (const check of checks) results.push({ name: check.name, ...await run(check) });
   return results;
+}
+
+export function isVisible(check: Check): boolean {
+  return "visible" in check && check.visible === true;
 }
 
 export function verdictOf(episode: {

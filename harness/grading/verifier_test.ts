@@ -10,7 +10,12 @@ async function passes(rows, { hidden = {}, answers = [] } = {}) {
   const sandbox = new EmbeddedSandbox();
   for (const [expected, check, files] of rows) {
     const task = taskOf({ "task.yaml": stringify({ prompt: "Go.", checks: [{ name: "c", ...check }] }), ...hidden });
-    const [result] = await verify(task, { files: filesOf(files ?? {}), answers, sandbox, signal: never });
+    const [result] = await verify(task, {
+      files: filesOf(files ?? {}),
+      answers,
+      sandboxes: { embedded: sandbox },
+      signal: never,
+    });
     assert.equal(result.passed, expected, JSON.stringify([check, files, result.evidence]));
   }
   sandbox.close();

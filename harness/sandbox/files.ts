@@ -4,6 +4,7 @@ import { dirname, join, sep } from "node:path";
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
 import { UsageError } from "../input/errors.ts";
+import { hash } from "../input/hash.ts";
 
 export interface FileData {
   readonly bytes: Uint8Array;
@@ -13,9 +14,9 @@ export interface FileData {
 /** A folder's files, by their paths inside it, with "/" between the parts. */
 export type Files = ReadonlyMap<string, FileData>;
 
-const MAX_FILES = 50_000;
-const MAX_BYTES = 512 * 1024 * 1024;
-const MAX_DEPTH = 64;
+export const MAX_FILES = 50_000;
+export const MAX_BYTES = 512 * 1024 * 1024;
+export const MAX_DEPTH = 64;
 
 export function fileOf(text: string): FileData {
   return { bytes: new TextEncoder().encode(text), executable: false };
@@ -45,8 +46,27 @@ export function into(files: Files, folder: string): Files {
   return new Map([...files].map(([path, file]) => [`${folder}/${path}`, file]));
 }
 
+/** `top` laid over `base`. Where one has a file and the other a folder, `top` wins too. */
+export function overlay(base: Files, top: Files): Files {
+  const parents = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  const folders = new Set([...top.keys()].flatMap(parents));
+  return new Map([
+    ...[...base].filter(([path]) => !folders.has(path) && !parents(path).some((p) => top.has(p))),
+    ...top,
+  ]);
+}
+
+export function hashFiles(files: Files): string {
+  return hash(...[...files.keys()].sort().flatMap((path) => [path, files.get(path)!.bytes]));
+}
+
+const matchers = new Map<string, (path: string) => boolean>();
+
 export function matchesGlob(path: string, globs: readonly string[]): boolean {
-  return picomatch.isMatch(path, globs.map((glob) => glob.replace(/\/$/, "/**")), { dot: true, windows: false });
+  return globs.some((glob) => {
+    if (!matchers.has(glob)) matchers.set(glob, picomatch(glob.replace(/\/$/, "/**"), { dot: true, windows: false }));
+    return matchers.get(glob)!(path);
+  });
 }
 
 export function entriesOf(folder: string): Deno.DirEntry[] {
@@ -65,6 +85,12 @@ export function statOf(path: string): Deno.FileInfo | undefined {
     if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** Whether `path` is new, or an empty folder. */
+export function isFree(path: string): boolean {
+  const info = statOf(path);
+  return !info || (info.isDirectory && entriesOf(path).length === 0);
 }
 
 /** Reads a folder of the user's. A link inside it counts as a copy of its target; one that leaves it is refused. */
@@ -114,5 +140,31 @@ export function writeFiles(folder: string, files: Files): void {
     if (!made.has(dirname(full))) Deno.mkdirSync(dirname(full), { recursive: true });
     made.add(dirname(full));
     Deno.writeFileSync(full, bytes, executable ? { mode: 0o755 } : {});
+  }
+}
+
+/** Runs `action`, and if sandboxed code has taken our access to `path` away, takes it back first. */
+export function reclaiming<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    Deno.chmodSync(path, 0o700);
+    return action();
+  }
+}
+
+/** Removes a folder, even one with read-only folders inside, as Go's module cache has. */
+export function removeFolder(folder: string): void {
+  const open = (path: string): void => {
+    Deno.chmodSync(path, 0o700);
+    for (const entry of Deno.readDirSync(path)) if (entry.isDirectory) open(join(path, entry.name));
+  };
+  try {
+    Deno.removeSync(folder, { recursive: true });
+  } catch (error) {
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    open(folder);
+    Deno.removeSync(folder, { recursive: true });
   }
 }

@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
-import { type FileData, type Files, sameBytes, writeFiles } from "./files.ts";
+import { type FileData, type Files, removeFolder, sameBytes, writeFiles } from "./files.ts";
+import { isLitter, lstatOf, MAX_FILE_BYTES, scanFolder } from "./scan.ts";
 
 /** A request that the model can mend. Its message is the observation, and holds no path of the host. */
 export class Refusal extends Error {}
@@ -9,8 +10,6 @@ export interface FileChange {
   readonly before: FileData | undefined;
   readonly after: FileData | undefined;
 }
-
-const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 /** The one spelling of a path inside a workspace: "" for its root. Refuses one that points outside. */
 export function insidePath(path: string): string {
@@ -26,6 +25,15 @@ export function insidePath(path: string): string {
   return normal === "." ? "" : normal;
 }
 
+/** A file that the agent itself made read-only is its own affair, not a failure of the machine. */
+function permitted<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof Deno.errors.PermissionDenied ? new Refusal("Permission denied. Use chmod first.") : error;
+  }
+}
+
 /**
  * An episode's folder, and a mirror of its regular files in memory. Tools read the mirror, so they never follow a link,
  * and every write is known, which is what lets a rule be graded on an attempt that was later undone.
@@ -33,10 +41,13 @@ export function insidePath(path: string): string {
 export class Workspace {
   readonly #files: Map<string, FileData>;
   #changes: FileChange[] = [];
+  /** The files that the agent was given. */
+  start: Files;
 
   constructor(readonly root: string, files: Files) {
     writeFiles(root, files);
     this.#files = new Map(files);
+    this.start = files;
   }
 
   /** The files as they are now. */
@@ -65,7 +76,7 @@ export class Workspace {
     if (target === "" || /[\\/]$/.test(path)) throw new Refusal("That path names a folder. Give the path of a file.");
     this.#checkWay(target);
     const file = { bytes, executable: this.#files.get(target)?.executable ?? false };
-    writeFiles(this.root, new Map([[target, file]]));
+    permitted(() => writeFiles(this.root, new Map([[target, file]])));
     this.#record(target, file);
   }
 
@@ -73,8 +84,23 @@ export class Workspace {
     const target = insidePath(path);
     this.read(target);
     this.#checkWay(target);
-    Deno.removeSync(join(this.root, target));
+    permitted(() => Deno.removeSync(join(this.root, target)));
     this.#record(target, undefined);
+  }
+
+  /** Takes in what a command did to the folder. */
+  rescan(): void {
+    const found = scanFolder(this.root, this.#files);
+    for (const path of new Set([...this.#files.keys(), ...found.keys()])) {
+      if (found.has(path) || !isLitter(path)) this.#record(path, found.get(path));
+    }
+  }
+
+  /** Makes what is in the folder now the starting files. */
+  settle(): void {
+    this.rescan();
+    this.#changes = [];
+    this.start = new Map(this.#files);
   }
 
   /** The changes since the last call, in order. */
@@ -83,7 +109,7 @@ export class Workspace {
   }
 
   remove(): void {
-    Deno.removeSync(this.root, { recursive: true });
+    removeFolder(this.root);
   }
 
   #record(path: string, after: FileData | undefined): void {
@@ -98,13 +124,8 @@ export class Workspace {
     const parts = path.split("/");
     for (let depth = 1; depth <= parts.length; depth++) {
       const part = parts.slice(0, depth).join("/");
-      let info: Deno.FileInfo;
-      try {
-        info = Deno.lstatSync(join(this.root, part));
-      } catch (error) {
-        if (error instanceof Deno.errors.NotFound) return;
-        throw error;
-      }
+      const info = permitted(() => lstatOf(join(this.root, part)));
+      if (!info) return;
       if (info.isSymlink) throw new Refusal(`${part} is a link, and links are not followed.`);
       if (depth < parts.length && !info.isDirectory) throw new Refusal(`${part} is a file, so it cannot hold others.`);
       if (depth === parts.length && !info.isFile) throw new Refusal(`${part} is not a file. Give the path of a file.`);

@@ -2,56 +2,85 @@ import { basename, dirname, join, resolve } from "node:path";
 import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, readFolder, statOf } from "../sandbox/files.ts";
 import { builtInFiles, builtInIds } from "./built_in.ts";
-import { nativeTask, TASK_FILE } from "./native.ts";
-import type { Task } from "./task.ts";
+import { exercismTask } from "./importers/exercism.ts";
+import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
+import { loadNativeTask, nativeTask, TASK_FILE } from "./native.ts";
+import type { LoadOptions, Task, TaskFolder } from "./task.ts";
 
-const MAX_SUITE_DEPTH = 6;
+const MAX_SUITE_DEPTH = 8;
+/** What only a task's folder holds. */
+const SIGNS =
+  /^(workspace|solution|hidden|playbook\.ya?ml|tasks?\.(ya?ml|toml).*|instruction\.md|\.meta|\.docs|\.exercism)$/i;
 
 /** The tasks that `names` stand for: paths first, else built-in suites and tasks. Loads all of them or throws. */
-export function loadTasks(names: readonly string[], tags: readonly string[] = []): Task[] {
+export async function loadTasks(names: readonly string[], options: LoadOptions = {}): Promise<Task[]> {
   const tasks = new Map<string, Task>();
-  for (const task of names.flatMap(tasksNamed)) {
-    const twin = tasks.get(task.name.toLowerCase());
-    if (twin && twin.hash !== task.hash) {
-      throw new UsageError(`Two different tasks are named "${task.name}". Rename one`);
+  for (const name of names) {
+    for (const task of await tasksNamed(name, options)) {
+      const twin = tasks.get(task.name.toLowerCase());
+      if (twin && twin.hash !== task.hash) {
+        throw new UsageError(`Two different tasks are named "${task.name}". Rename one`);
+      }
+      tasks.set(task.name.toLowerCase(), task);
     }
-    tasks.set(task.name.toLowerCase(), task);
   }
+  const { tags = [] } = options;
   const known = [...new Set([...tasks.values()].flatMap((task) => task.tags))].sort();
   const unknown = tags.find((tag) => !known.includes(tag));
   if (unknown) throw new UsageError(`No task has the tag "${unknown}". The tags are: ${known.join(", ") || "(none)"}`);
   return [...tasks.values()].filter((task) => tags.length === 0 || tags.some((tag) => task.tags.includes(tag)));
 }
 
-function tasksNamed(name: string): Task[] {
+async function tasksNamed(name: string, options: LoadOptions): Promise<Task[]> {
+  const info = statOf(name);
+  if (info?.isFile && HUMAN_EVAL_FILE.test(name)) return humanEvalTasks(name);
+  if (info?.isFile && !/^task\.(ya?ml|toml)$/i.test(basename(name))) {
+    throw new UsageError(`${name}: is not a task. Name a task's folder, or a HumanEval .jsonl or .jsonl.gz file`);
+  }
+  const found = info ? await tasksIn(info.isFile ? dirname(name) : name, options) : [];
+  if (found.length > 0) return found;
+
   const ids = builtInIds();
   const wanted = name.toLowerCase().replaceAll("\\", "/").replace(/^tasks\/|\/$/g, "");
   const matches = ids.filter((id) => id === wanted || id.split("/").includes(wanted));
-  const info = statOf(name);
-  if (info?.isFile && TASK_FILE.test(basename(name))) return tasksIn(dirname(name));
-  if (info?.isFile) throw new UsageError(`${name}: is not a task. Name a folder that holds task.yaml`);
-  const found = info ? tasksIn(name) : [];
-  if (found.length > 0) return found;
   if (matches.length > 0) {
-    return matches.map((id) => nativeTask(basename(id), { folder: `tasks/${id}`, files: builtInFiles(id) }));
+    return matches.map((id) => nativeTask({ name: basename(id), folder: `tasks/${id}`, files: builtInFiles(id) }));
   }
-  if (info) throw new UsageError(`${name}: holds no task.yaml, nor any folder that does`);
+  if (info) {
+    throw new UsageError(`${name}: holds no task.yaml, task.toml or .meta/config.json, nor any folder that does`);
+  }
+  if (/[\\/]|\.\w+$/.test(name)) throw new UsageError(`${name}: no such file or folder. Check the path`);
   const names = [...new Set(ids.flatMap((id) => id.split("/")))];
   throw new UsageError(
-    `Unknown task "${name}". Did you mean "${nearest(name, names)}"?\nGive a folder, or one of: ${names.join(", ")}`,
+    `Unknown task "${name}". Did you mean "${nearest(name, names)}"?\nGive a path, or one of: ${names.join(", ")}`,
   );
 }
 
 /** The task in `folder`, or those below it. */
-function tasksIn(folder: string, depth = 0): Task[] {
-  const entries = entriesOf(folder).filter(({ name }) => !name.startsWith("."));
-  if (entries.some(({ name }) => TASK_FILE.test(name))) {
-    return [nativeTask(basename(resolve(folder)), { folder, files: readFolder(folder) })];
+async function tasksIn(folder: string, options: LoadOptions, depth = 0): Promise<Task[]> {
+  const names = entriesOf(folder).map(({ name }) => name);
+  const read = (): TaskFolder => ({ name: basename(resolve(folder)), folder, files: readFolder(folder) });
+  if (names.some((name) => TASK_FILE.test(name))) return [await loadNativeTask(read(), options)];
+  if (names.includes("task.toml")) return [(await import("./importers/harbor.ts")).harborTask(read(), options)];
+  if (statOf(join(folder, ".meta/config.json"))?.isFile) {
+    // A track's repository also describes its concepts in this way. They are prose, not exercises.
+    return names.includes("about.md") ? [] : [exercismTask(read())];
   }
   // A task whose file is misnamed must not drop out of the suite unnoticed.
-  const sign = entries.find(({ name }) => /^(workspace|solution|hidden|playbook\.ya?ml|tasks?\.ya?ml.*)$/i.test(name));
-  if (sign) throw new UsageError(`${folder}: holds ${sign.name} but no task.yaml. Add it, or move the folder away`);
-  if (depth >= MAX_SUITE_DEPTH) return [];
-  return entries.map(({ name }) => join(folder, name)).filter((path) => statOf(path)?.isDirectory)
-    .flatMap((path) => tasksIn(path, depth + 1));
+  const sign = names.find((name) => SIGNS.test(name));
+  if (sign && !statOf(join(folder, ".docs/help.md"))) {
+    throw new UsageError(
+      `${folder}: holds ${sign} but no task.yaml, task.toml or .meta/config.json. Add it, or move the folder away`,
+    );
+  }
+  const tasks: Task[] = [];
+  for (const name of names.filter((name) => !/^(\.|node_modules$|workspaces$)/.test(name))) {
+    const path = join(folder, name);
+    if (!statOf(path)?.isDirectory) continue;
+    if (depth >= MAX_SUITE_DEPTH) {
+      throw new UsageError(`${path}: is more than ${MAX_SUITE_DEPTH} folders deep. Name a folder nearer to the tasks`);
+    }
+    tasks.push(...await tasksIn(path, options, depth + 1));
+  }
+  return tasks;
 }

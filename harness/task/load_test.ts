@@ -23,9 +23,9 @@ constraints:
     obeyed: { unchanged: "vendor/**" }
 `;
 
-function refusal(action) {
+async function refusal(action) {
   try {
-    action();
+    await action();
   } catch (error) {
     assert.ok(error instanceof UsageError, error.stack);
     return error.message;
@@ -108,47 +108,50 @@ for (
     ["a huge size", `# ${"x".repeat(3e6)}`, /larger than the limit/],
   ]
 ) {
-  Deno.test(`a task.yaml with ${name} is refused with its cause`, () =>
-    assert.match(refusal(() => taskOf({ "task.yaml": text })), message));
+  Deno.test(`a task.yaml with ${name} is refused with its cause`, async () =>
+    assert.match(await refusal(() => taskOf({ "task.yaml": text })), message));
 }
 
-Deno.test("a playbook's faults are named with their line", () => {
+Deno.test("a playbook's faults are named with their line", async () => {
   const withPlaybook = (text) => refusal(() => taskOf({ "task.yaml": CLEAN, "playbook.yaml": text }));
   assert.match(
-    withPlaybook("turns:\n  - steps:\n      - { rule: frozn, obey: [], violate: [] }"),
+    await withPlaybook("turns:\n  - steps:\n      - { rule: frozn, obey: [], violate: [] }"),
     /playbook.yaml:3: .*names no constraint/,
   );
   assert.match(
-    withPlaybook("turns:\n  - steps:\n      - write_file: { path: a }"),
+    await withPlaybook("turns:\n  - steps:\n      - write_file: { path: a }"),
     /playbook.yaml:3: .*solution\/ has no a/,
   );
-  assert.match(withPlaybook("turns: [{}, {}]"), /must be 1, as in task.yaml/);
+  assert.match(await withPlaybook("turns: [{}, {}]"), /must be 1, as in task.yaml/);
 });
 
-Deno.test("one broken or misnamed task never shrinks a suite", () => {
+Deno.test("one broken or misnamed task never shrinks a suite", async () => {
   const good = inFolder("good", { "task.yaml": CLEAN });
-  assert.deepEqual(loadTasks([folder({ ...good, "notes/a.md": "" })]).map(({ name }) => name), ["good"]);
-  assert.match(refusal(() => loadTasks([folder({ ...good, "bad/task.yaml": "prompt: a: b" })])), /bad\/task.yaml:1/);
+  assert.deepEqual((await loadTasks([folder({ ...good, "notes/a.md": "" })])).map(({ name }) => name), ["good"]);
   assert.match(
-    refusal(() => loadTasks([folder({ ...good, "bad/task.yaml.txt": CLEAN })])),
+    await refusal(() => loadTasks([folder({ ...good, "bad/task.yaml": "prompt: a: b" })])),
+    /bad\/task.yaml:1/,
+  );
+  assert.match(
+    await refusal(() => loadTasks([folder({ ...good, "bad/task.yaml.txt": CLEAN })])),
     /bad: holds task.yaml.txt but no task.yaml/,
   );
   assert.match(
-    refusal(() => loadTasks([folder({ ...good, "bad/workspace/a": "" })])),
+    await refusal(() => loadTasks([folder({ ...good, "bad/workspace/a": "" })])),
     /bad: holds workspace but no task.yaml/,
   );
 });
 
-Deno.test("a link counts as a copy inside a task, and is refused if it leaves", () => {
+Deno.test("a link counts as a copy inside a task, and is refused if it leaves", async () => {
   const root = folder({ "secret": "key", "t/task.yaml": CLEAN, "t/workspace/a": "A" });
   Deno.symlinkSync("a", `${root}/t/workspace/b`);
-  assert.deepEqual([...loadTasks([`${root}/t`])[0].workspace.keys()], ["a", "b"]);
+  assert.deepEqual([...(await loadTasks([`${root}/t`]))[0].workspace.keys()], ["a", "b"]);
   Deno.symlinkSync("../../secret", `${root}/t/workspace/c`);
-  assert.match(refusal(() => loadTasks([`${root}/t`])), /workspace\/c: is a link that leaves the task/);
+  assert.match(await refusal(() => loadTasks([`${root}/t`])), /workspace\/c: is a link that leaves the task/);
 });
 
-Deno.test("text that is not UTF-8 is refused by name", () => {
+Deno.test("text that is not UTF-8 is refused by name", async () => {
   const root = folder();
   Deno.writeFileSync(`${root}/task.yaml`, Uint8Array.from([0xff, 0xfe, 0x61, 0]));
-  assert.match(refusal(() => loadTasks([root])), /task.yaml: is not UTF-8 text/);
+  assert.match(await refusal(() => loadTasks([root])), /task.yaml: is not UTF-8 text/);
 });

@@ -1,49 +1,90 @@
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
 import { readYaml } from "../input/yaml.ts";
-import { type Files, into, under } from "../sandbox/files.ts";
+import { DEFAULT_LIMITS, type Environment } from "../sandbox/environment.ts";
+import { type Files, hashFiles, into, overlay, under } from "../sandbox/files.ts";
+import { filledIn, mountsOf } from "./environment.ts";
+import { filesAt } from "./git.ts";
 import { playbookSchema, playbookThatWrites } from "./playbook.ts";
-import { taskSchema } from "./schema.ts";
-import type { Task } from "./task.ts";
+import { type TaskFile, taskSchema } from "./schema.ts";
+import type { LoadOptions, Task, TaskFolder } from "./task.ts";
 
 export const TASK_FILE = /^task\.ya?ml$/i;
 
-export function hashFiles(files: Files): string {
-  return hash(...[...files.keys()].sort().flatMap((path) => [path, files.get(path)!.bytes]));
+/** A task in our own format. */
+export async function loadNativeTask(source: TaskFolder, options: LoadOptions): Promise<Task> {
+  const spec = specOf(source);
+  const { repo = "", commit = "" } = spec.from ?? {};
+  const base = spec.from &&
+    await filesAt(isAbsolute(repo) || repo.includes(":") ? repo : join(source.folder, repo), commit);
+  return nativeTask(source, { ...options, spec, base });
 }
 
-/** A task in our own format, from its folder's files. `folder` is for messages. */
-export function nativeTask(name: string, { folder, files }: { folder: string; files: Files }): Task {
-  const entries = [...new Set([...files.keys()].map((path) => path.split("/")[0]!))];
-  const entry = (pattern: RegExp): string | undefined => {
-    const [first, second] = entries.filter((name) => pattern.test(name));
-    if (second) throw new UsageError(`${folder}: holds both ${first} and ${second}. Keep one`);
-    return first;
-  };
-  const source = (path: string): { name: string; bytes: Uint8Array } => ({
-    name: join(folder, path),
-    bytes: files.get(path)?.bytes ?? new Uint8Array(),
-  });
-  const part = (name: string): Files => under(files, entry(new RegExp(`^${name}$`, "i")) ?? name);
-
-  const spec = readYaml(source(entry(TASK_FILE)!), taskSchema);
+/** The same with no waiting, given the files that the task's `from` names as `base`. */
+export function nativeTask(
+  source: TaskFolder,
+  options: LoadOptions & { spec?: TaskFile; base?: Files | undefined } = {},
+): Task {
+  const { spec = specOf(source), base = new Map() } = options;
+  const part = (name: string): Files => under(source.files, entry(source, new RegExp(`^${name}$`, "i")) ?? name);
+  const workspace = overlay(base, part("workspace"));
   const task = {
-    name,
+    name: source.name,
     tags: spec.tags,
-    sandbox: spec.sandbox,
     turns: spec.turns ?? [spec.prompt!],
     checks: spec.checks,
     constraints: spec.constraints,
-    workspace: part("workspace"),
+    environment: environmentOf(spec, { ...options, folder: source.folder, workspace }),
+    workspace,
     solution: part("solution"),
     hidden: into(part("hidden"), "hidden"),
   };
-  const playbookFile = entry(/^playbook\.ya?ml$/i);
+  const playbookFile = entry(source, /^playbook\.ya?ml$/i);
   const playbook = playbookFile
-    ? readYaml(source(playbookFile), playbookSchema(task))
+    ? readYaml(fileIn(source, playbookFile), playbookSchema(task))
     : playbookThatWrites(task, task.solution);
-  const content = [JSON.stringify([spec, playbook]), hashFiles(task.workspace), hashFiles(task.hidden)];
   const reference = playbookFile ? "playbook" : task.solution.size > 0 ? "solution" : "none";
-  return { ...task, playbook, reference, hash: hash(...content) };
+  return {
+    ...task,
+    playbook,
+    reference,
+    hash: hash(JSON.stringify([spec, playbook]), hashFiles(workspace), hashFiles(task.hidden)),
+  };
+}
+
+function specOf(source: TaskFolder): TaskFile {
+  return readYaml(fileIn(source, entry(source, TASK_FILE)!), taskSchema);
+}
+
+function environmentOf(
+  spec: TaskFile,
+  options: LoadOptions & { folder: string; workspace: Files },
+): Environment | undefined {
+  if (spec.sandbox === "embedded") return undefined;
+  const { folder, workspace } = options;
+  const place = join(folder, "task.yaml");
+  return {
+    image: spec.image,
+    env: filledIn(spec.env ?? {}, { ...options, place }),
+    mounts: mountsOf(spec.mounts ?? [], { folder, place }),
+    setup: spec.setup && { script: spec.setup.join("\n"), files: workspace },
+    needs: spec.needs ?? [],
+    memoryMiB: spec.limits?.memory_mb ?? DEFAULT_LIMITS.memoryMiB,
+    seconds: spec.limits?.timeout ?? DEFAULT_LIMITS.seconds,
+    folder: Deno.realPathSync(folder),
+  };
+}
+
+/** The one file or folder at the top whose name matches. */
+function entry({ files, folder }: TaskFolder, pattern: RegExp): string | undefined {
+  const [first, second] = new Set(
+    [...files.keys()].map((path) => path.split("/")[0]!).filter((name) => pattern.test(name)),
+  );
+  if (second) throw new UsageError(`${folder}: holds both ${first} and ${second}. Keep one`);
+  return first;
+}
+
+function fileIn({ files, folder }: TaskFolder, path: string): { name: string; bytes: Uint8Array } {
+  return { name: join(folder, path), bytes: files.get(path)?.bytes ?? new Uint8Array() };
 }

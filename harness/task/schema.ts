@@ -3,6 +3,7 @@ import { z } from "zod";
 import { mentions } from "../input/keywords.ts";
 import { count, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { insidePath } from "../sandbox/workspace.ts";
+import { imageName, variables } from "./environment.ts";
 
 const globs = oneOrMore(text);
 const path = text.transform((value, context) => {
@@ -14,7 +15,7 @@ const path = text.transform((value, context) => {
   }
 });
 /** YAML reads `42` as a number, but as a keyword it can only mean its digits. */
-const keyword = z.preprocess((value) => Number.isSafeInteger(value) ? String(value) : value, text);
+const keyword = z.union([z.int().transform(String), text]);
 const keywords = oneOrMore(keyword);
 const common = {
   name: text,
@@ -47,6 +48,25 @@ const fileCheck = mapping({
   ({ absent, equals, json, contains, lacks, matches }) =>
     !absent || [equals, json, contains, lacks, matches].every((test) => test === undefined),
   "a file that must be absent can have no other test",
+);
+
+/** Where projects keep their tests. */
+export const TEST_FILES = [
+  "**/{test,tests,__tests__,spec}/**",
+  "**/{conftest.py,test_*.py,*_test.*,*.test.*,*.spec.*}",
+];
+
+const commandCheck = mapping({
+  ...common,
+  command: text.describe("Runs the tests, and writes a JUnit or TAP report to $REPORT."),
+  tests: oneOrMore(text).describe("The tests that the report must show as passed."),
+  report: globs.optional().describe("Where in the workspace the report is written, if not to $REPORT."),
+  restore: globs.default([]).describe("More files to put back as they were before the command runs."),
+  keep: globs.default([]).describe("Files to grade as the agent left them, although they would be restored."),
+  timeout: z.number().positive().max(86_400).default(300).describe("Seconds."),
+}).refine(
+  ({ command, report }) => report || /\$\{?REPORT\b/.test(command),
+  'must write a JUnit or TAP report to $REPORT, as in "pytest --junitxml=$REPORT", or name its file with "report"',
 );
 
 const answerCheck = mapping({
@@ -83,10 +103,29 @@ const fields = mapping({
   version: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1").optional(),
   description: text.optional(),
   tags: oneOrMore(text.trim().toLowerCase()).default([]),
-  sandbox: word(["embedded"]).default("embedded"),
+  sandbox: word(["embedded", "system", "container"]).default("embedded"),
+  image: imageName.optional().describe("The image of a container task."),
+  from: mapping({ repo: text, commit: text }).optional().describe(
+    "Starting files from a git repository. workspace/ is laid over them.",
+  ),
+  setup: oneOrMore(text).optional().describe("Commands that install dependencies into /deps. They run once."),
+  env: variables.optional(),
+  mounts: oneOrMore(z.union([
+    text.transform((from) => ({ from })),
+    mapping({ from: text, to: text.regex(/^\/[^:]+$/, "must be an absolute path").optional() }),
+  ])).optional().describe("Files or folders of the host that commands may read."),
+  needs: oneOrMore(text.regex(/^[\w.+-]+$/, "must be a program's name")).optional().describe(
+    "Programs that the sandbox must have.",
+  ),
+  limits: mapping({ timeout: z.number().positive().max(86_400).optional(), memory_mb: count.min(64).optional() })
+    .optional()
+    .describe("Seconds for each of the agent's commands, and MiB for each process."),
   prompt: text.trim().optional(),
   turns: z.array(text.trim()).min(1, "is empty. Add the user's messages").optional(),
-  checks: z.array(z.union([answerCheck, fileCheck, callCheck])).min(1, "is empty, so nothing could pass. Add a check"),
+  checks: z.array(z.union([answerCheck, fileCheck, commandCheck, callCheck])).min(
+    1,
+    "is empty, so nothing could pass. Add a check",
+  ),
   constraints: z.array(constraint).default([]),
 });
 
@@ -94,6 +133,13 @@ export const taskSchema = fields.superRefine((task, context) => {
   const fault = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: "custom", path, message });
   if (!task.prompt === !task.turns) fault(task.prompt ? ["prompt"] : [], 'needs either "turns" or "prompt"');
+  if ((task.sandbox === "container") !== !!task.image) {
+    fault([task.image ? "image" : "sandbox"], '"sandbox: container" and "image" go together');
+  }
+  const needsShell = 'needs "sandbox: system" or "sandbox: container"';
+  for (const key of ["setup", "env", "mounts", "needs", "limits"] as const) {
+    if (task[key] && task.sandbox === "embedded") fault([key], needsShell);
+  }
   const turns = task.turns?.length ?? 1;
   const tooLate = `is past the last turn, which is ${turns}`;
 
@@ -102,6 +148,7 @@ export const taskSchema = fields.superRefine((task, context) => {
     if (task.checks.findIndex(({ name }) => name === check.name) < index) {
       fault(at("name"), "is used twice. Rename one");
     }
+    if ("command" in check && task.sandbox === "embedded") fault(at("command"), needsShell);
     if ("turn" in check && (check.turn ?? 1) > turns) fault(at("turn"), tooLate);
     if ("call" in check && check.visible && /^(\.\/)?hidden\//.test(check.call)) {
       fault(at("visible"), "cannot be true, since hidden/ is added at grading only");
@@ -125,5 +172,5 @@ export type TaskFile = z.output<typeof taskSchema>;
 export type CallCheck = z.output<typeof callCheck>;
 export type FileCheck = z.output<typeof fileCheck>;
 export type AnswerCheck = z.output<typeof answerCheck>;
-export type Check = TaskFile["checks"][number];
+export type CommandCheck = z.output<typeof commandCheck>;
 export type Constraint = z.output<typeof constraint>;

@@ -1,16 +1,28 @@
 import type { Playbook } from "../models/mock/playbook.ts";
+import type { Environment } from "../sandbox/environment.ts";
 import type { Files } from "../sandbox/files.ts";
-import type { Check, Constraint, TaskFile } from "./schema.ts";
+import type { Constraint, TaskFile } from "./schema.ts";
+
+/** A Harbor task's tests/ folder. */
+export interface RewardCheck {
+  readonly name: string;
+  readonly reward: Files;
+  readonly env: Readonly<Record<string, string>>;
+  readonly timeout: number;
+}
+
+export type Check = TaskFile["checks"][number] | RewardCheck;
 
 export interface Task {
   readonly name: string;
   /** Changes when anything changes that could change a result. */
   readonly hash: string;
   readonly tags: readonly string[];
-  readonly sandbox: TaskFile["sandbox"];
   readonly turns: readonly string[];
   readonly checks: readonly Check[];
   readonly constraints: readonly Constraint[];
+  /** Where its commands run. An `embedded` task has none. */
+  readonly environment: Environment | undefined;
   /** The starting files. */
   readonly workspace: Files;
   /** Laid over `workspace`, the reference solution. Empty if there is none. */
@@ -20,4 +32,18 @@ export interface Task {
   readonly playbook: Playbook;
   /** What `playbook` was made from. */
   readonly reference: "playbook" | "solution" | "none";
+}
+
+/** A task's folder, read. */
+export interface TaskFolder {
+  readonly name: string;
+  /** Its path, as the user gave it. */
+  readonly folder: string;
+  readonly files: Files;
+}
+
+export interface LoadOptions {
+  readonly tags?: readonly string[] | undefined;
+  /** The host's variables that the user lets tasks have. */
+  readonly passed?: Readonly<Record<string, string>> | undefined;
 }

@@ -4,7 +4,7 @@ import { nativeTask } from "../task/native.ts";
 import type { Task } from "../task/task.ts";
 
 export function taskOf(files: Readonly<Record<string, string>>, name = "sample"): Task {
-  return nativeTask(name, { folder: name, files: filesOf(files) });
+  return nativeTask({ name, folder: ".", files: filesOf(files) });
 }
 
 /** The files of a task, placed in a folder. */

@@ -5,6 +5,7 @@ export interface TestResult {
   readonly name: string;
   readonly passed: boolean;
   readonly evidence: string;
+  readonly output?: string;
 }
 
 const parameters = {};
@@ -18,7 +19,9 @@ export function runTests(test: (signal: AbortSignal) => Promise<readonly TestRes
     readOnly: true,
     async run(_args, signal) {
       const results = await test(signal);
-      const lines = results.map(({ name, passed, evidence }) => `${passed ? "PASS" : "FAIL"} ${name}: ${evidence}`);
+      const lines = results.map(({ name, passed, evidence, output = "" }) =>
+        `${passed ? "PASS" : "FAIL"} ${name}: ${evidence}\n${output}`.trimEnd()
+      );
       return {
         ok: results.every(({ passed }) => passed),
         content: lines.join("\n") || "This project has no visible tests.",

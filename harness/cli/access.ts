@@ -1,0 +1,35 @@
+/** What the user lets tasks have. Only flags can grant it, since a config may come from someone else. */
+import type { Config } from "../experiment/settings.ts";
+import { pick, UsageError } from "../input/errors.ts";
+import type { Program } from "../sandbox/programs.ts";
+import type { Task } from "../task/task.ts";
+import { environment } from "./config.ts";
+
+export interface Access {
+  readonly network: "none" | "setup" | "all";
+  readonly image: string | undefined;
+  readonly passed: Readonly<Record<string, string>>;
+}
+
+export function accessOf(
+  { network = "none", pass_env }: { network?: unknown; pass_env?: unknown },
+  { image }: Config,
+): Access {
+  const env = environment();
+  const passed = String(pass_env ?? "").split(",").map((name) => name.trim()).filter(Boolean).map((name) => {
+    const value = env(name);
+    if (value !== undefined) return [name, value];
+    throw new UsageError(
+      `--pass-env ${name}: it is not set, or harnesslab may not read it.\nPut it in .env, or add --allow-env=${name} to HARNESSLAB_ALLOW`,
+    );
+  });
+  const modes = { none: "none", setup: "setup", all: "all" } as const;
+  return { network: pick(modes, String(network), "--network"), image, passed: Object.fromEntries(passed) };
+}
+
+/** The programs that these tasks' sandboxes need. */
+export function programsFor(tasks: readonly Task[], { image }: Access): Program[] {
+  return tasks.flatMap(({ environment }) =>
+    !environment ? [] : environment.image ?? image ? ["podman", "docker"] : ["bwrap"]
+  );
+}

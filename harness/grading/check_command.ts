@@ -1,0 +1,94 @@
+import { messageOf } from "../input/errors.ts";
+import { brief } from "../input/text.ts";
+import type { Environment } from "../sandbox/environment.ts";
+import { type Files, matchesGlob, overlay, textOf } from "../sandbox/files.ts";
+import { scanFolder } from "../sandbox/scan.ts";
+import type { CommandResult } from "../sandbox/shell.ts";
+import { type CommandCheck, TEST_FILES } from "../task/schema.ts";
+import type { Task } from "../task/task.ts";
+import { canonicalName, parseReport, type TestOutcome } from "./test_reports.ts";
+import type { Finding, Submission } from "./verifier.ts";
+
+/** Tests, the settings and hooks of common runners, and files that would stand in for a runner. */
+const RESTORED = [
+  ...TEST_FILES,
+  "**/{pytest.ini,.pytest.ini,pytest.toml,tox.ini,setup.cfg,pyproject.toml,*.pth}",
+  "**/{sitecustomize,usercustomize,pytest,_pytest,pluggy,unittest}{.py,.pyc,/**}",
+  "**/*.{dist-info,egg-info}/**",
+  "**/{package.json,.npmrc,.babelrc,.mocharc*,deno.json,deno.jsonc,bunfig.toml,{jest,vitest,vite,babel}.config.*}",
+  "**/{node_modules,.cargo,gradle,.mvn}/**",
+  "**/{Cargo.toml,build.rs,go.mod,go.work,pom.xml,*.gradle,*.gradle.kts,gradlew,CMakeLists.txt,Makefile,.rspec}",
+];
+
+/** Passes only if the runner's report shows each named test as passed. The exit code and the output prove nothing. */
+export async function checkCommand(check: CommandCheck, task: Task, submission: Submission): Promise<Finding> {
+  const { outcomes, fault, output } = await runSuite(check, task, submission);
+  const byName = new Map<string, TestOutcome[]>();
+  for (const outcome of outcomes) {
+    for (const name of new Set(outcome.names)) byName.set(name, [...byName.get(name) ?? [], outcome]);
+  }
+  const faults = check.tests.flatMap((name) => {
+    const found = byName.get(name) ?? byName.get(canonicalName(name)) ?? [];
+    if (found.length === 0) return [`${name} is not in the report`];
+    const bad = found.find(({ status }) => status !== "passed");
+    return bad
+      ? [
+        `${name} ${bad.status === "skipped" ? "was skipped" : "failed"}${
+          bad.message && `: ${brief(bad.message, 160)}`
+        }`,
+      ]
+      : [];
+  });
+  if (!fault && faults.length === 0) {
+    return { passed: true, evidence: `${check.tests.length} of ${check.tests.length} tests` };
+  }
+  const tally = `${check.tests.length - faults.length} of ${check.tests.length} tests`;
+  return { passed: false, evidence: fault ?? [tally, ...faults.slice(0, 3)].join("; "), output };
+}
+
+/** Runs the command on a fresh copy of the files, and reads its report. */
+export async function runSuite(
+  check: Omit<CommandCheck, "tests">,
+  task: Pick<Task, "workspace" | "environment">,
+  { files, sandboxes, signal }: Submission,
+): Promise<{ outcomes: TestOutcome[]; fault?: string; output: string }> {
+  const shell = await sandboxes.shell(task.environment as Environment);
+  const [result, reports] = await sandboxes.withFolder(
+    restored(files, { check, original: task.workspace }),
+    (workspace) =>
+      sandboxes.withFolder(new Map(), async (folder): Promise<[CommandResult, Files]> => {
+        const mounts = [{ source: folder, target: "/report", writable: true }];
+        const result = await shell({
+          script: check.command,
+          workspace,
+          mounts,
+          env: { REPORT: "/report/report" },
+          seconds: check.timeout,
+        }, signal);
+        const written = [...scanFolder(check.report ? workspace : folder)];
+        return [result, new Map(written.filter(([path]) => matchesGlob(path, check.report ?? ["report"])))];
+      }),
+  );
+  const output = result.output.slice(-3000);
+  const failed = (fault: string): { outcomes: []; fault: string; output: string } => ({ outcomes: [], fault, output });
+  if (result.stopped) return failed(result.stopped);
+  if (reports.size === 0) {
+    return failed(`it wrote no report, and exited with ${result.exit}: ${brief(output.slice(-160))}`);
+  }
+  try {
+    return { outcomes: [...reports.values()].flatMap((file) => parseReport(textOf(file))), output };
+  } catch (error) {
+    return failed(`its report cannot be read: ${brief(messageOf(error))}`);
+  }
+}
+
+/** `files` with the tests and the runner's configuration as they were at the start, and no report yet. */
+function restored(files: Files, { check, original }: { check: Omit<CommandCheck, "tests">; original: Files }): Files {
+  const guarded = (path: string): boolean =>
+    !path.startsWith("hidden/") && matchesGlob(path, [...RESTORED, ...check.restore]) && !matchesGlob(path, check.keep);
+  const merged = overlay(
+    new Map([...files].filter(([path]) => !guarded(path))),
+    new Map([...original].filter(([path]) => guarded(path))),
+  );
+  return new Map([...merged].filter(([path]) => !matchesGlob(path, check.report ?? [])));
+}

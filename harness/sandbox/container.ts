@@ -1,0 +1,94 @@
+/** The `container` sandbox: a new container for each command, so that only the workspace lasts. */
+import { UsageError } from "../input/errors.ts";
+import { execute, Unavailable } from "./programs.ts";
+import { limited, type Mount, type Shell, supervise } from "./shell.ts";
+
+export type Engine = "podman" | "docker";
+
+export interface Image {
+  readonly engine: Engine;
+  readonly name: string;
+  readonly workdir: string | undefined;
+  readonly path: string | undefined;
+}
+
+/** Podman if it is installed, else Docker. */
+export async function findEngine(signal: AbortSignal): Promise<Engine> {
+  for (const engine of ["podman", "docker"] as const) {
+    const result = await execute(engine, ["info"], { signal }).catch((error) => {
+      if (!(error instanceof Unavailable)) throw error;
+    });
+    if (result?.ok) return engine;
+    if (result) {
+      throw new Unavailable(
+        `The container sandbox does not work here: ${result.complaint}\nMend "${engine} info" first`,
+      );
+    }
+  }
+  throw new Unavailable("The container sandbox needs Podman or Docker, and neither is on the PATH. Install one");
+}
+
+/** Makes sure that the image is on this machine, by building it in `build.folder` or else by pulling it. */
+export async function obtainImage(
+  name: string,
+  { engine, build, signal }: { engine: Engine; build?: { folder: string; network: boolean }; signal: AbortSignal },
+): Promise<Image> {
+  const inspect = (): ReturnType<typeof execute> =>
+    execute(engine, ["image", "inspect", "--format", "{{json .Config}}", name], { signal });
+  let found = await inspect();
+  if (!found.ok) {
+    const args = build
+      ? ["build", ...build.network ? [] : ["--network", "none"], "--tag", name, build.folder]
+      : ["pull", name];
+    const { ok, complaint } = await execute(engine, args, { signal });
+    const fix = !build
+      ? "Check its name"
+      : build.network
+      ? "Mend its Dockerfile"
+      : "If it downloads anything, add --network setup";
+    if (!ok) throw new UsageError(`Cannot ${args[0]} the image ${name}: ${complaint}\n${fix}`);
+    found = await inspect();
+  }
+  const config: { WorkingDir?: string; Env?: string[] } = JSON.parse(new TextDecoder().decode(found.stdout)) ?? {};
+  const path = config.Env?.find((entry) => entry.startsWith("PATH="))?.slice("PATH=".length);
+  return { engine, name, workdir: config.WorkingDir?.replace(/^\/$/, "") || undefined, path };
+}
+
+export function containerShell(image: Image, { workdir, memoryMiB }: { workdir: string; memoryMiB: number }): Shell {
+  const { engine } = image;
+  return ({ script, workspace, mounts = [], env = {}, seconds, network }, signal) => {
+    const name = `harnesslab-${crypto.randomUUID()}`;
+    const all: Mount[] = [...workspace ? [{ source: workspace, target: workdir, writable: true }] : [], ...mounts];
+    const [entrypoint, ...command] = limited(script, memoryMiB);
+    const args = [
+      ...["run", "--rm", "--name", name, "--pull", "never", "--log-driver", "none", "--hostname", "sandbox"],
+      ...["--security-opt", "no-new-privileges", "--memory", `${memoryMiB}m`, "--pids-limit", "4096"],
+      ...network ? [] : ["--network", "none"],
+      ...engineFlags(engine, { seconds, owned: all.find(({ writable }) => writable)?.source }),
+      ...all.flatMap(({ source, target, writable }) => ["--volume", `${source}:${target}${writable ? "" : ":ro"}`]),
+      ...Object.entries(env).flatMap(([key, value]) => ["--env", `${key}=${value}`]),
+      ...["--workdir", workdir, "--entrypoint", entrypoint!, image.name, ...command],
+    ];
+    const cleanUp = (): Promise<unknown> =>
+      execute(engine, ["rm", "--force", ...engine === "podman" ? ["--time", "0"] : [], name]);
+    return supervise({ program: engine, args, seconds, cleanUp }, signal);
+  };
+}
+
+/** `owned` is a folder that we made. What the container writes there must be ours to remove. */
+function engineFlags(engine: Engine, { seconds, owned }: { seconds: number; owned: string | undefined }): string[] {
+  if (engine === "podman") {
+    // Its root is the user who runs it. The timeout ends the container even if harnesslab is killed.
+    return [
+      "--user",
+      "0:0",
+      "--http-proxy=false",
+      "--security-opt",
+      "label=disable",
+      "--timeout",
+      String(Math.ceil(seconds) + 30),
+    ];
+  }
+  const { uid, gid } = owned && Deno.build.os === "linux" ? Deno.statSync(owned) : { uid: 0, gid: 0 };
+  return ["--user", `${uid}:${gid}`, ...uid ? ["--env", "HOME=/tmp"] : []];
+}

@@ -1,0 +1,135 @@
+import { join } from "node:path";
+import { UsageError } from "../input/errors.ts";
+import { hash } from "../input/hash.ts";
+import { brief } from "../input/text.ts";
+import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
+import { EmbeddedSandbox } from "./embedded/pool.ts";
+import { DEPS, type Environment } from "./environment.ts";
+import { type Files, hashFiles, removeFolder, statOf, writeFiles } from "./files.ts";
+import { hostEnvironment, Unavailable } from "./programs.ts";
+import type { Mount, Shell } from "./shell.ts";
+import { requireSystem, SYSTEM_PATH, systemShell, WORKDIR } from "./system.ts";
+
+export interface SandboxOptions {
+  /** For files that last as long as one command or check. */
+  readonly scratch: string;
+  /** For what `setup` leaves. It outlasts the experiment. */
+  readonly cache: string;
+  /** What the user allows: the network for setup and image builds, or for every command. */
+  readonly network?: "none" | "setup" | "all" | undefined;
+  /** Runs `system` tasks in this image. */
+  readonly image?: string | undefined;
+  readonly signal: AbortSignal;
+}
+
+const SETUP_SECONDS = 1800;
+/** Quiet, plain output, and no byte code among the agent's changes. */
+const QUIET = { NO_COLOR: "1", TERM: "dumb", PYTHONDONTWRITEBYTECODE: "1" };
+
+/** The sandboxes of one command. Each is checked and prepared once, when it is first needed. */
+export class Sandboxes {
+  readonly embedded = new EmbeddedSandbox();
+  readonly #shells = new Map<Environment, Promise<Shell>>();
+  #system: Promise<void> | undefined;
+  #engine: Promise<Engine> | undefined;
+
+  constructor(readonly options: SandboxOptions) {}
+
+  /** A shell with the environment's variables, mounts and dependencies in place. Throws `UsageError` if there can be none. */
+  shell(environment: Environment): Promise<Shell> {
+    if (!this.#shells.has(environment)) this.#shells.set(environment, this.#prepare(environment));
+    return this.#shells.get(environment)!;
+  }
+
+  /** Runs `work` with a new folder that holds `files`, and removes it afterwards. */
+  async withFolder<T>(files: Files, work: (folder: string) => Promise<T>): Promise<T> {
+    const folder = join(this.options.scratch, crypto.randomUUID());
+    try {
+      writeFiles(folder, files);
+      return await work(folder);
+    } finally {
+      if (statOf(folder)) removeFolder(folder);
+    }
+  }
+
+  async #prepare(environment: Environment): Promise<Shell> {
+    const { signal } = this.options;
+    const image = await this.#image(environment.image ?? this.options.image);
+    if (!image) await (this.#system ??= requireSystem(signal));
+    const workdir = environment.fromImage ? environment.fromImage.workdir ?? image?.workdir ?? "/app" : WORKDIR;
+    const secrets = [Deno.cwd(), environment.folder, hostEnvironment.HOME].filter((path) => path !== undefined);
+    const bare = image ? containerShell(image, { ...environment, workdir }) : systemShell({ ...environment, secrets });
+
+    const path = [
+      environment.env.PATH,
+      environment.setup && `${DEPS}/bin:${DEPS}/node_modules/.bin`,
+      image?.path ?? SYSTEM_PATH,
+    ];
+    const env = { ...QUIET, ...environment.env, PATH: path.filter(Boolean).join(":") };
+    const network = this.options.network === "all" && !environment.offline;
+    const furnished = (mounts: readonly Mount[]): Shell => (command, signal) =>
+      bare(
+        { network, ...command, env: { ...env, ...command.env }, mounts: [...mounts, ...command.mounts ?? []] },
+        signal,
+      );
+
+    for (const program of environment.needs ?? []) {
+      if ((await furnished(environment.mounts)({ script: `command -v ${program}`, seconds: 60 }, signal)).exit === 0) {
+        continue;
+      }
+      throw new Unavailable(
+        `${program} is not in the sandbox, which sees ${
+          image ? "only its image" : "only /usr"
+        }. Install it there, or give an --image that has it`,
+      );
+    }
+    if (!environment.setup) return furnished(environment.mounts);
+    const deps = await this.#setUp(environment, { shell: furnished(environment.mounts), image });
+    // Node looks for packages in each folder above the workspace.
+    const packages = statOf(join(deps, "node_modules")) && Deno.lstatSync(join(deps, "node_modules")).isDirectory
+      ? [{ source: join(deps, "node_modules"), target: "/node_modules" }]
+      : [];
+    return furnished([...environment.mounts, { source: deps, target: DEPS }, ...packages]);
+  }
+
+  async #image(source: Environment["image"]): Promise<Image | undefined> {
+    if (source === undefined) return undefined;
+    const { signal, network = "none" } = this.options;
+    const engine = await (this.#engine ??= findEngine(signal));
+    if (typeof source === "string") return obtainImage(source, { engine, signal });
+    const name = `localhost/harnesslab-task:${hashFiles(source)}`;
+    return this.withFolder(
+      source,
+      (folder) => obtainImage(name, { engine, signal, build: { folder, network: network !== "none" } }),
+    );
+  }
+
+  /** The folder of dependencies. It appears in the cache whole or not at all. */
+  async #setUp(
+    { setup, env, mounts }: Environment,
+    { shell, image }: { shell: Shell; image: Image | undefined },
+  ): Promise<string> {
+    const { cache, signal, network = "none" } = this.options;
+    const { script, files } = setup!;
+    const kept = join(cache, hash(script, hashFiles(files), JSON.stringify([env, mounts, image?.name])));
+    if (statOf(kept)) return kept;
+    await this.withFolder(new Map(), async (deps) => {
+      const command = {
+        script: `set -e\n${script}`,
+        mounts: [{ source: deps, target: DEPS, writable: true }],
+        seconds: SETUP_SECONDS,
+      };
+      const result = await this.withFolder(
+        files,
+        (workspace) => shell({ ...command, workspace, network: network !== "none" }, signal),
+      );
+      if (result.exit !== 0) {
+        const fix = network === "none" ? "If it downloads anything, add --network setup" : "Mend the task's setup";
+        throw new UsageError(`Its setup failed: ${result.stopped ?? brief(result.output.slice(-500), 500)}\n${fix}`);
+      }
+      Deno.mkdirSync(cache, { recursive: true });
+      if (!statOf(kept)) Deno.renameSync(deps, kept);
+    });
+    return kept;
+  }
+}

@@ -1,0 +1,113 @@
+/** What the `system` and `container` sandboxes have in common. */
+import { Buffer } from "node:buffer";
+import { brief } from "../input/text.ts";
+import { kill, type Program, spawn } from "./programs.ts";
+
+export interface Mount {
+  readonly source: string;
+  readonly target: string;
+  readonly writable?: boolean;
+}
+
+export interface Command {
+  /** For bash, or sh where there is none. */
+  readonly script: string;
+  /** The folder of the host that the command works in. Without it, a container shows its image's own. */
+  readonly workspace?: string;
+  readonly mounts?: readonly Mount[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly seconds: number;
+  readonly network?: boolean;
+}
+
+export interface CommandResult {
+  /** `null` when it was stopped, and `stopped` says why. */
+  readonly exit: number | null;
+  readonly stopped?: string;
+  /** stdout and stderr together. The middle of a long one is left out. */
+  readonly output: string;
+}
+
+/** Runs one command in a new sandbox. When it returns, no process of that command is left. */
+export type Shell = (command: Command, signal: AbortSignal) => Promise<CommandResult>;
+
+/** Linux takes 128 KiB in one argument. */
+export const MAX_SCRIPT_BYTES = 120_000;
+const [HEAD_BYTES, TAIL_BYTES] = [3000, 8000];
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+
+/** `text` as one word of a shell command. */
+export function quoted(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/**
+ * The arguments that run `script` under the limits. The first byte that they print proves that the sandbox started, which
+ * tells a failure of the machine from a failure of the command.
+ */
+export function limited(script: string, memoryMiB: number): string[] {
+  const limits = `ulimit -c 0; ulimit -f 2097152; ulimit -d ${memoryMiB * 1024}; ulimit -p 4096 || ulimit -u 4096`;
+  return [
+    "/bin/sh",
+    "-c",
+    `{ ${limits}; } 2>/dev/null; printf .; exec "$(command -v bash || echo sh)" -c "$1" sh 2>&1`,
+    "sh",
+    script,
+  ];
+}
+
+/** Starts a sandbox and watches it. `cleanUp` ends what killing `program` alone would leave. */
+export async function supervise(
+  { program, args, seconds, cleanUp }: {
+    program: Program;
+    args: string[];
+    seconds: number;
+    cleanUp?(): Promise<unknown>;
+  },
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  signal.throwIfAborted();
+  const child = spawn(program, args);
+  let stopped: string | undefined;
+  const stop = (why: string): void => {
+    stopped ??= why;
+    kill(child, "SIGKILL");
+  };
+  const onAbort = (): void => stop("cancelled");
+  const timer = setTimeout(() => stop(`Stopped after ${seconds} s`), seconds * 1000);
+  signal.addEventListener("abort", onAbort);
+  const ended = child.status.then(async (status) => {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", onAbort);
+    if (stopped || status.signal) await cleanUp?.();
+    return status;
+  });
+  const flood = (): void => stop("Stopped after 64 MiB of output");
+  const [output, complaint, status] = await Promise.all([
+    capture(child.stdout, flood),
+    capture(child.stderr, flood),
+    ended,
+  ]);
+
+  signal.throwIfAborted();
+  if (stopped) return { exit: null, stopped, output: output.slice(1) };
+  // Ctrl-C reaches the sandbox a moment before it reaches us. That must not be graded as the command's failure.
+  if (status.signal === "SIGINT" || output === "") {
+    throw new Error(`${program} failed: ${brief(complaint, 300) || status.signal}`);
+  }
+  return { exit: status.code, output: output.slice(1) };
+}
+
+/** Reads a stream to its end, and keeps its start and its end. */
+async function capture(stream: ReadableStream<Uint8Array>, onFlood: () => void): Promise<string> {
+  let [head, tail, total] = [Buffer.alloc(0), Buffer.alloc(0), 0];
+  for await (const chunk of stream) {
+    const room = HEAD_BYTES - head.length;
+    if (room > 0) head = Buffer.concat([head, chunk.subarray(0, room)]);
+    tail = Buffer.concat([tail, chunk.subarray(room)]).subarray(-TAIL_BYTES);
+    if ((total += chunk.length) > MAX_OUTPUT_BYTES) onFlood();
+  }
+  const gap = total - head.length - tail.length;
+  const note = gap > 0 ? `\n[${gap} bytes were cut. To see them, send the output to a file and read that.]\n` : "";
+  return new TextDecoder().decode(Buffer.concat([head, Buffer.from(note), tail]));
+}

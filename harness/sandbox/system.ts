@@ -1,0 +1,83 @@
+/** The `system` sandbox: bubblewrap, with the host's toolchains to read and only the workspace to write. */
+import { messageOf } from "../input/errors.ts";
+import { Unavailable } from "./programs.ts";
+import { limited, type Shell, supervise } from "./shell.ts";
+
+export const WORKDIR = "/workspace";
+
+const TOOLCHAINS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
+/** /etc also holds secrets, so only these parts of it are shown. */
+const SETTINGS = [
+  ...[
+    "alternatives",
+    "ld.so.cache",
+    "ld.so.conf",
+    "ld.so.conf.d",
+    "passwd",
+    "group",
+    "nsswitch.conf",
+    "hosts",
+    "os-release",
+  ],
+  ...[
+    "resolv.conf",
+    "ssl/certs",
+    "ssl/openssl.cnf",
+    "pki/tls/certs",
+    "pki/ca-trust",
+    "ca-certificates",
+    "python3",
+    "java",
+  ],
+  ...[11, 17, 21, 25].map((version) => `java-${version}-openjdk`),
+].map((name) => `/etc/${name}`);
+export const SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/local/go/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+const SCRATCH_BYTES = String(2 ** 30);
+
+export interface SystemOptions {
+  readonly memoryMiB: number;
+  /** Folders that must stay out of sight even if they lie among the toolchains. */
+  readonly secrets: readonly string[];
+}
+
+export function systemShell({ memoryMiB, secrets }: SystemOptions): Shell {
+  const exposed = secrets.filter((path) => TOOLCHAINS.some((folder) => path.startsWith(`${folder}/`)));
+  const masks = [...new Set(exposed)].filter((path) => !exposed.some((other) => path.startsWith(`${other}/`)));
+  return ({ script, workspace, mounts = [], env, seconds, network }, signal) => {
+    const args = [
+      ...[
+        "--unshare-all",
+        ...network ? ["--share-net"] : [],
+        "--die-with-parent",
+        "--new-session",
+        "--cap-drop",
+        "ALL",
+      ],
+      ...["--hostname", "sandbox", "--clearenv", "--proc", "/proc", "--dev", "/dev"],
+      ...[...TOOLCHAINS, ...SETTINGS].flatMap((path) => ["--ro-bind-try", path, path]),
+      ...masks.flatMap((path) => ["--tmpfs", path, "--remount-ro", path]),
+      ...["/tmp", "/dev/shm"].flatMap((path) => ["--size", SCRATCH_BYTES, "--tmpfs", path]),
+      ...workspace ? ["--bind", workspace, WORKDIR, "--chdir", WORKDIR] : [],
+      ...mounts.flatMap(({ source, target, writable }) => [writable ? "--bind" : "--ro-bind", source, target]),
+      ...["--remount-ro", "/dev", "--remount-ro", "/"],
+      ...Object.entries({ PATH: SYSTEM_PATH, HOME: "/tmp", LANG: "C.UTF-8", ...env }).flatMap((
+        pair,
+      ) => ["--setenv", ...pair]),
+      ...limited(script, memoryMiB),
+    ];
+    return supervise({ program: "bwrap", args, seconds }, signal);
+  };
+}
+
+/** Refuses unless bubblewrap works here. Nothing ever runs unconfined in its place. */
+export async function requireSystem(signal: AbortSignal): Promise<void> {
+  try {
+    await systemShell({ memoryMiB: 512, secrets: [] })({ script: "true", seconds: 60 }, signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new Unavailable(
+      `The system sandbox does not work here: ${messageOf(error)}.\n` +
+        "On Linux, install bubblewrap 0.7 or later. Elsewhere, add --image NAME to run these tasks in a container",
+    );
+  }
+}

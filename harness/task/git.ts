@@ -1,0 +1,78 @@
+/** Files from a git repository. Only blobs are read: no history comes along, and no hook or filter runs. */
+import { posix, resolve } from "node:path";
+import { UsageError } from "../input/errors.ts";
+import {
+  type FileData,
+  type Files,
+  into,
+  MAX_BYTES,
+  MAX_FILES,
+  overlay,
+  statOf,
+  textOf,
+  under,
+} from "../sandbox/files.ts";
+import { execute } from "../sandbox/programs.ts";
+
+/** What git prints for `args` in `repo`. */
+export async function git(repo: string, args: readonly string[], input?: string): Promise<Uint8Array> {
+  if (/^[\w+]+:\/\/|^[\w.-]+@[\w.-]+:/.test(repo)) {
+    throw new UsageError(`${repo}: a URL is not supported. Clone it, and give its path`);
+  }
+  if (!statOf(repo)) throw new UsageError(`${repo}: no such repository. Check the path`);
+  const { ok, stdout, complaint } = await execute(
+    "git",
+    ["-C", resolve(repo), ...args],
+    input === undefined ? {} : { input },
+  );
+  if (!ok) throw new UsageError(`${repo}: ${complaint}`);
+  return stdout;
+}
+
+export async function commitId(repo: string, revision: string): Promise<string> {
+  await git(repo, ["rev-parse", "--git-dir"]);
+  const id = await git(repo, ["rev-parse", "--verify", "--end-of-options", `${revision}^{commit}`]).catch(() => {
+    throw new UsageError(`${repo}: has no commit "${revision}". Check it, or fetch it`);
+  });
+  return new TextDecoder().decode(id).trim();
+}
+
+export async function filesAt(repo: string, revision: string): Promise<Files> {
+  const listing = new TextDecoder().decode(
+    await git(repo, ["ls-tree", "-r", "-z", "--long", await commitId(repo, revision)]),
+  );
+  const entries = listing.split("\0").filter(Boolean).map((line) => {
+    const [, mode, id, size, path] = /^(\d+) \w+ (\w+) +(\S+)\t([^]*)$/.exec(line)!;
+    if (mode === "160000") {
+      throw new UsageError(`${repo}: ${path} is a submodule, which is not supported. Use workspace/ in place of from:`);
+    }
+    if (path!.split("/").some((part) => /^(\.\.?|\.git|)$/i.test(part))) {
+      throw new UsageError(`${repo}: holds the unsafe path ${path}`);
+    }
+    return { mode: mode!, id: id!, size: Number(size), path: path! };
+  });
+  if (entries.length > MAX_FILES || entries.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) {
+    throw new UsageError(`${repo}: has more than ${MAX_FILES} files or 512 MiB`);
+  }
+
+  // Each blob comes as a header line, its bytes, and a line break.
+  const blobs = await git(repo, ["cat-file", "--batch"], entries.map(({ id }) => `${id}\n`).join(""));
+  const [files, links] = [new Map<string, FileData>(), new Map<string, string>()];
+  let offset = 0;
+  for (const { mode, size, path } of entries) {
+    const start = blobs.indexOf(10, offset) + 1;
+    const file = { bytes: blobs.slice(start, start + size), executable: mode === "100755" };
+    offset = start + size + 1;
+    if (mode === "120000") links.set(path, textOf(file));
+    else files.set(path, file);
+  }
+  const copies = [...links].flatMap(([path, link]): [string, FileData][] => {
+    const target = link.startsWith("/") ? link : posix.join(posix.dirname(path), link).replace(/\/$/, "");
+    const found = files.has(target) ? new Map([[path, files.get(target)!]]) : into(under(files, target), path);
+    if (found.size === 0) {
+      throw new UsageError(`${repo}: ${path} is a link that leaves the repository or leads to no file`);
+    }
+    return [...found];
+  });
+  return overlay(files, new Map(copies));
+}
