@@ -1,7 +1,7 @@
 /** Settings from the flags, the config file and the environment. */
 import { dirname, isAbsolute, join } from "node:path";
 import { parse } from "dotenv";
-import { type Config, configSchema } from "../experiment/settings.ts";
+import { type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
 import { decodeText, readUserFile } from "../input/text.ts";
@@ -12,9 +12,11 @@ import { statOf } from "../sandbox/files.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import type { Invocation } from "./arguments.ts";
 
-/** The config file's settings, with the flags' laid over them. `values` must hold only settings and `config`. */
-export function configOf({ config: path, ...values }: Invocation["values"]): Config {
-  const flags = configSchema.safeParse(values, { error: plainIssue });
+/** The settings among the flags, laid over those of the config file, laid over `base`. */
+export function configOf(values: Invocation["values"], base?: Config): Config {
+  const flags = configSchema.safeParse(Object.fromEntries(Object.entries(values).filter(([name]) => isSetting(name))), {
+    error: plainIssue,
+  });
   if (!flags.success) {
     const issue = mainIssue(flags.error.issues);
     const key = String(issue.path[0]);
@@ -22,8 +24,9 @@ export function configOf({ config: path, ...values }: Invocation["values"]): Con
       `--${key.replaceAll("_", "-")} ${values[key]}: ${[...issue.path.slice(1), issue.message].join(" ")}`,
     );
   }
-  if (path === undefined) return flags.data;
-  const file = readConfig(String(path));
+  const own = values.config === undefined ? undefined : readConfig(String(values.config));
+  if (!own && !base) return flags.data;
+  const file = { ...base, ...own?.arms && { strategies: undefined }, ...own };
   // On the command line, --strategies chooses among the arms. In a file it only goes before them.
   const chosen = flags.data.strategies?.map((name) => name.toLowerCase());
   const arms = file.arms?.filter(({ name }) => chosen?.includes(name.toLowerCase()) ?? true);
@@ -35,8 +38,9 @@ export function configOf({ config: path, ...values }: Invocation["values"]): Con
 /** The settings and the endpoint that they name. `key` reads its key, or explains why there is none to send. */
 export function backendFrom(
   values: Invocation["values"],
+  base?: Config,
 ): { config: Config; endpoint: Endpoint; key(): string | undefined } {
-  const [config, env] = [configOf(values), environment()];
+  const [config, env] = [configOf(values, base), environment()];
   const endpoint = endpointOf(config, env);
   return { config, endpoint, key: () => keyFor(endpoint, { env, byFlag: "base_url" in values }) };
 }
@@ -47,7 +51,7 @@ function readConfig(path: string): Config {
     const near = join(dirname(path), name);
     return !isAbsolute(name) && statOf(near) ? near : name;
   };
-  return { ...config, tasks: config.tasks?.map(beside) };
+  return { ...config, ...config.tasks && { tasks: config.tasks.map(beside) } };
 }
 
 /** Variables from the environment, else from .env in the current folder. An empty one counts as unset. */

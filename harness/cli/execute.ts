@@ -1,4 +1,4 @@
-import { messageOf, pick, UsageError } from "../input/errors.ts";
+import { explain, pick, UsageError } from "../input/errors.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { type CommandName, COMMANDS } from "./flags.ts";
 import { tell } from "./output.ts";
@@ -13,6 +13,8 @@ const LOADERS: Record<CommandName, () => Promise<Command>> = {
   experiment: () => import("./experiment.ts"),
   cache: () => import("./cache.ts"),
   report: () => import("./report.ts"),
+  replay: () => import("./replay.ts"),
+  fork: () => import("./fork.ts"),
   init: () => import("./init.ts"),
   doctor: () => import("./doctor.ts"),
   verify: () => import("./verify.ts"),
@@ -35,7 +37,7 @@ export async function execute(name: string, args: readonly string[]): Promise<nu
     if (interrupt.signal.aborted) return INTERRUPTED;
     const refusal = explainRefusal(error);
     const ours = error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError;
-    tell(`error: ${refusal ?? (ours ? error.stack : messageOf(error))}`);
+    tell(`error: ${refusal ?? (ours ? error.stack : explain(error))}`);
     return refusal || error instanceof UsageError ? 2 : 1;
   }
 }

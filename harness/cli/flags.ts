@@ -50,25 +50,44 @@ const runFlags: Record<string, Flag> = {
   out,
 };
 
+const decisionFlags: Record<string, Flag> = {
+  margin: {
+    value: "FRACTION",
+    type: "number",
+    help: 'Answer "cheaper and no worse?": 0.1 allows rates 10 points lower',
+  },
+  gate: { help: "Exit with 3 if an arm is worse, and 4 if it is inconclusive" },
+};
+
+const episode: Flag = { value: "ID", help: "One episode, as TASK.ARM.RUN" };
+
+const experimentFlags: Record<string, Flag> = {
+  ...backendFlags,
+  tasks,
+  "strategies": { value: "LIST", help: "The arms, baseline first (default: full,compact,compact_clear)" },
+  "runs": { value: "N", type: "number", help: "Runs of each task under each arm (default: 3)" },
+  "context-budget": { value: "TOKENS", type: "numbers", help: "When to compact; a list sweeps it (default: 6000)" },
+  "context-window": { value: "TOKENS", type: "number", help: "A hard limit on every request" },
+  "max-steps": { value: "N", type: "number", help: "Requests allowed in one turn (default: 50)" },
+  ...runFlags,
+  "mock-rule-loss": { value: "P", type: "number", help: "Chance that a mock summary drops a rule (default: 0.25)" },
+  "no-probes": { help: "Do not ask the recall question" },
+  ...sandboxFlags,
+  "keep-workspaces": { help: "Leave each episode's files in workspaces/" },
+  "primary-metric": { value: "NAME", help: "What decides: obeyed_rate (default if there are rules), pass_rate, cost" },
+  "within-task": { help: "Decide by the test that holds on these tasks only" },
+  ...decisionFlags,
+  "dry-run": { help: "Estimate the cost and what it can find, and call no model" },
+  json,
+};
+
 export const COMMANDS = {
   experiment: {
     help: "Run tasks × arms × runs, and compare the arms",
     flags: {
-      ...backendFlags,
-      tasks,
+      ...experimentFlags,
       "tags": { value: "LIST", help: "Only the tasks with one of these tags" },
-      "strategies": { value: "LIST", help: "The arms, baseline first (default: full,compact,compact_clear)" },
-      "runs": { value: "N", type: "number", help: "Runs of each task under each arm (default: 3)" },
-      "context-budget": { value: "TOKENS", type: "numbers", help: "When to compact; a list sweeps it (default: 6000)" },
-      "context-window": { value: "TOKENS", type: "number", help: "A hard limit on every request" },
-      "max-steps": { value: "N", type: "number", help: "Requests allowed in one turn (default: 50)" },
-      ...runFlags,
-      "mock-rule-loss": { value: "P", type: "number", help: "Chance that a mock summary drops a rule (default: 0.25)" },
-      "no-probes": { help: "Do not ask the recall question" },
-      ...sandboxFlags,
-      "keep-workspaces": { help: "Leave each episode's files in workspaces/" },
-      "dry-run": { help: "Estimate the cost, and call no model" },
-      json,
+      "resume": { value: "DIR", help: "Go on with a stopped experiment, and run its errors again" },
     },
   },
   cache: {
@@ -84,14 +103,34 @@ export const COMMANDS = {
     },
   },
   report: {
-    help: "Rebuild the reports from stored results",
-    operands: "DIR",
+    help: "Rebuild the reports from stored results. Several folders are merged",
+    operands: "DIR...",
     flags: {
+      "baseline": { value: "ARM", help: "Compare against this arm (default: the first)" },
+      ...decisionFlags,
       prices,
       "no-cache": { help: "Price every input token as a miss" },
-      "out": { value: "DIR", help: "Write the reports here (default: in DIR, unless repriced)" },
+      "episode": { ...episode, help: "Write a page for one episode, given as TASK.ARM.RUN" },
+      "csv": { value: "FILE", help: "Export the episodes" },
+      "atif": { value: "DIR", help: "Export the traces as ATIF" },
+      "out": { value: "DIR", help: "Write the reports here (default: in DIR, unless a flag changes them)" },
       json,
     },
+  },
+  replay: {
+    help: "Rerun recorded episodes with no model, and find the first request that differs",
+    operands: "DIR",
+    flags: {
+      episode,
+      tasks: { value: "LIST", help: "Where the tasks are now, if they have moved" },
+      ...sandboxFlags,
+      json,
+    },
+  },
+  fork: {
+    help: "Go on from a step of a recorded episode under other arms. Defaults are that experiment's",
+    operands: "DIR",
+    flags: { episode, step: { value: "N", type: "number", help: "Keep the first N steps" }, ...experimentFlags },
   },
   init: {
     help: "Write a task that runs at once",

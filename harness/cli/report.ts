@@ -1,28 +1,73 @@
-import { readResults } from "../experiment/results.ts";
-import { UsageError } from "../input/errors.ts";
+import { dirname, join } from "node:path";
+import { merge } from "../experiment/merge.ts";
+import { latest, readResults, type Results } from "../experiment/results.ts";
+import { episodeId } from "../experiment/store.ts";
+import { pick, UsageError } from "../input/errors.ts";
 import { withoutCache } from "../models/prices.ts";
+import { toAtif } from "../report/atif.ts";
+import { toCsv } from "../report/csv.ts";
+import { episodePage } from "../report/html/page.ts";
 import { overview } from "../report/sections.ts";
+import { gateCode } from "../report/stats/decision.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
+import { findEpisode, requireTrace } from "./stored.ts";
 
-export function run({ values: { json, cache, ...values }, operands }: Invocation): Promise<number> {
+export function run({ values, operands }: Invocation): Promise<number> {
   const config = configOf(values);
-  if (operands.length !== 1) throw new UsageError("Name one experiment's folder: report results/NAME");
+  if (operands.length === 0) throw new UsageError("Name an experiment's folder: report results/NAME");
   narrowScope({});
-  const results = readResults(operands[0]!);
-  const tariff = config.prices ?? results.plan.prices;
-  if (cache === false && !tariff) throw new UsageError("These results have no price. Add --prices to --no-cache");
-  const prices = cache === false && tariff ? withoutCache(tariff) : tariff;
+  const stored = merge(operands.map(readResults));
+  const tariff = config.prices ?? stored.plan.prices;
+  if (values.cache === false && !tariff) {
+    throw new UsageError("These results have no price. Add --prices to --no-cache");
+  }
+  const prices = values.cache === false && tariff ? withoutCache(tariff) : tariff;
+  const settings = { ...stored.plan.settings, margin: config.margin ?? stored.plan.settings.margin };
+  const results = { ...stored, plan: { ...stored.plan, prices, settings } };
+  const names = Object.fromEntries(results.plan.arms.map(({ name }) => [name, name]));
+  const baseline = values.baseline === undefined ? undefined : pick(names, String(values.baseline), "arm");
 
-  const summary = summarise({ ...results, plan: { ...results.plan, prices } });
-  show({ json, data: summary, blocks: overview(summary) });
+  if (values.episode || values.csv || values.atif) {
+    exportTo(results, { ...values, out: config.out ?? results.folder });
+    return Promise.resolve(0);
+  }
+  const summary = summarise(results, baseline);
+  show({ json: values.json, data: summary, blocks: overview(summary) });
   // A what-if must not replace the report of what happened.
-  const folder = config.out ?? (prices === results.plan.prices ? operands[0] : undefined);
-  if (folder) writeReports(folder, summary);
-  tell(folder ? `\nReports: ${folder}` : "\nNo file was changed. Add --out DIR to keep this report.");
-  return Promise.resolve(0);
+  const asRun = operands.length === 1 && prices === stored.plan.prices && !baseline && config.margin === undefined;
+  const folder = config.out ?? (asRun ? results.folder : undefined);
+  if (folder) writeReports(folder, { summary, results });
+  tell(
+    folder ? `\nReport: ${join(folder, "report.html")}` : "\nNo file was changed. Add --out DIR to keep this report.",
+  );
+  return Promise.resolve(values.gate ? gateCode(results.plan, summary.decisions) : 0);
+}
+
+function exportTo(results: Results, { episode, csv, atif, out }: Invocation["values"]): void {
+  const { plan } = results;
+  const records = episode ? [findEpisode(results, String(episode))] : latest(results);
+  const save = (path: string, text: string): string => {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.writeTextFileSync(path, text);
+    return path;
+  };
+  const written: string[] = [];
+  if (csv) written.push(save(String(csv), toCsv(plan, records)));
+  for (const record of atif || !csv ? records : []) {
+    const events = requireTrace(record, results);
+    if (atif) {
+      save(
+        join(String(atif), `${episodeId(record)}.json`),
+        `${JSON.stringify(toAtif(plan, { record, events }), null, 2)}\n`,
+      );
+    } else {written.push(
+        save(join(String(out), `${episodeId(record)}.html`), episodePage(record, { events, prices: plan.prices })),
+      );}
+  }
+  show({ json: false, data: null, blocks: [...written, ...atif ? [String(atif)] : []].map((text) => ({ text })) });
 }

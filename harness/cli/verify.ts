@@ -20,9 +20,8 @@ const SELF_TEST_SCOPE = {
 } as const;
 
 export async function run({ values, signal }: Invocation): Promise<number> {
-  const { json, network, pass_env, ...settings } = values;
-  const config = configOf(settings);
-  const access = accessOf({ network, pass_env }, config);
+  const config = configOf(values);
+  const access = accessOf(values, config);
   const tasks = await loadTasks(config.tasks ?? builtInIds(), access);
   narrowScope(config.tasks ? { programs: programsFor(tasks, access) } : SELF_TEST_SCOPE);
 
@@ -40,7 +39,7 @@ export async function run({ values, signal }: Invocation): Promise<number> {
     const blocks = [...selfTestBlocks(trials), ...auditBlocks(audits), {
       text: ok ? "No faults." : "There are faults.",
     }];
-    show({ json, data: { version: 1, ok, trials, audits }, blocks });
+    show({ json: values.json, data: { version: 1, ok, trials, audits }, blocks });
     return ok ? 0 : 1;
   });
 }

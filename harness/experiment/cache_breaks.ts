@@ -25,7 +25,7 @@ export interface CacheBreak {
 }
 
 export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
-  const steps = events.filter((event) => event.type === "call" && event.purpose === "agent").length;
+  let remaining = events.filter((event) => event.type === "call" && event.purpose === "agent").length;
   const breaks: CacheBreak[] = [];
   let sent: readonly Message[] = [];
   let appended: Message[] = [];
@@ -34,13 +34,13 @@ export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
   for (const event of events) {
     if (event.type === "message") appended.push(event.message);
     if (event.type === "rewrite") rewrite = event;
+    if (event.type === "request") step++;
     if (event.type !== "call") continue;
     const { usage } = event.reply;
     if (event.purpose !== "agent") {
       overhead = addUsage(overhead, usage);
       continue;
     }
-    step++;
     const view = rewrite?.view ?? [...sent, ...appended];
     const message = rewrite
       ? sent.findIndex((old, index) => !view[index] || itemHash(old) !== itemHash(view[index]))
@@ -59,9 +59,10 @@ export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
         measured: usage.cached !== null,
         freed: Math.round(count(sent) + count(appended) - count(view)),
         overhead,
-        calls_after: steps - step + 1,
+        calls_after: remaining,
       });
     }
+    remaining--;
     [sent, appended, rewrite, overhead] = [view, [], undefined, NO_USAGE];
   }
   return breaks;

@@ -28,10 +28,12 @@ Deno.test("a break names its message and cause, and its break-even follows from 
   const view = [system, summary, kept, fresh];
   const episode = (cached) => [
     ...[system, old, kept].map(said),
+    { type: "request" },
     called("agent", [system, old, kept], 0),
     said(fresh),
     called("summary", [system, old], 6000, 200),
     { type: "rewrite", cause: "summary", view },
+    { type: "request" },
     called("agent", view, cached),
     called("agent", view, 1900),
   ];

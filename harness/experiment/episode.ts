@@ -13,7 +13,9 @@ import { RuleCourier } from "../task/rules.ts";
 import type { Task } from "../task/task.ts";
 import type { Arm } from "./arms.ts";
 import { assemble } from "./assemble.ts";
+import { ledBy } from "./journal.ts";
 import { seed, toolsFor } from "./toolbox.ts";
+import type { TraceEvent } from "./trace.ts";
 
 export interface EpisodeSetup {
   readonly task: Task;
@@ -28,6 +30,10 @@ export interface EpisodeSetup {
   /** Whether to ask the recall question. */
   readonly probes: boolean;
   readonly signal: AbortSignal;
+  /** Run after the task's own. */
+  readonly hooks?: readonly Hook[];
+  /** Steps of another episode, to take first. */
+  readonly lead?: readonly TraceEvent[] | undefined;
   readonly onEvent?: (event: EpisodeEvent) => void;
 }
 
@@ -66,7 +72,14 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
   };
   const tools = toolsFor(task, setup);
   const model = setup.connect((detail) => emit({ type: "notice", kind: "retry", detail }));
-  const { agent, aside } = assemble(arm, { model, tools, hooks: [watcher], emit, window: setup.window });
+  const { agent: own, aside } = assemble(arm, {
+    model,
+    tools,
+    hooks: [watcher, ...setup.hooks ?? []],
+    emit,
+    window: setup.window,
+  });
+  const agent = setup.lead ? ledBy(own, setup.lead) : own;
   const conversation: Conversation = { history: [], view: [] };
   const say = (role: "system" | "user", text: string): void =>
     append(conversation, { role, content: courier.carry(text, { position: role, turn }) }, emit);

@@ -7,7 +7,8 @@ import { VERSION } from "../version.ts";
 import { type Arm, armsOf } from "./arms.ts";
 import type { ProviderSettings } from "./provider.ts";
 import type { EpisodeKey } from "./record.ts";
-import type { Config } from "./settings.ts";
+import type { Config, Metric } from "./settings.ts";
+import type { TraceEvent } from "./trace.ts";
 
 /** experiment.json: all that decides an experiment's results. It never holds a key. */
 export interface Plan extends Endpoint {
@@ -15,6 +16,12 @@ export interface Plan extends Endpoint {
   readonly harnesslab: string;
   readonly deno: string;
   readonly created: string;
+  /** The folder that its paths start from, relative to its own. */
+  readonly started_in: string;
+  /** The settings as the user gave them. */
+  readonly config: Config;
+  /** For a fork: where it comes from, and the messages that every episode starts with. */
+  readonly fork?: { readonly episode: string; readonly step: number; readonly lead: readonly TraceEvent[] };
   /** Makes this experiment's nonces its own. */
   readonly salt: string;
   readonly settings: ProviderSettings & {
@@ -25,10 +32,22 @@ export interface Plan extends Endpoint {
     readonly probes: boolean;
     readonly concurrency: number;
     readonly keep_workspaces: boolean;
+    readonly primary_metric: Metric;
+    readonly margin: number | null;
+    readonly within_task: boolean;
+    /** What the user allowed the sandboxes. Only the variables' names are stored. */
+    readonly network: string;
+    readonly pass_env: readonly string[];
   };
   /** The first is the baseline. */
   readonly arms: readonly Arm[];
-  readonly tasks: readonly { readonly name: string; readonly hash: string; readonly tags: readonly string[] }[];
+  /** `rules` counts those that can be lost. */
+  readonly tasks: readonly {
+    readonly name: string;
+    readonly hash: string;
+    readonly tags: readonly string[];
+    readonly rules: number;
+  }[];
 }
 
 export const DEFAULT_TASKS = ["coding"];
@@ -62,8 +81,24 @@ export function concurrencyOf({ concurrency }: Config, endpoint: Endpoint): numb
   return concurrency ?? (backendOf(endpoint).hosted || endpoint.simulated ? 8 : 1);
 }
 
-export function planOf(config: Config, { endpoint, tasks }: { endpoint: Endpoint; tasks: readonly Task[] }): Plan {
+export interface PlanParts {
+  readonly endpoint: Endpoint;
+  readonly tasks: readonly Task[];
+  readonly granted?: { readonly network: string; readonly passed: Readonly<Record<string, string>> };
+}
+
+export function planOf({ out: _, ...config }: Config, { endpoint, tasks: loaded, granted }: PlanParts): Plan {
   const { runs = 3 } = config;
+  const tasks = loaded.map(({ name, hash, tags, constraints }) => ({
+    name,
+    hash,
+    tags,
+    rules: constraints.filter(({ given }) => given.in !== "system").length,
+  }));
+  const hasRules = tasks.some(({ rules }) => rules > 0);
+  if (config.primary_metric === "obeyed_rate" && !hasRules) {
+    throw new UsageError("No task has a rule that can be lost, so obeyed_rate cannot decide. Choose pass_rate or cost");
+  }
   const arms = armsOf(config);
   if (runs * arms.length * tasks.length > MAX_EPISODES) {
     throw new UsageError(`That is more than ${MAX_EPISODES} episodes. Lower --runs`);
@@ -74,6 +109,8 @@ export function planOf(config: Config, { endpoint, tasks }: { endpoint: Endpoint
     deno: Deno.version.deno,
     created: new Date().toISOString(),
     ...endpoint,
+    started_in: ".",
+    config,
     salt: saltOf(config, endpoint),
     settings: {
       tasks: config.tasks ?? DEFAULT_TASKS,
@@ -84,10 +121,38 @@ export function planOf(config: Config, { endpoint, tasks }: { endpoint: Endpoint
       concurrency: concurrencyOf(config, endpoint),
       ...providerSettingsOf(config, endpoint),
       keep_workspaces: config.keep_workspaces ?? false,
+      primary_metric: config.primary_metric ?? (hasRules ? "obeyed_rate" : "pass_rate"),
+      margin: config.margin ?? null,
+      within_task: config.within_task ?? false,
+      network: granted?.network ?? "none",
+      pass_env: Object.keys(granted?.passed ?? {}),
     },
     arms,
-    tasks: tasks.map(({ name, hash, tags }) => ({ name, hash, tags })),
+    tasks,
   };
+}
+
+/** The settings that can change no result, so that a resumed experiment may have others. */
+export const ADJUSTABLE = [
+  "max_cost",
+  "max_tokens",
+  "concurrency",
+  "max_attempts",
+  "retry_delay",
+  "stall_timeout",
+  "keep_workspaces",
+  "margin",
+] as const;
+
+/** All that makes two plans the same design, by the name of each part. A server's address is no part of it. */
+export function fixedParts(
+  { backend, model, prices, arms, tasks, settings, config, fork }: Plan,
+): Record<string, unknown> {
+  const free: readonly string[] = [...ADJUSTABLE, "tasks", "tags", "pass_env"];
+  const fixed = Object.fromEntries(Object.entries(settings).filter(([name]) => !free.includes(name)));
+  return JSON.parse(
+    JSON.stringify({ backend, model, prices, arms, tasks, ...fixed, image: config.image ?? null, fork: fork ?? null }),
+  );
 }
 
 /**
@@ -103,6 +168,11 @@ export function episodesOf({ settings, tasks, arms }: Plan): EpisodeKey[] {
     }))).flat();
 }
 
-export function nonceOf({ task, run }: EpisodeKey, { arm, salt }: { arm: Arm; salt: string }): string {
-  return arm.cache_scope === "arm" ? hash(salt, arm.name) : hash(salt, arm.name, task, run);
+export function nonceOf(
+  { task, run }: EpisodeKey,
+  { arm, salt, attempt }: { arm: Arm; salt: string; attempt: number },
+): string {
+  return arm.cache_scope === "arm"
+    ? hash(salt, arm.name)
+    : hash(salt, arm.name, task, run, ...attempt > 1 ? [attempt] : []);
 }

@@ -84,7 +84,7 @@ export async function estimate(
   const arms = await Promise.all(plan.arms.map(async (arm) => {
     let once = NO_USAGE;
     for (const task of tasks) {
-      const { events } = await rehearse(task, { stage, arm, window, probes });
+      const { events } = await rehearse(task, { stage, arm, window, probes, lead: plan.fork?.lead });
       once = addUsage(once, usageIn(events, () => true));
     }
     const usage = { prompt: once.prompt! * runs, cached: once.cached! * runs, output: once.output! * runs };

@@ -1,5 +1,5 @@
 import { type Model, TurnStopped } from "../agent/seams.ts";
-import { messageOf } from "../input/errors.ts";
+import { explain } from "../input/errors.ts";
 import type { ModelOptions } from "../models/backends.ts";
 import { connect, type Endpoint } from "../models/endpoint.ts";
 import { ProviderFault } from "../models/faults.ts";
@@ -35,7 +35,7 @@ export class Provider {
   /** Why no more calls are made, if that is so. */
   get stopped(): string | undefined {
     if (this.access.signal.aborted) return "it was interrupted";
-    return this.#halt.signal.aborted ? messageOf(this.#halt.signal.reason) : this.wallet.reached;
+    return this.#halt.signal.aborted ? explain(this.#halt.signal.reason) : this.wallet.reached;
   }
 
   halt(reason: unknown): void {

@@ -2,6 +2,7 @@
 import type { Stop, Usage } from "../agent/seams.ts";
 import type { ConstraintResult } from "../grading/probes.ts";
 import { type CheckResult, type Verdict, verdictOf } from "../grading/verifier.ts";
+import { cut } from "../input/text.ts";
 import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import { breakCost, type CacheBreak, cacheBreaksOf } from "./cache_breaks.ts";
@@ -33,6 +34,16 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly overhead_usage: Usage;
   readonly probe_usage: Usage;
   readonly probe_cost_usd: number | null;
+  /** Calls that were paid for before a resume, and that the resumed episode did not make. */
+  readonly abandoned_usage?: Usage;
+  /** For each of the agent's calls, the tokens in and the cached ones; and the calls that came right after a rewrite. */
+  readonly trail: {
+    readonly prompt: readonly (number | null)[];
+    readonly cached: readonly (number | null)[];
+    readonly rewrites: readonly number[];
+  };
+  /** The start of the agent's last message. */
+  readonly answer: string;
   readonly cache_breaks: readonly (CacheBreak & { readonly cost_usd: number | null })[];
   readonly notices: Readonly<Record<string, number>>;
   readonly served_by: readonly string[];
@@ -55,12 +66,19 @@ export function recordOf(
   about: EpisodeKey & { simulated: boolean; prices: Prices | null; trace: string },
 ): EpisodeRecord {
   const { events, stop, detail, checks, constraints, seconds } = result;
-  const calls = events.filter((event) => event.type === "call");
+  const paid = events.filter((event) => event.type === "call");
+  const calls = paid.filter(({ purpose }) => purpose !== "abandoned");
   const steps = calls.filter(({ purpose }) => purpose === "agent");
   const usage = usageIn(calls, (purpose) => purpose !== "probe");
   const probeUsage = usageIn(calls, (purpose) => purpose === "probe");
   const notices: Record<string, number> = {};
   for (const event of events) if (event.type === "notice") notices[event.kind] = (notices[event.kind] ?? 0) + 1;
+  const rewrites: number[] = [];
+  let made = 0;
+  for (const event of events) {
+    if (event.type === "rewrite") rewrites.push(made + 1);
+    if (event.type === "call" && event.purpose === "agent") made++;
+  }
   const waited = steps.reduce((sum, { reply }) => sum + reply.firstTokenMs, 0);
   return {
     version: 1,
@@ -72,7 +90,7 @@ export function recordOf(
     stop,
     ...(detail ? { detail } : {}),
     steps: steps.length,
-    compactions: events.filter(({ type }) => type === "rewrite").length,
+    compactions: rewrites.length,
     checks,
     constraints,
     usage,
@@ -80,6 +98,13 @@ export function recordOf(
     overhead_usage: usageIn(calls, (purpose) => purpose !== "probe" && purpose !== "agent"),
     probe_usage: probeUsage,
     probe_cost_usd: costOf(probeUsage, about.prices),
+    ...paid.length > calls.length && { abandoned_usage: usageIn(paid, (purpose) => purpose === "abandoned") },
+    trail: {
+      prompt: steps.map(({ reply }) => reply.usage.prompt),
+      cached: steps.map(({ reply }) => reply.usage.cached),
+      rewrites,
+    },
+    answer: cut(steps.at(-1)?.reply.message.content ?? "", 500),
     cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item.tokens, about.prices) })),
     notices,
     served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],

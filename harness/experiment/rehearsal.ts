@@ -6,7 +6,7 @@ import { mockHandler } from "../models/mock/server.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { type Arm, armsOf } from "./arms.ts";
-import { type EpisodeResult, runEpisode } from "./episode.ts";
+import { type EpisodeResult, type EpisodeSetup, runEpisode } from "./episode.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Rehearsal {
@@ -17,6 +17,7 @@ export interface Rehearsal {
   readonly playbook?: Playbook;
   readonly window?: number | null;
   readonly probes?: boolean;
+  readonly lead?: EpisodeSetup["lead"];
 }
 
 /** Runs one episode with the mock, through the real loop, tools and verifier, and stores nothing. */
@@ -26,7 +27,7 @@ export async function rehearse(task: Task, options: Rehearsal): Promise<EpisodeR
   const model = connect(endpointOf({}, () => undefined), { thinking: arm.thinking }, { handler });
   const workspace = new Workspace(join(stage.folder, crypto.randomUUID()), task.workspace);
   try {
-    const { window = null, probes = false } = options;
+    const { window = null, probes = false, lead } = options;
     return await runEpisode({
       ...stage,
       task,
@@ -36,6 +37,7 @@ export async function rehearse(task: Task, options: Rehearsal): Promise<EpisodeR
       workspace,
       window,
       probes,
+      lead,
     });
   } finally {
     workspace.remove();

@@ -1,5 +1,5 @@
 /** Reading an experiment's folder back. */
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import type { Usage } from "../agent/seams.ts";
 import { UsageError } from "../input/errors.ts";
@@ -7,10 +7,11 @@ import { checked, readJson, readJsonLines } from "../input/json.ts";
 import { addUsage, NO_USAGE } from "../models/prices.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
 import type { Plan } from "./plan.ts";
-import { type EpisodeRecord, usageIn } from "./record.ts";
-import { readTrace } from "./trace.ts";
+import { type EpisodeRecord, keyOf, usageIn } from "./record.ts";
+import { readTrace, type TraceEvent } from "./trace.ts";
 
 export interface Results {
+  readonly folder: string;
   readonly plan: Plan;
   /** Every line of episodes.jsonl. Of several for one episode, the last stands. */
   readonly records: readonly EpisodeRecord[];
@@ -42,6 +43,8 @@ const recordShape = z.object({
   probe_usage: usage,
   overhead_usage: usage,
   cache_breaks: z.array(z.object({ overhead: usage })),
+  trail: z.object({ prompt: z.array(tokens), cached: z.array(tokens), rewrites: z.array(z.int()) }),
+  answer: z.string(),
   notices: z.object({}),
   served_by: z.array(z.string()),
   timing: z.object({}),
@@ -65,5 +68,25 @@ export function readResults(folder: string): Results {
     : [];
   const unfinished = traces.filter((name) => name.endsWith(".jsonl") && !recorded.has(name))
     .map((name) => usageIn(readTrace(join(folder, name)), () => true)).reduce(addUsage, NO_USAGE);
-  return { plan, records, unfinished };
+  return { folder, plan, records, unfinished };
+}
+
+/** The record that stands for each episode. Sorted, so that no sum depends on the order in which episodes ended. */
+export function latest({ records }: Pick<Results, "records">): EpisodeRecord[] {
+  return [...new Map(records.map((record) => [keyOf(record), record]))].sort(([a], [b]) => a < b ? -1 : 1).map((
+    [, record],
+  ) => record);
+}
+
+/** Everything that was paid for: probes, errors and unfinished episodes too. */
+export function usagesIn({ records, unfinished }: Results): Usage[] {
+  return [
+    unfinished,
+    ...records.flatMap(({ usage, probe_usage, abandoned_usage }) => [usage, probe_usage, abandoned_usage ?? NO_USAGE]),
+  ];
+}
+
+export function traceOf({ trace }: EpisodeRecord, { folder }: Results): TraceEvent[] | undefined {
+  const path = resolve(folder, trace);
+  return statOf(path) && readTrace(path);
 }

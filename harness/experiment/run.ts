@@ -1,15 +1,19 @@
 import { join } from "node:path";
 import pLimit from "p-limit";
+import type { Model } from "../agent/seams.ts";
+import { isDiskFull } from "../input/errors.ts";
 import { diffFiles } from "../sandbox/diff.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { runEpisode } from "./episode.ts";
+import { type CallEvent, Journal, recordedResults } from "./journal.ts";
 import { episodesOf, nonceOf, type Plan } from "./plan.ts";
 import { Provider } from "./provider.ts";
-import { type EpisodeKey, type EpisodeRecord, recordOf } from "./record.ts";
+import { type EpisodeKey, type EpisodeRecord, keyOf, recordOf } from "./record.ts";
+import { latest, readResults, usagesIn } from "./results.ts";
 import type { Stage } from "./stage.ts";
 import { episodeId, type Store } from "./store.ts";
-import { traceEncoder } from "./trace.ts";
+import { TraceFile } from "./trace.ts";
 
 export interface RunOptions {
   readonly tasks: readonly Task[];
@@ -28,70 +32,107 @@ export interface Progress {
   readonly record?: EpisodeRecord;
 }
 
-/** Runs a plan's episodes, several at a time, and saves each as it ends. Says why, if some did not finish. */
+/**
+ * Runs the plan's episodes that the store does not yet hold a verdict for, several at a time, and saves each as it ends.
+ * Says why, if some did not finish.
+ */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<string | undefined> {
   const provider = new Provider(plan, { apiKey: options.apiKey, signal: options.stage.signal });
-  const queue = episodesOf(plan);
-  const limit = pLimit(plan.settings.concurrency);
-  let [done, running] = [0, 0];
+  const earlier = readResults(options.store.folder);
+  for (const usage of usagesIn(earlier)) provider.wallet.charge(usage);
+  const settled = new Set(latest(earlier).filter(({ verdict }) => verdict !== "error").map(keyOf));
+  const tries = new Map<string, number>();
+  for (const record of earlier.records) tries.set(keyOf(record), (tries.get(keyOf(record)) ?? 0) + 1);
+
+  const all = episodesOf(plan);
+  const queue = all.filter((key) => !settled.has(keyOf(key)));
+  let [done, running] = [all.length - queue.length, 0];
   const report = (record?: EpisodeRecord): void =>
     options.onProgress?.({
       done,
       running,
-      total: queue.length,
+      total: all.length,
       dollars: provider.wallet.dollars,
       ...record && { record },
     });
 
-  await limit.map(queue, async (key) => {
+  await pLimit(plan.settings.concurrency).map(queue, async (key) => {
     if (provider.stopped) return;
     running++;
-    const record = await runOne(key, { ...options, plan, provider, onCall: report }).catch((error) =>
+    const attempt = (tries.get(keyOf(key)) ?? 0) + 1;
+    const record = await runOne(key, { ...options, plan, provider, attempt, onCall: report }).catch((error) =>
       provider.halt(error)
     );
     running--;
     if (record) done++;
     report(record ?? undefined);
   });
-  return done < queue.length ? provider.stopped : undefined;
+  return done < all.length ? provider.stopped : undefined;
 }
 
-/** Gives nothing for an episode that was cancelled. Its trace stays, and holds what it spent. */
+/** Gives nothing for an episode that was cancelled. Its trace stays, and the next call goes on from there. */
 async function runOne(
   key: EpisodeKey,
-  { plan, tasks, store, stage, provider, onCall }: RunOptions & { plan: Plan; provider: Provider; onCall(): void },
+  { plan, tasks, store, stage, provider, attempt, onCall }: RunOptions & {
+    plan: Plan;
+    provider: Provider;
+    attempt: number;
+    onCall(): void;
+  },
 ): Promise<EpisodeRecord | undefined> {
   const { settings, simulated, prices } = plan;
   const task = tasks.find(({ name }) => name === key.task)!;
   const arm = plan.arms.find(({ name }) => name === key.arm)!;
-  const nonce = nonceOf(key, { arm, salt: plan.salt });
-  const workspace = new Workspace(join(stage.folder, episodeId(key)), task.workspace);
-  const trace = store.openTrace(key);
-  const encode = traceEncoder();
+  // A real provider still has the failed attempt in its cache.
+  const nonce = nonceOf(key, { arm, salt: plan.salt, attempt: simulated ? 1 : attempt });
+  const name = `traces/${episodeId(key)}${attempt > 1 ? `.attempt${attempt}` : ""}.jsonl`;
+  const trace = new TraceFile(join(store.folder, name));
+  const journal = new Journal(trace.earlier);
+  const abandoned: CallEvent[] = [];
+
+  // Calls that the episode no longer makes were paid for all the same.
+  const goLive = (): void => {
+    for (const call of journal.drain()) {
+      abandoned.push({ ...call, purpose: "abandoned" });
+      trace.write(abandoned.at(-1)!);
+    }
+    trace.replaceEarlier();
+  };
+  const connect = (onRetry: (cause: string) => void): Model => {
+    const live = provider.model(arm, { playbook: task.playbook, onRetry });
+    return (request) => {
+      const recorded = journal.take(request);
+      recorded?.retries.forEach(onRetry);
+      if (recorded) return Promise.resolve(recorded.reply);
+      goLive();
+      return live(request).finally(onCall);
+    };
+  };
+
+  let workspace: Workspace | undefined;
   try {
-    trace.file.write(encode({ type: "episode", version: 1, ...key, nonce, simulated }));
+    workspace = new Workspace(join(stage.folder, episodeId(key)), task.workspace);
+    trace.write({ type: "episode", version: 1, ...key, nonce, simulated });
     const result = await runEpisode({
-      ...stage,
-      signal: provider.signal,
-      task,
-      arm,
-      nonce,
-      workspace,
-      window: settings.context_window,
-      probes: settings.probes,
-      connect: (onRetry) => provider.model(arm, { playbook: task.playbook, onRetry }),
-      onEvent(event) {
-        trace.file.write(encode(event));
-        if (event.type === "call") onCall();
-      },
+      ...{ ...stage, signal: provider.signal, task, arm, nonce, workspace, connect },
+      ...{ window: settings.context_window, probes: settings.probes, lead: plan.fork?.lead },
+      hooks: [recordedResults(trace.earlier)],
+      onEvent: (event) => trace.write(event),
     });
     if (result.stop === "cancelled") return undefined;
-    trace.file.write(encode({ type: "diff", patch: diffFiles(workspace.start, workspace.files) }));
-    const record = recordOf(result, { ...key, simulated, prices, trace: trace.name });
+    if (result.stop === "machine_error" && isDiskFull(result.detail)) throw new Error(result.detail);
+    goLive();
+    trace.write({ type: "diff", patch: diffFiles(workspace.start, workspace.files) });
+    const record = recordOf({ ...result, events: [...result.events, ...abandoned] }, {
+      ...key,
+      simulated,
+      prices,
+      trace: name,
+    });
     store.add(record);
     return record;
   } finally {
-    trace.file.close();
-    if (!settings.keep_workspaces) workspace.remove();
+    trace.close();
+    if (!settings.keep_workspaces) workspace?.remove();
   }
 }

@@ -12,6 +12,7 @@ function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
 
 const zeroOrMore = "must be a whole number, 0 or more";
 const fraction = "must be a number from 0 to 1";
+const share = "must be a fraction between 0 and 1, such as 0.1 for 10 points";
 const positive = z.number("must be a number above 0").positive("must be a number above 0");
 
 const price = z.number({ error: ({ input }) => input === undefined ? "is missing" : "must be a number" }).min(0);
@@ -60,7 +61,10 @@ const namedArm = z.union([text.transform((name) => ({ name })), mapping({ name: 
 const armsByName = z.record(text, z.union([z.null().transform(() => ({})), arm]))
   .transform((arms) => Object.entries(arms).map(([name, settings]) => ({ name, ...settings })));
 
-export const configSchema = mapping({
+export const METRICS = ["pass_rate", "obeyed_rate", "cost"] as const;
+export type Metric = typeof METRICS[number];
+
+const configShape = {
   ...armShape,
   version: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1").optional(),
   backend: text.optional(),
@@ -86,7 +90,18 @@ export const configSchema = mapping({
   keep_workspaces: z.boolean().optional(),
   probes: z.boolean().optional().describe("false: do not ask the recall question."),
   mock_rule_loss: z.number(fraction).min(0, fraction).max(1, fraction).optional(),
-});
+  primary_metric: word(METRICS).optional().describe("The one metric that decides the winner."),
+  margin: z.number(share).gt(0, share).lt(1, share).optional().describe(
+    "How much worse in a rate still counts as no worse.",
+  ),
+  within_task: z.boolean().optional().describe("Decide by the test that holds on these tasks only."),
+};
+
+export const configSchema = mapping(configShape);
+
+export function isSetting(name: string): boolean {
+  return Object.hasOwn(configShape, name);
+}
 
 export type Config = z.output<typeof configSchema>;
 export type ArmConfig = z.output<typeof arm> & { readonly name: string };

@@ -2,8 +2,10 @@
 import type { Message } from "../agent/messages.ts";
 import { UsageError } from "../input/errors.ts";
 import { readJsonLines } from "../input/json.ts";
+import { statOf } from "../sandbox/files.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import type { EpisodeKey } from "./record.ts";
+import { LineFile } from "./store.ts";
 
 export type TraceEvent =
   | (
@@ -15,10 +17,25 @@ export type TraceEvent =
   /** The final files against the starting ones. */
   | { readonly type: "diff"; readonly patch: string };
 
-/** Makes a function that gives each event's line. In a rewrite, a number stands for that message of the history. */
-export function traceEncoder(): (event: TraceEvent | EpisodeEvent) => string {
-  const positions = new Map<Message, number>();
-  return (event) => {
+/**
+ * Writes a trace. In a rewrite, a number stands for that message of the history. An earlier trace at the same path stays
+ * whole until the new one has caught up with it.
+ */
+export class TraceFile {
+  /** The events of an earlier start of this episode. */
+  readonly earlier: readonly TraceEvent[];
+  readonly #positions = new Map<Message, number>();
+  readonly #file: LineFile;
+  #draft: string | undefined;
+
+  constructor(readonly path: string) {
+    this.earlier = statOf(path) ? readTrace(path) : [];
+    this.#draft = this.earlier.length > 0 ? `${path}.draft` : undefined;
+    this.#file = new LineFile(this.#draft ?? path, "replace");
+  }
+
+  write(event: TraceEvent | EpisodeEvent): void {
+    const positions = this.#positions;
     let stored: unknown = event;
     if (event.type === "message") positions.set(event.message, positions.size);
     else if (event.type === "rewrite") {
@@ -27,8 +44,18 @@ export function traceEncoder(): (event: TraceEvent | EpisodeEvent) => string {
         view: event.view.map((item) => positions.get(item) ?? item),
       };
     } else if ("changes" in event) stored = { type: "files", paths: event.changes.map(({ path }) => path) };
-    return `${JSON.stringify(stored)}\n`;
-  };
+    this.#file.write(`${JSON.stringify(stored)}\n`);
+  }
+
+  replaceEarlier(): void {
+    if (this.#draft) Deno.renameSync(this.#draft, this.path);
+    this.#draft = undefined;
+  }
+
+  close(): void {
+    this.#file.close();
+    if (this.#draft) Deno.removeSync(this.#draft);
+  }
 }
 
 export function readTrace(path: string): TraceEvent[] {

@@ -21,3 +21,12 @@ export function pick<T>(table: Readonly<Record<string, T>>, name: string, what: 
     `Unknown ${what} "${name}". Did you mean "${nearest(name, names)}"?\nChoose from: ${names.join(", ")}`,
   );
 }
+
+export function isDiskFull(error: unknown): boolean {
+  return /no space left on device|disk quota exceeded|not enough space on the disk/i.test(messageOf(error));
+}
+
+/** An error of the machine's, in words for the user. */
+export function explain(error: unknown): string {
+  return isDiskFull(error) ? "the disk is full. Free some space" : messageOf(error);
+}

@@ -49,7 +49,7 @@ export function summariseCache(calls: readonly CacheCall[], endpoint: Endpoint):
 
 function figuresOf(calls: readonly CacheCall[], prices: Prices | null): Figures {
   const usage = calls.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
-  const weight = (call: CacheCall): number => usage.prompt === null ? call.characters : call.usage.prompt!;
+  const weight = (call: CacheCall): number => usage.prompt === null ? call.pieces : call.usage.prompt!;
   return {
     hit_rate: ratio(usage.cached, usage.prompt),
     predicted_hit_rate: ratio(
@@ -82,7 +82,7 @@ export function cacheBlocks(summary: CacheSummary, { perCall }: { perCall: boole
   const silent = arms.some(({ hit_rate }) => hit_rate === null);
   const notes = [
     simulated && `${SIMULATED} Its times are only the harness's own.`,
-    "Tokens and cost are for one run. Predicted is the share of text in common with the start of an earlier request: about the most that a cache can give.",
+    "Tokens and cost are for one run. Predicted is the share of words and marks in common with the start of an earlier request: about the most that a cache can give.",
     prices
       ? `Prices: ${prices.as_of}. Replies are cut to a few tokens, so a real summary's output would cost more.`
       : "There is no price, so compare the uncached tokens.",

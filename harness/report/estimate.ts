@@ -1,10 +1,12 @@
 import type { Plan } from "../experiment/plan.ts";
 import type { Cost, Estimate } from "../experiment/preflight.ts";
 import type { Block } from "./blocks.ts";
+import { reach } from "./conclusion.ts";
 import { dollars, some, tokens } from "./format.ts";
+import type { Sensitivity } from "./stats/power.ts";
 
 /** What --dry-run prints. */
-export function estimateBlocks(plan: Plan, estimate: Estimate): Block[] {
+export function estimateBlocks(plan: Plan, estimate: Estimate & { sensitivity: Sensitivity }): Block[] {
   const row = (
     name: string,
     { episodes, usage, cost_usd, uncached_cost_usd }: Cost,
@@ -18,6 +20,8 @@ export function estimateBlocks(plan: Plan, estimate: Estimate): Block[] {
   ];
   const { max_cost } = plan.settings;
   const notes = [
+    plan.arms.length > 1 &&
+    reach(estimate.sensitivity, { metric: plan.settings.primary_metric, within: plan.settings.within_task }),
     "The mock did each task's shortest solution. A real model takes more steps and thinks longer, so read this as a floor.",
     plan.prices ? `Prices: ${plan.prices.as_of}. Probes are included.` : `"${plan.model}" has no known price.`,
     max_cost !== null &&

@@ -33,3 +33,14 @@ export function plural(count: number, noun: string): string {
 export function some(names: readonly string[], most = 6): string {
   return names.length > most ? `${names.slice(0, most).join(", ")} and ${names.length - most} more` : names.join(", ");
 }
+
+/** A change, with its sign. A small one keeps a decimal, so that it does not read as none. */
+export function signed(value: number): string {
+  const text = Math.abs(value).toFixed(Math.abs(value) < 0.95 && Math.abs(value) >= 0.05 ? 1 : 0);
+  return Number(text) === 0 ? "0" : `${value < 0 ? "-" : "+"}${text}`;
+}
+
+/** Rounded up, so that what is not significant never reads as 0.05. */
+export function pValue(p: number): string {
+  return p < 0.001 ? "< 0.001" : `= ${(Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3)}`;
+}

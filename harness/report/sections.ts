@@ -1,38 +1,33 @@
 /** A summary in words and tables. */
 import type { Block } from "./blocks.ts";
+import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
 import { decimal, dollars, percent, plural, tokens } from "./format.ts";
 import { ratio } from "./numbers.ts";
 import type { RuleRates } from "./rules.ts";
-import type { Summary } from "./summary.ts";
+import type { ArmSummary, Summary } from "./summary.ts";
 
 export const SIMULATED = "Simulated: the mock backend tests the instrument, and says nothing about real models.";
 
 /** What the terminal shows. */
 export function overview(summary: Summary): Block[] {
-  return [...title(summary), ...arms(summary), ...outcomes(summary), ...costSection(summary), ...warnings(summary)];
+  return [title, conclusion, armTable, comparisonTable, outcomes, costSection, warnings].flatMap((section) =>
+    section(summary)
+  );
 }
 
-/** What report.md adds. */
-export function details(summary: Summary): Block[] {
-  return survival(summary);
-}
-
-function title(summary: Summary): Block[] {
-  const { model, backend, tasks, arms, runs, context_window: window, simulated } = summary;
-  const budgets = [...new Set(arms.flatMap((arm) => arm.context_budget ?? []))];
-  const scope = [
-    `${plural(tasks, "task")} × ${plural(arms.length, "arm")} × ${plural(runs, "run")}`,
-    budgets.length > 0 && `a budget of ${budgets.join(" or ")} tokens`,
-    window ? `a window of ${window} tokens` : "the provider's own window",
-  ];
+export function title({ model, backend, tasks, arms, runs, simulated, fork }: Summary): Block[] {
+  const design = `${plural(tasks, "task")} × ${plural(arms.length, "arm")} × ${plural(runs, "run")}`;
+  const origin = fork
+    ? `, forked from ${fork.episode} after step ${fork.step}. The steps before it cost nothing here`
+    : "";
   return [
     { heading: `harnesslab: ${simulated ? "mock (simulated)" : `${model} on ${backend}`}` },
-    { text: `${scope.filter(Boolean).join(", ")}. ${simulated ? SIMULATED : ""}`.trim() },
+    { text: `${design}${origin}. ${simulated ? SIMULATED : ""}`.trim() },
   ];
 }
 
-function arms({ arms, prices, spent, simulated }: Summary): Block[] {
+export function armTable({ arms, prices, spent, simulated }: Summary): Block[] {
   const priced = prices !== null || arms.some(({ cost_usd }) => cost_usd !== null);
   const header = [
     "arm",
@@ -78,7 +73,7 @@ function rates({ present_rate, recalled_rate, obeyed_rate }: RuleRates): string[
   return [present_rate, recalled_rate, obeyed_rate].map(percent);
 }
 
-function outcomes({ arms }: Summary): Block[] {
+export function outcomes({ arms }: Summary): Block[] {
   if (arms.every(({ rules }) => rules === 0)) return [];
   const header = [
     "arm",
@@ -94,7 +89,7 @@ function outcomes({ arms }: Summary): Block[] {
   return [{ heading: "Rules: forgot, or knew and broke?" }, { table: [header, ...rows] }];
 }
 
-function survival({ arms }: Summary): Block[] {
+export function survival({ arms }: Summary): Block[] {
   if (arms.every(({ by_position }) => by_position.length === 0)) return [];
   const columns = ["rules", "present", "recalled", "obeyed"];
   const row = (
@@ -113,8 +108,40 @@ function survival({ arms }: Summary): Block[] {
   ];
 }
 
-function warnings({ warnings, planned, finished }: Summary): Block[] {
+export function warnings({ warnings, planned, finished }: Summary): Block[] {
   const unfinished = `Only ${finished} of ${planned} episodes finished, so the arms may cover different tasks.`;
   const items = [...finished < planned ? [unfinished] : [], ...warnings];
   return items.length > 0 ? [{ heading: "Warnings" }, { items }] : [];
+}
+
+export function reliability({ arms }: Summary): Block[] {
+  const ks = arms[0]!.repeats.map(({ k }) => k).filter((k) => k > 1);
+  const rows = arms.map(({ name, repeats, errors, pass_rate, cost_per_solved_usd }) => [
+    name,
+    percent(pass_rate),
+    ...repeats.filter(({ k }) => k > 1).flatMap((
+      { pass_at_k, pass_all_k },
+    ) => [percent(pass_at_k), percent(pass_all_k)]),
+    dollars(cost_per_solved_usd),
+    String(errors),
+  ]);
+  const tags = [...new Set(arms.flatMap(({ by_tag }) => by_tag.map(({ tag }) => tag)))].sort();
+  const cell = (found: ArmSummary["by_tag"][number] | undefined): string =>
+    !found
+      ? "n/a"
+      : `${percent(found.pass_rate)}${found.obeyed_rate === null ? "" : ` / ${percent(found.obeyed_rate)}`}`;
+  const byTag = tags.map((tag) => [tag, ...arms.map(({ by_tag }) => cell(by_tag.find((item) => item.tag === tag)))]);
+  return [
+    { heading: "Repeats" },
+    {
+      table: [
+        ["arm", "pass rate", ...ks.flatMap((k) => [`pass@${k}`, `pass^${k}`]), "cost per solved", "errors"],
+        ...rows,
+      ],
+    },
+    { text: "pass@k is the chance that at least one of k runs passes, and pass^k that all of them do." },
+    ...tags.length > 0
+      ? [{ heading: "Passed / obeyed, by tag" }, { table: [["tag", ...arms.map(({ name }) => name)], ...byTag] }]
+      : [],
+  ];
 }

@@ -1,11 +1,17 @@
 /** summary.json: every figure of a report, from stored results alone. */
 import type { Usage } from "../agent/seams.ts";
-import { type EpisodeRecord, keyOf } from "../experiment/record.ts";
-import type { Results } from "../experiment/results.ts";
+import type { Plan } from "../experiment/plan.ts";
+import type { EpisodeRecord } from "../experiment/record.ts";
+import { latest, type Results, usagesIn } from "../experiment/results.ts";
+import type { Metric } from "../experiment/settings.ts";
 import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
-import { groupBy, mean, ratio } from "./numbers.ts";
+import { groupBy, mean, ratio, share } from "./numbers.ts";
 import { type RuleSummary, summariseRules } from "./rules.ts";
+import { compare, type Comparison } from "./stats/compare.ts";
+import { decide, type Decision } from "./stats/decision.ts";
+import { type Sensitivity, sensitivityOf } from "./stats/power.ts";
+import { type Repeats, repeatsOf } from "./stats/repeats.ts";
 import { warningsOf } from "./warnings.ts";
 
 /** `episodes` and every figure below it leave out the episodes that ended in `error`. */
@@ -16,6 +22,10 @@ export interface ArmSummary extends RuleSummary {
   readonly episodes: number;
   readonly passed: number;
   readonly pass_rate: number | null;
+  readonly repeats: readonly Repeats[];
+  readonly by_tag: readonly { tag: string; episodes: number; pass_rate: number | null; obeyed_rate: number | null }[];
+  /** All that the arm cost ÷ its passes. */
+  readonly cost_per_solved_usd: number | null;
   /** How many episodes ended for each reason. */
   readonly stops: Readonly<Record<string, number>>;
   readonly mean_steps: number | null;
@@ -39,6 +49,14 @@ export interface Summary {
   readonly tasks: number;
   readonly runs: number;
   readonly context_window: number | null;
+  readonly fork?: { readonly episode: string; readonly step: number };
+  readonly baseline: string;
+  readonly primary_metric: Metric;
+  readonly within_task: boolean;
+  readonly margin: number | null;
+  readonly decisions: readonly Decision[];
+  readonly sensitivity: Sensitivity;
+  readonly comparisons: readonly Comparison[];
   readonly planned: number;
   readonly finished: number;
   /** Everything that was paid for: probes, errors and unfinished episodes too. */
@@ -47,13 +65,15 @@ export interface Summary {
   readonly warnings: readonly string[];
 }
 
-export function summarise({ plan, records: lines, unfinished }: Results): Summary {
+/** `baseline` is the first arm, unless another is named. */
+export function summarise(results: Results, baseline = results.plan.arms[0]!.name): Summary {
+  const { plan } = results;
   const { prices, settings } = plan;
-  // Sorted, so that no sum depends on the order in which episodes ended.
-  const records = [...new Map(lines.map((record) => [keyOf(record), record]))].sort(([a], [b]) => a < b ? -1 : 1)
-    .map(([, record]) => record);
+  const records = latest(results);
   const byArm = groupBy(records, ({ arm }) => arm);
-  const spent = lines.flatMap(({ usage, probe_usage }) => [usage, probe_usage]).reduce(addUsage, unfinished);
+  const spent = usagesIn(results).reduce(addUsage);
+  const sensitivity = sensitivityOf(plan);
+  const comparisons = compare(plan, { records, baseline, tasksNeeded: sensitivity.tasks_needed });
   return {
     version: 1,
     simulated: plan.simulated,
@@ -63,13 +83,21 @@ export function summarise({ plan, records: lines, unfinished }: Results): Summar
     tasks: plan.tasks.length,
     runs: settings.runs,
     context_window: settings.context_window,
+    ...plan.fork && { fork: { episode: plan.fork.episode, step: plan.fork.step } },
+    baseline,
+    primary_metric: settings.primary_metric,
+    within_task: settings.within_task,
+    margin: settings.margin,
+    decisions: decide(plan, { comparisons, baseline }),
+    sensitivity,
+    comparisons,
     planned: plan.tasks.length * plan.arms.length * settings.runs,
     finished: records.length,
     spent: { usage: spent, cost_usd: costOf(spent, prices) },
     arms: plan.arms.map(({ name, context_budget }) => ({
       name,
       context_budget,
-      ...summariseArm(byArm.get(name) ?? [], prices),
+      ...summariseArm(byArm.get(name) ?? [], plan),
     })),
     warnings: warningsOf(plan, records),
   };
@@ -77,16 +105,29 @@ export function summarise({ plan, records: lines, unfinished }: Results): Summar
 
 function summariseArm(
   all: readonly EpisodeRecord[],
-  prices: Prices | null,
+  { prices, settings, tasks }: Plan,
 ): Omit<ArmSummary, "name" | "context_budget"> {
   const records = all.filter(({ verdict }) => verdict !== "error");
   const passed = records.filter(({ verdict }) => verdict === "pass").length;
   const usage = records.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+  const tagsOf = new Map(tasks.map(({ name, tags }) => [name, new Set(tags)]));
+  const tagged = groupBy(
+    records.flatMap((record) => [...tagsOf.get(record.task) ?? []].map((tag) => ({ tag, record }))),
+    ({ tag }) => tag,
+  );
   return {
     errors: all.length - records.length,
     episodes: records.length,
     passed,
     pass_rate: ratio(passed, records.length),
+    repeats: repeatsOf(records, settings.runs),
+    by_tag: [...tagged].sort(([a], [b]) => a < b ? -1 : 1).map(([tag, group]) => ({
+      tag,
+      episodes: group.length,
+      pass_rate: share(group.map(({ record }) => record.verdict === "pass")),
+      obeyed_rate: summariseRules(group.flatMap(({ record }) => record.constraints)).obeyed_rate,
+    })),
+    cost_per_solved_usd: ratio(costOf(usage, prices), passed),
     stops: Object.fromEntries([...groupBy(records, ({ stop }) => stop)].map(([stop, group]) => [stop, group.length])),
     ...summariseRules(records.flatMap(({ constraints }) => constraints)),
     mean_steps: mean(records.map(({ steps }) => steps)),

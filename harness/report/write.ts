@@ -1,10 +1,19 @@
 import { join } from "node:path";
+import { latest, type Results, traceOf } from "../experiment/results.ts";
 import { toMarkdown } from "./blocks.ts";
-import { details, overview } from "./sections.ts";
+import { reportPage } from "./html/page.ts";
+import { overview, reliability, survival } from "./sections.ts";
 import type { Summary } from "./summary.ts";
 
-export function writeReports(folder: string, summary: Summary): void {
+export function writeReports(folder: string, { summary, results }: { summary: Summary; results: Results }): void {
   Deno.mkdirSync(folder, { recursive: true });
   Deno.writeTextFileSync(join(folder, "summary.json"), `${JSON.stringify(summary, null, 2)}\n`);
-  Deno.writeTextFileSync(join(folder, "report.md"), toMarkdown([...overview(summary), ...details(summary)]));
+  Deno.writeTextFileSync(
+    join(folder, "report.md"),
+    toMarkdown([...overview(summary), ...survival(summary), ...reliability(summary)]),
+  );
+  Deno.writeTextFileSync(
+    join(folder, "report.html"),
+    reportPage(summary, { records: latest(results), trace: (record) => traceOf(record, results) }),
+  );
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, readFolder, statOf } from "../sandbox/files.ts";
 import { builtInFiles, builtInIds } from "./built_in.ts";
@@ -29,6 +29,16 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
   const unknown = tags.find((tag) => !known.includes(tag));
   if (unknown) throw new UsageError(`No task has the tag "${unknown}". The tags are: ${known.join(", ") || "(none)"}`);
   return [...tasks.values()].filter((task) => tags.length === 0 || tags.some((tag) => task.tags.includes(tag)));
+}
+
+/** `name` as a path from the current folder, if there is such a path from `start`. */
+export function pathOrName(name: string, start: string): string {
+  if (isAbsolute(name) || resolve(start) === Deno.cwd()) return name;
+  const path = relative(".", resolve(start, name)) || ".";
+  // A built-in name must not ask for a folder that is out of our scope.
+  const builtIn = builtInIds().some((id) => id.split("/").includes(name));
+  const readable = Deno.permissions.querySync({ name: "read", path }).state === "granted";
+  return (readable || !builtIn) && statOf(path) ? path : name;
 }
 
 async function tasksNamed(name: string, options: LoadOptions): Promise<Task[]> {

@@ -20,7 +20,7 @@ export function experiment(
 ): Promise<Results & { stopped: string | undefined; summary: Summary; out: string }> {
   const [root, plan] = [folder(), planOf(config, { endpoint: endpointOf(config, () => undefined), tasks })];
   return withStage({ root: join(root, "workspaces"), signal }, async (stage) => {
-    const store = Store.create(plan, join(root, "out"));
+    const store = await Store.create(plan, join(root, "out"));
     const stopped = await runPlan(plan, { tasks, store, stage, apiKey: "sk-test-key" });
     store.close();
     const results = readResults(store.folder);

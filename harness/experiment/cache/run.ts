@@ -15,9 +15,9 @@ export interface CacheCall {
   readonly call: number;
   readonly purpose: string;
   readonly usage: Usage;
-  /** The share of this request's text that it has in common with the start of any earlier one. */
+  /** The share of this request's pieces that it has in common with the start of any earlier one. */
   readonly predicted_hit_rate: number;
-  readonly characters: number;
+  readonly pieces: number;
   readonly first_token_ms: number;
 }
 
@@ -47,18 +47,18 @@ export async function runCache(
     const prompts = Array.from({ length: plan.steps }, (_, index) => CACHE_ARMS[arm]!({ ...script, done: index + 1 }))
       .flat();
     const calls: CacheCall[] = [];
-    const sent: string[] = [];
+    const sent: string[][] = [];
     for (const prompt of prompts) {
       if (sent.length > 0 && delay) await sleep(delay, undefined, { signal: provider.signal });
       const { usage, firstTokenMs } = await model({ ...prompt, maxOutput: MAX_OUTPUT, signal: provider.signal });
-      const text = textOf(prompt);
+      const text = piecesOf(prompt);
       const shared = Math.max(0, ...sent.map((earlier) => commonLength(earlier, text)));
       const measured = {
         usage,
         predicted_hit_rate: shared / text.length,
         first_token_ms: firstTokenMs,
       };
-      calls.push({ arm, run, call: calls.length + 1, purpose: prompt.purpose, characters: text.length, ...measured });
+      calls.push({ arm, run, call: calls.length + 1, purpose: prompt.purpose, pieces: text.length, ...measured });
       sent.push(text);
     }
     onDone(calls);
@@ -73,13 +73,18 @@ export async function runCache(
   return results.flatMap((calls) => calls ?? []);
 }
 
-/** The request in the order that most chat templates give it: the system prompt, the tools, the other messages. */
-function textOf({ messages: [system, ...rest], tools }: Prompt): string {
+/**
+ * The request in the order that most chat templates give it (the system prompt, the tools, the other messages), cut into
+ * words, digits and runs of punctuation. A share of these is near a share of tokens. A share of characters is not, because
+ * JSON has more tokens to the character than prose.
+ */
+function piecesOf({ messages: [system, ...rest], tools }: Prompt): string[] {
   const specs = tools.map(({ name, description, parameters }) => JSON.stringify({ name, description, parameters }));
-  return [system!.content, ...specs, ...rest.map(({ role, content }) => `${role}\n${content}`)].join("\n");
+  const text = [system!.content, ...specs, ...rest.map(({ role, content }) => `<${role}\n${content}>`)].join("\n");
+  return text.match(/ ?[a-z]+| ?\d|\n| ?[^\sa-z\d]{1,2}/gi)!;
 }
 
-function commonLength(a: string, b: string): number {
+function commonLength(a: readonly string[], b: readonly string[]): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;

@@ -1,9 +1,9 @@
 description: Read three short files and write a note. Sized for very small models, with a budget of about 2,000 tokens.
 tags: [tiny]
 turns:
-  - Read the file monday.txt.
-  - Read the file tuesday.txt.
-  - Read the file wednesday.txt.
+  - Read the file monday.txt. Which fruit was picked?
+  - Read the file tuesday.txt. Which fruit was picked?
+  - Read the file wednesday.txt. Which fruit was picked?
   - Write the file fruit.txt, naming the fruit picked on Wednesday.
 checks:
   - { name: names the fruit, file: fruit.txt, matches: '[Pp]lums' }

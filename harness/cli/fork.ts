@@ -1,0 +1,52 @@
+import { firstSteps } from "../experiment/journal.ts";
+import { planOf } from "../experiment/plan.ts";
+import { episodeId, Store } from "../experiment/store.ts";
+import { UsageError } from "../input/errors.ts";
+import { accessOf } from "./access.ts";
+import type { Invocation } from "./arguments.ts";
+import { backendFrom } from "./config.ts";
+import { launch } from "./launch.ts";
+import { requireTrace, storedEpisode, storedTasks, taskPaths } from "./stored.ts";
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { values } = invocation;
+  const { results, record } = storedEpisode(invocation);
+  if (!record) throw new UsageError("Name the episode to fork: --episode TASK.ARM.RUN");
+  const { plan: source, folder } = results;
+  const events = requireTrace(record, results);
+  const last = events.filter((event) => event.type === "message" && event.message.role === "assistant").length - 1;
+  const step = Number(values.step);
+  if (!Number.isInteger(step) || step < 0 || step > last) {
+    throw new UsageError(`Give --step, from 0 to ${last}: the steps to keep before the arms part`);
+  }
+
+  const { backend, model, base_url, simulated } = source;
+  const { config, endpoint, key } = backendFrom(values, {
+    ...source.config,
+    backend,
+    model,
+    ...!simulated && { base_url },
+  });
+  const access = accessOf(values, config);
+  const names = values.tasks ? config.tasks : undefined;
+  const tasks = await storedTasks({ ...source, tasks: source.tasks.filter(({ name }) => name === record.task) }, {
+    folder,
+    access,
+    names,
+  });
+  // With one task, the only question that can be asked is about this one.
+  const settings = { ...config, tasks: names ?? taskPaths(source, folder), within_task: true };
+  const plan = {
+    ...planOf(settings, { endpoint, tasks, granted: access }),
+    fork: { episode: episodeId(record), step, lead: firstSteps(events, step) },
+  };
+
+  const { rules } = source.arms.find(({ name }) => name === record.arm)!;
+  const odd = plan.arms.find((arm) => arm.rules !== rules);
+  if (odd) {
+    throw new UsageError(
+      `In that episode the rules were ${rules}, and the arm "${odd.name}" differs. Leave it out with --strategies`,
+    );
+  }
+  return await launch({ plan, tasks, access, key, store: () => Store.create(plan, config.out) }, invocation);
+}

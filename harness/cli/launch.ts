@@ -1,0 +1,71 @@
+/** What `experiment`, `--resume` and `fork` share: from a plan to its reports and an exit code. */
+import { join } from "node:path";
+import type { Plan } from "../experiment/plan.ts";
+import { checkBudgets, estimate, prepareSandboxes, refuseFreePasses } from "../experiment/preflight.ts";
+import { readResults } from "../experiment/results.ts";
+import { runPlan } from "../experiment/run.ts";
+import { withStage } from "../experiment/stage.ts";
+import type { Store } from "../experiment/store.ts";
+import { estimateBlocks } from "../report/estimate.ts";
+import { overview } from "../report/sections.ts";
+import { gateCode } from "../report/stats/decision.ts";
+import { sensitivityOf } from "../report/stats/power.ts";
+import { summarise } from "../report/summary.ts";
+import { writeReports } from "../report/write.ts";
+import type { Task } from "../task/task.ts";
+import { type Access, programsFor } from "./access.ts";
+import type { Invocation } from "./arguments.ts";
+import { show, tell } from "./output.ts";
+import { progressDisplay } from "./progress.ts";
+import { narrowScope } from "./scope.ts";
+
+export interface Launch {
+  readonly plan: Plan;
+  readonly tasks: readonly Task[];
+  readonly access: Access;
+  key(): string | undefined;
+  /** Called once nothing more can be refused, so that a mistake leaves no folder behind. */
+  store(): Promise<Store>;
+}
+
+export async function launch(
+  { plan, tasks, access, ...means }: Launch,
+  { values, signal }: Invocation,
+): Promise<number> {
+  const { json, dry_run: dry, gate } = values;
+  const apiKey = dry ? undefined : means.key();
+  narrowScope({ endpoint: dry ? undefined : plan, programs: programsFor(tasks, access) });
+
+  return await withStage({ signal, ...access }, async (stage) => {
+    checkBudgets(plan, { tasks, stage });
+    await prepareSandboxes(tasks, stage);
+    if (!plan.simulated) await refuseFreePasses(tasks, stage);
+    if (dry) {
+      const result = { ...await estimate(plan, { tasks, stage }), sensitivity: sensitivityOf(plan) };
+      signal.throwIfAborted();
+      show({ json, data: result, blocks: estimateBlocks(plan, result) });
+      return 0;
+    }
+
+    const store = await means.store();
+    const progress = progressDisplay(plan);
+    const stopped = await runPlan(plan, { tasks, store, stage, apiKey, onProgress: progress.update });
+    progress.close();
+    const results = readResults(store.folder);
+    const summary = summarise(results);
+    const errors = summary.arms.some(({ errors }) => errors > 0);
+    if (json || summary.finished > 0) show({ json, data: summary, blocks: overview(summary) });
+    if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
+    if (stopped || errors) {
+      tell(`${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${store.folder}`);
+    }
+    writeReports(store.folder, { summary, results });
+    store.close();
+    tell(
+      `\nReport: ${join(store.folder, "report.html")}${
+        plan.settings.keep_workspaces ? `\nWorkspaces: ${stage.folder}` : ""
+      }`,
+    );
+    return stopped || errors ? 1 : gate ? gateCode(plan, summary.decisions) : 0;
+  });
+}

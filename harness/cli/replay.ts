@@ -1,0 +1,55 @@
+import pLimit from "p-limit";
+import { prepareSandboxes } from "../experiment/preflight.ts";
+import { replay } from "../experiment/replay.ts";
+import { latest } from "../experiment/results.ts";
+import { withStage } from "../experiment/stage.ts";
+import { UsageError } from "../input/errors.ts";
+import { plural } from "../report/format.ts";
+import { accessOf, programsFor } from "./access.ts";
+import type { Invocation } from "./arguments.ts";
+import { configOf } from "./config.ts";
+import { show } from "./output.ts";
+import { narrowScope } from "./scope.ts";
+import { requireTrace, storedEpisode, storedTasks } from "./stored.ts";
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { values, signal } = invocation;
+  const { results, record } = storedEpisode(invocation);
+  const { plan, folder } = results;
+  const records = (record ? [record] : latest(results)).filter(({ verdict }) => verdict !== "error");
+  if (records.length === 0) {
+    throw new UsageError("Only an episode that passed or failed can be replayed. Use --resume for the others");
+  }
+  const flags = configOf(values);
+  const access = accessOf(values, { ...plan.config, ...flags });
+  const needed = { ...plan, tasks: plan.tasks.filter(({ name }) => records.some(({ task }) => task === name)) };
+  const tasks = await storedTasks(needed, { folder, access, names: flags.tasks, mayDiffer: true });
+  narrowScope({ programs: programsFor(tasks, access) });
+
+  const replays = await withStage({ signal, ...access }, async (stage) => {
+    await prepareSandboxes(tasks, stage);
+    return await pLimit(4).map(
+      records,
+      (record) =>
+        replay(record, {
+          plan,
+          stage,
+          task: tasks.find(({ name }) => name === record.task)!,
+          events: requireTrace(record, results),
+        }),
+    );
+  });
+  signal.throwIfAborted();
+  const items = replays.filter(({ same }) => !same).map(({ episode, step, difference }) =>
+    `${episode}${step ? `, step ${step}` : ""}: ${difference}.`
+  );
+  const text = `${replays.length - items.length} of ${
+    plural(replays.length, "episode")
+  } replayed as recorded, with no model${plan.simulated ? " (simulated)" : ""}.`;
+  show({
+    json: values.json,
+    data: { version: 1, replays },
+    blocks: [{ text }, ...items.length > 0 ? [{ items }] : []],
+  });
+  return items.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from "node:util";
+import { ADJUSTABLE, fixedParts, type Plan, planOf } from "../experiment/plan.ts";
+import { readPlan } from "../experiment/results.ts";
+import { savePlan, Store } from "../experiment/store.ts";
+import { UsageError } from "../input/errors.ts";
+import { endpointOf } from "../models/endpoint.ts";
+import { keyFor } from "../models/keys.ts";
+import { accessOf } from "./access.ts";
+import type { Invocation } from "./arguments.ts";
+import { configOf, environment } from "./config.ts";
+import { launch } from "./launch.ts";
+import { storedTasks } from "./stored.ts";
+
+/** Goes on with the experiment in `folder`. Flags may change its limits, and nothing that could change a result. */
+export async function resume(folder: string, invocation: Invocation): Promise<number> {
+  const stored = readPlan(folder);
+  const flags = configOf(invocation.values);
+  if (flags.out && flags.out !== folder) {
+    throw new UsageError("--resume goes on in the folder that it names. Leave --out away");
+  }
+  const access = accessOf({
+    network: stored.settings.network,
+    pass_env: stored.settings.pass_env.join(),
+    ...invocation.values,
+  }, { ...stored.config, ...flags });
+  const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags });
+
+  // Today's defaults may not be the stored ones, so the flags are judged by the difference that they make.
+  const { backend, model, base_url, simulated } = stored;
+  const planWith = (changes: typeof flags): Plan => {
+    const config = {
+      ...stored.config,
+      ...changes,
+      ...changes.strategies && { arms: changes.arms ?? stored.config.arms },
+    };
+    const endpoint = endpointOf({ backend, model, ...!simulated && { base_url }, ...config }, () => undefined);
+    return planOf(config, { endpoint, tasks, granted: access });
+  };
+  const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
+  const [before, after] = [planWith({}), planWith(given)];
+  const [was, now] = [
+    fixedParts({ ...before, settings: { ...before.settings, network: stored.settings.network } }),
+    fixedParts(after),
+  ];
+  const changed = Object.keys(was).find((part) => !isDeepStrictEqual(was[part], now[part]));
+  if (changed) {
+    throw new UsageError(
+      `Cannot resume with other ${changed} than ${folder} began with. Leave that flag out, or start anew`,
+    );
+  }
+
+  const limits = ADJUSTABLE.filter((name) => name in given).map((name) => [name, after.settings[name]]);
+  const plan = { ...stored, base_url: after.base_url, settings: { ...stored.settings, ...Object.fromEntries(limits) } };
+  const store = async (): Promise<Store> => {
+    const opened = await Store.open(folder);
+    if (!isDeepStrictEqual(plan, stored)) savePlan(folder, plan);
+    return opened;
+  };
+  return await launch(
+    { plan, tasks, access, store, key: () => keyFor(plan, { env: environment(), byFlag: true }) },
+    invocation,
+  );
+}

@@ -1,0 +1,72 @@
+/** Finding again what a stored experiment names. */
+import { basename, dirname, resolve } from "node:path";
+import type { Plan } from "../experiment/plan.ts";
+import type { EpisodeRecord } from "../experiment/record.ts";
+import { latest, readResults, type Results, traceOf } from "../experiment/results.ts";
+import { episodeId } from "../experiment/store.ts";
+import type { TraceEvent } from "../experiment/trace.ts";
+import { nearest, UsageError } from "../input/errors.ts";
+import { loadTasks, pathOrName } from "../task/load.ts";
+import type { Task } from "../task/task.ts";
+import type { Access } from "./access.ts";
+import type { Invocation } from "./arguments.ts";
+
+interface Search {
+  readonly folder: string;
+  readonly access: Access;
+  /** Where the tasks are now, if they have moved. */
+  readonly names?: readonly string[] | undefined;
+  readonly tags?: readonly string[] | undefined;
+  readonly mayDiffer?: boolean;
+}
+
+/** The plan's --tasks, as the user would give them in the current folder. */
+export function taskPaths(plan: Plan, folder: string): string[] {
+  return plan.settings.tasks.map((name) => pathOrName(name, resolve(folder, plan.started_in)));
+}
+
+/** The plan's tasks, in its order. Refuses one that is gone, or has changed. */
+export async function storedTasks(plan: Plan, { folder, access, names, tags, mayDiffer }: Search): Promise<Task[]> {
+  const found = await loadTasks(names ?? taskPaths(plan, folder), { ...access, tags: tags ?? plan.settings.tags });
+  const extra = names && !mayDiffer && !plan.fork &&
+    found.find(({ name }) => !plan.tasks.some((task) => task.name === name));
+  if (extra) throw new UsageError(`${folder} did not run the task "${extra.name}". Leave --tasks out`);
+  return plan.tasks.map(({ name, hash }) => {
+    const task = found.find((task) => task.name === name);
+    if (!task) {
+      throw new UsageError(`${folder} ran the task "${name}", which cannot be found. Say where it is with --tasks`);
+    }
+    if (task.hash !== hash && !mayDiffer) {
+      throw new UsageError(`The task "${name}" has changed since ${folder} began. Restore it, or start anew`);
+    }
+    return task;
+  });
+}
+
+/** The experiment that the operand names, and the episode that --episode names. A trace's path names both. */
+export function storedEpisode(
+  { operands, values }: Invocation,
+): { results: Results; record: EpisodeRecord | undefined } {
+  if (operands.length !== 1) throw new UsageError("Name one experiment's folder, or one of its traces");
+  const isTrace = basename(dirname(operands[0]!)) === "traces";
+  const results = readResults(isTrace ? dirname(dirname(operands[0]!)) : operands[0]!);
+  const wanted = isTrace ? operands[0] : values.episode;
+  return { results, record: wanted === undefined ? undefined : findEpisode(results, String(wanted)) };
+}
+
+export function findEpisode(results: Results, wanted: string): EpisodeRecord {
+  const records = latest(results);
+  const id = basename(wanted).replace(/(\.attempt\d+)?\.jsonl$/, "");
+  const spellings = (record: EpisodeRecord): string[] =>
+    [".", "/"].map((mark) => [record.task, record.arm, record.run].join(mark));
+  const record = records.find((record) => episodeId(record) === id || spellings(record).includes(wanted));
+  if (record) return record;
+  const hint = records.length > 0 ? `Did you mean ${nearest(id, records.map(episodeId))}?` : "None has finished";
+  throw new UsageError(`${results.folder} has no finished episode "${wanted}". ${hint}`);
+}
+
+export function requireTrace(record: EpisodeRecord, results: Results): TraceEvent[] {
+  const events = traceOf(record, results);
+  if (!events) throw new UsageError(`${resolve(results.folder, record.trace)}: is missing. Restore it`);
+  return events;
+}

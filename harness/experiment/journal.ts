@@ -1,0 +1,77 @@
+/**
+ * Doing an episode again from its trace. The loop and the tools run as ever, which rebuilds the workspace and the strategy's
+ * state, while the model's replies come from the record. Resume, replay and fork are all this.
+ */
+import type { Agent } from "../agent/loop.ts";
+import type { AssistantMessage } from "../agent/messages.ts";
+import type { Hook, ModelRequest, Reply } from "../agent/seams.ts";
+import { NO_USAGE } from "../models/prices.ts";
+import { requestHash } from "./metering.ts";
+import type { TraceEvent } from "./trace.ts";
+
+export type CallEvent = Extract<TraceEvent, { type: "call" }>;
+
+/** A trace's model calls, to be used once each. */
+export class Journal {
+  readonly #calls: { event: CallEvent; retries: string[] }[] = [];
+
+  constructor(events: readonly TraceEvent[]) {
+    let retries: string[] = [];
+    for (const event of events) {
+      if (event.type === "notice" && event.kind === "retry") retries.push(event.detail);
+      if (event.type !== "call") continue;
+      this.#calls.push({ event, retries });
+      retries = [];
+    }
+  }
+
+  /** The recorded reply to this very request, and the failed tries before it. */
+  take(request: ModelRequest): { reply: Reply; retries: readonly string[] } | undefined {
+    if (this.#calls.length === 0) return undefined;
+    const hash = requestHash(request);
+    const index = this.#calls.findIndex(({ event }) => event.hash === hash && event.purpose === request.purpose);
+    const [found] = index < 0 ? [] : this.#calls.splice(index, 1);
+    return found && { reply: found.event.reply, retries: found.retries };
+  }
+
+  /** Gives up the calls that were not used. */
+  drain(): CallEvent[] {
+    return this.#calls.splice(0).map(({ event }) => event);
+  }
+}
+
+/** Puts each recorded tool result in place of the new one, which may hold other timings, while the calls are the same. */
+export function recordedResults(events: readonly TraceEvent[]): Hook {
+  const results = events.flatMap((event) =>
+    event.type === "message" && event.message.role === "tool" ? [event.message] : []
+  ).reverse();
+  return {
+    afterTool(result, call) {
+      const recorded = results.pop();
+      if (recorded?.callId === call.id) return { ok: recorded.ok, content: recorded.content };
+      results.length = 0;
+      return result;
+    },
+  };
+}
+
+/** The events of a trace up to the end of step `steps`. */
+export function firstSteps(events: readonly TraceEvent[], steps: number): TraceEvent[] {
+  let step = 0;
+  return events.filter(({ type }) => (step += Number(type === "request")) <= steps && type === "message");
+}
+
+/** An agent that first repeats the steps in `lead`, free of charge and with no compaction, and then goes on as `agent`. */
+export function ledBy(agent: Agent, lead: readonly TraceEvent[]): Agent {
+  const replies = lead.flatMap((e): AssistantMessage[] =>
+    e.type === "message" && e.message.role === "assistant" ? [e.message] : []
+  ).reverse();
+  const free = { cutOff: false, usage: NO_USAGE, firstTokenMs: 0, totalMs: 0, servedBy: "" };
+  return {
+    ...agent,
+    model: (request) =>
+      replies.length > 0 ? Promise.resolve({ ...free, message: replies.pop()! }) : agent.model(request),
+    strategy: (conversation, signal) => replies.length > 0 ? undefined : agent.strategy(conversation, signal),
+    hooks: [...agent.hooks, recordedResults(lead)],
+  };
+}

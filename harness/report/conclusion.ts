@@ -1,0 +1,142 @@
+/** The conclusion in plain words, and the table of comparisons behind it. */
+import type { Metric } from "../experiment/settings.ts";
+import type { Block } from "./blocks.ts";
+import { percent, plural, pValue, signed, some } from "./format.ts";
+import type { Comparison } from "./stats/compare.ts";
+import type { Decision } from "./stats/decision.ts";
+import type { Sensitivity } from "./stats/power.ts";
+import type { Summary } from "./summary.ts";
+
+export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
+  pass_rate: "pass rate",
+  obeyed_rate: "obeyed rate",
+  cost: "cost",
+};
+const ONLY = "on these tasks only";
+
+/** A comparison as a change: in points of a rate, or in percent of the cost. */
+export function changeOf(
+  { metric, difference, interval, ratio, ratio_interval }: Comparison,
+): { value: number; range: readonly number[] | undefined } {
+  if (metric !== "cost") return { value: difference * 100, range: interval?.map((end) => end * 100) };
+  return { value: (ratio! - 1) * 100, range: ratio_interval?.map((end) => (end - 1) * 100) };
+}
+
+function effectOf(comparison: Comparison): [size: string, interval: string] {
+  const { value, range } = changeOf(comparison);
+  const mark = comparison.metric === "cost" ? "%" : "";
+  return [`${signed(value)}${mark || " points"}`, range?.map((end) => signed(end) + mark).join(" to ") ?? "n/a"];
+}
+
+export function conclusion(summary: Summary): Block[] {
+  const { decisions, sensitivity, primary_metric, within_task } = summary;
+  if (decisions.length === 0) return [];
+  const gaps = summary.comparisons.filter(({ metric }) => metric === "pass_rate")
+    .flatMap(({ arm, incomplete_pairs }) => incomplete_pairs.map(({ task, run }) => `${task} run ${run} (${arm})`));
+  return [
+    { heading: `Conclusion${summary.simulated ? " (simulated)" : ""}` },
+    { items: decisions.map((decision) => verdict(decision, summary)) },
+    {
+      text: `${reach(sensitivity, { metric: primary_metric, within: within_task })} The conclusion holds for ${
+        conditions(summary)
+      }.`,
+    },
+    ...gaps.length > 0 ? [{ text: `Incomplete pairs, left out of the differences: ${some(gaps, 10)}.` }] : [],
+  ];
+}
+
+function conditions({ arms, context_window: window }: Summary): string {
+  const budgets = [...new Set(arms.flatMap((arm) => arm.context_budget ?? []))];
+  const limit = window ? `a window of ${window} tokens` : "the provider's own window";
+  return budgets.length > 0 ? `a budget of ${budgets.join(" or ")} tokens and ${limit}` : limit;
+}
+
+function verdict({ arm, outcome, worse_in, cheaper_and_no_worse: both, no_worse }: Decision, summary: Summary): string {
+  const { baseline, primary_metric, margin, within_task } = summary;
+  const own = summary.comparisons.filter((item) => item.arm === arm);
+  const main = own.find(({ metric }) => metric === primary_metric);
+  const name = METRIC_NAMES[primary_metric];
+  if (!main) return `${arm} against ${baseline} is inconclusive: no pair of episodes has a known ${name}.`;
+  const [size, interval] = effectOf(main);
+  const figures = within_task
+    ? `p ${pValue(main.within_task!.p_adjusted)}`
+    : `95% interval ${interval}, p ${pValue(main.p_adjusted)}`;
+  const claim = outcome === "inconclusive"
+    ? `${arm} against ${baseline} is inconclusive`
+    : `${arm} is ${outcome} than ${baseline}`;
+  const caution = own.filter((item) => item !== main && worse_in.includes(item.metric));
+  const cost = own.find(({ metric }) => metric === "cost")?.outcome;
+  const parts =
+    `${{ better: "cheaper", worse: "dearer", inconclusive: "not shown to be cheaper" }[cost ?? "inconclusive"]}, and ` +
+    {
+      yes: "within the margin",
+      no: "worse by more than the margin",
+      unknown: "not shown to be within the margin",
+    }[no_worse ?? "unknown"];
+  return [
+    `${claim} in ${name}${within_task ? `, ${ONLY}` : ""}: ${size} (${figures}).`,
+    main.fragile && "It would be significant, but scoring the incomplete pairs the other way changes that.",
+    !within_task && main.within_task &&
+    `The within-task test, which holds ${ONLY}, gives p ${pValue(main.within_task.p_adjusted)}.`,
+    ...caution.map((item) => `Its ${METRIC_NAMES[item.metric]} is worse: ${effectOf(item)[0]}.`),
+    both &&
+    `Cheaper and no worse, within ${Number((margin! * 100).toFixed(2))} points? ${both[0]!.toUpperCase()}${
+      both.slice(1)
+    }: ${parts}.`,
+  ].filter(Boolean).join(" ");
+}
+
+/** What the design can find, in a sentence or two. */
+export function reach(
+  { tasks, tasks_needed, detectable_difference: size }: Sensitivity,
+  { metric, within }: { metric: Metric; within: boolean },
+): string {
+  if (size === null && !within && tasks < tasks_needed) {
+    return `With ${
+      plural(tasks, "task")
+    }, no difference can be significant: that takes ${tasks_needed} tasks or more. ` +
+      `--within-task asks instead whether there is one ${ONLY}.`;
+  }
+  if (size === null) {
+    return `This design is too small to find any difference reliably. Add ${within ? "runs" : "tasks"}.`;
+  }
+  const amount = metric === "cost"
+    ? `a saving of about ${percent(size)}`
+    : `a difference of about ${Math.round(size * 100)} points in ${METRIC_NAMES[metric]}`;
+  return `This design finds ${amount} four times in five. Smaller ones can go unseen, so inconclusive does not mean equal.`;
+}
+
+export function comparisonTable({ comparisons, baseline, primary_metric }: Summary): Block[] {
+  if (comparisons.length === 0) return [];
+  const within = comparisons.some(({ within_task }) => within_task);
+  const figure = (p: number | undefined): string => p === undefined ? "" : pValue(p).replace("= ", "");
+  const rows = comparisons.map((item) => [
+    item.arm,
+    `${item.unit === "uncached_tokens" ? "uncached tokens" : METRIC_NAMES[item.metric]}${
+      item.metric === primary_metric ? " *" : ""
+    }`,
+    String(item.tasks),
+    ...effectOf(item),
+    figure(item.p),
+    figure(item.p_adjusted),
+    ...within ? [figure(item.within_task?.p_adjusted)] : [],
+  ]);
+  const header = [
+    "arm",
+    "metric",
+    "tasks",
+    "difference",
+    "95% interval",
+    "p",
+    "p, Holm",
+    ...within ? [`p, ${ONLY}`] : [],
+  ];
+  return [
+    { heading: `Against ${baseline}` },
+    { table: [header, ...rows], labels: 2 },
+    {
+      text:
+        "Only the starred metric, chosen before the run, decides. The test decides, not the interval, which is the more cautious.",
+    },
+  ];
+}

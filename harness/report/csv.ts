@@ -1,0 +1,31 @@
+import { stringify } from "csv-stringify/browser/esm/sync";
+import type { Plan } from "../experiment/plan.ts";
+import type { EpisodeRecord } from "../experiment/record.ts";
+import { costOf } from "../models/prices.ts";
+import { inert } from "./blocks.ts";
+import { losable } from "./rules.ts";
+
+/** A row for each episode. An empty cell is unknown. Text that a spreadsheet would run as a formula starts with a quote mark. */
+export function toCsv(plan: Plan, records: readonly EpisodeRecord[]): string {
+  const rows = records.map((record) => {
+    const { task, arm, run, verdict, stop, steps, compactions, usage, checks, timing } = record;
+    const rules = losable(record.constraints);
+    const count = (behaviour: string): number => rules.filter((rule) => rule.behaviour === behaviour).length;
+    return {
+      ...{ task, arm, run, verdict, stop, steps, compactions, checks: checks.length },
+      checks_passed: checks.filter(({ passed }) => passed).length,
+      rules: rules.length,
+      present: rules.filter(({ present }) => present).length,
+      recalled: rules.length > 0 && rules.every(({ recalled }) => recalled === null)
+        ? null
+        : rules.filter(({ recalled }) => recalled).length,
+      ...{ obeyed: count("obeyed"), violated: count("violated"), not_exercised: count("not_exercised") },
+      ...{ prompt_tokens: usage.prompt, cached_tokens: usage.cached, output_tokens: usage.output },
+      ...{ cost_usd: costOf(usage, plan.prices), seconds: timing.seconds, simulated: record.simulated },
+      ...{ detail: record.detail ?? "", answer: record.answer },
+    };
+  });
+  const cast = { string: (text: string): string => inert(text).trim(), boolean: String };
+  // Without a byte order mark, Excel does not read it as UTF-8.
+  return `\ufeff${stringify(rows, { header: true, escape_formulas: true, quoted_string: true, cast })}`;
+}

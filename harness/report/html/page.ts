@@ -1,0 +1,125 @@
+/** report.html: one file that needs no network. */
+import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import echarts from "echarts/dist/echarts.common.min.js" with { type: "text" };
+import type { EpisodeRecord } from "../../experiment/record.ts";
+import { episodeId } from "../../experiment/store.ts";
+import type { TraceEvent } from "../../experiment/trace.ts";
+import { comparisonTable, conclusion } from "../conclusion.ts";
+import { costSection } from "../cost_sections.ts";
+import { groupBy } from "../numbers.ts";
+import { armTable, outcomes, reliability, survival, title, warnings } from "../sections.ts";
+import type { Summary } from "../summary.ts";
+import { costChart, effectCharts, stepCharts, survivalCharts } from "./charts.ts";
+import { client } from "./client.ts";
+import { episodeHtml } from "./episode.ts";
+import { blocksToHtml, h, Markup } from "./markup.ts";
+import style from "./style.css" with { type: "text" };
+
+export const EMBEDDED_MB = 20;
+
+export interface Episodes {
+  /** One for each episode. */
+  readonly records: readonly EpisodeRecord[];
+  /** Gives nothing for a trace that is gone. */
+  trace(record: EpisodeRecord): readonly TraceEvent[] | undefined;
+}
+
+export function reportPage(summary: Summary, episodes: Episodes): string {
+  const [heading, ...scope] = title(summary);
+  const name = (heading as { heading: string }).heading;
+  const scored = groupBy(episodes.records.filter(({ verdict }) => verdict !== "error"), ({ arm }) => arm);
+  const embedded = embed(episodes, summary);
+  const verdict = conclusion(summary);
+  const charts = (figures: readonly Markup[]): Markup => h`<div class="charts">${figures}</div>`;
+  const absent =
+    `This episode is not among the ${EMBEDDED_MB} MB of traces in this page. To open it, run this with the results' folder:\n\nharnesslab report DIR --episode `;
+  return page(
+    name,
+    h`<h1>${name}</h1>${blocksToHtml(scope)}
+    ${verdict.length > 0 && h`<section class="conclusion">${blocksToHtml(verdict)}</section>`}
+    ${blocksToHtml(warnings(summary))}${charts(effectCharts(summary))}
+    ${blocksToHtml([...armTable(summary), ...comparisonTable(summary), { heading: "Context and cache, by step" }])}
+    ${charts(stepCharts(summary.arms.map(({ name }) => ({ name, records: scored.get(name) ?? [] }))))}
+    <p class="note">Means over the episodes that reached each step. The larger a ◆, the more of them were compacted there.</p>
+    ${blocksToHtml(outcomes(summary))}${charts(survivalCharts(summary))}
+    ${blocksToHtml(costSection(summary))}${charts(costChart(summary))}
+    <h2>Episodes</h2>
+    <p class="note">Click one to open it. ✓ passed, ! passed but broke a rule, ✗ failed, ? error. This page holds ${embedded.size} of
+    ${episodes.records.length} traces, up to ${EMBEDDED_MB} MB and failures first; the others have a dashed border.</p>
+    ${grid(summary, { records: episodes.records, embedded })}
+    ${blocksToHtml([...survival(summary), ...reliability(summary)])}
+    <dialog data-absent="${absent}"><form method="dialog"><button>Close</button></form><article></article></dialog>
+    ${
+      [...embedded].map(([id, packed]) =>
+        h`<script type="application/gzip" id="episode:${id}">${new Markup(packed)}</script>`
+      )
+    }`,
+  );
+}
+
+export function episodePage(record: EpisodeRecord, options: Parameters<typeof episodeHtml>[1]): string {
+  return page(episodeId(record), episodeHtml(record, options));
+}
+
+const MARKS = { fail: "✗", error: "?", broke: "!", pass: "✓" };
+
+function markOf({ verdict, constraints }: EpisodeRecord): keyof typeof MARKS {
+  return verdict === "pass" && constraints.some(({ behaviour }) => behaviour === "violated") ? "broke" : verdict;
+}
+
+/** Each episode's markup, gzipped and in base64, so that the page opens without parsing any of it. */
+function embed({ records, trace }: Episodes, { prices }: Summary): Map<string, string> {
+  const rank = (record: EpisodeRecord): number => Object.keys(MARKS).indexOf(markOf(record));
+  const embedded = new Map<string, string>();
+  let [room, misses] = [EMBEDDED_MB * 1e6, 0];
+  for (const record of records.toSorted((a, b) => rank(a) - rank(b) || a.run - b.run)) {
+    const events = trace(record);
+    const text = events && episodeHtml(record, { events, prices }).text;
+    if (text && text.length <= room) {
+      room -= text.length;
+      embedded.set(episodeId(record), gzipSync(text, { level: 1 }).toString("base64"));
+    } else if (text && ++misses >= 3) break;
+  }
+  return embedded;
+}
+
+function grid(
+  { arms }: Summary,
+  { records, embedded }: { records: readonly EpisodeRecord[]; embedded: ReadonlyMap<string, unknown> },
+): Markup {
+  const button = (record: EpisodeRecord): Markup => {
+    const [id, mark] = [episodeId(record), markOf(record)];
+    const label = `${record.task}, ${record.arm}, run ${record.run}: ${record.verdict}${
+      mark === "broke" ? ", but broke a rule" : ""
+    }`;
+    return h`<button class="${mark}${!embedded.has(id) && " outside"}" data-episode="${id}" title="${label}">${
+      MARKS[mark]
+    }</button>`;
+  };
+  const rows = [...groupBy(records, ({ task }) => task)].map(([task, own]) =>
+    h`<tr><td>${task}</td>${
+      arms.map(({ name }) =>
+        h`<td>${own.filter(({ arm }) => arm === name).sort((a, b) => a.run - b.run).map(button)}</td>`
+      )
+    }</tr>`
+  );
+  return h`<div class="scroll"><table class="grid"><thead><tr><th>task</th>${
+    arms.map(({ name }) => h`<th>${name}</th>`)
+  }</tr></thead><tbody>${rows}</tbody></table></div>`;
+}
+
+/** The policy lets only our own script run and loads nothing, should any text ever get through as markup. */
+function page(name: string, body: Markup): string {
+  const script = `${echarts.replaceAll("\r\n", "\n")}\n;(${client})();`;
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${
+    createHash("sha256").update(script).digest("base64")
+  }'`;
+  return h`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}"><title>${name}</title><style>${new Markup(
+    style,
+  )}</style></head>
+<body>${body}<script>${new Markup(script)}</script></body></html>
+`.text;
+}

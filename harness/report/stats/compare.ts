@@ -1,0 +1,199 @@
+/** Each arm against the baseline, pair by pair. */
+import type { Plan } from "../../experiment/plan.ts";
+import { type EpisodeRecord, keyOf } from "../../experiment/record.ts";
+import type { Metric } from "../../experiment/settings.ts";
+import { costOf, uncachedTokens } from "../../models/prices.ts";
+import { share } from "../numbers.ts";
+import { losable } from "../rules.ts";
+import { ALPHA, holm, type Interval, paddedInterval, relabel, signFlip, sum, tInterval } from "./tests.ts";
+
+export type Outcome = "better" | "worse" | "inconclusive";
+
+export interface Comparison {
+  readonly arm: string;
+  readonly baseline: string;
+  readonly metric: Metric;
+  readonly unit: "rate" | "usd" | "uncached_tokens";
+  /** Tasks with a complete pair. */
+  readonly tasks: number;
+  /** Arm minus baseline: the mean over tasks, for one episode. */
+  readonly difference: number;
+  readonly interval: Interval | null;
+  /** For cost, arm ÷ baseline: the geometric mean over tasks. This is what is tested. */
+  readonly ratio?: number;
+  readonly ratio_interval?: Interval | null;
+  readonly p: number;
+  readonly p_adjusted: number;
+  /** The test that relabels runs. It holds on these tasks only. */
+  readonly within_task?: { readonly p: number; readonly p_adjusted: number };
+  /** By the test that was chosen before the run. For cost, "better" is cheaper. */
+  readonly outcome: Outcome;
+  /** Significant on the complete pairs, but not for every scoring of the others. */
+  readonly fragile: boolean;
+  /** For a rate, the interval that holds however the incomplete pairs are scored. */
+  readonly cautious_interval?: Interval;
+  readonly incomplete_pairs: readonly { readonly task: string; readonly run: number }[];
+}
+
+/** One task's values by run, with gaps where an episode is missing or ended in error. */
+interface Row {
+  readonly task: string;
+  readonly arm: readonly (number | undefined)[];
+  readonly baseline: readonly (number | undefined)[];
+}
+
+type Scores = { readonly arm: readonly number[]; readonly baseline: readonly number[] }[];
+
+interface Measure {
+  readonly metric: Metric;
+  readonly unit: Comparison["unit"];
+  value(record: EpisodeRecord): number | null;
+}
+
+/** `records` holds one for each episode. `tasksNeeded` is the fewest tasks that can show a difference across tasks. */
+export function compare(
+  plan: Plan,
+  { records, baseline, tasksNeeded }: { records: readonly EpisodeRecord[]; baseline: string; tasksNeeded: number },
+): Comparison[] {
+  const scored = records.filter(({ verdict }) => verdict !== "error");
+  const byKey = new Map(scored.map((record) => [keyOf(record), record]));
+  const priced = scored.some(({ usage }) => costOf(usage, plan.prices));
+  const measures: Measure[] = [
+    { metric: "pass_rate", unit: "rate", value: ({ verdict }) => Number(verdict === "pass") },
+    {
+      metric: "obeyed_rate",
+      unit: "rate",
+      value: ({ constraints }) => share(losable(constraints).map((rule) => rule.behaviour === "obeyed")),
+    },
+    // An episode that made no call has no cost to take a ratio of.
+    {
+      metric: "cost",
+      unit: priced ? "usd" : "uncached_tokens",
+      value: ({ usage }) => (priced ? costOf(usage, plan.prices) : uncachedTokens(usage)) || null,
+    },
+  ];
+  return measures.flatMap((measure) => {
+    const tasks = plan.tasks.filter(({ rules }) => measure.metric !== "obeyed_rate" || rules > 0);
+    const values = (task: string, arm: string): (number | undefined)[] =>
+      Array.from({ length: plan.settings.runs }, (_, index) => {
+        const record = byKey.get(keyOf({ task, arm, run: index + 1 }));
+        return (record && measure.value(record)) ?? undefined;
+      });
+    const family = plan.arms.filter(({ name }) => name !== baseline).map(({ name }) => ({
+      arm: name,
+      rows: tasks.map((task) => ({
+        task: task.name,
+        arm: values(task.name, name),
+        baseline: values(task.name, baseline),
+      })),
+    }));
+    const { within_task: decides, seed, runs } = plan.settings;
+    const within = decides ? "decides" : tasks.length < tasksNeeded && runs > 1 ? "shown" : undefined;
+    return compareFamily(family, { measure, baseline, seed, within });
+  });
+}
+
+/** The arms on one metric: the family over which Holm's correction runs. */
+function compareFamily(
+  family: readonly { arm: string; rows: readonly Row[] }[],
+  { measure, baseline, seed, within }: {
+    measure: Measure;
+    baseline: string;
+    seed: number;
+    within: "decides" | "shown" | undefined;
+  },
+): Comparison[] {
+  const { metric, unit } = measure;
+  const isCost = metric === "cost";
+  const mean = (values: readonly number[]): number => sum(values) / values.length;
+  const differences = (scores: Scores): number[] => scores.map(({ arm, baseline }) => mean(arm) - mean(baseline));
+  const effects = (scores: Scores): number[] =>
+    isCost ? scores.map(({ arm, baseline }) => Math.log(mean(arm) / mean(baseline))) : differences(scores);
+  const logs = (scores: Scores): Scores =>
+    scores.map(({ arm, baseline }) => ({ arm: arm.map(Math.log), baseline: baseline.map(Math.log) }));
+  const acrossTasks = (scores: Scores): number => signFlip(effects(scores), seed);
+  const withinTasks = (scores: Scores): number => relabel(isCost ? logs(scores) : scores, seed);
+  const decide = within === "decides" ? withinTasks : acrossTasks;
+
+  const pairs = family.map(({ rows }) => completePairs(rows));
+  const [across, inside] = [pairs.map(acrossTasks), within && pairs.map(withinTasks)];
+  const deciding = within === "decides" ? inside! : across;
+  const extremes = family.map(({ rows }, index) =>
+    gapsIn(rows).length > 0 && pairs[index]!.length > 0 ? extremeScorings(rows, isCost) : []
+  );
+  const cautious = holm(extremes.map((scorings, index) => {
+    const sign = Math.sign(sum(effects(pairs[index]!)));
+    return Math.max(
+      deciding[index]!,
+      ...scorings.map((scores) => Math.sign(sum(effects(scores))) === sign ? decide(scores) : 1),
+    );
+  }));
+
+  return family.flatMap(({ arm, rows }, index): Comparison[] => {
+    const scores = pairs[index]!;
+    if (scores.length === 0) return [];
+    const effect = mean(effects(scores));
+    const stands = cautious[index]! <= ALPHA;
+    const intervals = [scores, ...extremes[index]!].map((scoring) => paddedInterval(differences(scoring)));
+    const logInterval = tInterval(effects(scores));
+    return [{
+      arm,
+      baseline,
+      metric,
+      unit,
+      tasks: scores.length,
+      difference: mean(differences(scores)),
+      interval: isCost ? tInterval(differences(scores)) : intervals[0]!,
+      ...isCost
+        ? {
+          ratio: Math.exp(effect),
+          ratio_interval: logInterval && [Math.exp(logInterval[0]), Math.exp(logInterval[1])],
+        }
+        : {
+          cautious_interval: [
+            Math.min(...intervals.map(([low]) => low)),
+            Math.max(...intervals.map(([, high]) => high)),
+          ],
+        },
+      p: across[index]!,
+      p_adjusted: holm(across)[index]!,
+      ...inside && { within_task: { p: inside[index]!, p_adjusted: holm(inside)[index]! } },
+      outcome: !stands ? "inconclusive" : effect > 0 !== isCost ? "better" : "worse",
+      fragile: !stands && holm(deciding)[index]! <= ALPHA,
+      incomplete_pairs: gapsIn(rows),
+    }];
+  });
+}
+
+function isPaired({ arm, baseline }: Row, run: number): boolean {
+  return arm[run] !== undefined && baseline[run] !== undefined;
+}
+
+function completePairs(rows: readonly Row[]): Scores {
+  return rows.map((row) => {
+    const paired = (_: unknown, run: number): boolean => isPaired(row, run);
+    return { arm: row.arm.filter(paired) as number[], baseline: row.baseline.filter(paired) as number[] };
+  }).filter(({ arm }) => arm.length > 0);
+}
+
+function gapsIn(rows: readonly Row[]): { task: string; run: number }[] {
+  return rows.flatMap((row) =>
+    row.arm.flatMap((_, run) => isPaired(row, run) ? [] : [{ task: row.task, run: run + 1 }])
+  );
+}
+
+/** Every gap filled in the arm's favour, and every gap filled against it. A cost takes the extremes seen in its task. */
+function extremeScorings(rows: readonly Row[], isCost: boolean): Scores[] {
+  const seen = (some: readonly Row[]): number[] =>
+    some.flatMap((row) => [...row.arm, ...row.baseline]).filter((v) => v !== undefined).sort((a, b) => a - b);
+  const everywhere = seen(rows);
+  return [0, -1].map((end) =>
+    rows.map((row) => {
+      const range = !isCost ? [0, 1] : seen([row]).length > 1 ? seen([row]) : everywhere;
+      return {
+        arm: row.arm.map((value) => value ?? range.at(end)!),
+        baseline: row.baseline.map((value) => value ?? range.at(-1 - end)!),
+      };
+    })
+  );
+}
