@@ -7,8 +7,9 @@ import { decodeText } from "../../input/text.ts";
 import { DEFAULT_LIMITS } from "../../sandbox/environment.ts";
 import { type Files, filesOf } from "../../sandbox/files.ts";
 import type { Task, TaskFolder } from "../task.ts";
-import { type Exercise, TRACKS } from "./exercism_tracks.ts";
+import { TRACKS } from "./exercism_tracks.ts";
 import { commandCheck, importedTask } from "./imported.ts";
+import type { Exercise } from "./tracks/track.ts";
 
 const paths = z.array(z.string());
 const shape = z.object({
@@ -50,7 +51,9 @@ export function exercismTask({ name, folder, files }: TaskFolder): Task {
     examples: listed.example ?? listed.exemplar ?? [],
   };
   const tests = [...new Set(track.testNames(exercise))];
-  if (tests.length === 0) throw new UsageError(`${join(folder, listed.test[0]!)}: holds no tests that can be named`);
+  if (tests.length === 0) {
+    throw new UsageError(`${join(folder, listed.test[0]!)}: holds no tests that can be named. Move the exercise away`);
+  }
 
   // The answers are in the folders that start with a dot.
   const shown: Files = new Map(
@@ -66,7 +69,7 @@ export function exercismTask({ name, folder, files }: TaskFolder): Task {
   return importedTask({
     name: `${track.language}/${name}`,
     tags: ["exercism", track.language],
-    turns: [[...prompt, ask].join("\n\n")],
+    turns: [[...prompt, ask, ...track.note ? [track.note] : []].join("\n\n")],
     checks: [
       commandCheck({
         command,
