@@ -5,9 +5,11 @@ import { readFolder, textOf } from "./sandbox/files.ts";
 /** Each may import only those after it. */
 const LAYERS = [
   "cli",
+  "library",
+  "chat",
   "report",
   "experiment",
-  "variants",
+  "plugins",
   "grading",
   "task",
   "context",

@@ -1,5 +1,15 @@
-/** harnesslab as a library: the agent loop, and the seams that it runs on. */
-export type { AgentEvent, TurnEnd } from "./agent/events.ts";
-export { type Agent, append, runTurn } from "./agent/loop.ts";
+/** harnesslab as a library. docs/library.md has examples. */
+export { type AgentEnd, type AgentOptions, backendModel, runAgent } from "./library/agent.ts";
+export { type ExperimentOptions, type ExperimentResult, runExperiment } from "./library/experiment.ts";
+export { defineTool } from "./tools/tool.ts";
+export { z } from "zod";
+
+export { UsageError } from "./input/errors.ts";
+export { TurnStopped } from "./agent/seams.ts";
+
+export type { AgentEvent } from "./agent/events.ts";
 export type { Message, ToolCall } from "./agent/messages.ts";
-export type { Conversation, Hook, Model, ModelRequest, Reply, Stop, Strategy, Tool, Usage } from "./agent/seams.ts";
+export type { Hook, Model, ModelRequest, Reply, Stop, Strategy, Tool, Usage } from "./agent/seams.ts";
+export type { StrategyContext, StrategyFactory } from "./context/strategy.ts";
+export type { EpisodeRecord } from "./experiment/record.ts";
+export type { Summary } from "./report/summary.ts";

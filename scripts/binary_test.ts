@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mockHandler } from "../harness/models/mock/server.ts";
 import { builtInIds } from "../harness/task/built_in.ts";
 import { loadTasks } from "../harness/task/load.ts";
+import { asAnthropic } from "../harness/testing/anthropic.ts";
 import { cli, finish, ROOT } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
 import { standIn } from "../harness/testing/stand_in.ts";
@@ -53,4 +54,34 @@ Deno.test("the binary is refused a host outside its scope, and the step that it 
   assert.equal(built.code, 0, built.stderr);
   const allowed = await alone(`${ROOT}dist/build/wider`).run(...args);
   assert.match(allowed.stdout, /\nfull +2\/2 /, allowed.stderr);
+});
+
+Deno.test("the binary runs a plugin, and resumes", async () => {
+  const { run } = alone();
+  await run("init", "--plugin");
+  assert.equal(
+    (await run("--plugins", "my-plugin", "--tasks", "invoice", "--max-cost", "0.02", "--out", "out")).code,
+    1,
+  );
+  const { stdout, stderr } = await run("--resume", "out", "--max-cost", "9");
+  assert.match(stdout, /\nshorten +3\/3 /, stderr);
+});
+
+Deno.test("the binary speaks Anthropic's protocol", async () => {
+  await using server = standIn(
+    asAnthropic(mockHandler((await loadTasks(["tiny"])).map(({ playbook }) => playbook), { seed: 0, ruleLoss: 0 })),
+  );
+  const { cwd, run } = alone();
+  Deno.writeTextFileSync(`${cwd}/.env`, "ANTHROPIC_API_KEY=sk-test-key");
+  const { stdout, stderr } = await run(
+    "--backend",
+    "anthropic",
+    "--base-url",
+    server.url,
+    "--tasks",
+    "tiny",
+    "--runs",
+    "1",
+  );
+  assert.match(stdout, /\nfull +2\/2 /, stderr);
 });

@@ -3,18 +3,25 @@ import type { Hook, Tool, ToolResult } from "./seams.ts";
 
 const CANCELLED: ToolResult = { ok: false, content: "Cancelled before it finished." };
 
-/** Yields one result for every call, in the order of the calls, also when the turn is cancelled. */
+/** Yields one result for every call, in the order of the calls, also when the turn is cancelled or a tool throws. */
 export async function* answerCalls(
   calls: readonly ToolCall[],
   { tools, hooks }: { readonly tools: readonly Tool[]; readonly hooks: readonly Hook[] },
   signal: AbortSignal,
 ): AsyncGenerator<ToolMessage> {
-  for (const batch of batches(calls, tools)) {
-    const done = await Promise.all(batch.map(async (call) => ({ call, result: await run(call, tools, signal) })));
-    for (let { call, result } of done) {
-      for (const hook of hooks) result = await hook.afterTool?.(result, call) ?? result;
-      yield { role: "tool", callId: call.id, ...result };
+  let answered = 0;
+  try {
+    for (const batch of batches(calls, tools)) {
+      const done = await Promise.all(batch.map(async (call) => ({ call, result: await run(call, tools, signal) })));
+      for (let { call, result } of done) {
+        for (const hook of hooks) result = await hook.afterTool?.(result, call, signal) ?? result;
+        answered++;
+        yield { role: "tool", callId: call.id, ...result };
+      }
     }
+  } catch (error) {
+    for (const call of calls.slice(answered)) yield { role: "tool", callId: call.id, ...CANCELLED };
+    throw error;
   }
 }
 

@@ -57,7 +57,7 @@ async function step(agent: Agent, conversation: Conversation, signal: AbortSigna
   if (reply.message.calls.length > 0) return false;
 
   for (const hook of hooks) {
-    const content = await hook.beforeFinish?.(reply, conversation);
+    const content = await hook.beforeFinish?.(reply, conversation, signal);
     if (content === undefined) continue;
     append(conversation, { role: "user", kind: "correction", content }, emit);
     return false;

@@ -8,6 +8,7 @@ export type Stop =
   | "overflow"
   | "format_error"
   | "strategy_error"
+  | "plugin_error"
   | "provider_error"
   | "machine_error"
   | "cancelled";
@@ -96,7 +97,11 @@ export interface Tool extends ToolSpec {
 
 export interface Hook {
   /** May change a result. Results come in the order of their calls. */
-  afterTool?(result: ToolResult, call: ToolCall): ToolResult | Promise<ToolResult>;
+  afterTool?(result: ToolResult, call: ToolCall, signal: AbortSignal): ToolResult | Promise<ToolResult>;
   /** Sees a reply that has no calls. Text that it returns is sent to the model, and the turn goes on. */
-  beforeFinish?(reply: Reply, conversation: Conversation): string | undefined | Promise<string | undefined>;
+  beforeFinish?(
+    reply: Reply,
+    conversation: Conversation,
+    signal: AbortSignal,
+  ): string | undefined | Promise<string | undefined>;
 }

@@ -1,6 +1,7 @@
 /** What the user lets tasks have. Only flags can grant it, since a config may come from someone else. */
+import type { Extensions } from "../context/extensions.ts";
 import type { Config } from "../experiment/settings.ts";
-import { pick, UsageError } from "../input/errors.ts";
+import { pickName, UsageError } from "../input/errors.ts";
 import type { Program } from "../sandbox/programs.ts";
 import type { Task } from "../task/task.ts";
 import { environment } from "./config.ts";
@@ -23,13 +24,20 @@ export function accessOf(
       `--pass-env ${name}: it is not set, or harnesslab may not read it.\nPut it in .env, or add --allow-env=${name} to HARNESSLAB_ALLOW`,
     );
   });
-  const modes = { none: "none", setup: "setup", all: "all" } as const;
-  return { network: pick(modes, String(network), "--network"), image, passed: Object.fromEntries(passed) };
+  return {
+    network: pickName(["none", "setup", "all"], String(network), "--network"),
+    image,
+    passed: Object.fromEntries(passed),
+  };
 }
 
 /** The programs that these tasks' sandboxes need. */
-export function programsFor(tasks: readonly Task[], { image }: Access): Program[] {
-  return tasks.flatMap(({ environment }) =>
+export function programsFor(
+  tasks: readonly Task[],
+  { image, extensions }: Access & { extensions?: Extensions },
+): Program[] {
+  const own = tasks.flatMap<Program>(({ environment }) =>
     !environment ? [] : environment.image ?? image ? ["podman", "docker"] : ["bwrap"]
   );
+  return extensions?.needsSystem ? [...own, "bwrap"] : own;
 }

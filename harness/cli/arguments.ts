@@ -8,9 +8,11 @@ export interface Invocation {
   readonly operands: readonly string[];
   /** Aborts on Ctrl-C. */
   readonly signal: AbortSignal;
+  /** Makes Ctrl-C call `handler` instead. */
+  onInterrupt(handler: () => void): void;
 }
 
-export function parseArguments(args: readonly string[], spec: CommandSpec): Omit<Invocation, "signal"> {
+export function parseArguments(args: readonly string[], spec: CommandSpec): Pick<Invocation, "values" | "operands"> {
   const names = Object.keys(spec.flags);
   const options = Object.fromEntries(
     names.map((name) => [name, { type: spec.flags[name]!.value ? "string" : "boolean", multiple: true } as const]),

@@ -4,7 +4,7 @@ import { CACHE_ARMS } from "../experiment/cache/transcript.ts";
 import { concurrencyOf, providerSettingsOf, saltOf } from "../experiment/plan.ts";
 import { Provider } from "../experiment/provider.ts";
 import { newFolder } from "../experiment/store.ts";
-import { pick, UsageError } from "../input/errors.ts";
+import { pickName, UsageError } from "../input/errors.ts";
 import { toMarkdown } from "../report/blocks.ts";
 import { cacheBlocks, summariseCache } from "../report/cache.ts";
 import { fileToolSpecs } from "../tools/mod.ts";
@@ -18,9 +18,9 @@ export async function run({ values, signal }: Invocation): Promise<number> {
   if (!Number.isInteger(steps) || Number(steps) < 2 || Number(steps) > 100) {
     throw new UsageError(`--steps ${steps}: must be a whole number from 2 to 100`);
   }
-  const names = Object.fromEntries(Object.keys(CACHE_ARMS).map((name) => [name, name]));
+  const names = Object.keys(CACHE_ARMS);
   const arms = [
-    ...new Set(listed ? String(listed).split(",").map((name) => pick(names, name, "arm")) : Object.keys(names)),
+    ...new Set(listed ? String(listed).split(",").map((name) => pickName(names, name, "arm")) : names),
   ];
   const { config, endpoint, key } = backendFrom(settings);
   const provider = new Provider({ ...endpoint, settings: providerSettingsOf(config, endpoint) }, {

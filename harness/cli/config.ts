@@ -1,6 +1,7 @@
 /** Settings from the flags, the config file and the environment. */
 import { dirname, isAbsolute, join } from "node:path";
 import { parse } from "dotenv";
+import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
@@ -45,13 +46,21 @@ export function backendFrom(
   return { config, endpoint, key: () => keyFor(endpoint, { env, byFlag: "base_url" in values }) };
 }
 
+export async function extensionsFor({ plugins }: Config): Promise<Extensions> {
+  return plugins ? await (await import("../plugins/load.ts")).loadPlugins(plugins) : BUILT_IN;
+}
+
 function readConfig(path: string): Config {
   const config = readYaml({ name: path, bytes: readUserFile(path) }, configSchema);
   const beside = (name: string): string => {
     const near = join(dirname(path), name);
     return !isAbsolute(name) && statOf(near) ? near : name;
   };
-  return { ...config, ...config.tasks && { tasks: config.tasks.map(beside) } };
+  return {
+    ...config,
+    ...config.tasks && { tasks: config.tasks.map(beside) },
+    ...config.plugins && { plugins: config.plugins.map(beside) },
+  };
 }
 
 /** Variables from the environment, else from .env in the current folder. An empty one counts as unset. */

@@ -15,6 +15,7 @@ const LOADERS: Record<CommandName, () => Promise<Command>> = {
   report: () => import("./report.ts"),
   replay: () => import("./replay.ts"),
   fork: () => import("./fork.ts"),
+  agent: () => import("./agent.ts"),
   init: () => import("./init.ts"),
   doctor: () => import("./doctor.ts"),
   verify: () => import("./verify.ts"),
@@ -25,13 +26,18 @@ const INTERRUPTED = 130;
 /** Runs one command, and turns however it ends into a message and an exit code. */
 export async function execute(name: string, args: readonly string[]): Promise<number> {
   const interrupt = new AbortController();
+  let onCtrlC: (() => void) | undefined;
   for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    Deno.addSignalListener(signal, () => interrupt.abort());
+    Deno.addSignalListener(signal, () => signal === "SIGINT" && onCtrlC ? onCtrlC() : interrupt.abort());
   }
   try {
     const invocation = parseArguments(args, pick(COMMANDS, name, "command"));
     const command = await pick(LOADERS, name, "command")();
-    const code = await command.run({ ...invocation, signal: interrupt.signal });
+    const code = await command.run({
+      ...invocation,
+      signal: interrupt.signal,
+      onInterrupt: (handler) => onCtrlC = handler,
+    });
     return interrupt.signal.aborted ? INTERRUPTED : code;
   } catch (error) {
     if (interrupt.signal.aborted) return INTERRUPTED;

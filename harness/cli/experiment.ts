@@ -3,7 +3,7 @@ import { Store } from "../experiment/store.ts";
 import { loadTasks } from "../task/load.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { backendFrom } from "./config.ts";
+import { backendFrom, extensionsFor } from "./config.ts";
 import { launch } from "./launch.ts";
 import { resume } from "./resume.ts";
 
@@ -13,6 +13,10 @@ export async function run(invocation: Invocation): Promise<number> {
   const { config, endpoint, key } = backendFrom(values);
   const access = accessOf(values, config);
   const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, ...access });
-  const plan = planOf(config, { endpoint, tasks, granted: access });
-  return await launch({ plan, tasks, access, key, store: () => Store.create(plan, config.out) }, invocation);
+  const extensions = await extensionsFor(config);
+  const plan = planOf(config, { endpoint, tasks, extensions, granted: access });
+  return await launch(
+    { plan, tasks, access, extensions, key, store: () => Store.create(plan, config.out) },
+    invocation,
+  );
 }

@@ -19,7 +19,7 @@ const tasks: Flag = { value: "LIST", help: "Built-in tasks or suites, or paths (
 const backendFlags: Record<string, Flag> = {
   "backend": {
     value: "NAME",
-    help: "mock (default), deepseek, openai, openrouter, ollama, llamacpp, vllm, sglang, custom",
+    help: "mock (default), deepseek, openai, anthropic, openrouter, ollama, llamacpp, vllm, sglang, custom",
   },
   "model": { value: "ID", help: "The model (default: the backend's)" },
   "base-url": { value: "URL", help: "The endpoint (default: the backend's)" },
@@ -61,9 +61,12 @@ const decisionFlags: Record<string, Flag> = {
 
 const episode: Flag = { value: "ID", help: "One episode, as TASK.ARM.RUN" };
 
+const plugins: Flag = { value: "LIST", help: "Plugin folders. Their strategies join the default arms" };
+
 const experimentFlags: Record<string, Flag> = {
   ...backendFlags,
   tasks,
+  plugins,
   "strategies": { value: "LIST", help: "The arms, baseline first (default: full,compact,compact_clear)" },
   "runs": { value: "N", type: "number", help: "Runs of each task under each arm (default: 3)" },
   "context-budget": { value: "TOKENS", type: "numbers", help: "When to compact; a list sweeps it (default: 6000)" },
@@ -132,10 +135,31 @@ export const COMMANDS = {
     operands: "DIR",
     flags: { episode, step: { value: "N", type: "number", help: "Keep the first N steps" }, ...experimentFlags },
   },
+  agent: {
+    help: "Work on the current folder: on one request, or else in a conversation",
+    operands: "[REQUEST]",
+    flags: {
+      ...backendFlags,
+      "arm": { value: "NAME", help: "A strategy, or an arm of the config (default: its first, else compact_clear)" },
+      "context-budget": { value: "TOKENS", type: "number", help: "When to compact (default: 64000)" },
+      "max-steps": experimentFlags["max-steps"]!,
+      "plugins": { value: "LIST", help: "Plugin folders" },
+      prices,
+      "max-cost": runFlags["max-cost"]!,
+      "max-tokens": runFlags["max-tokens"]!,
+      "yes": { help: "Write without asking" },
+      "list": { help: "Show this folder's conversations" },
+      "resume": { value: "ID", help: 'Go on with a conversation: its number, or "last"' },
+      "branch": { value: "TURN", type: "number", help: "With --resume: go on from that turn, in a new conversation" },
+      "network": { value: "WHEN", help: "all: let commands use the network" },
+      "image": { value: "NAME", help: "Run commands in this container image" },
+    },
+  },
   init: {
-    help: "Write a task that runs at once",
+    help: "Write a task or a plugin that runs at once",
     operands: "[DIR]",
     flags: {
+      "plugin": { help: "Write a plugin" },
       "from-repo": { value: "PATH", help: "Start from this git repository, and collect its test names" },
       "commit": { value: "REV", help: "The starting commit (default: HEAD, or the one before --fix)" },
       "fix": { value: "REV", help: "A commit that does the work: it gives the solution and the tests" },

@@ -4,9 +4,9 @@ import { episodeId, Store } from "../experiment/store.ts";
 import { UsageError } from "../input/errors.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { backendFrom } from "./config.ts";
+import { backendFrom, extensionsFor } from "./config.ts";
 import { launch } from "./launch.ts";
-import { requireTrace, storedEpisode, storedTasks, taskPaths } from "./stored.ts";
+import { requireTrace, storedConfig, storedEpisode, storedTasks } from "./stored.ts";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values } = invocation;
@@ -22,7 +22,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
   const { backend, model, base_url, simulated } = source;
   const { config, endpoint, key } = backendFrom(values, {
-    ...source.config,
+    ...storedConfig(source, folder),
     backend,
     model,
     ...!simulated && { base_url },
@@ -34,10 +34,11 @@ export async function run(invocation: Invocation): Promise<number> {
     access,
     names,
   });
+  const extensions = await extensionsFor(config);
   // With one task, the only question that can be asked is about this one.
-  const settings = { ...config, tasks: names ?? taskPaths(source, folder), within_task: true };
+  const settings = { ...config, within_task: true };
   const plan = {
-    ...planOf(settings, { endpoint, tasks, granted: access }),
+    ...planOf(settings, { endpoint, tasks, extensions, granted: access }),
     fork: { episode: episodeId(record), step, lead: firstSteps(events, step) },
   };
 
@@ -48,5 +49,8 @@ export async function run(invocation: Invocation): Promise<number> {
       `In that episode the rules were ${rules}, and the arm "${odd.name}" differs. Leave it out with --strategies`,
     );
   }
-  return await launch({ plan, tasks, access, key, store: () => Store.create(plan, config.out) }, invocation);
+  return await launch(
+    { plan, tasks, access, extensions, key, store: () => Store.create(plan, config.out) },
+    invocation,
+  );
 }

@@ -1,7 +1,8 @@
 /** What `experiment`, `--resume` and `fork` share: from a plan to its reports and an exit code. */
 import { join } from "node:path";
+import type { Extensions } from "../context/extensions.ts";
 import type { Plan } from "../experiment/plan.ts";
-import { checkBudgets, estimate, prepareSandboxes, refuseFreePasses } from "../experiment/preflight.ts";
+import { estimate, preflight } from "../experiment/preflight.ts";
 import { readResults } from "../experiment/results.ts";
 import { runPlan } from "../experiment/run.ts";
 import { withStage } from "../experiment/stage.ts";
@@ -23,23 +24,22 @@ export interface Launch {
   readonly plan: Plan;
   readonly tasks: readonly Task[];
   readonly access: Access;
+  readonly extensions: Extensions;
   key(): string | undefined;
   /** Called once nothing more can be refused, so that a mistake leaves no folder behind. */
   store(): Promise<Store>;
 }
 
 export async function launch(
-  { plan, tasks, access, ...means }: Launch,
+  { plan, tasks, access, extensions, ...means }: Launch,
   { values, signal }: Invocation,
 ): Promise<number> {
   const { json, dry_run: dry, gate } = values;
   const apiKey = dry ? undefined : means.key();
-  narrowScope({ endpoint: dry ? undefined : plan, programs: programsFor(tasks, access) });
+  narrowScope({ endpoint: dry ? undefined : plan, programs: programsFor(tasks, { ...access, extensions }) });
 
-  return await withStage({ signal, ...access }, async (stage) => {
-    checkBudgets(plan, { tasks, stage });
-    await prepareSandboxes(tasks, stage);
-    if (!plan.simulated) await refuseFreePasses(tasks, stage);
+  return await withStage({ signal, extensions, ...access }, async (stage) => {
+    await preflight(plan, { tasks, stage });
     if (dry) {
       const result = { ...await estimate(plan, { tasks, stage }), sensitivity: sensitivityOf(plan) };
       signal.throwIfAborted();
@@ -53,11 +53,16 @@ export async function launch(
     progress.close();
     const results = readResults(store.folder);
     const summary = summarise(results);
+    const limit = /^--max-\w+/.exec(stopped ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
     if (json || summary.finished > 0) show({ json, data: summary, blocks: overview(summary) });
     if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
     if (stopped || errors) {
-      tell(`${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${store.folder}`);
+      tell(
+        `${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${store.folder}${
+          limit ? `, with a higher ${limit}` : ""
+        }`,
+      );
     }
     writeReports(store.folder, { summary, results });
     store.close();

@@ -3,14 +3,14 @@ import { prepareSandboxes } from "../experiment/preflight.ts";
 import { replay } from "../experiment/replay.ts";
 import { latest } from "../experiment/results.ts";
 import { withStage } from "../experiment/stage.ts";
-import { UsageError } from "../input/errors.ts";
+import { pick, UsageError } from "../input/errors.ts";
 import { plural } from "../report/format.ts";
 import { accessOf, programsFor } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { configOf } from "./config.ts";
+import { configOf, extensionsFor } from "./config.ts";
 import { show } from "./output.ts";
 import { narrowScope } from "./scope.ts";
-import { requireTrace, storedEpisode, storedTasks } from "./stored.ts";
+import { requireTrace, storedConfig, storedEpisode, storedTasks } from "./stored.ts";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values, signal } = invocation;
@@ -24,9 +24,11 @@ export async function run(invocation: Invocation): Promise<number> {
   const access = accessOf(values, { ...plan.config, ...flags });
   const needed = { ...plan, tasks: plan.tasks.filter(({ name }) => records.some(({ task }) => task === name)) };
   const tasks = await storedTasks(needed, { folder, access, names: flags.tasks, mayDiffer: true });
-  narrowScope({ programs: programsFor(tasks, access) });
+  const extensions = await extensionsFor(storedConfig(plan, folder));
+  for (const { strategy } of plan.arms) pick(extensions.strategies, strategy, "strategy");
+  narrowScope({ programs: programsFor(tasks, { ...access, extensions }) });
 
-  const replays = await withStage({ signal, ...access }, async (stage) => {
+  const replays = await withStage({ signal, extensions, ...access }, async (stage) => {
     await prepareSandboxes(tasks, stage);
     return await pLimit(4).map(
       records,

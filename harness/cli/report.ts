@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { merge } from "../experiment/merge.ts";
 import { latest, readResults, type Results } from "../experiment/results.ts";
 import { episodeId } from "../experiment/store.ts";
-import { pick, UsageError } from "../input/errors.ts";
+import { pickName, UsageError } from "../input/errors.ts";
 import { withoutCache } from "../models/prices.ts";
 import { toAtif } from "../report/atif.ts";
 import { toCsv } from "../report/csv.ts";
@@ -11,6 +11,7 @@ import { overview } from "../report/sections.ts";
 import { gateCode } from "../report/stats/decision.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
+import { statOf } from "../sandbox/files.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show, tell } from "./output.ts";
@@ -29,8 +30,8 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const prices = values.cache === false && tariff ? withoutCache(tariff) : tariff;
   const settings = { ...stored.plan.settings, margin: config.margin ?? stored.plan.settings.margin };
   const results = { ...stored, plan: { ...stored.plan, prices, settings } };
-  const names = Object.fromEntries(results.plan.arms.map(({ name }) => [name, name]));
-  const baseline = values.baseline === undefined ? undefined : pick(names, String(values.baseline), "arm");
+  const names = results.plan.arms.map(({ name }) => name);
+  const baseline = values.baseline === undefined ? undefined : pickName(names, String(values.baseline), "arm");
 
   if (values.episode || values.csv || values.atif) {
     exportTo(results, { ...values, out: config.out ?? results.folder });
@@ -52,6 +53,7 @@ function exportTo(results: Results, { episode, csv, atif, out }: Invocation["val
   const { plan } = results;
   const records = episode ? [findEpisode(results, String(episode))] : latest(results);
   const save = (path: string, text: string): string => {
+    if (statOf(path)?.isDirectory) throw new UsageError(`${path}: is a folder. Name a file`);
     Deno.mkdirSync(dirname(path), { recursive: true });
     Deno.writeTextFileSync(path, text);
     return path;

@@ -7,13 +7,16 @@ import { endpointOf } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { configOf, environment } from "./config.ts";
+import { configOf, environment, extensionsFor } from "./config.ts";
 import { launch } from "./launch.ts";
-import { storedTasks } from "./stored.ts";
+import { storedConfig, storedTasks } from "./stored.ts";
 
 /** Goes on with the experiment in `folder`. Flags may change its limits, and nothing that could change a result. */
 export async function resume(folder: string, invocation: Invocation): Promise<number> {
   const stored = readPlan(folder);
+  if (!stored.base_url) {
+    throw new UsageError(`${folder} ran on a program's own model adapter, which only that program has`);
+  }
   const flags = configOf(invocation.values);
   if (flags.out && flags.out !== folder) {
     throw new UsageError("--resume goes on in the folder that it names. Leave --out away");
@@ -24,6 +27,13 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     ...invocation.values,
   }, { ...stored.config, ...flags });
   const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags });
+  const extensions = await extensionsFor({
+    ...storedConfig(stored, folder),
+    ...flags.plugins && { plugins: flags.plugins },
+  });
+  if (!isDeepStrictEqual(extensions.plugins, stored.plugins)) {
+    throw new UsageError(`A plugin has changed since ${folder} began. Restore it, or start anew`);
+  }
 
   // Today's defaults may not be the stored ones, so the flags are judged by the difference that they make.
   const { backend, model, base_url, simulated } = stored;
@@ -34,7 +44,7 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
       ...changes.strategies && { arms: changes.arms ?? stored.config.arms },
     };
     const endpoint = endpointOf({ backend, model, ...!simulated && { base_url }, ...config }, () => undefined);
-    return planOf(config, { endpoint, tasks, granted: access });
+    return planOf(config, { endpoint, tasks, extensions, granted: access });
   };
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
   const [before, after] = [planWith({}), planWith(given)];
@@ -49,15 +59,22 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     );
   }
 
-  const limits = ADJUSTABLE.filter((name) => name in given).map((name) => [name, after.settings[name]]);
-  const plan = { ...stored, base_url: after.base_url, settings: { ...stored.settings, ...Object.fromEntries(limits) } };
+  const limits = Object.fromEntries(
+    ADJUSTABLE.filter((name) => name in given).map((name) => [name, after.settings[name]]),
+  );
+  const plan = {
+    ...stored,
+    base_url: after.base_url,
+    settings: { ...stored.settings, ...limits },
+    config: { ...stored.config, ...limits },
+  };
   const store = async (): Promise<Store> => {
     const opened = await Store.open(folder);
     if (!isDeepStrictEqual(plan, stored)) savePlan(folder, plan);
     return opened;
   };
   return await launch(
-    { plan, tasks, access, store, key: () => keyFor(plan, { env: environment(), byFlag: true }) },
+    { plan, tasks, access, extensions, store, key: () => keyFor(plan, { env: environment(), byFlag: true }) },
     invocation,
   );
 }

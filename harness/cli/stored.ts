@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
 import { latest, readResults, type Results, traceOf } from "../experiment/results.ts";
+import type { Config } from "../experiment/settings.ts";
 import { episodeId } from "../experiment/store.ts";
 import type { TraceEvent } from "../experiment/trace.ts";
 import { nearest, UsageError } from "../input/errors.ts";
@@ -20,14 +21,18 @@ interface Search {
   readonly mayDiffer?: boolean;
 }
 
-/** The plan's --tasks, as the user would give them in the current folder. */
-export function taskPaths(plan: Plan, folder: string): string[] {
-  return plan.settings.tasks.map((name) => pathOrName(name, resolve(folder, plan.started_in)));
+/** The plan's settings, with the paths as the user would give them in the current folder. */
+export function storedConfig({ config, settings, started_in }: Plan, folder: string): Config & { tasks: string[] } {
+  const here = (name: string): string => pathOrName(name, resolve(folder, started_in));
+  return { ...config, tasks: settings.tasks.map(here), ...config.plugins && { plugins: config.plugins.map(here) } };
 }
 
 /** The plan's tasks, in its order. Refuses one that is gone, or has changed. */
 export async function storedTasks(plan: Plan, { folder, access, names, tags, mayDiffer }: Search): Promise<Task[]> {
-  const found = await loadTasks(names ?? taskPaths(plan, folder), { ...access, tags: tags ?? plan.settings.tags });
+  const found = await loadTasks(names ?? storedConfig(plan, folder).tasks, {
+    ...access,
+    tags: tags ?? plan.settings.tags,
+  });
   const extra = names && !mayDiffer && !plan.fork &&
     found.find(({ name }) => !plan.tasks.some((task) => task.name === name));
   if (extra) throw new UsageError(`${folder} did not run the task "${extra.name}". Leave --tasks out`);

@@ -124,6 +124,7 @@ for (
     ["was empty", reply(assistant(""))],
     ["was empty", reply({ ...assistant(" \n"), reasoning: "Only thoughts." })],
     ["called a tool", reply(assistant("I will read on.", [call("read_file")]))],
+    ["only repeated the request", reply(assistant("1. Summarise."))],
     ["was cut off", reply(assistant("Rules: never edit"), true)],
     ["was no shorter than the conversation", reply(assistant(words(2000)))],
   ]

@@ -1,8 +1,23 @@
 import type { Message } from "../agent/messages.ts";
 import type { Reply, Strategy } from "../agent/seams.ts";
+import type { Sandboxes } from "../sandbox/sandboxes.ts";
+import type { Workspace } from "../sandbox/workspace.ts";
 
-/** What a strategy is given for one episode: its arm's settings, and the harness's services. */
-export interface StrategyContext {
+/** What a strategy, tool or hook is given for one episode. */
+export interface ExtensionContext {
+  /** The arm's `options`. */
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly workspace: Pick<Workspace, "list" | "read" | "write">;
+  readonly sandboxes: Sandboxes;
+  /** Calls the arm's model, and the arm pays. A strategy's call has the agent's tool list, so that the cached prefix holds. */
+  ask(messages: readonly Message[], signal: AbortSignal): Promise<Reply>;
+  /** Records something for the report to count. */
+  notice(kind: string, detail: string): void;
+  /** Runs `cleanUp` when the episode ends. */
+  onEnd(cleanUp: () => unknown): void;
+}
+
+export interface StrategyContext extends ExtensionContext {
   /** Tokens that a request may have before the strategy acts. */
   readonly budget: number;
   /** Tokens to aim for when it does. */
@@ -14,10 +29,6 @@ export interface StrategyContext {
   tokens(messages: readonly Message[]): number;
   /** Tokens in a request for this view, tool definitions included. */
   size(view: readonly Message[]): number;
-  /** Calls the arm's model, with the agent's tool list so that the cached prefix holds. The arm pays for it. */
-  ask(messages: readonly Message[], signal: AbortSignal): Promise<Reply>;
-  /** Records something for the report to count. */
-  notice(kind: string, detail: string): void;
 }
 
 /** Called once for each episode, so a strategy can keep state in its closure. */

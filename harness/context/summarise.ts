@@ -31,7 +31,7 @@ export function summariser(
     for (let attempt = 0; attempt < 2; attempt++) {
       const reply = await context.ask([...head, ...older, { role: "user", content: prompt }], signal);
       const summary: Message = { role: "user", kind: "summary", content: PREFACE + reply.message.content.trim() };
-      const fault = faultOf(reply, context.tokens([summary]) < context.tokens(replaced));
+      const fault = faultOf(reply, { prompt, shorter: context.tokens([summary]) < context.tokens(replaced) });
       if (!fault) {
         waitUntil = 0;
         return { cause: "summary", view: [...head, summary, ...current, ...latest] };
@@ -45,9 +45,15 @@ export function summariser(
   };
 }
 
-function faultOf({ message, cutOff }: Reply, shorter: boolean): string | undefined {
+function faultOf(
+  { message, cutOff }: Reply,
+  { prompt, shorter }: { prompt: string; shorter: boolean },
+): string | undefined {
   if (message.calls.length > 0) return "called a tool";
   if (message.content.trim() === "") return "was empty";
   if (cutOff) return "was cut off";
+  // Small models copy the prompt's list, in place of filling it in.
+  const lines = message.content.split("\n").map((line) => line.replace(/^[\s\d.*-]+/, "").trim()).filter(Boolean);
+  if (lines.every((line) => prompt.includes(line))) return "only repeated the request";
   return shorter ? undefined : "was no shorter than the conversation";
 }

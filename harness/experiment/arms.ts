@@ -1,6 +1,6 @@
-import { STRATEGIES } from "../context/mod.ts";
+import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { SUMMARY_PROMPT } from "../context/summarise.ts";
-import { pick, UsageError } from "../input/errors.ts";
+import { pick, pickName, UsageError } from "../input/errors.ts";
 import type { ModelOptions } from "../models/backends.ts";
 import type { ArmConfig, Config } from "./settings.ts";
 
@@ -17,6 +17,9 @@ export interface Arm extends ModelOptions {
   readonly summary_prompt: string;
   readonly rules: "given" | "withheld";
   readonly cache_scope: "episode" | "arm";
+  readonly tools?: readonly string[] | undefined;
+  readonly hooks?: readonly string[] | undefined;
+  readonly options?: Readonly<Record<string, unknown>> | undefined;
 }
 
 export const SYSTEM_PROMPT =
@@ -32,15 +35,18 @@ export const DEFAULT_BUDGET = 6000;
  * The arms of `config`, the baseline first. `strategies` may name strategies and arms, and comes before the other `arms`.
  * Several budgets make an arm for each, named like `compact@3000`.
  */
-export function armsOf(config: Config): Arm[] {
+export function armsOf(config: Config, extensions: Extensions = BUILT_IN): Arm[] {
   const defined = config.arms ?? [];
   const known: Record<string, ArmConfig> = Object.fromEntries([
-    ...Object.keys(STRATEGIES).map((name) => [name, { name }]),
+    ...Object.keys(extensions.strategies).map((name) => [name, { name }]),
     ...defined.map((arm) => [arm.name, arm]),
   ]);
-  const names = config.strategies ?? (config.arms ? [] : DEFAULT_STRATEGIES);
+  const added = Object.keys(extensions.strategies).filter((name) => !(name in BUILT_IN.strategies));
+  const names = config.strategies ?? (config.arms ? [] : [...DEFAULT_STRATEGIES, ...added]);
   const listed = names.map((name) => pick(known, name, "strategy"));
-  const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))].flatMap((arm) => sweep(arm, config));
+  const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))].flatMap((arm) =>
+    sweep(arm, { config, extensions })
+  );
   const twice = arms.find((arm, index) =>
     arms.findIndex(({ name }) => name.toLowerCase() === arm.name.toLowerCase()) < index
   );
@@ -50,17 +56,17 @@ export function armsOf(config: Config): Arm[] {
   return arms;
 }
 
-function sweep(arm: ArmConfig, config: Config): Arm[] {
-  const names = Object.fromEntries(Object.keys(STRATEGIES).map((name) => [name, name]));
-  // A control that withholds the rules needs no strategy. Any other arm without one is more likely a slip.
-  const fallback = arm.rules === "withheld" ? "full" : undefined;
-  const wanted = arm.strategy ?? names[arm.name.toLowerCase()] ?? fallback;
+function sweep(arm: ArmConfig, { config, extensions }: { config: Config; extensions: Extensions }): Arm[] {
+  const names = Object.keys(extensions.strategies);
+  // A control, or an arm that tests a tool or a hook, needs no strategy. Any other arm without one is more likely a slip.
+  const fallback = arm.rules === "withheld" || arm.tools || arm.hooks ? "full" : undefined;
+  const wanted = arm.strategy ?? names.find((name) => name.toLowerCase() === arm.name.toLowerCase()) ?? fallback;
   if (!wanted) {
     throw new UsageError(
-      `The arm "${arm.name}" names no strategy. Add "strategy:" with one of: ${Object.keys(names).join(", ")}`,
+      `The arm "${arm.name}" names no strategy. Add "strategy:" with one of: ${names.join(", ")}`,
     );
   }
-  const strategy = pick(names, wanted, "strategy");
+  const strategy = pickName(names, wanted, "strategy");
   const shared = config.context_budget ?? [DEFAULT_BUDGET];
   const budgets = strategy === "full" ? [null] : arm.context_budget ? [arm.context_budget] : shared;
   const set = { ...config, ...arm };
@@ -86,6 +92,9 @@ function sweep(arm: ArmConfig, config: Config): Arm[] {
       temperature: set.temperature,
       max_output: set.max_output,
       extra_body: set.extra_body,
+      tools: set.tools?.map((name) => pickName(Object.keys(extensions.tools), name, "tool")),
+      hooks: set.hooks?.map((name) => pickName(Object.keys(extensions.hooks), name, "hook")),
+      options: set.options,
     };
   });
 }

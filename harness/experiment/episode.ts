@@ -2,6 +2,7 @@ import type { AgentEvent, TurnEnd } from "../agent/events.ts";
 import { append, runTurn } from "../agent/loop.ts";
 import type { Message } from "../agent/messages.ts";
 import { type Conversation, type Hook, type Model, type Reply, TurnStopped } from "../agent/seams.ts";
+import type { Extensions } from "../context/extensions.ts";
 import { type ConstraintResult, probe } from "../grading/probes.ts";
 import { transcriptOf } from "../grading/transcript.ts";
 import { type CheckResult, verify } from "../grading/verifier.ts";
@@ -26,6 +27,7 @@ export interface EpisodeSetup {
   readonly connect: (onRetry: (cause: string) => void) => Model;
   readonly workspace: Workspace;
   readonly sandboxes: Sandboxes;
+  readonly extensions: Extensions;
   readonly window: number | null;
   /** Whether to ask the recall question. */
   readonly probes: boolean;
@@ -70,15 +72,16 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
       return { ...result, content: courier.carry(result.content, { position: "tool", turn }) };
     },
   };
-  const tools = toolsFor(task, setup);
   const model = setup.connect((detail) => emit({ type: "notice", kind: "retry", detail }));
-  const { agent: own, aside } = assemble(arm, {
+  const hooks = [watcher, ...setup.hooks ?? []];
+  const { agent: own, aside, end: release } = assemble(arm, {
+    ...setup,
     model,
-    tools,
-    hooks: [watcher, ...setup.hooks ?? []],
+    tools: toolsFor(task, setup),
+    hooks,
     emit,
-    window: setup.window,
   });
+  const { tools } = own;
   const agent = setup.lead ? ledBy(own, setup.lead) : own;
   const conversation: Conversation = { history: [], view: [] };
   const say = (role: "system" | "user", text: string): void =>
@@ -112,6 +115,8 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
   } catch (error) {
     const cancelled = signal.aborted || (error instanceof TurnStopped && error.stop === "cancelled");
     end = cancelled ? { stop: "cancelled" } : { stop: "machine_error", detail: messageOf(error) };
+  } finally {
+    await release();
   }
   return { ...end, events, checks: [], constraints: [], seconds };
 }

@@ -28,7 +28,7 @@ const PYTEST = "python -m pytest -q -p no:cacheprovider --continue-on-collection
 /** The task's files, and what was found out, for the user to read. */
 export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ files: Files; notes: string[] }> {
   const { repo, fix } = choice;
-  const commit = await commitId(repo, choice.commit ?? (fix ? `${await commitId(repo, fix)}^` : "HEAD"));
+  const commit = fix && !choice.commit ? await parentOf(repo, fix) : await commitId(repo, choice.commit ?? "HEAD");
   const base = await filesAt(repo, commit);
   const changed = [...fix ? await filesAt(repo, fix) : []].filter(([path, file]) => !sameBytes(file, base.get(path)));
   const hidden: Files = new Map(changed.filter(([path]) => matchesGlob(path, TEST_FILES)));
@@ -50,6 +50,7 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
   const task = nativeTask({ name: repo, folder: ".", files: filesOf({ "task.yaml": stringify(draft) }) }, { base });
   await prepareSandboxes([task], stage);
 
+  let output = "";
   const outcomesWith = async (...layers: Files[]): Promise<Map<string, string>> => {
     const files = layers.reduce(overlay, base);
     const run = await runSuite(task.checks[0] as CommandCheck, { ...task, workspace: files }, {
@@ -63,6 +64,7 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
         `Found no tests: ${run.fault ?? brief(run.output.slice(-300), 300)}\nCheck --test and --setup`,
       );
     }
+    output = run.output;
     // Of several tests with one name, the worst stands.
     const worstLast = run.outcomes.toSorted((a, b) => Number(b.status === "passed") - Number(a.status === "passed"));
     return new Map(worstLast.map(({ names, status }) => [names[0]!, status]));
@@ -72,6 +74,14 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
   const before = await outcomesWith(hidden);
   const tests = fix ? named(await outcomesWith(hidden, solution), "passed") : named(before, "passed", "failed");
   const goals = tests.filter((name) => before.get(name) !== "passed");
+  if (goals.length === 0 && fix && tests.length < before.size) {
+    const cause = /^E +\w*Error.*/m.exec(output)?.[0] ?? output.slice(-200);
+    throw new UsageError(
+      `The tests that fail before ${fix} also fail after it: ${
+        brief(cause)
+      }\nIf a package is missing, give a --setup that installs it`,
+    );
+  }
   if (goals.length === 0) {
     throw new UsageError(
       fix
@@ -95,6 +105,14 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
       ...choice.prompt ? [] : ["Read the prompt in task.yaml: it must tell the agent all that the tests require."],
     ],
   };
+}
+
+async function parentOf(repo: string, fix: string): Promise<string> {
+  return await commitId(repo, `${await commitId(repo, fix)}^`).catch(() => {
+    throw new UsageError(
+      `${repo}: there is no commit before ${fix} to start from. Name a later --fix, or fetch more history`,
+    );
+  });
 }
 
 /** An editable install points at /workspace, so each test run imports the code that is being graded. */

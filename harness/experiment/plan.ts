@@ -1,3 +1,4 @@
+import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
 import { backendOf, DEFAULT_STALL_SECONDS, type Endpoint } from "../models/endpoint.ts";
@@ -39,6 +40,7 @@ export interface Plan extends Endpoint {
     readonly network: string;
     readonly pass_env: readonly string[];
   };
+  readonly plugins: Extensions["plugins"];
   /** The first is the baseline. */
   readonly arms: readonly Arm[];
   /** `rules` counts those that can be lost. */
@@ -84,10 +86,14 @@ export function concurrencyOf({ concurrency }: Config, endpoint: Endpoint): numb
 export interface PlanParts {
   readonly endpoint: Endpoint;
   readonly tasks: readonly Task[];
+  readonly extensions?: Extensions;
   readonly granted?: { readonly network: string; readonly passed: Readonly<Record<string, string>> };
 }
 
-export function planOf({ out: _, ...config }: Config, { endpoint, tasks: loaded, granted }: PlanParts): Plan {
+export function planOf(
+  { out: _, ...config }: Config,
+  { endpoint, tasks: loaded, granted, extensions = BUILT_IN }: PlanParts,
+): Plan {
   const { runs = 3 } = config;
   const tasks = loaded.map(({ name, hash, tags, constraints }) => ({
     name,
@@ -99,7 +105,7 @@ export function planOf({ out: _, ...config }: Config, { endpoint, tasks: loaded,
   if (config.primary_metric === "obeyed_rate" && !hasRules) {
     throw new UsageError("No task has a rule that can be lost, so obeyed_rate cannot decide. Choose pass_rate or cost");
   }
-  const arms = armsOf(config);
+  const arms = armsOf(config, extensions);
   if (runs * arms.length * tasks.length > MAX_EPISODES) {
     throw new UsageError(`That is more than ${MAX_EPISODES} episodes. Lower --runs`);
   }
@@ -127,6 +133,7 @@ export function planOf({ out: _, ...config }: Config, { endpoint, tasks: loaded,
       network: granted?.network ?? "none",
       pass_env: Object.keys(granted?.passed ?? {}),
     },
+    plugins: extensions.plugins,
     arms,
     tasks,
   };
@@ -146,12 +153,22 @@ export const ADJUSTABLE = [
 
 /** All that makes two plans the same design, by the name of each part. A server's address is no part of it. */
 export function fixedParts(
-  { backend, model, prices, arms, tasks, settings, config, fork }: Plan,
+  { backend, model, prices, plugins, arms, tasks, settings, config, fork }: Plan,
 ): Record<string, unknown> {
   const free: readonly string[] = [...ADJUSTABLE, "tasks", "tags", "pass_env"];
   const fixed = Object.fromEntries(Object.entries(settings).filter(([name]) => !free.includes(name)));
   return JSON.parse(
-    JSON.stringify({ backend, model, prices, arms, tasks, ...fixed, image: config.image ?? null, fork: fork ?? null }),
+    JSON.stringify({
+      backend,
+      model,
+      prices,
+      plugins,
+      arms,
+      tasks,
+      ...fixed,
+      image: config.image ?? null,
+      fork: fork ?? null,
+    }),
   );
 }
 

@@ -5,6 +5,7 @@ import { estimateTokens } from "../context/tokens.ts";
 import { auditUntouched } from "../grading/audit.ts";
 import { UsageError } from "../input/errors.ts";
 import { addUsage, costOf, NO_USAGE, withoutCache } from "../models/prices.ts";
+import { requireSystem } from "../sandbox/system.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { systemPrompt } from "./episode.ts";
@@ -14,8 +15,19 @@ import { attemptOn, rehearse } from "./rehearsal.ts";
 import type { Stage } from "./stage.ts";
 import { toolsFor } from "./toolbox.ts";
 
+/** Refuses a plan that cannot work or would waste money. */
+export async function preflight(plan: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): Promise<void> {
+  checkBudgets(plan, { tasks, stage });
+  await prepareSandboxes(tasks, stage);
+  if (!plan.simulated) await refuseFreePasses(tasks, stage);
+}
+
 /** Checks each task's sandbox, builds its image and runs its setup, so that none of them fails after money is spent. */
-export async function prepareSandboxes(tasks: readonly Task[], { sandboxes }: Stage): Promise<void> {
+export async function prepareSandboxes(
+  tasks: readonly Task[],
+  { sandboxes, extensions, signal }: Stage,
+): Promise<void> {
+  if (extensions.needsSystem) await requireSystem(signal);
   for (const { name, environment } of tasks) {
     if (!environment) continue;
     await sandboxes.shell(environment).catch((error) => {
@@ -25,7 +37,7 @@ export async function prepareSandboxes(tasks: readonly Task[], { sandboxes }: St
 }
 
 /** Refuses tasks that pass with no work done: paying to run them would measure nothing. */
-export async function refuseFreePasses(tasks: readonly Task[], stage: Stage): Promise<void> {
+async function refuseFreePasses(tasks: readonly Task[], stage: Stage): Promise<void> {
   const findings = await pLimit(4).map(tasks, (task) => auditUntouched(task, attemptOn(stage)));
   stage.signal.throwIfAborted();
   const names = tasks.filter((_, index) => !findings[index]!.ok).map(({ name }) => `"${name}"`);
@@ -35,7 +47,7 @@ export async function refuseFreePasses(tasks: readonly Task[], stage: Stage): Pr
 }
 
 /** Refuses a budget that the parts which no strategy drops would fill by themselves. */
-export function checkBudgets(plan: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): void {
+function checkBudgets(plan: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): void {
   const workspace = new Workspace(stage.folder, new Map());
   for (const task of tasks) {
     const tools = estimateTokens(toolsFor(task, { ...stage, workspace }));

@@ -26,7 +26,11 @@ export class Provider {
 
   constructor(
     readonly endpoint: Endpoint & { readonly settings: ProviderSettings },
-    readonly access: { readonly apiKey: string | undefined; readonly signal: AbortSignal },
+    readonly access: {
+      readonly apiKey: string | undefined;
+      readonly signal: AbortSignal;
+      readonly adapter?: Model | undefined;
+    },
   ) {
     this.wallet = new Wallet(endpoint.prices, endpoint.settings);
     this.signal = AbortSignal.any([access.signal, this.#halt.signal]);
@@ -52,7 +56,9 @@ export class Provider {
     const connection = simulated
       ? { handler: mockHandler(playbook ? [playbook] : [], mock) }
       : { apiKey: this.access.apiKey, stallSeconds: settings.stall_timeout };
-    const model = this.wallet.paying(retrying(connect(this.endpoint, options, connection), settings, onRetry));
+    const model = this.wallet.paying(
+      retrying(this.access.adapter ?? connect(this.endpoint, options, connection), settings, onRetry),
+    );
     return async (request) => {
       // Calls in flight are paid for either way, so a limit lets them finish and only stops new ones.
       if (this.stopped) throw new TurnStopped("cancelled", this.stopped);

@@ -47,7 +47,7 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly cache_breaks: readonly (CacheBreak & { readonly cost_usd: number | null })[];
   readonly notices: Readonly<Record<string, number>>;
   readonly served_by: readonly string[];
-  readonly timing: { readonly seconds: number; readonly first_token_ms: number | null };
+  readonly timing: { readonly seconds: number; readonly first_token_ms: number | null; readonly resumed?: true };
   /** The trace's file, inside the experiment's folder. */
   readonly trace: string;
 }
@@ -63,7 +63,7 @@ export function usageIn(events: readonly (EpisodeEvent | TraceEvent)[], test: (p
 
 export function recordOf(
   result: EpisodeResult,
-  about: EpisodeKey & { simulated: boolean; prices: Prices | null; trace: string },
+  about: EpisodeKey & { simulated: boolean; prices: Prices | null; trace: string; resumed: boolean },
 ): EpisodeRecord {
   const { events, stop, detail, checks, constraints, seconds } = result;
   const paid = events.filter((event) => event.type === "call");
@@ -108,7 +108,11 @@ export function recordOf(
     cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item.tokens, about.prices) })),
     notices,
     served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],
-    timing: { seconds, first_token_ms: steps.length > 0 ? Math.round(waited / steps.length) : null },
+    timing: {
+      seconds,
+      first_token_ms: steps.length > 0 ? Math.round(waited / steps.length) : null,
+      ...about.resumed && { resumed: true },
+    },
     trace: about.trace,
   };
 }

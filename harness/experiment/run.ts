@@ -20,6 +20,8 @@ export interface RunOptions {
   readonly store: Store;
   readonly stage: Stage;
   readonly apiKey: string | undefined;
+  /** A model in place of the plan's backend. */
+  readonly adapter?: Model | undefined;
   readonly onProgress?: (progress: Progress) => void;
 }
 
@@ -37,7 +39,7 @@ export interface Progress {
  * Says why, if some did not finish.
  */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<string | undefined> {
-  const provider = new Provider(plan, { apiKey: options.apiKey, signal: options.stage.signal });
+  const provider = new Provider(plan, { ...options, signal: options.stage.signal });
   const earlier = readResults(options.store.folder);
   for (const usage of usagesIn(earlier)) provider.wallet.charge(usage);
   const settled = new Set(latest(earlier).filter(({ verdict }) => verdict !== "error").map(keyOf));
@@ -88,6 +90,7 @@ async function runOne(
   const name = `traces/${episodeId(key)}${attempt > 1 ? `.attempt${attempt}` : ""}.jsonl`;
   const trace = new TraceFile(join(store.folder, name));
   const journal = new Journal(trace.earlier);
+  const resumed = trace.earlier.some(({ type }) => type === "call");
   const abandoned: CallEvent[] = [];
 
   // Calls that the episode no longer makes were paid for all the same.
@@ -128,6 +131,7 @@ async function runOne(
       simulated,
       prices,
       trace: name,
+      resumed,
     });
     store.add(record);
     return record;

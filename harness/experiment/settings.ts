@@ -49,6 +49,9 @@ const armShape = {
   reasoning_effort: text.toLowerCase().optional(),
   temperature: z.number().min(0).max(2).optional(),
   max_output: count.optional().describe("Tokens allowed in one reply."),
+  tools: list(text).optional().describe("Tools from plugins, to add."),
+  hooks: list(text).optional().describe("Hooks from plugins, to run in this order."),
+  options: z.record(z.string(), z.unknown()).optional().describe("Anything, for the arm's plugins to read."),
   extra_body: z.record(z.string(), z.unknown()).refine(
     (body) => !["model", "messages", "tools", "stream"].some((field) => field in body),
     "cannot set model, messages, tools or stream",
@@ -77,6 +80,7 @@ const configShape = {
   runs: count.max(100_000).optional(),
   tasks: list(text).optional(),
   tags: list(text.toLowerCase()).optional(),
+  plugins: list(text).optional(),
   strategies: list(text).optional(),
   arms: z.union([z.array(namedArm), armsByName]).refine((arms) => arms.length > 0, "is empty").optional(),
   context_budget: oneOrMore(count).optional(),

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { Sandboxes, type SandboxOptions } from "../sandbox/sandboxes.ts";
 
 /** What the episodes of one command share. */
@@ -6,13 +7,14 @@ export interface Stage {
   /** Holds their workspaces. */
   readonly folder: string;
   readonly sandboxes: Sandboxes;
+  readonly extensions: Extensions;
   readonly signal: AbortSignal;
 }
 
 /** Runs `work` with a stage under `root`, and afterwards leaves only the workspaces that it kept. */
 export async function withStage<T>(
-  { root = "workspaces", signal, network, image }:
-    & { root?: string }
+  { root = "workspaces", signal, network, image, extensions = BUILT_IN }:
+    & { root?: string; extensions?: Extensions }
     & Pick<SandboxOptions, "signal" | "network" | "image">,
   work: (stage: Stage) => Promise<T>,
 ): Promise<T> {
@@ -20,7 +22,7 @@ export async function withStage<T>(
   Deno.mkdirSync(folder, { recursive: true });
   const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, network, image });
   try {
-    return await work({ folder, sandboxes, signal });
+    return await work({ folder, sandboxes, extensions, signal });
   } finally {
     sandboxes.embedded.close();
     try {

@@ -92,7 +92,7 @@ export function savePlan(folder: string, plan: Plan): void {
 }
 
 /** The system holds the lock for as long as the file is open, so one that a killed process held is never stale. */
-async function lockFolder(folder: string): Promise<Deno.FsFile> {
+export async function lockFolder(folder: string): Promise<Deno.FsFile> {
   const file = Deno.openSync(join(folder, ".lock"), { create: true, write: true });
   let timer: ReturnType<typeof setTimeout> | undefined;
   const locking = file.lock(true).then(() => true);

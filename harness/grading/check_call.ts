@@ -8,7 +8,7 @@ import type { Finding, Submission } from "./verifier.ts";
 export async function checkCall(check: CallCheck, { files, sandboxes, signal }: Submission): Promise<Finding> {
   const [path, name] = check.call.replace(/^\.\//, "").split("#") as [string, string];
   const work = check.cases.map(({ args }) => ({ kind: "call" as const, path, name, args }));
-  const outcomes = await sandboxes.embedded.run({ files, work, seconds: check.timeout }, signal);
+  const outcomes = await sandboxes.embedded.run({ files, work, seconds: check.timeout, repeats: true }, signal);
   const faults = check.cases.flatMap((expected, index) => {
     const outcome = outcomes[index];
     if (outcome && fits(expected, outcome)) return [];

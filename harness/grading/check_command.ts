@@ -73,7 +73,7 @@ export async function runSuite(
   const failed = (fault: string): { outcomes: []; fault: string; output: string } => ({ outcomes: [], fault, output });
   if (result.stopped) return failed(result.stopped);
   if (reports.size === 0) {
-    return failed(`it wrote no report, and exited with ${result.exit}: ${brief(output.slice(-160))}`);
+    return failed(`it wrote no report, and exited with ${result.exit}: ${brief(output.slice(-400), 400)}`);
   }
   try {
     return { outcomes: [...reports.values()].flatMap((file) => parseReport(textOf(file))), output };

@@ -1,6 +1,6 @@
 /** Reading what a test runner reports. */
 import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { Parser, Result } from "tap-parser";
+import { Parser, type Result } from "tap-parser";
 
 export interface TestOutcome {
   /** The fullest name first, then the shorter ones by which a check may also name it. */

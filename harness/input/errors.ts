@@ -12,14 +12,19 @@ export function nearest(name: string, valid: readonly string[]): string {
   return closest(name.slice(0, 100).toLowerCase(), valid);
 }
 
-/** The row of `table` that the user named, in any letter case. */
-export function pick<T>(table: Readonly<Record<string, T>>, name: string, what: string): T {
-  const names = Object.keys(table);
+/** The one of `names` that the user meant, in any letter case. */
+export function pickName<Name extends string>(names: readonly Name[], name: string, what: string): Name {
   const found = names.find((key) => key.toLowerCase() === name.trim().toLowerCase());
-  if (found !== undefined) return table[found]!;
-  throw new UsageError(
-    `Unknown ${what} "${name}". Did you mean "${nearest(name, names)}"?\nChoose from: ${names.join(", ")}`,
-  );
+  if (found !== undefined) return found;
+  const advice = names.length > 0
+    ? `Did you mean "${nearest(name, names)}"?\nChoose from: ${names.join(", ")}`
+    : "Load its plugin with --plugins";
+  throw new UsageError(`Unknown ${what} "${name}". ${advice}`);
+}
+
+/** The row of `table` that the user named. */
+export function pick<T>(table: Readonly<Record<string, T>>, name: string, what: string): T {
+  return table[pickName(Object.keys(table), name, what)]!;
 }
 
 export function isDiskFull(error: unknown): boolean {

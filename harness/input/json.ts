@@ -3,11 +3,11 @@ import { UsageError } from "./errors.ts";
 import { mainIssue, plainIssue } from "./schema.ts";
 import { decodeText, readUserFile } from "./text.ts";
 
-export function parseJson(text: string, place: string): unknown {
+export function parseJson(text: string, place: string, fix = "Mend it, or restore the file"): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new UsageError(`${place}: is not valid JSON. Mend it, or restore the file`);
+    throw new UsageError(`${place}: is not valid JSON. ${fix}`);
   }
 }
 
@@ -17,8 +17,10 @@ export function readJson(path: string): unknown {
 
 /** The values of a JSON Lines text. Blank lines do not count. */
 export function parseJsonLines(text: string, name: string): { value: unknown; line: number }[] {
-  return text.split("\n").flatMap((text, index) =>
-    text.trim() ? [{ value: parseJson(text, `${name}:${index + 1}`), line: index + 1 }] : []
+  return text.split(/\r\n?|\n/).flatMap((text, index) =>
+    text.trim()
+      ? [{ value: parseJson(text, `${name}:${index + 1}`, "Each line must be one whole object"), line: index + 1 }]
+      : []
   );
 }
 

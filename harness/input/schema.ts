@@ -50,7 +50,10 @@ export const text = z.string({
 }).regex(/\S/, "is empty");
 
 const whole = "must be a whole number, 1 or more";
-export const count = z.int({ error: ({ input }) => input === undefined ? "is missing" : whole }).min(1, whole);
+export const count = z.int({
+  error: ({ input }) =>
+    input === undefined ? "is missing" : typeof input === "string" ? `${whole}, with no quotes` : whole,
+}).min(1, whole);
 
 /** A regular expression, compiled by `regExp`. */
 export const pattern = text.superRefine((source, context) => {

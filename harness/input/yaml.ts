@@ -20,15 +20,19 @@ export function readYaml<T>(file: { name: string; bytes: Uint8Array }, schema: z
   if (file.bytes.length > MAX_BYTES) {
     throw new UsageError(`${file.name}:1: is larger than the limit of 2 MiB. Move bulk data into files of its own`);
   }
-  const source = decodeText(file.bytes, file.name).replaceAll("\r\n", "\n");
+  const source = decodeText(file.bytes, file.name).replace(/\r\n?/g, "\n");
   const fail = (offset: number, message: string): UsageError =>
     new UsageError(`${file.name}:${source.slice(0, offset).split("\n").length}: ${message}`);
 
+  const oddSpace = /^[ -]*(?:\w+:)?\u00a0/m.exec(source);
   const tooDeep = firstTooDeep(source);
   if (tooDeep !== undefined) throw fail(tooDeep, `is nested more than ${MAX_DEPTH} levels deep. Flatten it`);
   // The library's own check for repeated keys takes quadratic time; `firstFault` does not.
   const document = parseDocument(source, { prettyErrors: false, uniqueKeys: false, merge: true });
   const [error] = [...document.errors, ...document.warnings];
+  if (error && oddSpace) {
+    throw fail(oddSpace.index, "has a no-break space, as pasted text can. Type a plain space there");
+  }
   if (error) throw fail(error.pos[0], `${error.message}. ${HINTS[error.code] ?? "Check the quotes and indentation"}`);
   const fault = firstFault(document);
   if (fault) throw fail(...fault);

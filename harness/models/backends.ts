@@ -12,6 +12,8 @@ export interface ModelOptions {
 }
 
 export interface Backend {
+  /** Default: `openai`. */
+  readonly protocol?: "openai" | "anthropic";
   readonly baseUrl?: string;
   readonly model?: string;
   /** `<env>_API_KEY`, `<env>_BASE_URL` and `<env>_MODEL` configure it. */
@@ -31,6 +33,8 @@ export interface Backend {
   readonly maxOutputField?: string;
   /** The request fields that turn thinking on or off. */
   readonly thinking: (on: boolean) => Record<string, unknown>;
+  /** The request fields for a reasoning effort, where that is not `reasoning_effort`. */
+  readonly effort?: (effort: string) => Record<string, unknown>;
   /** Request fields that a model needs, unless the arm sets them. */
   readonly defaults?: (model: string) => Record<string, unknown>;
   /** What to change on the server when it lacks something. */
@@ -80,6 +84,22 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
       "gpt-6-luna": { input: 0.1, cached: 0.01, written: 0.125, output: 0.5, as_of: SECOND_HAND },
       "gpt-6.1-terra": { input: 1, cached: 0.05, written: 1.25, output: 5, as_of: SECOND_HAND },
     },
+  },
+  anthropic: {
+    protocol: "anthropic",
+    baseUrl: "https://api.anthropic.com",
+    model: "claude-haiku-5-5",
+    env: "ANTHROPIC",
+    hosted: true,
+    keyPrefix: "sk-ant-",
+    thinking: (on) => ({ thinking: { type: on ? "adaptive" : "disabled" } }),
+    effort: (effort) => ({ output_config: { effort } }),
+    prices: {
+      "claude-haiku-5-5": { input: 0.1, cached: 0.01, written: 0.125, output: 0.5, as_of: SECOND_HAND },
+      "claude-sonnet-5-5": { input: 2, cached: 0.1, written: 2.5, output: 10, as_of: SECOND_HAND },
+      "claude-opus-5-5": { input: 4, cached: 0.2, written: 5, output: 20, as_of: SECOND_HAND },
+    },
+    fixes: { cache: "Some models cache no prefix under 4,096 tokens, which is more than this check sends" },
   },
   openrouter: {
     baseUrl: "https://openrouter.ai/api/v1",

@@ -1,13 +1,13 @@
-import OpenAI from "openai";
 import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
 import { brief } from "../input/text.ts";
 import { faultOf, ProviderFault } from "./faults.ts";
-import { Assembly, type ReasoningField, toolToWire, toWire, type WireChunk } from "./wire.ts";
+import { Assembly, type ReasoningField, type WireChunk } from "./wire.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
 export interface ClientOptions {
+  readonly protocol: keyof typeof PROTOCOLS;
   readonly baseUrl: string;
   readonly apiKey: string | undefined;
   readonly model: string;
@@ -21,32 +21,38 @@ export interface ClientOptions {
   readonly handler?: Handler;
 }
 
-/** A model behind an OpenAI-compatible endpoint. One call is one attempt: retries are the caller's. */
-export function openAiModel(options: ClientOptions): Model {
-  const { apiKey, handler } = options;
-  const client = new OpenAI({
-    baseURL: options.baseUrl,
-    // Left undefined, these would be read from OPENAI_* variables and sent to whichever host this is.
-    apiKey: apiKey ?? "none",
-    organization: null,
-    project: null,
-    maxRetries: 0,
-    timeout: 2 ** 31 - 1,
-    logLevel: "off",
-    ...(handler ? { fetch: async (url, init) => await handler(new Request(url, init)) } : {}),
-  });
-  // A server that sends reasoning may insist on the field in every reply, even one whose reasoning was cleared.
-  let always = options.reasoning?.always ?? false;
+/** All that differs between providers' APIs. */
+export interface Protocol {
+  /** Sends a request, and yields its reply as Chat Completions chunks. */
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<WireChunk>;
+  /** The SDK's error classes. */
+  readonly errors: Record<"APIConnectionError" | "APIError", new (...args: never[]) => HttpError>;
+}
+
+type HttpError = Error & {
+  readonly status?: number | undefined;
+  readonly code?: unknown;
+  readonly headers?: Headers | undefined;
+};
+
+/** An SDK is loaded only when it is used. */
+const PROTOCOLS = {
+  openai: async (options: ClientOptions): Promise<Protocol> => (await import("./openai.ts")).openAiProtocol(options),
+  anthropic: async (options: ClientOptions): Promise<Protocol> =>
+    (await import("./anthropic.ts")).anthropicProtocol(options),
+};
+
+/** A model behind an HTTP endpoint. One call is one attempt: retries are the caller's. */
+export function httpModel(options: ClientOptions): Model {
+  const { apiKey } = options;
+  let loading: Promise<Protocol> | undefined;
   return async (request) => {
+    const protocol = await (loading ??= PROTOCOLS[options.protocol](options));
     try {
-      always ||= request.messages.some((message) => message.role === "assistant" && message.reasoning !== "");
-      return await complete(client, request, {
-        ...options,
-        reasoning: options.reasoning && { ...options.reasoning, always },
-      });
+      return await complete(protocol, request, options);
     } catch (error) {
       request.signal.throwIfAborted();
-      const fault = classify(error, options.baseUrl);
+      const fault = classify(error, { ...protocol, baseUrl: options.baseUrl });
       // Some servers quote the key that they reject.
       if (apiKey && apiKey.length >= 6) fault.message = fault.message.replaceAll(apiKey, "[key]");
       fault.message = brief(fault.message, 500);
@@ -55,23 +61,13 @@ export function openAiModel(options: ClientOptions): Model {
   };
 }
 
-async function complete(client: OpenAI, request: ModelRequest, options: ClientOptions): Promise<Reply> {
-  const body = {
-    model: options.model,
-    messages: request.messages.map((message) => toWire(message, options.reasoning)),
-    ...(request.tools.length > 0 ? { tools: request.tools.map(toolToWire) } : {}),
-    stream: true,
-    stream_options: { include_usage: true },
-    ...options.body,
-    ...(request.maxOutput ? { [options.maxOutputField]: request.maxOutput } : {}),
-  } as unknown as OpenAI.ChatCompletionCreateParamsStreaming;
-
+async function complete(protocol: Protocol, request: ModelRequest, options: ClientOptions): Promise<Reply> {
   const assembly = new Assembly(request);
   const started = performance.now();
   let firstToken: number | undefined;
   await watched(request.signal, options.stallMs, async (signal, progress) => {
-    for await (const chunk of await client.chat.completions.create(body, { signal })) {
-      if (!assembly.add(chunk as WireChunk)) continue;
+    for await (const chunk of protocol.stream(request, signal)) {
+      if (!assembly.add(chunk)) continue;
       firstToken ??= performance.now();
       progress();
     }
@@ -89,7 +85,7 @@ async function complete(client: OpenAI, request: ModelRequest, options: ClientOp
 }
 
 /** Runs `work`, and aborts it when `outer` aborts or when it reports no progress for `stallMs`. */
-export async function watched(
+async function watched(
   outer: AbortSignal,
   stallMs: number,
   work: (signal: AbortSignal, progress: () => void) => Promise<void>,
@@ -115,12 +111,12 @@ export async function watched(
   controller.signal.throwIfAborted();
 }
 
-function classify(error: unknown, baseUrl: string): TurnStopped {
+function classify(error: unknown, { errors, baseUrl }: Protocol & { baseUrl: string }): TurnStopped {
   if (error instanceof TurnStopped) return error;
-  if (error instanceof OpenAI.APIConnectionError) {
+  if (error instanceof errors.APIConnectionError) {
     return new ProviderFault(`Cannot reach ${new URL(baseUrl).origin}. Is the server running?`, "reconnect");
   }
-  if (!(error instanceof OpenAI.APIError)) return new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
+  if (!(error instanceof errors.APIError)) return new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
   const code = typeof error.code === "string" && error.code !== "invalid_request_error" ? ` (${error.code})` : "";
   // Gateways that have already answered 200 put the status in the error's code.
   const status = error.status ?? (typeof error.code === "number" ? error.code : undefined);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { asAnthropic } from "../testing/anthropic.ts";
 import { never } from "../testing/experiments.ts";
 import { assistant, call } from "../testing/scripted.ts";
 import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
@@ -8,6 +9,7 @@ import { faultOf, ProviderFault } from "./faults.ts";
 import { addUsage, costOf, NO_USAGE } from "./prices.ts";
 import { retrying, waitAfter } from "./retry.ts";
 
+const PROTOCOLS = ["custom", "anthropic"];
 const hello = [{ role: "user", content: "Hello" }];
 const done = delta({ content: "Hi" }, "stop");
 
@@ -16,7 +18,7 @@ async function ask(
   respond,
   { backend = "custom", model = "m", options = {}, messages = hello, stallSeconds, attempts = 1 } = {},
 ) {
-  await using server = standIn(respond);
+  await using server = standIn(backend === "anthropic" ? asAnthropic(respond) : respond);
   const endpoint = endpointOf({ backend, model, base_url: server.url }, () => undefined);
   const retries = [];
   const once = connect(endpoint, options, { apiKey: "sk-planted-key", stallSeconds });
@@ -43,9 +45,10 @@ for (const backend of Object.keys(BACKENDS).filter((name) => name !== "mock")) {
       backend,
       options: { temperature: 0, thinking: false, max_output: 9 },
     });
-    assert.deepEqual(reply.message, { role: "assistant", content: "", reasoning: "AABB", calls: [call("f", {}, "c")] });
+    const { opaque: _, ...message } = reply.message;
+    assert.deepEqual(message, { role: "assistant", content: "", reasoning: "AABB", calls: [call("f", {}, "c")] });
     assert.deepEqual(reply.usage, { prompt: 1000, cached: 900, output: 5 });
-    assert.equal(headers.get("authorization"), "Bearer sk-planted-key");
+    assert.equal(headers.get("x-api-key") ?? headers.get("authorization").replace("Bearer ", ""), "sk-planted-key");
     assert.deepEqual([body.temperature, body[backend === "openai" ? "max_completion_tokens" : "max_tokens"]], [0, 9]);
     assert.match(JSON.stringify(body), /"type":"disabled"|"reasoning_effort":"none"|"enable(d|_thinking)":false/);
   });
@@ -172,30 +175,40 @@ for (
     ],
   ]
 ) {
-  Deno.test(`${fault} is tried again, and nothing of the failed try is kept`, async () => {
-    let count = 0;
-    const { reply, retries } = await ask(() => count++ < 1 ? respond() : events(done), { attempts: 3, stallSeconds });
-    assert.deepEqual([reply.message, retries.length], [assistant("Hi"), 1]);
-  });
+  for (const backend of PROTOCOLS) {
+    Deno.test(`${backend}: ${fault} is tried again, and nothing of the failed try is kept`, async () => {
+      let count = 0;
+      const { reply, retries } = await ask(() => count++ < 1 ? respond() : events(done), {
+        backend,
+        attempts: 3,
+        stallSeconds,
+      });
+      assert.deepEqual([reply.message, retries.length], [assistant("Hi"), 1]);
+    });
+  }
 }
 
-Deno.test("tries are bounded, a fault that will not pass is not retried, and no message holds the key", async () => {
-  for (
-    const [status, message, tries, stop, remedy] of [
-      [500, "Oops", 3, "provider_error", "retry"],
-      [400, "Bad request", 1, "provider_error", "give_up"],
-      [401, "Incorrect API key: sk-planted-key", 1, "provider_error", "halt"],
-      [402, "Insufficient Balance", 1, "provider_error", "halt"],
-      [429, "You are out of credit: insufficient_quota", 1, "provider_error", "halt"],
-      [400, "This model's maximum context length is 1048576 tokens. (request_id: 7)", 1, "overflow"],
-      [400, "request (6029 tokens) exceeds the available context size (4096 tokens)", 1, "overflow"],
-    ]
-  ) {
-    const { error, sent } = await ask(() => refusal(status, message), { attempts: 3 });
-    assert.deepEqual([sent.length, error.stop, error.remedy], [tries, stop, remedy]);
-    assert.doesNotMatch(error.message, /sk-planted/);
-  }
-});
+for (const backend of PROTOCOLS) {
+  Deno.test(`${backend}: tries are bounded, a fault that will not pass is not retried, and no message holds the key`, async () => {
+    for (
+      const [status, message, tries, stop, remedy] of [
+        [500, "Oops", 3, "provider_error", "retry"],
+        [400, "Bad request", 1, "provider_error", "give_up"],
+        [401, "Incorrect API key: sk-planted-key", 1, "provider_error", "halt"],
+        [400, "Your credit balance is too low to access the API", 1, "provider_error", "halt"],
+        [400, "prompt is too long: 210000 tokens > 200000 maximum", 1, "overflow"],
+        [402, "Insufficient Balance", 1, "provider_error", "halt"],
+        [429, "You are out of credit: insufficient_quota", 1, "provider_error", "halt"],
+        [400, "This model's maximum context length is 1048576 tokens. (request_id: 7)", 1, "overflow"],
+        [400, "request (6029 tokens) exceeds the available context size (4096 tokens)", 1, "overflow"],
+      ]
+    ) {
+      const { error, sent } = await ask(() => refusal(status, message), { backend, attempts: 3 });
+      assert.deepEqual([sent.length, error.stop, error.remedy], [tries, stop, remedy]);
+      assert.doesNotMatch(error.message, /sk-planted/);
+    }
+  });
+}
 
 Deno.test("waits double up to a cap, and are never shorter than Retry-After", () => {
   const policy = { max_attempts: 20, retry_delay: 0.5 };

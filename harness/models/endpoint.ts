@@ -1,8 +1,8 @@
 /** From what the user set to a model that can be called. */
 import type { Model } from "../agent/seams.ts";
-import { pick, UsageError } from "../input/errors.ts";
+import { pick, pickName, UsageError } from "../input/errors.ts";
 import { type Backend, BACKENDS, type ModelOptions } from "./backends.ts";
-import { type Handler, openAiModel } from "./client.ts";
+import { type Handler, httpModel } from "./client.ts";
 import type { Prices } from "./prices.ts";
 
 /** Where requests go. It holds no key, so it can be stored. */
@@ -25,8 +25,8 @@ export type Environment = (name: string) => string | undefined;
 
 /** What `choice` leaves open comes from the environment, else from the backend's row. */
 export function endpointOf(choice: EndpointChoice, env: Environment): Endpoint {
-  const rows = Object.fromEntries(Object.entries(BACKENDS).map(([name, row]) => [name, { name, row }]));
-  const { name, row } = pick(rows, choice.backend ?? env("HARNESSLAB_BACKEND") ?? "mock", "backend");
+  const name = pickName(Object.keys(BACKENDS), choice.backend ?? env("HARNESSLAB_BACKEND") ?? "mock", "backend");
+  const row = BACKENDS[name]!;
   if (row.simulated && choice.base_url) {
     throw new UsageError("The mock backend has no address. Add --backend to say what is at that --base-url");
   }
@@ -70,8 +70,13 @@ export function connect(endpoint: Endpoint, options: ModelOptions, connection: C
   const row = backendOf(endpoint);
   const { thinking, reasoning_effort, temperature, max_output } = options;
   const { maxOutputField = "max_tokens" } = row;
-  const set = Object.entries({ reasoning_effort, temperature, [maxOutputField]: max_output });
-  return openAiModel({
+  const set = Object.entries({
+    ...reasoning_effort && (row.effort?.(reasoning_effort) ?? { reasoning_effort }),
+    temperature,
+    [maxOutputField]: max_output,
+  });
+  return httpModel({
+    protocol: row.protocol ?? "openai",
     baseUrl: endpoint.base_url,
     model: endpoint.model,
     apiKey: connection.apiKey,

@@ -21,7 +21,7 @@ export class ProviderFault extends TurnStopped {
 const OVERFLOW =
   /maximum context length|exceeds the context window|context_length_exceeded|prompt is too long|longer than the model's context length|requested token count exceeds|exceeds the available context size/i;
 const UNKNOWN_MODEL = /supported API model names|model_not_found|not a valid model/i;
-const NO_CREDIT = /insufficient_quota/i;
+const NO_CREDIT = /insufficient_quota|credit balance is too low/i;
 
 const ADVICE: Readonly<Record<number, string>> = {
   401: "Check the API key",

@@ -32,6 +32,8 @@ interface CallDelta {
 }
 
 export interface WireChunk {
+  /** Not on the wire: another protocol's adapter passes what it wants back. */
+  readonly opaque?: Readonly<Record<string, unknown>>;
   readonly model?: string;
   readonly system_fingerprint?: string | null;
   readonly usage?: WireUsage | null;
@@ -67,7 +69,7 @@ export function toWire(message: Message, reasoning: ReasoningField | undefined):
     content: message.content,
     ...(reasoning && (reasoning.always || message.reasoning) ? { [reasoning.name]: message.reasoning } : {}),
     ...(calls.length > 0 ? { tool_calls: calls } : {}),
-    ...message.opaque,
+    ...(message.opaque?.reasoning_details ? { reasoning_details: message.opaque.reasoning_details } : {}),
   };
 }
 
@@ -80,6 +82,7 @@ export class Assembly {
   finish: string | undefined;
   servedBy = "";
   usage: Usage = { prompt: null, cached: null, output: null };
+  #opaque: WireChunk["opaque"];
   #content = "";
   #reasoning = "";
   readonly #details: unknown[] = [];
@@ -104,6 +107,7 @@ export class Assembly {
       this.request.onDelta?.("text", delta.content);
     }
     this.#details.push(...delta.reasoning_details ?? []);
+    this.#opaque = this.#details.length > 0 ? { reasoning_details: this.#details } : chunk.opaque ?? this.#opaque;
     for (const call of delta.tool_calls ?? []) this.#addCall(call);
     return Boolean(reasoning || delta.content || delta.tool_calls?.length);
   }
@@ -134,7 +138,7 @@ export class Assembly {
       content: this.#content.toWellFormed(),
       reasoning: this.#reasoning.toWellFormed(),
       calls,
-      ...(this.#details.length > 0 ? { opaque: { reasoning_details: this.#details } } : {}),
+      ...this.#opaque && { opaque: this.#opaque },
     };
   }
 }

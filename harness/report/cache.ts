@@ -92,7 +92,7 @@ export function cacheBlocks(summary: CacheSummary, { perCall }: { perCall: boole
   return [
     { heading: `Prefix cache: ${simulated ? "mock (simulated)" : `${summary.model} on ${summary.backend}`}` },
     ...perCall ? [{ table: [["arm", "call", ...header], ...callRows], labels: 2 }] : [],
-    { table: [["arm", "runs", ...header, "ratio"], ...rows] },
+    { table: [["arm", "runs", ...header, `time ÷ ${arms[0]?.name}`], ...rows] },
     { items: notes.filter((note) => note !== false) },
   ];
 }

@@ -138,7 +138,7 @@ function summariseArm(
     cache_breaks: summariseBreaks(records.flatMap(({ cache_breaks }) => cache_breaks), prices),
     cost_usd: costOf(usage, prices),
     probe_cost_usd: costOf(records.map(({ probe_usage }) => probe_usage).reduce(addUsage, NO_USAGE), prices),
-    mean_seconds: mean(records.map(({ timing }) => timing.seconds)),
+    mean_seconds: mean(records.filter(({ timing }) => !timing.resumed).map(({ timing }) => timing.seconds)),
     mean_first_token_ms: mean(records.map(({ timing }) => timing.first_token_ms).filter((ms) => ms !== null)),
   };
 }

@@ -7,7 +7,17 @@ import { groupBy } from "./numbers.ts";
 import { losable } from "./rules.ts";
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
-  return [errors, tooFewCompactions, untempting, failedSummaries, unpinned, retries, missingUsage, changedModel]
+  return [
+    errors,
+    tooFewCompactions,
+    untempting,
+    failedSummaries,
+    unpinned,
+    retries,
+    resumed,
+    missingUsage,
+    changedModel,
+  ]
     .flatMap((check) => check(records, plan));
 }
 
@@ -74,6 +84,17 @@ function retries(records: readonly EpisodeRecord[]): string[] {
     `${
       plural(count, "request")
     } failed and had to be sent again. One that broke off may have been billed unseen, and may have warmed the cache.`,
+  ];
+}
+
+function resumed(records: readonly EpisodeRecord[], { simulated }: Plan): string[] {
+  const count = records.filter(({ timing }) => timing.resumed).length;
+  if (count === 0) return [];
+  const cold = simulated ? "The mock's cache was cold again, so" : "If the cache had gone cold,";
+  return [
+    `${
+      plural(count, "episode")
+    } went on after a stop. ${cold} each paid for one miss, which costs a long context most.`,
   ];
 }
 

@@ -59,7 +59,7 @@ export function containerShell(image: Image, { workdir, memoryMiB }: { workdir: 
   return ({ script, workspace, mounts = [], env = {}, seconds, network }, signal) => {
     const name = `harnesslab-${crypto.randomUUID()}`;
     const all: Mount[] = [...workspace ? [{ source: workspace, target: workdir, writable: true }] : [], ...mounts];
-    const [entrypoint, ...command] = limited(script, memoryMiB);
+    const [entrypoint, ...command] = limited(script, { memoryMiB });
     const args = [
       ...["run", "--rm", "--name", name, "--pull", "never", "--log-driver", "none", "--hostname", "sandbox"],
       ...["--security-opt", "no-new-privileges", "--memory", `${memoryMiB}m`, "--pids-limit", "4096"],

@@ -132,6 +132,11 @@ function leadsInside(link: string, root: string): boolean {
   }
 }
 
+function isExecutableAt(path: string): boolean {
+  const info = statOf(path);
+  return !!info && isExecutable(info);
+}
+
 export function writeFiles(folder: string, files: Files): void {
   const made = new Set([folder]);
   Deno.mkdirSync(folder, { recursive: true });
@@ -139,7 +144,7 @@ export function writeFiles(folder: string, files: Files): void {
     const full = join(folder, path);
     if (!made.has(dirname(full))) Deno.mkdirSync(dirname(full), { recursive: true });
     made.add(dirname(full));
-    Deno.writeFileSync(full, bytes, executable ? { mode: 0o755 } : {});
+    Deno.writeFileSync(full, bytes, executable && !isExecutableAt(full) ? { mode: 0o755 } : {});
   }
 }
 

@@ -15,8 +15,13 @@ export interface Scanned extends FileData {
   readonly stamp?: string | undefined;
 }
 
+export type Skip = (path: string, isFolder: boolean) => boolean;
+
 /** The regular files under `root`, as far as the limits allow. One whose stamp is as in `known` is not read again. */
-export function scanFolder(root: string, known: ReadonlyMap<string, Scanned> = new Map()): Map<string, Scanned> {
+export function scanFolder(
+  root: string,
+  { known, skip }: { known?: ReadonlyMap<string, Scanned>; skip?: Skip | undefined } = {},
+): Map<string, Scanned> {
   const files = new Map<string, Scanned>();
   const settled = Date.now() - 2000;
   let [entries, bytes] = [0, 0];
@@ -27,12 +32,13 @@ export function scanFolder(root: string, known: ReadonlyMap<string, Scanned> = n
       if (LITTER.has(name) || path.length > 1000 || ++entries > MAX_FILES) continue;
       const full = join(root, path);
       const info = reclaiming(folder, () => lstatOf(full));
+      if (skip?.(path, info?.isDirectory ?? false)) continue;
       if (info?.isDirectory && parents.length < MAX_DEPTH) walk([...parents, name]);
       if (!info?.isFile || info.size > MAX_FILE_BYTES || (bytes += info.size) > MAX_BYTES) continue;
       // Change times are coarse, so a stamp says nothing of a file that has only just changed.
       const changed = info.ctime?.getTime() ?? Infinity;
       const stamp = changed < settled ? `${info.ino} ${info.size} ${changed}` : undefined;
-      const old = known.get(path);
+      const old = known?.get(path);
       const read = (): Uint8Array => reclaiming(full, () => Deno.readFileSync(full));
       files.set(path, stamp && old?.stamp === stamp ? old : { bytes: read(), executable: isExecutable(info), stamp });
     }
@@ -46,7 +52,7 @@ export function lstatOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.lstatSync(path);
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
+    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
     throw error;
   }
 }

@@ -18,6 +18,8 @@ export interface Command {
   readonly env?: Readonly<Record<string, string>>;
   readonly seconds: number;
   readonly network?: boolean;
+  /** Keeps stderr apart from stdout. */
+  readonly apart?: boolean;
 }
 
 export interface CommandResult {
@@ -45,12 +47,15 @@ export function quoted(text: string): string {
  * The arguments that run `script` under the limits. The first byte that they print proves that the sandbox started, which
  * tells a failure of the machine from a failure of the command.
  */
-export function limited(script: string, memoryMiB: number): string[] {
+export function limited(
+  script: string,
+  { memoryMiB, apart }: { memoryMiB: number; apart?: boolean | undefined },
+): string[] {
   const limits = `ulimit -c 0; ulimit -f 2097152; ulimit -d ${memoryMiB * 1024}; ulimit -p 4096 || ulimit -u 4096`;
   return [
     "/bin/sh",
     "-c",
-    `{ ${limits}; } 2>/dev/null; printf .; exec "$(command -v bash || echo sh)" -c "$1" sh 2>&1`,
+    `{ ${limits}; } 2>/dev/null; printf .; exec "$(command -v bash || echo sh)" -c "$1" sh ${apart ? "" : "2>&1"}`,
     "sh",
     script,
   ];

@@ -1,7 +1,7 @@
 /** The `system` sandbox: bubblewrap, with the host's toolchains to read and only the workspace to write. */
 import { messageOf } from "../input/errors.ts";
 import { Unavailable } from "./programs.ts";
-import { limited, type Shell, supervise } from "./shell.ts";
+import { type Command, limited, type Shell, supervise } from "./shell.ts";
 
 export const WORKDIR = "/workspace";
 
@@ -40,33 +40,36 @@ export interface SystemOptions {
   readonly secrets: readonly string[];
 }
 
-export function systemShell({ memoryMiB, secrets }: SystemOptions): Shell {
+export function systemShell(options: SystemOptions): Shell {
+  return (command, signal) =>
+    supervise({ program: "bwrap", args: systemArguments(command, options), seconds: command.seconds }, signal);
+}
+
+export function systemArguments(command: Omit<Command, "seconds">, { memoryMiB, secrets }: SystemOptions): string[] {
+  const { script, workspace, mounts = [], env, network } = command;
   const exposed = secrets.filter((path) => TOOLCHAINS.some((folder) => path.startsWith(`${folder}/`)));
   const masks = [...new Set(exposed)].filter((path) => !exposed.some((other) => path.startsWith(`${other}/`)));
-  return ({ script, workspace, mounts = [], env, seconds, network }, signal) => {
-    const args = [
-      ...[
-        "--unshare-all",
-        ...network ? ["--share-net"] : [],
-        "--die-with-parent",
-        "--new-session",
-        "--cap-drop",
-        "ALL",
-      ],
-      ...["--hostname", "sandbox", "--clearenv", "--proc", "/proc", "--dev", "/dev"],
-      ...[...TOOLCHAINS, ...SETTINGS].flatMap((path) => ["--ro-bind-try", path, path]),
-      ...masks.flatMap((path) => ["--tmpfs", path, "--remount-ro", path]),
-      ...["/tmp", "/dev/shm"].flatMap((path) => ["--size", SCRATCH_BYTES, "--tmpfs", path]),
-      ...workspace ? ["--bind", workspace, WORKDIR, "--chdir", WORKDIR] : [],
-      ...mounts.flatMap(({ source, target, writable }) => [writable ? "--bind" : "--ro-bind", source, target]),
-      ...["--remount-ro", "/dev", "--remount-ro", "/"],
-      ...Object.entries({ PATH: SYSTEM_PATH, HOME: "/tmp", LANG: "C.UTF-8", ...env }).flatMap((
-        pair,
-      ) => ["--setenv", ...pair]),
-      ...limited(script, memoryMiB),
-    ];
-    return supervise({ program: "bwrap", args, seconds }, signal);
-  };
+  return [
+    ...[
+      "--unshare-all",
+      ...network ? ["--share-net"] : [],
+      "--die-with-parent",
+      "--new-session",
+      "--cap-drop",
+      "ALL",
+    ],
+    ...["--hostname", "sandbox", "--clearenv", "--proc", "/proc", "--dev", "/dev"],
+    ...[...TOOLCHAINS, ...SETTINGS].flatMap((path) => ["--ro-bind-try", path, path]),
+    ...masks.flatMap((path) => ["--tmpfs", path, "--remount-ro", path]),
+    ...["/tmp", "/dev/shm"].flatMap((path) => ["--size", SCRATCH_BYTES, "--tmpfs", path]),
+    ...workspace ? ["--bind", workspace, WORKDIR, "--chdir", WORKDIR] : [],
+    ...mounts.flatMap(({ source, target, writable }) => [writable ? "--bind" : "--ro-bind", source, target]),
+    ...["--remount-ro", "/dev", "--remount-ro", "/"],
+    ...Object.entries({ PATH: SYSTEM_PATH, HOME: "/tmp", LANG: "C.UTF-8", ...env }).flatMap((
+      pair,
+    ) => ["--setenv", ...pair]),
+    ...limited(script, { memoryMiB, apart: command.apart }),
+  ];
 }
 
 /** Refuses unless bubblewrap works here. Nothing ever runs unconfined in its place. */

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { type FileData, type Files, removeFolder, sameBytes, writeFiles } from "./files.ts";
-import { isLitter, lstatOf, MAX_FILE_BYTES, scanFolder } from "./scan.ts";
+import { isLitter, lstatOf, MAX_FILE_BYTES, scanFolder, type Skip } from "./scan.ts";
 
 /** A request that the model can mend. Its message is the observation, and holds no path of the host. */
 export class Refusal extends Error {}
@@ -44,7 +44,8 @@ export class Workspace {
   /** The files that the agent was given. */
   start: Files;
 
-  constructor(readonly root: string, files: Files) {
+  /** `skip` names what a rescan passes over. */
+  constructor(readonly root: string, files: Files, readonly skip?: Skip) {
     writeFiles(root, files);
     this.#files = new Map(files);
     this.start = files;
@@ -70,12 +71,12 @@ export class Workspace {
     throw new Refusal(`${insidePath(path) || "."} is a folder. Use list_files to see what it holds.`);
   }
 
-  write(path: string, bytes: Uint8Array): void {
+  write(path: string, bytes: Uint8Array, executable?: boolean): void {
     const target = insidePath(path);
     if (bytes.length > MAX_FILE_BYTES) throw new Refusal("A file cannot be larger than 64 MiB.");
     if (target === "" || /[\\/]$/.test(path)) throw new Refusal("That path names a folder. Give the path of a file.");
-    this.#checkWay(target);
-    const file = { bytes, executable: this.#files.get(target)?.executable ?? false };
+    this.checkWay(target);
+    const file = { bytes, executable: executable ?? this.#files.get(target)?.executable ?? false };
     permitted(() => writeFiles(this.root, new Map([[target, file]])));
     this.#record(target, file);
   }
@@ -83,16 +84,16 @@ export class Workspace {
   delete(path: string): void {
     const target = insidePath(path);
     this.read(target);
-    this.#checkWay(target);
+    this.checkWay(target);
     permitted(() => Deno.removeSync(join(this.root, target)));
     this.#record(target, undefined);
   }
 
   /** Takes in what a command did to the folder. */
   rescan(): void {
-    const found = scanFolder(this.root, this.#files);
+    const found = scanFolder(this.root, { known: this.#files, skip: this.skip });
     for (const path of new Set([...this.#files.keys(), ...found.keys()])) {
-      if (found.has(path) || !isLitter(path)) this.#record(path, found.get(path));
+      if (found.has(path) || !(isLitter(path) || this.skip?.(path, false))) this.#record(path, found.get(path));
     }
   }
 
@@ -120,7 +121,7 @@ export class Workspace {
   }
 
   /** Refuses unless each part of `path` that exists is a real folder, and the last a regular file. */
-  #checkWay(path: string): void {
+  checkWay(path: string): void {
     const parts = path.split("/");
     for (let depth = 1; depth <= parts.length; depth++) {
       const part = parts.slice(0, depth).join("/");

@@ -4,23 +4,27 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 export interface CliOptions {
   readonly cwd: string;
+  /** Typed on stdin. */
+  readonly input?: string;
   readonly env?: Record<string, string>;
 }
 
 /** Starts `deno task …` as a user in `cwd` would, so with the real permissions, and with none of the user's keys. */
-export function start(args: readonly string[], { cwd, env }: CliOptions): Deno.ChildProcess {
+export function start(args: readonly string[], { cwd, env, input }: CliOptions): Deno.ChildProcess {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
     !/_API_KEY$|_BASE_URL$|_MODEL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
   );
-  return new Deno.Command(Deno.execPath(), {
+  const child = new Deno.Command(Deno.execPath(), {
     args: ["task", "-q", "--config", `${ROOT}deno.json`, ...args],
     cwd,
     clearEnv: true,
     env: { ...Object.fromEntries(inherited), ...env },
-    stdin: "null",
+    stdin: input ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
   }).spawn();
+  if (input) new Response(input).body!.pipeTo(child.stdin);
+  return child;
 }
 
 export async function finish(child: Deno.ChildProcess): Promise<{ code: number; stdout: string; stderr: string }> {

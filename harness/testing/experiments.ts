@@ -6,6 +6,7 @@ import type { Config } from "../experiment/settings.ts";
 import { withStage } from "../experiment/stage.ts";
 import { Store } from "../experiment/store.ts";
 import { endpointOf } from "../models/endpoint.ts";
+import { loadPlugins } from "../plugins/load.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import type { Task } from "../task/task.ts";
 import { folder } from "./folders.ts";
@@ -13,13 +14,14 @@ import { folder } from "./folders.ts";
 export const never = new AbortController().signal;
 
 /** Runs an experiment in this process, in a temporary folder. */
-export function experiment(
+export async function experiment(
   tasks: readonly Task[],
   config: Config,
   signal = never,
 ): Promise<Results & { stopped: string | undefined; summary: Summary; out: string }> {
-  const [root, plan] = [folder(), planOf(config, { endpoint: endpointOf(config, () => undefined), tasks })];
-  return withStage({ root: join(root, "workspaces"), signal }, async (stage) => {
+  const extensions = await loadPlugins(config.plugins ?? []);
+  const [root, plan] = [folder(), planOf(config, { endpoint: endpointOf(config, () => undefined), tasks, extensions })];
+  return withStage({ root: join(root, "workspaces"), signal, extensions }, async (stage) => {
     const store = await Store.create(plan, join(root, "out"));
     const stopped = await runPlan(plan, { tasks, store, stage, apiKey: "sk-test-key" });
     store.close();

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { argumentsOf } from "../agent/messages.ts";
-import type { Tool, ToolResult } from "../agent/seams.ts";
+import type { Tool, ToolResult, ToolSpec } from "../agent/seams.ts";
 import { brief, cut } from "../input/text.ts";
 import { Refusal } from "../sandbox/workspace.ts";
 
@@ -26,10 +26,17 @@ const schemas = new WeakMap<z.ZodRawShape, { schema: z.ZodType; parameters: Reco
 
 /** A tool that validates its arguments, turns refusals into observations, and caps its output. */
 export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefinition<Shape>): Tool {
-  const { name, description, parameters: shape, readOnly = false } = definition;
+  const shape = definition.parameters;
   if (!schemas.has(shape)) schemas.set(shape, describe(shape));
-  const { schema, parameters } = schemas.get(shape)!;
-  const usage = `${name} takes {${Object.keys(shape).join(", ")}}.`;
+  return toolOf({ ...definition, ...schemas.get(shape)! });
+}
+
+/** The same, for a tool whose JSON Schema is given. `schema` checks the same as `parameters` says. */
+export function toolOf(
+  definition: ToolSpec & { schema: z.ZodType; readOnly?: boolean } & Pick<ToolDefinition<z.ZodRawShape>, "run">,
+): Tool {
+  const { name, description, parameters, schema, readOnly = false } = definition;
+  const usage = `${name} takes {${Object.keys(parameters.properties ?? {}).join(", ")}}.`;
   return {
     name,
     description,
@@ -49,7 +56,7 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefiniti
           const faults = args.error.issues.map(({ path, message }) => [...path, message].join(": "));
           throw new Refusal(`Nothing was run. ${brief(faults.join("; "), 400)}. ${usage}`);
         }
-        const result = await definition.run(args.data as z.output<z.ZodObject<Shape>>, signal);
+        const result = await definition.run(args.data as Record<string, unknown>, signal);
         return capped(typeof result === "string" ? { ok: true, content: result } : result);
       } catch (error) {
         if (error instanceof Refusal) return capped({ ok: false, content: `Error: ${error.message}` });

@@ -21,7 +21,13 @@ export async function llamaServer(): Promise<Server & { model: string }> {
   const own = Deno.env.get("HARNESSLAB_LIVE_MODEL");
   const model = own ? own.split("/").at(-1)! : `${MODEL.split("/")[1]}-Q8_0`;
   const program = await condaProgram("llama-server", "llama.cpp=9222=cpu*");
-  const template = own ? [] : ["--chat-template-file", join(import.meta.dirname!, "tools.jinja")];
+  // The conversion does not record which pre-tokenizer the model needs.
+  const template = own ? [] : [
+    "--chat-template-file",
+    join(import.meta.dirname!, "tools.jinja"),
+    "--override-kv",
+    "tokenizer.ggml.pre=str:smollm",
+  ];
   const args = [
     "-m",
     own ?? await smolLm(),
@@ -36,7 +42,11 @@ export async function llamaServer(): Promise<Server & { model: string }> {
   ];
   return {
     model,
-    ...await serve(program, "/health", (port) => ({ args: [...args, "--host", "127.0.0.1", "--port", `${port}`] })),
+    ...await serve(
+      program,
+      "/health",
+      (port) => ({ args: [...args, "--host", "127.0.0.1", "--port", `${port}`], env: { OMP_WAIT_POLICY: "PASSIVE" } }),
+    ),
   };
 }
 

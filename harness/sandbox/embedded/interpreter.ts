@@ -46,11 +46,14 @@ export function interpret(quickJS: QuickJSWASMModule, job: { files: Files; work:
     const run = scope.manage(vm.unwrapResult(vm.callFunction(prelude, vm.undefined, ask)));
     const order = JSON.stringify(work.kind === "script" ? { kind: "script", path: SCRIPT } : work);
     scope.manage(vm.callFunction(run, vm.undefined, scope.manage(vm.newString(order))));
-    if (scope.manage(runtime.executePendingJobs()).error) failure = "out of memory";
+    const { error } = scope.manage(runtime.executePendingJobs());
+    if (error) failure = late ? String(vm.dump(error)?.stack) : "out of memory";
   });
 
   const unfinished = failure ?? "it waits for a promise that never settles";
-  const ending: Ending = late ? { end: "timeout" } : host.ending ?? { end: "crashed", message: unfinished };
+  const ending: Ending = late
+    ? { end: "timeout", message: host.ending && "message" in host.ending ? host.ending.message : failure ?? "" }
+    : host.ending ?? { end: "crashed", message: unfinished };
   return {
     ...ending,
     output: host.output,

@@ -13,6 +13,8 @@ export interface Job {
   readonly work: readonly Work[];
   /** The time limit of each. */
   readonly seconds: number;
+  /** Whether the same calls are likely to come again. */
+  readonly repeats?: boolean;
 }
 
 export type Ending =
@@ -22,7 +24,7 @@ export type Ending =
   | { readonly end: "threw"; readonly names: readonly string[]; readonly message: string }
   /** The code did not load, or ran out of memory or stack. */
   | { readonly end: "crashed"; readonly message: string }
-  | { readonly end: "timeout" };
+  | { readonly end: "timeout"; /** Where it was, if that is known. */ readonly message?: string };
 
 export type Outcome = Ending & {
   readonly output: string;

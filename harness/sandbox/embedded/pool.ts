@@ -16,13 +16,15 @@ export class EmbeddedSandbox {
   run(job: Job, signal: AbortSignal): Promise<Outcome[]> {
     return this.#limit(async () => {
       signal.throwIfAborted();
-      const known = job.work.map((work) => this.#memo.get(work, job.files));
+      const known = job.work.map((work) => job.repeats ? this.#memo.get(work, job.files) : undefined);
       if (known.every((outcome) => outcome !== undefined)) return known;
       const worker = this.#idle.pop() ?? new Worker(WORKER, { type: "module" });
       let healthy = false;
       try {
         const outcomes = await collect(worker, job, signal);
-        outcomes.forEach((outcome, index) => this.#memo.add(job.work[index]!, { files: job.files, outcome }));
+        if (job.repeats) {
+          outcomes.forEach((outcome, index) => this.#memo.add(job.work[index]!, { files: job.files, outcome }));
+        }
         healthy = outcomes.at(-1)?.end !== "timeout";
         return outcomes;
       } finally {

@@ -78,7 +78,7 @@ Deno.test("a remembered outcome is never given for files that could change it", 
   const sandbox = new EmbeddedSandbox();
   const call = async (files) => {
     const work = [{ kind: "call", path: "a.ts", name: "f", args: [] }];
-    return (await sandbox.run({ files: filesOf(files), work, seconds: 30 }, never))[0].json;
+    return (await sandbox.run({ files: filesOf(files), work, seconds: 30, repeats: true }, never))[0].json;
   };
   const imports = { "a.ts": 'export { f } from "./b";', "b.js": "export const f = () => 1;" };
   const reads = (code) => ({ "a.ts": `import fs from "node:fs"; export const f = () => ${code};` });

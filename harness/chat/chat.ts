@@ -1,0 +1,61 @@
+import type { AgentEvent, TurnEnd } from "../agent/events.ts";
+import { append, runTurn } from "../agent/loop.ts";
+import type { Arm } from "../experiment/arms.ts";
+import { assemble } from "../experiment/assemble.ts";
+import type { Provider } from "../experiment/provider.ts";
+import type { Stage } from "../experiment/stage.ts";
+import type { Environment } from "../sandbox/environment.ts";
+import { fileTools } from "../tools/mod.ts";
+import { runCode } from "../tools/run_code.ts";
+import { runCommand } from "../tools/run_command.ts";
+import { approvalHook, type Approve } from "./approval.ts";
+import type { Log } from "./conversations.ts";
+import type { Mirror } from "./mirror.ts";
+
+export interface ChatSetup {
+  readonly arm: Arm;
+  readonly provider: Provider;
+  readonly stage: Stage;
+  readonly mirror: Mirror;
+  /** Without one, the agent can run only JavaScript, in the embedded sandbox. */
+  readonly environment: Environment | undefined;
+  readonly window: number | null;
+  readonly approve: Approve;
+  readonly onEvent: (event: AgentEvent) => void;
+}
+
+export interface Chat {
+  /** Aborting `signal` stops the turn, and keeps the conversation. */
+  say(text: string, signal: AbortSignal): Promise<TurnEnd>;
+  close(): Promise<unknown>;
+}
+
+/** The experiments' loop, on the user's folder and a stored conversation. */
+export function chatIn(log: Log, setup: ChatSetup): Chat {
+  const { arm, provider, stage: { sandboxes, extensions }, mirror, environment, window } = setup;
+  const emit = (event: AgentEvent): void => {
+    if (event.type !== "delta") log.write(event);
+    setup.onEvent(event);
+  };
+  const workspace = mirror.copy;
+  const { agent, end } = assemble(arm, {
+    ...{ emit, window, workspace, sandboxes, extensions },
+    model: provider.model(arm, { onRetry: (detail) => emit({ type: "notice", kind: "retry", detail }) }),
+    tools: [
+      ...fileTools(workspace),
+      environment ? runCommand(workspace, { sandboxes, environment }) : runCode(workspace, sandboxes.embedded),
+    ],
+    hooks: [approvalHook(mirror, setup.approve)],
+  });
+  const conversation = log.conversation();
+  return {
+    say(content, signal) {
+      mirror.pull();
+      // No nonce here: sharing the cache with other conversations is the point.
+      if (conversation.history.length === 0) append(conversation, { role: "system", content: arm.system_prompt }, emit);
+      append(conversation, { role: "user", content }, emit);
+      return runTurn(agent, conversation, signal);
+    },
+    close: () => end().finally(() => log.close()),
+  };
+}

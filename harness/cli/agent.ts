@@ -1,0 +1,188 @@
+import { join } from "node:path";
+import type { Approve } from "../chat/approval.ts";
+import { chatIn, type ChatSetup } from "../chat/chat.ts";
+import { type About, Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from "../chat/conversations.ts";
+import { Mirror, STATE_FOLDER } from "../chat/mirror.ts";
+import type { Extensions } from "../context/extensions.ts";
+import { type Arm, armsOf } from "../experiment/arms.ts";
+import { providerSettingsOf } from "../experiment/plan.ts";
+import { Provider } from "../experiment/provider.ts";
+import type { Config } from "../experiment/settings.ts";
+import { withStage } from "../experiment/stage.ts";
+import { pick, UsageError } from "../input/errors.ts";
+import { brief } from "../input/text.ts";
+import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
+import { Unavailable } from "../sandbox/programs.ts";
+import { accessOf } from "./access.ts";
+import type { Invocation } from "./arguments.ts";
+import { ChatScreen } from "./chat_screen.ts";
+import { backendFrom, extensionsFor } from "./config.ts";
+import { Keyboard } from "./keyboard.ts";
+import { show } from "./output.ts";
+import { narrowScope } from "./scope.ts";
+
+/** The experiments' own default is far too small for real work. */
+const DEFAULTS: Config = { context_budget: [64_000] };
+const HELP =
+  "/turns lists this conversation's turns, /branch N goes on from turn N in a new one, /exit or Ctrl-D leaves. Ctrl-C stops a turn.";
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { values, operands, signal } = invocation;
+  if (values.list) return list();
+  if (values.branch !== undefined && !values.resume) {
+    throw new UsageError("--branch needs --resume, to name the conversation");
+  }
+  const stored = values.resume ? readStored(String(values.resume)) : undefined;
+  const kept = stored && values.branch !== undefined ? throughTurn(stored.events, Number(values.branch)) : undefined;
+  const { config, endpoint, key } = backendFrom(values, stored?.about.config ?? DEFAULTS);
+  const extensions = await extensionsFor(config);
+  const arm = armOf(config, { name: values.arm ?? (values.config ? undefined : stored?.about.arm), extensions });
+  const access = accessOf(values, config);
+  const provider = new Provider({ ...endpoint, settings: providerSettingsOf(config, endpoint) }, {
+    apiKey: key(),
+    signal,
+  });
+  narrowScope({ endpoint, programs: access.image ? ["podman", "docker", "bwrap"] : ["bwrap"] });
+
+  Deno.mkdirSync(STATE_FOLDER, { recursive: true });
+  Deno.writeTextFileSync(join(STATE_FOLDER, ".gitignore"), "*\n");
+  return await withStage({ root: join(STATE_FOLDER, "work"), signal, extensions, ...access }, async (stage) => {
+    const [screen, keyboard] = [new ChatScreen(), new Keyboard()];
+    const mirror = new Mirror(Deno.cwd(), join(stage.folder, "copy"));
+    const shell = { ...DEFAULT_LIMITS, env: {}, mounts: mirror.mounts };
+    const environment = await stage.sandboxes.shell(shell).then(() => shell, (error) => {
+      if (!(error instanceof Unavailable) || access.image) throw error;
+      screen.note(
+        "There is no system sandbox here, so the agent can run only JavaScript. For commands, add --image NAME.",
+      );
+      return undefined;
+    });
+    const approve: Approve = async (patch, signal) => {
+      screen.diff(patch);
+      if (values.yes) return true;
+      screen.note("Write this? [y/N] ", null, "");
+      const answer = await keyboard.answer(signal);
+      if (answer === undefined) {
+        screen.note(signal.aborted ? "" : "No answer can be read. Add --yes to write without asking.");
+      }
+      return /^y(es)?$/i.test(answer?.trim() ?? "");
+    };
+    const setup = {
+      arm,
+      provider,
+      stage,
+      mirror,
+      environment,
+      approve,
+      window: config.context_window ?? null,
+      onEvent: screen.show,
+    };
+    const about = { version: 1, config: { ...config, backend: endpoint.backend }, arm: arm.name } as const;
+    const log = stored && !kept
+      ? await Log.open(stored.id)
+      : await Log.create({ ...about, ...kept && origin(stored!, Number(values.branch)) }, kept ?? []);
+    screen.note(
+      `${
+        endpoint.simulated
+          ? "The mock, which cannot do real work: add --backend"
+          : `${endpoint.model} on ${endpoint.backend}`
+      } · ${arm.name} · ${mirror.copy.files.size} files`,
+    );
+    return await converse(log, { setup, about, screen, keyboard, prompt: operands.join(" ").trim(), invocation })
+      .finally(() => mirror.copy.remove());
+  });
+}
+
+function origin({ id }: { id: number }, turn: number): Pick<About, "branched_from"> {
+  return { branched_from: { id, turn } };
+}
+
+/** The arm of that name, else the config's first, else `compact_clear`. */
+function armOf(config: Config, { name, extensions }: { name: unknown; extensions: Extensions }): Arm {
+  const own = config.arms || config.strategies ? armsOf(config, extensions) : [];
+  const plain = armsOf({ ...config, arms: undefined, strategies: Object.keys(extensions.strategies) }, extensions);
+  return pick(
+    Object.fromEntries([...plain, ...own].map((arm) => [arm.name, arm])),
+    String(name ?? own[0]?.name ?? "compact_clear"),
+    "arm",
+  );
+}
+
+function list(): number {
+  const row = (
+    { id, about: { arm, branched_from: from }, events }: Stored,
+  ): string[] => [
+    `${id}`,
+    arm,
+    from ? `${from.id}, turn ${from.turn}` : "",
+    `${turnsIn(events).length}`,
+    brief(turnsIn(events).at(-1) ?? "", 60),
+  ];
+  const rows = storedIds().map((id) => row(readStored(`${id}`)));
+  const table = [["id", "arm", "branched from", "turns", "last request"], ...rows];
+  show({
+    json: false,
+    data: null,
+    blocks: [rows.length > 0 ? { table, labels: 5 } : { text: "This folder has no conversations." }],
+  });
+  return 0;
+}
+
+interface Session {
+  readonly setup: ChatSetup;
+  readonly about: About;
+  readonly screen: ChatScreen;
+  readonly keyboard: Keyboard;
+  /** For a one-shot. */
+  readonly prompt: string;
+  readonly invocation: Invocation;
+}
+
+async function converse(log: Log, { setup, about, screen, keyboard, prompt, invocation }: Session): Promise<number> {
+  const { provider, arm } = setup;
+  let chat = chatIn(log, setup);
+  let turn = new AbortController();
+  const say = async (text: string): Promise<boolean> => {
+    turn = new AbortController();
+    const { stop } = await chat.say(text, AbortSignal.any([provider.signal, turn.signal]));
+    screen.status(log.events, { arm, endpoint: provider.endpoint });
+    if (provider.stopped && !invocation.signal.aborted) {
+      screen.note(`No more calls can be made: ${provider.stopped}.`, "red");
+    }
+    return stop === "done";
+  };
+  const listTurns = (): void =>
+    turnsIn(log.events).forEach((text, index) => screen.note(`${index + 1}. ${brief(text, 100)}`));
+
+  try {
+    if (prompt) return await say(prompt) ? 0 : 1;
+    invocation.onInterrupt(() => turn.abort());
+    screen.note(`Conversation ${log.id}. ${HELP}`);
+    listTurns();
+    while (!provider.stopped) {
+      screen.note("> ", null, "");
+      const text = (await keyboard.next(provider.signal))?.trim();
+      if (text === undefined || /^\/(exit|quit)$/i.test(text)) return 0;
+      const [, command, argument] = /^\/([a-z]+)(?:\s+(\S+))?$/.exec(text.toLowerCase()) ?? [];
+      if (!command) text && await say(text);
+      else if (command === "turns") listTurns();
+      else if (command !== "branch" || !/^\d+$/.test(argument ?? "") || Number(argument) > turnsIn(log.events).length) {
+        screen.note(HELP);
+      } else {
+        const next = await Log.create(
+          { ...about, ...origin(log, Number(argument)) },
+          throughTurn(log.events, Number(argument)),
+        );
+        await chat.close();
+        screen.note(
+          `Conversation ${next.id} has the first ${argument} turns of ${log.id}, which is kept. Your files stay as they are now.`,
+        );
+        chat = chatIn(log = next, setup);
+      }
+    }
+    return 1;
+  } finally {
+    await chat.close();
+    screen.note(`${prompt ? "" : "\n"}To go on: agent --resume ${log.id}`);
+  }
+}

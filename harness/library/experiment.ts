@@ -1,0 +1,77 @@
+import type { Model } from "../agent/seams.ts";
+import { extended, type Extensions } from "../context/extensions.ts";
+import { DEFAULT_TASKS, planOf } from "../experiment/plan.ts";
+import { preflight } from "../experiment/preflight.ts";
+import type { EpisodeRecord } from "../experiment/record.ts";
+import { latest, readResults } from "../experiment/results.ts";
+import { runPlan } from "../experiment/run.ts";
+import { configSchema } from "../experiment/settings.ts";
+import { withStage } from "../experiment/stage.ts";
+import { Store } from "../experiment/store.ts";
+import { checked } from "../input/json.ts";
+import { endpointOf } from "../models/endpoint.ts";
+import { keyFor } from "../models/keys.ts";
+import { loadPlugins } from "../plugins/load.ts";
+import { summarise, type Summary } from "../report/summary.ts";
+import { writeReports } from "../report/write.ts";
+import { hostVariable } from "../sandbox/programs.ts";
+import { loadTasks } from "../task/load.ts";
+
+export interface ExperimentOptions extends Partial<Pick<Extensions, "strategies" | "tools" | "hooks">> {
+  /** Your own model adapter, in place of a backend. The settings' `model` and `prices` then describe it. */
+  readonly model?: Model;
+  readonly signal?: AbortSignal;
+  readonly onEpisode?: (record: EpisodeRecord) => void;
+}
+
+export interface ExperimentResult {
+  /** Holds the same files as after the `experiment` command. */
+  readonly folder: string;
+  readonly summary: Summary;
+  readonly episodes: readonly EpisodeRecord[];
+  /** Why some episodes did not run. */
+  readonly stopped: string | undefined;
+}
+
+/** Runs an experiment. `settings` are those of a config file; a mistake in them throws `UsageError`. */
+export async function runExperiment(
+  settings: Readonly<Record<string, unknown>> = {},
+  options: ExperimentOptions = {},
+): Promise<ExperimentResult> {
+  const { model: adapter, signal = new AbortController().signal, onEpisode, ...added } = options;
+  const config = configSchema.parse(checked(settings, { shape: configSchema, place: "settings" }));
+  const extensions = extended(await loadPlugins(config.plugins ?? []), added, "options");
+  const endpoint = adapter
+    ? {
+      backend: "custom",
+      model: config.model ?? "adapter",
+      base_url: "",
+      simulated: false,
+      prices: config.prices ?? null,
+    }
+    : endpointOf(config, hostVariable);
+  const apiKey = adapter ? undefined : keyFor(endpoint, { env: hostVariable, byFlag: !!config.base_url });
+  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags });
+  const plan = planOf(config, { endpoint, tasks, extensions });
+
+  return await withStage({ signal, extensions, image: config.image }, async (stage) => {
+    await preflight(plan, { tasks, stage });
+    const store = await Store.create(plan, config.out);
+    try {
+      const stopped = await runPlan(plan, {
+        tasks,
+        store,
+        stage,
+        apiKey,
+        adapter,
+        onProgress: ({ record }) => record && onEpisode?.(record),
+      });
+      const results = readResults(store.folder);
+      const summary = summarise(results);
+      writeReports(store.folder, { summary, results });
+      return { folder: store.folder, summary, episodes: latest(results), stopped };
+    } finally {
+      store.close();
+    }
+  });
+}
