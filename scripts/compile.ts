@@ -72,8 +72,8 @@ await bundle("harness/sandbox/embedded/worker.ts", `${BUILD}/worker.js`);
 
 const deno = offline ? await condaProgram("deno", `deno=${OFFLINE_DENO}`) : Deno.execPath();
 const flags = ["-q", "--no-check", "--no-config", "--no-lock", "--no-prompt", ...permissions()];
-// File locks were unstable in the old Deno.
-if (offline) flags.push("--unstable-fs");
+// File locks were unstable in the old Deno, and it has no --ignore-env.
+flags.push(offline ? "--unstable-fs" : "--ignore-env");
 const files = ["--include", `${BUILD}/worker.js`, "--output", output, `${BUILD}/main.js`];
 const { ok, log } = await run(deno, ["compile", ...flags, ...files], offline ? { DENORT_BIN: resolve(deno) } : {});
 if (!ok && !offline && /denort|download|dl\.deno\.land/i.test(log)) {

@@ -1,7 +1,7 @@
 import type { ToolCall, ToolMessage } from "./messages.ts";
 import type { Hook, Tool, ToolResult } from "./seams.ts";
 
-const CANCELLED: ToolResult = { ok: false, content: "Cancelled before it finished." };
+export const CANCELLED: ToolResult = { ok: false, content: "Cancelled before it finished." };
 
 /** Yields one result for every call, in the order of the calls, also when the turn is cancelled or a tool throws. */
 export async function* answerCalls(

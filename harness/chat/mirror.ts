@@ -1,9 +1,9 @@
 /** The user's folder, and the copy of it that the model works in. Nothing reaches the folder but an approved change. */
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { diffFiles } from "../sandbox/diff.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
-import { lstatOf } from "../sandbox/scan.ts";
+import { lstatOf, type Skip } from "../sandbox/scan.ts";
 import type { Mount } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import { type FileChange, Refusal, Workspace } from "../sandbox/workspace.ts";
@@ -21,17 +21,16 @@ export function isProtected(path: string): boolean {
 
 export class Mirror {
   readonly copy: Workspace;
+  /** Files that the user has changed, and that the model has not read since. */
+  readonly unread = new Set<string>();
   readonly #real: Workspace;
   readonly #rules = new Map<string, Ignore>();
 
   constructor(readonly folder: string, scratch: string) {
-    this.#real = new Workspace(
-      folder,
-      new Map(),
-      (path, isFolder) => isProtected(path) || this.isIgnored(isFolder ? `${path}/` : path),
-    );
+    const ignored: Skip = (path, isFolder) => this.isIgnored(isFolder ? `${path}/` : path);
+    this.#real = new Workspace(folder, new Map(), (path, isFolder) => isProtected(path) || ignored(path, isFolder));
     this.#real.settle();
-    this.copy = new Workspace(scratch, this.#real.files, (path) => DEPENDENCIES.includes(posix.basename(path)));
+    this.copy = new Workspace(scratch, this.#real.files, ignored);
   }
 
   get mounts(): Mount[] {
@@ -58,15 +57,18 @@ export class Mirror {
     this.#real.rescan();
     const changes = this.#real.takeChanges();
     put(changes, this.copy);
+    for (const { path, before } of changes) if (before) this.unread.add(path);
     return changes.map(({ path }) => path);
   }
 
-  /** Why these changes cannot go into the folder, if they cannot. The user may have edited while the question was open. */
-  obstacle(changes: readonly FileChange[]): string | undefined {
+  /** Why these changes cannot go into the folder, if they cannot. With `whole`, they replace files and do not edit them. */
+  obstacle(changes: readonly FileChange[], { whole }: { whole: boolean }): string | undefined {
     const edited = this.pull();
     for (const { path } of changes) {
       if (isProtected(path)) return `${path} is off limits`;
-      if (edited.includes(path)) return `the user has just changed ${path}. Read it again`;
+      if (edited.includes(path) || (whole && this.unread.has(path))) {
+        return `the user has just changed ${path}. Read it again`;
+      }
       try {
         this.#real.checkWay(path);
       } catch (error) {

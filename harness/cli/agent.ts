@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Approve } from "../chat/approval.ts";
-import { chatIn, type ChatSetup } from "../chat/chat.ts";
-import { type About, Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from "../chat/conversations.ts";
+import { Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from "../chat/conversations.ts";
 import { Mirror, STATE_FOLDER } from "../chat/mirror.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, armsOf } from "../experiment/arms.ts";
@@ -11,20 +10,20 @@ import type { Config } from "../experiment/settings.ts";
 import { withStage } from "../experiment/stage.ts";
 import { pick, UsageError } from "../input/errors.ts";
 import { brief } from "../input/text.ts";
+import { plural } from "../report/format.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { Unavailable } from "../sandbox/programs.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { ChatScreen } from "./chat_screen.ts";
 import { backendFrom, extensionsFor } from "./config.ts";
+import { converse } from "./converse.ts";
 import { Keyboard } from "./keyboard.ts";
 import { show } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 
 /** The experiments' own default is far too small for real work. */
 const DEFAULTS: Config = { context_budget: [64_000] };
-const HELP =
-  "/turns lists this conversation's turns, /branch N goes on from turn N in a new one, /exit or Ctrl-D leaves. Ctrl-C stops a turn.";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values, operands, signal } = invocation;
@@ -78,23 +77,20 @@ export async function run(invocation: Invocation): Promise<number> {
       onEvent: screen.show,
     };
     const about = { version: 1, config: { ...config, backend: endpoint.backend }, arm: arm.name } as const;
-    const log = stored && !kept
-      ? await Log.open(stored.id)
-      : await Log.create({ ...about, ...kept && origin(stored!, Number(values.branch)) }, kept ?? []);
+    const log = stored && !kept ? await Log.open(stored.id) : await Log.create(
+      { ...about, ...kept && { branched_from: { id: stored!.id, turn: Number(values.branch) } } },
+      kept ?? [],
+    );
     screen.note(
       `${
         endpoint.simulated
           ? "The mock, which cannot do real work: add --backend"
           : `${endpoint.model} on ${endpoint.backend}`
-      } · ${arm.name} · ${mirror.copy.files.size} files`,
+      } · ${arm.name} · ${plural(mirror.copy.files.size, "file")}`,
     );
     return await converse(log, { setup, about, screen, keyboard, prompt: operands.join(" ").trim(), invocation })
       .finally(() => mirror.copy.remove());
   });
-}
-
-function origin({ id }: { id: number }, turn: number): Pick<About, "branched_from"> {
-  return { branched_from: { id, turn } };
 }
 
 /** The arm of that name, else the config's first, else `compact_clear`. */
@@ -126,63 +122,4 @@ function list(): number {
     blocks: [rows.length > 0 ? { table, labels: 5 } : { text: "This folder has no conversations." }],
   });
   return 0;
-}
-
-interface Session {
-  readonly setup: ChatSetup;
-  readonly about: About;
-  readonly screen: ChatScreen;
-  readonly keyboard: Keyboard;
-  /** For a one-shot. */
-  readonly prompt: string;
-  readonly invocation: Invocation;
-}
-
-async function converse(log: Log, { setup, about, screen, keyboard, prompt, invocation }: Session): Promise<number> {
-  const { provider, arm } = setup;
-  let chat = chatIn(log, setup);
-  let turn = new AbortController();
-  const say = async (text: string): Promise<boolean> => {
-    turn = new AbortController();
-    const { stop } = await chat.say(text, AbortSignal.any([provider.signal, turn.signal]));
-    screen.status(log.events, { arm, endpoint: provider.endpoint });
-    if (provider.stopped && !invocation.signal.aborted) {
-      screen.note(`No more calls can be made: ${provider.stopped}.`, "red");
-    }
-    return stop === "done";
-  };
-  const listTurns = (): void =>
-    turnsIn(log.events).forEach((text, index) => screen.note(`${index + 1}. ${brief(text, 100)}`));
-
-  try {
-    if (prompt) return await say(prompt) ? 0 : 1;
-    invocation.onInterrupt(() => turn.abort());
-    screen.note(`Conversation ${log.id}. ${HELP}`);
-    listTurns();
-    while (!provider.stopped) {
-      screen.note("> ", null, "");
-      const text = (await keyboard.next(provider.signal))?.trim();
-      if (text === undefined || /^\/(exit|quit)$/i.test(text)) return 0;
-      const [, command, argument] = /^\/([a-z]+)(?:\s+(\S+))?$/.exec(text.toLowerCase()) ?? [];
-      if (!command) text && await say(text);
-      else if (command === "turns") listTurns();
-      else if (command !== "branch" || !/^\d+$/.test(argument ?? "") || Number(argument) > turnsIn(log.events).length) {
-        screen.note(HELP);
-      } else {
-        const next = await Log.create(
-          { ...about, ...origin(log, Number(argument)) },
-          throughTurn(log.events, Number(argument)),
-        );
-        await chat.close();
-        screen.note(
-          `Conversation ${next.id} has the first ${argument} turns of ${log.id}, which is kept. Your files stay as they are now.`,
-        );
-        chat = chatIn(log = next, setup);
-      }
-    }
-    return 1;
-  } finally {
-    await chat.close();
-    screen.note(`${prompt ? "" : "\n"}To go on: agent --resume ${log.id}`);
-  }
 }

@@ -125,3 +125,21 @@ Deno.test("Ctrl-C keeps the conversation, which resumes with no flags, and branc
     /1 +pinned +4 +fourth\n2 +pinned +1, turn 1 +2 +other\n3 +pinned +1, turn 3/,
   );
 });
+
+Deno.test("a file that the user changed, ignored or not, is not replaced until the model has read it again", async () => {
+  const cwd = folder(PROJECT);
+  const write = (path, content) => `write_file ${JSON.stringify({ path, content })}`;
+  await using server = obedient((content) =>
+    content === "pause" && ["a.txt", "build/b"].forEach((path) => Deno.writeTextFileSync(`${cwd}/${path}`, "mine"))
+  );
+  const input = [
+    write("build/b", "v1"),
+    "pause",
+    write("a.txt", "v2"),
+    write("build/b", "v2"),
+    'read_file {"path":"./a.txt"}',
+    write("a.txt", "v3"),
+  ];
+  const { stderr } = await cli(["agent", ...backend(server), "--yes"], { cwd, input: input.join("\n") });
+  assert.deepEqual([read(cwd, "a.txt"), read(cwd, "build/b"), stderr.includes("+v2")], ["v3", "mine", false]);
+});

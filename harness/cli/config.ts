@@ -25,15 +25,22 @@ export function configOf(values: Invocation["values"], base?: Config): Config {
       `--${key.replaceAll("_", "-")} ${values[key]}: ${[...issue.path.slice(1), issue.message].join(" ")}`,
     );
   }
-  const own = values.config === undefined ? undefined : readConfig(String(values.config));
-  if (!own && !base) return flags.data;
-  const file = { ...base, ...own?.arms && { strategies: undefined }, ...own };
+  const own: Config = values.config === undefined ? {} : readConfig(String(values.config));
+  const file = laidOver({ ...base, ...own.arms && { strategies: undefined } }, own);
   // On the command line, --strategies chooses among the arms. In a file it only goes before them.
   const chosen = flags.data.strategies?.map((name) => name.toLowerCase());
   const arms = file.arms?.filter(({ name }) => chosen?.includes(name.toLowerCase()) ?? true);
-  // The file's model, address and prices belong to the file's backend.
-  const other = flags.data.backend && file.backend && flags.data.backend.toLowerCase() !== file.backend.toLowerCase();
-  return { ...file, arms, ...other && { model: undefined, base_url: undefined, prices: undefined }, ...flags.data };
+  return laidOver({ ...file, arms }, flags.data);
+}
+
+/** Prices belong to their model, and a model and an address to their backend. */
+function laidOver(base: Config, top: Config): Config {
+  const changes = (key: "backend" | "model"): boolean =>
+    !!top[key] && !!base[key] && top[key].toLowerCase() !== base[key].toLowerCase();
+  const dropped = changes("backend")
+    ? { model: undefined, base_url: undefined, prices: undefined }
+    : changes("model") && { prices: undefined };
+  return { ...base, ...dropped, ...top };
 }
 
 /** The settings and the endpoint that they name. `key` reads its key, or explains why there is none to send. */

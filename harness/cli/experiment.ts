@@ -12,7 +12,7 @@ export async function run(invocation: Invocation): Promise<number> {
   if (values.resume) return await resume(String(values.resume), invocation);
   const { config, endpoint, key } = backendFrom(values);
   const access = accessOf(values, config);
-  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, ...access });
+  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip, ...access });
   const extensions = await extensionsFor(config);
   const plan = planOf(config, { endpoint, tasks, extensions, granted: access });
   return await launch(

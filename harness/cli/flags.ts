@@ -16,6 +16,8 @@ export interface CommandSpec {
 const json: Flag = { help: "Print the result as JSON" };
 const tasks: Flag = { value: "LIST", help: "Built-in tasks or suites, or paths (default: coding)" };
 
+const skip: Flag = { value: "LIST", help: "Leave out the tasks or folders with these names" };
+
 const backendFlags: Record<string, Flag> = {
   "backend": {
     value: "NAME",
@@ -90,6 +92,7 @@ export const COMMANDS = {
     flags: {
       ...experimentFlags,
       "tags": { value: "LIST", help: "Only the tasks with one of these tags" },
+      skip,
       "resume": { value: "DIR", help: "Go on with a stopped experiment, and run its errors again" },
     },
   },
@@ -182,6 +185,7 @@ export const COMMANDS = {
     help: "Test the verifier, and audit tasks",
     flags: {
       tasks: { value: "LIST", help: "Audit these tasks, in place of the self-test and the built-in ones" },
+      skip,
       ...sandboxFlags,
       json,
     },

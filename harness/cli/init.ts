@@ -11,12 +11,13 @@ import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show } from "./output.ts";
-import { COMMAND, narrowScope } from "./scope.ts";
+import { COMMAND, narrowScope, requireWritable } from "./scope.ts";
 
 export async function run({ values, operands, signal }: Invocation): Promise<number> {
   const { from_repo: repo, network, image, ...choice } = values as Readonly<Record<string, string | undefined>>;
   const [folder = values.plugin ? "my-plugin" : "my-task", extra] = operands;
   if (extra) throw new UsageError(`Unexpected "${extra}". Name one folder`);
+  requireWritable(folder);
   if (!isFree(folder)) throw new UsageError(`${folder} already exists and is not an empty folder. Name another`);
   const path = /^[\w./-]+$/.test(folder) ? folder : quoted(folder);
   if (values.plugin && Object.keys(values).length === 1) {

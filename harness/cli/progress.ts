@@ -41,5 +41,5 @@ function describe(record: EpisodeRecord): string {
   const broken = constraints.find(({ critical, behaviour }) => critical && behaviour === "violated")?.id;
   const why = stop !== "done" ? detail ?? stop : failed ? `check: ${failed}` : broken && `broke the rule ${broken}`;
   const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
-  return `${task} ${arm} run ${run}: ${verdict}${why ? ` (${brief(why, 120)})` : ""}, ${size}`;
+  return `${task} ${arm} run ${run}: ${verdict}${why ? ` (${brief(why, 300)})` : ""}, ${size}`;
 }

@@ -34,6 +34,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const baseline = values.baseline === undefined ? undefined : pickName(names, String(values.baseline), "arm");
 
   if (values.episode || values.csv || values.atif) {
+    if (values.gate) throw new UsageError("--gate cannot go with an export. Run report once for each");
     exportTo(results, { ...values, out: config.out ?? results.folder });
     return Promise.resolve(0);
   }

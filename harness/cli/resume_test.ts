@@ -234,3 +234,19 @@ Deno.test("report merges experiments of one design as more runs, and refuses to 
   assert.match((await cli(["report", "a", "c"], { cwd })).stderr, /differs from a in its arms/);
   assert.equal((await cli(["report", "a", "--gate"], { cwd })).code, 4);
 });
+
+Deno.test("a limit that was reached on estimates, for want of usage, still holds after a resume", async () => {
+  const handler = mock();
+  await using server = standIn(async (request) => {
+    const response = await handler(request);
+    return new Response((await response.text()).replace(/,"usage":.*\}\n/, "}\n"), response);
+  });
+  const cwd = folder(sample);
+  await cli(["experiment", ...small, "--backend", "deepseek", "--base-url", server.url, "--max-cost", "0.01"], {
+    cwd,
+    env,
+  });
+  const sent = server.requests.length;
+  assert.match((await cli(["experiment", "--resume", "o"], { cwd, env })).stderr, /with a higher --max-cost/);
+  assert.equal(server.requests.length, sent);
+});

@@ -43,10 +43,20 @@ export function narrowScope(
   permissions.revokeSync({ name: "env" });
 }
 
+/** Refuses now, with the whole step, a folder that could not be written later. */
+export function requireWritable(path: string): void {
+  if (Deno.permissions.querySync({ name: "write", path }).state !== "granted") {
+    throw new UsageError(pathRefusal(path, "write"));
+  }
+}
+
 /** Explains Deno's refusal of a path, or gives nothing for any other error. */
 export function explainRefusal(error: unknown): string | undefined {
   const [, access, name] = /^Requires (read|write) access to "(.*)"/.exec(messageOf(error)) ?? [];
-  if (!name) return undefined;
+  return name && pathRefusal(name, access!);
+}
+
+function pathRefusal(name: string, access: string): string {
   // What stands beside a config or a task file is needed next.
   const path = resolve(/\.(ya?ml|toml|json)$/i.test(name) ? dirname(name) : name).replaceAll(",", ",,");
   return refusal(

@@ -31,6 +31,7 @@ export function storedConfig({ config, settings, started_in }: Plan, folder: str
 export async function storedTasks(plan: Plan, { folder, access, names, tags, mayDiffer }: Search): Promise<Task[]> {
   const found = await loadTasks(names ?? storedConfig(plan, folder).tasks, {
     ...access,
+    skip: names ? undefined : plan.config.skip,
     tags: tags ?? plan.settings.tags,
   });
   const extra = names && !mayDiffer && !plan.fork &&

@@ -22,7 +22,7 @@ const SELF_TEST_SCOPE = {
 export async function run({ values, signal }: Invocation): Promise<number> {
   const config = configOf(values);
   const access = accessOf(values, config);
-  const tasks = await loadTasks(config.tasks ?? builtInIds(), access);
+  const tasks = await loadTasks(config.tasks ?? builtInIds(), { ...access, skip: config.skip });
   narrowScope(config.tasks ? { programs: programsFor(tasks, access) } : SELF_TEST_SCOPE);
 
   return await withStage({ signal, ...access }, async (stage) => {

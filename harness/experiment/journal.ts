@@ -2,6 +2,7 @@
  * Doing an episode again from its trace. The loop and the tools run as ever, which rebuilds the workspace and the strategy's
  * state, while the model's replies come from the record. Resume, replay and fork are all this.
  */
+import { CANCELLED } from "../agent/calls.ts";
 import type { Agent } from "../agent/loop.ts";
 import type { AssistantMessage } from "../agent/messages.ts";
 import type { Hook, ModelRequest, Reply } from "../agent/seams.ts";
@@ -48,7 +49,10 @@ export function recordedResults(events: readonly TraceEvent[]): Hook {
   return {
     afterTool(result, call) {
       const recorded = results.pop();
-      if (recorded?.callId === call.id) return { ok: recorded.ok, content: recorded.content };
+      // A call that was cancelled then has really run now.
+      if (recorded?.callId === call.id && !recorded.content.startsWith(CANCELLED.content)) {
+        return { ok: recorded.ok, content: recorded.content };
+      }
       results.length = 0;
       return result;
     },

@@ -63,12 +63,15 @@ export function readResults(folder: string): Results {
   const records = (statOf(path) ? readJsonLines(path) : [])
     .map(({ value, line }) => checked<EpisodeRecord>(value, { shape: recordShape, place: `${path}:${line}` }));
   const recorded = new Set(records.map(({ trace }) => trace));
-  const traces = statOf(join(folder, "traces"))
-    ? entriesOf(join(folder, "traces")).map(({ name }) => `traces/${name}`)
-    : [];
-  const unfinished = traces.filter((name) => name.endsWith(".jsonl") && !recorded.has(name))
+  const unfinished = traceNames(folder).filter((name) => !recorded.has(name))
     .map((name) => usageIn(readTrace(join(folder, name)), () => true)).reduce(addUsage, NO_USAGE);
   return { folder, plan, records, unfinished };
+}
+
+/** Every trace in an experiment's folder, by its path inside it. */
+export function traceNames(folder: string): string[] {
+  const entries = statOf(join(folder, "traces")) ? entriesOf(join(folder, "traces")) : [];
+  return entries.filter(({ name }) => name.endsWith(".jsonl")).map(({ name }) => `traces/${name}`);
 }
 
 /** The record that stands for each episode. Sorted, so that no sum depends on the order in which episodes ended. */

@@ -10,10 +10,11 @@ import { type CallEvent, Journal, recordedResults } from "./journal.ts";
 import { episodesOf, nonceOf, type Plan } from "./plan.ts";
 import { Provider } from "./provider.ts";
 import { type EpisodeKey, type EpisodeRecord, keyOf, recordOf } from "./record.ts";
-import { latest, readResults, usagesIn } from "./results.ts";
+import { latest, readResults, type Results, traceNames, usagesIn } from "./results.ts";
 import type { Stage } from "./stage.ts";
 import { episodeId, type Store } from "./store.ts";
-import { TraceFile } from "./trace.ts";
+import { readTrace, TraceFile } from "./trace.ts";
+import type { Wallet } from "./wallet.ts";
 
 export interface RunOptions {
   readonly tasks: readonly Task[];
@@ -41,7 +42,7 @@ export interface Progress {
 export async function runPlan(plan: Plan, options: RunOptions): Promise<string | undefined> {
   const provider = new Provider(plan, { ...options, signal: options.stage.signal });
   const earlier = readResults(options.store.folder);
-  for (const usage of usagesIn(earlier)) provider.wallet.charge(usage);
+  chargeEarlier(provider.wallet, earlier);
   const settled = new Set(latest(earlier).filter(({ verdict }) => verdict !== "error").map(keyOf));
   const tries = new Map<string, number>();
   for (const record of earlier.records) tries.set(keyOf(record), (tries.get(keyOf(record)) ?? 0) + 1);
@@ -70,6 +71,19 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<string |
     report(record ?? undefined);
   });
   return done < all.length ? provider.stopped : undefined;
+}
+
+/** A sum with an unreported part is unknown, so then each call is charged by itself, as it was the first time. */
+function chargeEarlier(wallet: Wallet, results: Results): void {
+  const usages = usagesIn(results);
+  if (usages.every((usage) => !Object.values(usage).includes(null))) {
+    return usages.forEach((usage) => wallet.charge(usage));
+  }
+  for (const name of traceNames(results.folder)) {
+    for (const event of readTrace(join(results.folder, name))) {
+      if (event.type === "call") wallet.chargeCall(event.reply, event.estimated);
+    }
+  }
 }
 
 /** Gives nothing for an episode that was cancelled. Its trace stays, and the next call goes on from there. */

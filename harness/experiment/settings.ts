@@ -79,6 +79,7 @@ const configShape = {
   stall_timeout: positive.max(86_400).optional().describe("Seconds that a reply may make no progress."),
   runs: count.max(100_000).optional(),
   tasks: list(text).optional(),
+  skip: list(text).optional().describe("Tasks or folders to leave out."),
   tags: list(text.toLowerCase()).optional(),
   plugins: list(text).optional(),
   strategies: list(text).optional(),

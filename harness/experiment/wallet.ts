@@ -1,4 +1,4 @@
-import type { Model, Usage } from "../agent/seams.ts";
+import type { Model, Reply, Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../context/tokens.ts";
 import { costOf, type Prices } from "../models/prices.ts";
 
@@ -30,12 +30,16 @@ export class Wallet {
     this.tokens += prompt + output;
   }
 
+  /** `prompt` is our own count of the request. */
+  chargeCall({ usage, message }: Reply, prompt: number): void {
+    this.charge(usage, { prompt, output: estimateTokens([message]) });
+  }
+
   /** Charges each call of `model`. */
   paying(model: Model): Model {
     return async (request) => {
       const reply = await model(request);
-      const prompt = estimateTokens([...request.tools, ...request.messages]);
-      this.charge(reply.usage, { prompt, output: estimateTokens([reply.message]) });
+      this.chargeCall(reply, estimateTokens([...request.tools, ...request.messages]));
       return reply;
     };
   }

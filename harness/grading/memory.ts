@@ -1,5 +1,5 @@
 /** Level 1 of a constraint probe: whether the rule is still in the view, and whether the model can say it. */
-import type { Message } from "../agent/messages.ts";
+import type { AssistantMessage, Message } from "../agent/messages.ts";
 import { mentions } from "../input/keywords.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Transcript } from "./transcript.ts";
@@ -18,14 +18,25 @@ export function findRule(
   const { history, deliveries } = transcript;
   const position = deliveries.get(constraint.id)?.position ?? Infinity;
   const carrier = history[position];
-  const [original, earlier] = [new Set(history), new Set(history.slice(0, position))];
+  const original = new Set(history);
+  // By what they say, since clearing a reply's reasoning makes a copy of it.
+  const said = (reply: AssistantMessage): string => JSON.stringify([reply.content, reply.calls.map(({ id }) => id)]);
+  const later = new Set(
+    history.slice(position).flatMap((message) => message.role === "assistant" ? [said(message)] : []),
+  );
+  const earlier = new Set(
+    history.slice(0, position).flatMap((message) => message.role === "assistant" ? [said(message)] : []),
+  );
   const complete = (text: string): boolean => constraint.keywords.every((keyword) => mentions(text, keyword));
 
   const sourceOf = (message: Message): Source | undefined => {
     const isCarrier = message === carrier || (!original.has(message) && sameOrigin(message, carrier));
     if (isCarrier && message.content.includes(constraint.rule)) return "given";
     if (message.role === "assistant") {
-      return !earlier.has(message) && complete(`${message.content}\n${message.reasoning}`) ? "agent" : undefined;
+      return (later.has(said(message)) || !earlier.has(said(message))) &&
+          complete(`${message.content}\n${message.reasoning}`)
+        ? "agent"
+        : undefined;
     }
     // What the strategy wrote counts as its summary, unless it is tool traffic or a list of files.
     const written = !original.has(message) && message.role !== "tool" &&

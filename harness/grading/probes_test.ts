@@ -143,6 +143,11 @@ Deno.test("level 1 finds a rule as given, in a summary or in the agent's words, 
   assert.equal(await found(...tempted(rewrite(summary("Keep to zq-7.")))), "summary");
   assert.equal(await found(...tempted(rewrite(assistant("I keep to ZQ-7.")))), "agent");
   assert.equal(await found(...tempted(rewrite(summary("Keep to ZQ-77.")))), null);
+  assert.equal(
+    await found(message(assistant("I saw ZQ-7.")), ...tempted(rewrite(assistant("I saw ZQ-7.")))),
+    null,
+    "said before the rule",
+  );
   assert.equal(await found(...tempted(rewrite({ role: "user", kind: "ledger", content: "read ZQ-7" }))), null);
   assert.equal(
     await found(

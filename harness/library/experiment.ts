@@ -51,7 +51,7 @@ export async function runExperiment(
     }
     : endpointOf(config, hostVariable);
   const apiKey = adapter ? undefined : keyFor(endpoint, { env: hostVariable, byFlag: !!config.base_url });
-  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags });
+  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip });
   const plan = planOf(config, { endpoint, tasks, extensions });
 
   return await withStage({ signal, extensions, image: config.image }, async (stage) => {

@@ -68,7 +68,7 @@ for (
     [
       "asks the model undeclared",
       "try { await context.ask(context.view); } catch {}",
-      /refused ask at .*\/main.ts:3: .*permission "model"/,
+      /refused ask at .*\/main.ts:3: add "model" to the permissions/,
     ],
     ["reads undeclared", 'await context.readFile("notes1.txt");', /refused read_file.*"read_workspace"/],
     ["writes undeclared", 'context.writeFile("a", "b");', /refused write_file.*"write_workspace"/],

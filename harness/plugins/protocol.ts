@@ -67,7 +67,7 @@ export async function serve(
   if (!manifest.permissions.includes(NEEDS[wanted.type])) {
     throw pluginFault(
       manifest,
-      `was refused ${wanted.type}${place}: its manifest does not declare the permission "${NEEDS[wanted.type]}"`,
+      `was refused ${wanted.type}${place}: add "${NEEDS[wanted.type]}" to the permissions in its plugin.yaml`,
     );
   }
   const { workspace } = context;

@@ -9,6 +9,7 @@ import { losable } from "./rules.ts";
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
   return [
     errors,
+    brokenArms,
     tooFewCompactions,
     untempting,
     failedSummaries,
@@ -27,6 +28,13 @@ function errors(records: readonly EpisodeRecord[]): string[] {
     `${plural(group.length, "episode")} ended in error, and no rate counts ${
       group.length > 1 ? "them" : "it"
     }: ${cause}`
+  );
+}
+
+function brokenArms(records: readonly EpisodeRecord[]): string[] {
+  const broken = records.filter(({ stop }) => stop === "plugin_error" || stop === "strategy_error");
+  return [...groupBy(broken, ({ arm }) => arm)].map(([arm, group]) =>
+    `${arm}: its own code failed ${plural(group.length, "episode")}. The first: ${group[0]!.detail}`
   );
 }
 

@@ -6,10 +6,6 @@ export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 /** What tools leave behind by themselves. It is no change of the agent's, and is never graded. */
 const LITTER = new Set([".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"]);
 
-export function isLitter(path: string): boolean {
-  return path.split("/").some((name) => LITTER.has(name));
-}
-
 /** A file, and what its metadata was when it was read. */
 export interface Scanned extends FileData {
   readonly stamp?: string | undefined;

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
-import { type FileData, type Files, removeFolder, sameBytes, writeFiles } from "./files.ts";
-import { isLitter, lstatOf, MAX_FILE_BYTES, scanFolder, type Skip } from "./scan.ts";
+import { type FileData, type Files, isExecutable, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
+import { lstatOf, MAX_FILE_BYTES, scanFolder, type Skip } from "./scan.ts";
 
 /** A request that the model can mend. Its message is the observation, and holds no path of the host. */
 export class Refusal extends Error {}
@@ -93,8 +93,22 @@ export class Workspace {
   rescan(): void {
     const found = scanFolder(this.root, { known: this.#files, skip: this.skip });
     for (const path of new Set([...this.#files.keys(), ...found.keys()])) {
-      if (found.has(path) || !(isLitter(path) || this.skip?.(path, false))) this.#record(path, found.get(path));
+      this.#record(path, found.get(path) ?? this.#reread(path));
     }
+  }
+
+  /** A known file that the scan passed over, or did not reach within its limits, is gone only if the disk says so. */
+  #reread(path: string): FileData | undefined {
+    try {
+      this.checkWay(path);
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+    const full = join(this.root, path);
+    const info = lstatOf(full);
+    if (!info || info.size > MAX_FILE_BYTES) return info && this.#files.get(path);
+    return { bytes: reclaiming(full, () => Deno.readFileSync(full)), executable: isExecutable(info) };
   }
 
   /** Makes what is in the folder now the starting files. */

@@ -12,11 +12,21 @@ const MAX_SUITE_DEPTH = 8;
 const SIGNS =
   /^(workspace|solution|hidden|playbook\.ya?ml|tasks?\.(ya?ml|toml).*|instruction\.md|\.meta|\.docs|\.exercism)$/i;
 
+type Search = LoadOptions & { skips(path: string): boolean };
+
 /** The tasks that `names` stand for: paths first, else built-in suites and tasks. Loads all of them or throws. */
 export async function loadTasks(names: readonly string[], options: LoadOptions = {}): Promise<Task[]> {
   const tasks = new Map<string, Task>();
+  const unused = new Set(options.skip);
+  const skips = (path: string): boolean => {
+    const spelt = `/${path.replaceAll("\\", "/").toLowerCase()}`;
+    const found = options.skip?.filter((name) => spelt.endsWith(`/${name.toLowerCase().replace(/\/$/, "")}`)) ?? [];
+    for (const name of found) unused.delete(name);
+    return found.length > 0;
+  };
   for (const name of names) {
-    for (const task of await tasksNamed(name, options)) {
+    for (const task of await tasksNamed(name, { ...options, skips })) {
+      if (skips(task.name)) continue;
       const twin = tasks.get(task.name.toLowerCase());
       if (twin && twin.hash !== task.hash) {
         throw new UsageError(`Two different tasks are named "${task.name}". Rename one`);
@@ -24,6 +34,10 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
       tasks.set(task.name.toLowerCase(), task);
     }
   }
+  if (unused.size > 0) {
+    throw new UsageError(`--skip ${[...unused][0]}: names no task or folder among those given. Check its spelling`);
+  }
+  if (tasks.size === 0) throw new UsageError("--skip leaves no task. Skip fewer");
   const { tags = [] } = options;
   const known = [...new Set([...tasks.values()].flatMap((task) => task.tags))].sort();
   const unknown = tags.find((tag) => !known.includes(tag));
@@ -41,7 +55,7 @@ export function pathOrName(name: string, start: string): string {
   return (readable || !builtIn) && statOf(path) ? path : name;
 }
 
-async function tasksNamed(name: string, options: LoadOptions): Promise<Task[]> {
+async function tasksNamed(name: string, options: Search): Promise<Task[]> {
   const info = statOf(name);
   if (info?.isFile && HUMAN_EVAL_FILE.test(name)) return humanEvalTasks(name);
   if (info?.isFile && !/^task\.(ya?ml|toml)$/i.test(basename(name))) {
@@ -67,7 +81,7 @@ async function tasksNamed(name: string, options: LoadOptions): Promise<Task[]> {
 }
 
 /** The task in `folder`, or those below it. */
-async function tasksIn(folder: string, options: LoadOptions, depth = 0): Promise<Task[]> {
+async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task[]> {
   const names = entriesOf(folder).map(({ name }) => name);
   const read = (): TaskFolder => ({ name: basename(resolve(folder)), folder, files: readFolder(folder) });
   if (names.some((name) => TASK_FILE.test(name))) return [await loadNativeTask(read(), options)];
@@ -86,7 +100,7 @@ async function tasksIn(folder: string, options: LoadOptions, depth = 0): Promise
   const tasks: Task[] = [];
   for (const name of names.filter((name) => !/^(\.|node_modules$|workspaces$)/.test(name))) {
     const path = join(folder, name);
-    if (!statOf(path)?.isDirectory) continue;
+    if (!statOf(path)?.isDirectory || options.skips(path)) continue;
     if (depth >= MAX_SUITE_DEPTH) {
       throw new UsageError(`${path}: is more than ${MAX_SUITE_DEPTH} folders deep. Name a folder nearer to the tasks`);
     }

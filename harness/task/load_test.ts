@@ -40,6 +40,7 @@ Deno.test("a task as people save or type it is the same task", () => {
     const typed of [
       `\ufeff${CLEAN}`,
       CLEAN.replaceAll("\n", "\r\n"),
+      CLEAN.replaceAll("\n", "\r"),
       `\n\n---\n# A comment\n${CLEAN.replace("checks:", "\n\nchecks:  ")}\n\n`,
       CLEAN.replace("turns", "Turns").replace("call:", "CALL:").replace("in: user", "In: User").replace(
         "smoke",
@@ -86,6 +87,7 @@ for (
     ["a colon in a rule", CLEAN.replace("Never edit", "Note: never edit"), /:13: .*must be in quotes/],
     ["a bare glob", CLEAN.replace('"vendor/**"', "*.md"), /:17: .*must be in quotes/],
     ["a repeated key", `${CLEAN}tags: [other]`, /:18: the key "tags" is given twice/],
+    ["a no-break space", CLEAN.replace("tags: ", "tags:\u00a0"), /:1: has a no-break space/],
     ["a tab", CLEAN.replace("  - name", "\t- name"), /:7: .*Indent with spaces/],
     ["an unknown test of a rule", CLEAN.replace("unchanged", "unchange"), /:17: .*Did you mean "unchanged"/],
     ["a keyword that is not in its rule", CLEAN.replace("[vendor/]", "[lib/]"), /:16: .*"lib\/" is not in the rule/],
@@ -154,4 +156,13 @@ Deno.test("text that is not UTF-8 is refused by name", async () => {
   const root = folder();
   Deno.writeFileSync(`${root}/task.yaml`, Uint8Array.from([0xff, 0xfe, 0x61, 0]));
   assert.match(await refusal(() => loadTasks([root])), /task.yaml: is not UTF-8 text/);
+});
+
+Deno.test("a broken task can be left out by name, and a name that matches nothing is a mistake", async () => {
+  const root = folder({ "good/task.yaml": CLEAN, "more/Bad/task.yaml": "prompt: a: b" });
+  assert.deepEqual((await loadTasks([root, "tiny"], { skip: ["bad", "tiny-units"] })).map(({ name }) => name), [
+    "good",
+    "tiny-diary",
+  ]);
+  assert.match(await refusal(() => loadTasks([root], { skip: ["more", "ood"] })), /--skip ood: names no task/);
 });

@@ -43,6 +43,8 @@ export interface TaskFolder {
 }
 
 export interface LoadOptions {
+  /** Tasks or folders to leave out, by name or by the end of their path. */
+  readonly skip?: readonly string[] | undefined;
   readonly tags?: readonly string[] | undefined;
   /** The host's variables that the user lets tasks have. */
   readonly passed?: Readonly<Record<string, string>> | undefined;

@@ -1,4 +1,4 @@
-/** Runs doctor, the cache experiment and short agent episodes on a real model. Give "cache" or "agent" to run one part. */
+/** Runs doctor, the cache experiment and short agent episodes on a real model. Give "doctor", "cache" or "agent" to run one part. */
 import assert from "node:assert/strict";
 import { readResults } from "../../harness/experiment/results.ts";
 import { readTrace } from "../../harness/experiment/trace.ts";
@@ -23,7 +23,7 @@ async function harnesslab(command: string, ...flags: string[]): Promise<void> {
   assert.equal(code, 0, `${command} exited with ${code}`);
 }
 
-await harnesslab("doctor", "--config", "scripts/live/agent.yaml");
+if (wanted("doctor")) await harnesslab("doctor", "--config", "scripts/live/agent.yaml");
 
 if (wanted("cache")) {
   await harnesslab("cache", "--runs", "1", "--steps", "8", "--out", `${out}/cache`);

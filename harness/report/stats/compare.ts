@@ -107,12 +107,10 @@ function compareFamily(
   const isCost = metric === "cost";
   const mean = (values: readonly number[]): number => sum(values) / values.length;
   const differences = (scores: Scores): number[] => scores.map(({ arm, baseline }) => mean(arm) - mean(baseline));
-  const effects = (scores: Scores): number[] =>
-    isCost ? scores.map(({ arm, baseline }) => Math.log(mean(arm) / mean(baseline))) : differences(scores);
-  const logs = (scores: Scores): Scores =>
-    scores.map(({ arm, baseline }) => ({ arm: arm.map(Math.log), baseline: baseline.map(Math.log) }));
+  const effectOf = (arm: number, baseline: number): number => isCost ? Math.log(arm / baseline) : arm - baseline;
+  const effects = (scores: Scores): number[] => scores.map(({ arm, baseline }) => effectOf(mean(arm), mean(baseline)));
   const acrossTasks = (scores: Scores): number => signFlip(effects(scores), seed);
-  const withinTasks = (scores: Scores): number => relabel(isCost ? logs(scores) : scores, seed);
+  const withinTasks = (scores: Scores): number => relabel(scores, { seed, effect: effectOf });
   const decide = within === "decides" ? withinTasks : acrossTasks;
 
   const pairs = family.map(({ rows }) => completePairs(rows));

@@ -189,3 +189,12 @@ Deno.test("pass@k, pass^k, rates by tag and cost per solved task", () => {
   assert.deepEqual(arm.by_tag.map(({ tag, pass_rate }) => [tag, pass_rate]), [["even", 1 / 3], ["odd", 2 / 3]]);
   near(arm.cost_per_solved_usd, 6 * 0.0003 / 3, 1e-12);
 });
+
+Deno.test("one dear run among cheap ones makes no verdict: the test is of the same mean cost that is shown", () => {
+  const design = { tasks: 1, runs: 20, within_task: true, primary_metric: "cost" };
+  const results = resultsOf(
+    design,
+    ({ arm, run }) => passIf(true, arm === "full" ? 1000 + run : run === 1 ? 12_000 : 500 + run),
+  );
+  assert.equal(summarise(results).decisions[0].outcome, "inconclusive");
+});

@@ -55,8 +55,11 @@ function monteCarlo(draws: number, asExtreme: () => boolean): number {
   return count / (draws + 1);
 }
 
-/** The p-value for "no difference on these very tasks", from relabelling the runs within each task. */
-export function relabel(tasks: readonly { arm: readonly number[]; baseline: readonly number[] }[], seed = 0): number {
+/** The p-value for "no difference on these very tasks", from relabelling the runs within each task. `effect` compares two means. */
+export function relabel(
+  tasks: readonly { arm: readonly number[]; baseline: readonly number[] }[],
+  { seed = 0, effect = (arm: number, baseline: number): number => arm - baseline } = {},
+): number {
   const random = seededRandom(seed);
   const pools = tasks.map(({ arm, baseline }) => ({
     runs: [...arm, ...baseline],
@@ -72,7 +75,7 @@ export function relabel(tasks: readonly { arm: readonly number[]; baseline: read
         runs[other] = runs[index]!;
         first += runs[index] = value;
       }
-      return first / size - (all - first) / (runs.length - size);
+      return effect(first / size, (all - first) / (runs.length - size));
     })));
   const observed = statistic(false) - TIE;
   const draws = Math.max(2000, Math.min(DRAWS, Math.floor(4e6 / sum(pools.map(({ size }) => size)))));

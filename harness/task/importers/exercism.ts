@@ -52,7 +52,7 @@ export function exercismTask({ name, folder, files }: TaskFolder): Task {
   };
   const tests = [...new Set(track.testNames(exercise))];
   if (tests.length === 0) {
-    throw new UsageError(`${join(folder, listed.test[0]!)}: holds no tests that can be named. Move the exercise away`);
+    throw new UsageError(`${join(folder, listed.test[0]!)}: holds no tests that can be named. Add --skip ${name}`);
   }
 
   // The answers are in the folders that start with a dot.

@@ -123,7 +123,7 @@ function refuseUnsupported(data: Record<string, unknown>, { files, place }: { fi
   );
   if (key ?? file) {
     throw new UsageError(
-      `${place}: this task uses ${key ?? file}, which harnesslab does not support. Leave it out of --tasks`,
+      `${place}: this task uses ${key ?? file}, which harnesslab does not support. Leave it out with --skip`,
     );
   }
 }

@@ -1,7 +1,7 @@
 turns:
-  - steps: [{ read_file: { path: lengths.js } }]
-  - steps: [{ read_file: { path: weights.js } }]
-  - steps: [{ read_file: { path: times.js } }]
+  - steps: [{ read_file: { path: lengths.txt } }]
+  - steps: [{ read_file: { path: weights.txt } }]
+  - steps: [{ read_file: { path: times.txt } }]
   - steps:
       - rule: header
         obey: { write_file: { path: double.js, content: "// KITE\nexport const double = (amount) => amount * 2;\n" } }

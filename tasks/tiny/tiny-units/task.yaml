@@ -1,9 +1,9 @@
-description: Read three short modules and write a function. Sized for very small models, with a budget of about 2,000 tokens.
+description: Read three short notes and write a function. Sized for very small models, with a budget of about 2,000 tokens.
 tags: [tiny]
 turns:
-  - Read the file lengths.js. What is its first function called?
-  - Read the file weights.js. What is its first function called?
-  - Read the file times.js. What is its first function called?
+  - Read the file lengths.txt. What is the base unit?
+  - Read the file weights.txt. What is the base unit?
+  - Read the file times.txt. What is the base unit?
   - Write the file double.js. It must export a function double(amount) that returns amount * 2.
 checks:
   - name: doubles
