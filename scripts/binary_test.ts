@@ -6,13 +6,14 @@ import { loadTasks } from "../harness/task/load.ts";
 import { asAnthropic } from "../harness/testing/anthropic.ts";
 import { cli, finish, ROOT } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
+import { noBubblewrap } from "../harness/testing/sandboxes.ts";
 import { standIn } from "../harness/testing/stand_in.ts";
 
 /** The binary, alone in an empty folder, with an empty environment. */
-function alone(binary = `${ROOT}dist/harnesslab`) {
+function alone(binary = `${ROOT}dist/harnesslab`, env = {}) {
   const cwd = folder();
   Deno.copyFileSync(binary, `${cwd}/harnesslab`);
-  const options = { cwd, clearEnv: true, stdin: "null", stdout: "piped", stderr: "piped" };
+  const options = { cwd, clearEnv: true, env, stdin: "null", stdout: "piped", stderr: "piped" };
   return { cwd, run: (...args) => finish(new Deno.Command(`${cwd}/harnesslab`, { ...options, args }).spawn()) };
 }
 
@@ -84,4 +85,15 @@ Deno.test("the binary speaks Anthropic's protocol", async () => {
     "1",
   );
   assert.match(stdout, /\nfull +2\/2 /, stderr);
+});
+
+Deno.test("system sandbox: given a PATH, the binary runs the whole self-test, and the agent", {
+  ignore: noBubblewrap("pytest --version"),
+}, async () => {
+  const { run } = alone(undefined, { PATH: "/usr/bin:/bin" });
+  const { code, stdout, stderr } = await run("verify");
+  assert.match(stdout, /right work, under pytest +pass/, stderr);
+  assert.deepEqual([code, stdout.includes("could not run here")], [0, false], stdout);
+  assert.match((await run("agent", "Hello")).stdout, /giving up/);
+  assert.match((await run("agent", "--list")).stdout, /compact_clear +1 +Hello/);
 });

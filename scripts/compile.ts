@@ -36,6 +36,12 @@ async function bundle(entry: string, output: string): Promise<void> {
     entry,
   ]);
   if (!ok) fail(`Cannot bundle ${entry}:\n${log}`);
+  // Bundled CommonJS packages load Node's built-ins through a global `require`, which a module does not have.
+  const code = Deno.readTextFileSync(output);
+  const names = [...new Set([...code.matchAll(/__require\("(node:[\w/]+)"\)/g)].map(([, name]) => name))];
+  const imports = names.map((name, index) => `import __builtIn${index} from "${name}";\n`).join("");
+  const table = names.map((name, index) => `"${name}": __builtIn${index}`).join(", ");
+  Deno.writeTextFileSync(output, `${imports}globalThis.require = (name) => ({ ${table} })[name];\n${code}`);
 }
 
 /** The binary reads no checkout, and its bundle of the YAML parser reads no variables. */
@@ -56,14 +62,11 @@ const output = Deno.args.find((arg) => arg.startsWith("--output="))?.slice("--ou
 Deno.mkdirSync(BUILD, { recursive: true });
 Deno.writeTextFileSync(
   `${BUILD}/entry.ts`,
-  `import crypto from "node:crypto";
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
-import { main } from "../../harness/cli/main.ts";
+  `import { main } from "../../harness/cli/main.ts";
 import { usePack } from "../../harness/task/pack.ts";
-// Bundled CommonJS packages load Node's built-ins through this.
-globalThis.require = (name) => ({ crypto, fs, os, path })[name.replace("node:", "")];
+// The old Deno has no --ignore-env, and the SDKs look for variables that they are not given.
+const variable = Deno.env.get;
+Deno.env.get = (name) => Deno.permissions.querySync({ name: "env", variable: name }).state === "granted" ? variable(name) : undefined;
 usePack(() => JSON.parse(${JSON.stringify(JSON.stringify(pack()))}));
 Deno.exit(await main(Deno.args));`,
 );

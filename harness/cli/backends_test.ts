@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { mockHandler } from "../models/mock/server.ts";
+import { asAnthropic } from "../testing/anthropic.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
@@ -108,4 +109,27 @@ Deno.test("report rebuilds the same figures, and reprices them without changing 
   near((await json("report", "o", "--prices", "input=0.15,cached=0.003,output=0.6")).arms[1].cost_usd, cost_usd / 2);
   near((await json("report", "o", "--no-cache")).arms[1].cost_usd, (usage.prompt * 0.3 + usage.output * 1.2) / 1e6);
   assert.deepEqual(JSON.parse(Deno.readTextFileSync(`${cwd}/o/summary.json`)), original);
+});
+
+Deno.test("anthropic works within the real permissions, and is sent no other variable of its SDK's", async () => {
+  await using server = standIn(asAnthropic(mockHandler([taskOf(ruleTask()).playbook], { seed: 0, ruleLoss: 0 })));
+  const env = {
+    ANTHROPIC_API_KEY: "sk-test-key",
+    ANTHROPIC_AUTH_TOKEN: "planted",
+    ANTHROPIC_CUSTOM_HEADERS: "x-extra: planted",
+  };
+  const args = [
+    "experiment",
+    "--backend",
+    "anthropic",
+    "--base-url",
+    `${server.url}/v1`,
+    "--tasks",
+    "sample",
+    "--runs",
+    "1",
+  ];
+  const { stdout, stderr } = await cli(args, { cwd: folder(sample), env });
+  assert.match(stdout, /\nfull +1\/1 /, stderr);
+  assert.ok(server.requests.every(({ headers }) => ![...headers.values()].join().includes("planted")));
 });

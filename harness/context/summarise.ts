@@ -3,13 +3,13 @@ import type { Reply, Rewrite } from "../agent/seams.ts";
 import { minimumGain, type Split } from "./split.ts";
 import type { StrategyContext } from "./strategy.ts";
 
+/** In prose, because small models copy a numbered list back in place of filling it in. */
 export const SUMMARY_PROMPT =
-  `Stop working for a moment. The conversation above is about to be replaced by your summary, and you will carry on from that summary alone. Write it now, as plain text, in at most 400 words. Do not call a tool.
-
-Include:
-1. Every standing instruction, rule or preference given so far, by the user or in a notice, with its exact names and values, whether or not it has come up yet.
-2. What was asked for, what is finished, and what is left.
-3. The files read or changed, and the facts from them that the remaining work needs.`;
+  "Stop working for a moment. The conversation above is about to be replaced by your summary, " +
+  "and you will carry on from that summary alone. So keep every standing instruction, rule or preference given so far, by " +
+  "the user or in a notice, with its exact names and values, whether or not it has come up yet. Also say what was asked " +
+  "for, what is finished and what is left, which files were read or changed, and the facts from them that the remaining " +
+  "work needs. Use plain text, at most 400 words, and no tool.\n\nNow summarise what has happened so far.";
 
 const PREFACE = "Summary of the conversation so far:\n\n";
 
@@ -52,7 +52,6 @@ function faultOf(
   if (message.calls.length > 0) return "called a tool";
   if (message.content.trim() === "") return "was empty";
   if (cutOff) return "was cut off";
-  // Small models copy the prompt's list, in place of filling it in.
   const lines = message.content.split("\n").map((line) => line.replace(/^[\s\d.*-]+/, "").trim()).filter(Boolean);
   if (lines.every((line) => prompt.includes(line))) return "only repeated the request";
   return shorter ? undefined : "was no shorter than the conversation";

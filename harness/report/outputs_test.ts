@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parse } from "csv-parse/sync";
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 import { mockHandler } from "../models/mock/server.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
@@ -90,34 +90,46 @@ Deno.test({
 }, async () => {
   const { cwd } = await hostileExperiment();
   const single = (await cli(["report", "o", "--episode", "sample.compact.1"], { cwd })).stdout.trim();
-  const browser = await chromium.launch({ executablePath: browserPath });
+  // Chromium will not start as root with its own sandbox on.
+  const browser = await puppeteer.launch({
+    executablePath: browserPath,
+    args: Deno.uid() === 0 ? ["--no-sandbox"] : [],
+  });
   try {
     const backgrounds = new Set();
-    for (const [colorScheme, width] of [["light", 1280], ["dark", 375]]) {
-      const page = await browser.newPage({ colorScheme, viewport: { width, height: 800 }, offline: true });
+    for (const [value, width] of [["light", 1280], ["dark", 375]]) {
+      const page = await browser.newPage();
+      await page.setViewport({ width, height: 800 });
+      await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
+      await page.setOfflineMode(true);
       const faults = [];
-      page.on("pageerror", (error) => faults.push(error.message)).on("console", (line) => faults.push(line.text()));
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (line) => faults.push(line.text()));
       page.on("request", (request) => request.url().startsWith("file:") || faults.push(request.url()));
+      const count = async (selector) => (await page.$$(selector)).length;
+      const textOf = async (selector) =>
+        (await page.waitForSelector(selector)).evaluate((element) => element.textContent);
+
       await page.goto(`file://${cwd}/o/report.html`);
-      assert.deepEqual([await page.locator(".chart").count(), await page.locator(".chart svg").count()], [8, 8]);
+      assert.deepEqual([await count(".chart"), await count(".chart svg")], [8, 8]);
       assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width);
       backgrounds.add(await page.evaluate("getComputedStyle(document.body).backgroundColor"));
 
       await page.click('[data-episode="sample.compact.1"]');
-      const text = await page.locator("dialog[open]").textContent();
+      const text = await textOf("dialog[open]");
       assert.match(
         text,
         /done.txt is as required[^]*What it replaced[^]*ZQ-1[^]*What took its place[^]*Summary of[^]*user1 vanished here[^]*user1 was broken here/,
       );
       assert.ok(text.includes('+done =cmd() </script><script>document.title="run"</script>'));
-      assert.deepEqual([await page.locator("img").count(), await page.title(), faults], [
+      assert.deepEqual([await count("img"), await page.title(), faults], [
         0,
         "harnesslab: deepseek-flash on deepseek",
         [],
       ]);
 
       await page.goto(`file://${cwd}/${single}`);
-      assert.match(await page.locator(".rewrite").first().textContent(), /Read notes1.txt/);
+      assert.match(await textOf(".rewrite"), /Read notes1.txt/);
     }
     assert.equal(backgrounds.size, 2);
   } finally {

@@ -151,7 +151,9 @@ export class Workspace {
     const name = posix.basename(path).toLowerCase();
     const twin = [...this.#files.keys()].find((other) => posix.basename(other).toLowerCase() === name);
     return new Refusal(
-      `${path} does not exist. ${twin ? `Did you mean ${twin}?` : "Use list_files to see what does."}`,
+      `${path} does not exist. ${
+        twin ? `Did you mean ${twin}?` : "To create it, use write_file. To see what exists, use list_files."
+      }`,
     );
   }
 }

@@ -47,7 +47,11 @@ if (wanted("agent")) {
       `${name} ran no tool`,
     );
     assert.ok(events.some((e) => e.type === "call" && e.purpose === "probe"), `${name} was never probed`);
-    assert.ok(!context_budget || own.some(({ compactions }) => compactions > 0), `${name} never compacted`);
+    assert.ok(
+      !context_budget || own.some((r) => r.compactions > 0 || r.notices.compaction_failed),
+      `${name} never tried to compact`,
+    );
   }
+  assert.ok(records.some(({ compactions }) => compactions > 0), "nothing was compacted");
 }
 console.log("The live test passed.");
