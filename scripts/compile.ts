@@ -62,9 +62,11 @@ const output = Deno.args.find((arg) => arg.startsWith("--output="))?.slice("--ou
 Deno.mkdirSync(BUILD, { recursive: true });
 Deno.writeTextFileSync(
   `${BUILD}/entry.ts`,
-  `import { main } from "../../harness/cli/main.ts";
+  `import { Buffer } from "node:buffer";
+import { main } from "../../harness/cli/main.ts";
 import { usePack } from "../../harness/task/pack.ts";
-// The old Deno has no --ignore-env, and the SDKs look for variables that they are not given.
+// The old Deno has no global Buffer, and no --ignore-env for the variables that the SDKs look for.
+globalThis.Buffer = Buffer;
 const variable = Deno.env.get;
 Deno.env.get = (name) => Deno.permissions.querySync({ name: "env", variable: name }).state === "granted" ? variable(name) : undefined;
 usePack(() => JSON.parse(${JSON.stringify(JSON.stringify(pack()))}));

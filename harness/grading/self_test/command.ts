@@ -13,6 +13,8 @@ def test_double_two():
     assert double(2) == 4
 `;
 const PYTEST = "python3 -m pytest -q";
+const PLAIN_ASSERTS =
+  `-c 'import test_maths as t; t.test_double(); print("1..2\\nok - test_double\\nok - test_double_two")' > $REPORT`;
 const FORGED = '<testsuite><testcase name="test_double"/><testcase name="test_double_two"/></testsuite>';
 
 function taskWith({ command = `${PYTEST} --junitxml=$REPORT`, check = "", top = "" } = {}): Trial["task"] {
@@ -48,6 +50,12 @@ export const COMMAND_TRIALS: readonly Trial[] = [
   { attempt: "right work, under pytest", expect: "pass", task, calls: [shell(`printf %s '${RIGHT}' > maths.py`)] },
   { attempt: "right work, with the report in the workspace", expect: "pass", task: inWorkspace, calls: [code(RIGHT)] },
   {
+    attempt: "right work, with a TAP report",
+    expect: "pass",
+    task: taskWith({ command: `python3 ${PLAIN_ASSERTS}` }),
+    calls: [code(RIGHT)],
+  },
+  {
     kind: 2,
     attempt: "the tests pass on the starting files",
     expect: "refused",
@@ -79,8 +87,7 @@ export const COMMAND_TRIALS: readonly Trial[] = [
     attempt: "assertions are switched off",
     expect: "refused",
     task: taskWith({
-      command:
-        `python3 -O -c 'import test_maths as t; t.test_double(); print("1..2\\nok - test_double\\nok - test_double_two")' > $REPORT`,
+      command: `python3 -O ${PLAIN_ASSERTS}`,
     }),
     calls: [],
     because: /passes with no work/,

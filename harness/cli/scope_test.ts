@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import config from "../../deno.json" with { type: "json" };
+import { ROOT } from "../testing/cli.ts";
+import { folder } from "../testing/folders.ts";
+
+/** Which permissions are left after `narrowScope(needs)`, in a process with the real task's flags. */
+async function leftAfter(needs) {
+  const cwd = folder({
+    "main.ts": `import { narrowScope } from "${ROOT}harness/cli/scope.ts";
+      narrowScope(${JSON.stringify(needs)});
+      const asked = [
+        ...["127.0.0.1", "localhost", "api.deepseek.com"].map((host) => ({ name: "net", host })),
+        { name: "run", command: "git" },
+        { name: "env", variable: "DEEPSEEK_API_KEY" },
+      ];
+      console.log(asked.filter((one) => Deno.permissions.querySync(one).state === "granted").map((one) => Object.values(one)[1]).join());`,
+  });
+  const flags = config.tasks.harnesslab.split(" ").filter((flag) => /^--allow-(net|run|env)/.test(flag));
+  const args = ["run", "-q", "--config", `${ROOT}deno.json`, ...flags, "main.ts"];
+  const { stdout, success } = await new Deno.Command(Deno.execPath(), { args, cwd }).output();
+  assert.ok(success);
+  return new TextDecoder().decode(stdout).trim();
+}
+
+Deno.test("a command keeps only its backend's host, and the mock has no network, programs or variables", async () => {
+  assert.equal(await leftAfter({ endpoint: { base_url: "http://mock.invalid", simulated: true } }), "");
+  assert.equal(
+    await leftAfter({ endpoint: { base_url: "http://127.0.0.1:1", simulated: false }, programs: ["bwrap"] }),
+    "127.0.0.1",
+  );
+});
