@@ -29,7 +29,7 @@ Deno.test("the binary runs the mock experiment on its built-in tasks", async () 
 Deno.test("the binary runs verify", async () => {
   const { code, stdout } = await alone().run("verify");
   assert.equal(code, 0, stdout);
-  assert.match(stdout, /right work +pass[^]*not run[^]*invoice +ok/);
+  assert.match(stdout, /right work +pass[^]*no work +fail[^]*invoice +ok/);
 });
 
 Deno.test("the binary is refused a write outside its folder", async () => {

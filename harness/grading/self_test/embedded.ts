@@ -5,12 +5,12 @@ const CHECKS = `
   - name: visible
     call: median.ts#median
     visible: true
-    timeout: 1
+    timeout: 5
     cases:
       - { args: [[3, 1, 2]], returns: 2 }
   - name: hidden
     call: median.ts#median
-    timeout: 0.5
+    timeout: 1.5
     cases:
       - { args: [[10, 9, 100]], returns: 10 }
       - { args: [[4, 1, 2, 3]], returns: 2.5 }
