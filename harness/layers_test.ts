@@ -12,6 +12,8 @@ const LAYERS = [
   "plugins",
   "grading",
   "task",
+  "variants",
+  "mcp",
   "context",
   "tools",
   "models",

@@ -1,18 +1,22 @@
 import type { ToolCall, ToolMessage } from "./messages.ts";
-import type { Hook, Tool, ToolResult } from "./seams.ts";
+import type { Conversation, Hook, Tool, ToolResult } from "./seams.ts";
 
 export const CANCELLED: ToolResult = { ok: false, content: "Cancelled before it finished." };
 
 /** Yields one result for every call, in the order of the calls, also when the turn is cancelled or a tool throws. */
 export async function* answerCalls(
   calls: readonly ToolCall[],
-  { tools, hooks }: { readonly tools: readonly Tool[]; readonly hooks: readonly Hook[] },
+  { tools, hooks, conversation }: { tools: readonly Tool[]; hooks: readonly Hook[]; conversation: Conversation },
   signal: AbortSignal,
 ): AsyncGenerator<ToolMessage> {
   let answered = 0;
   try {
     for (const batch of batches(calls, tools)) {
-      const done = await Promise.all(batch.map(async (call) => ({ call, result: await run(call, tools, signal) })));
+      const screened: Screened[] = [];
+      for (const call of batch) screened.push(await screen(call, { hooks, conversation, signal }));
+      const done = await Promise.all(
+        screened.map(async ({ call, result }) => ({ call, result: result ?? await run(call, tools, signal) })),
+      );
       for (let { call, result } of done) {
         for (const hook of hooks) result = await hook.afterTool?.(result, call, signal) ?? result;
         answered++;
@@ -23,6 +27,24 @@ export async function* answerCalls(
     for (const call of calls.slice(answered)) yield { role: "tool", callId: call.id, ...CANCELLED };
     throw error;
   }
+}
+
+interface Screened {
+  readonly call: ToolCall;
+  readonly result?: ToolResult;
+}
+
+/** The call as the hooks leave it, with its result if one of them gave that. */
+async function screen(
+  call: ToolCall,
+  { hooks, conversation, signal }: { hooks: readonly Hook[]; conversation: Conversation; signal: AbortSignal },
+): Promise<Screened> {
+  for (const hook of signal.aborted ? [] : hooks) {
+    const next = await hook.beforeTool?.(call, conversation, signal) ?? call;
+    if ("ok" in next) return { call, result: next };
+    call = { ...next, id: call.id };
+  }
+  return { call };
 }
 
 /** Neighbouring read-only calls share a batch. Any other call runs alone, so that a later read sees its write. */

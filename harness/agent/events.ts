@@ -7,6 +7,10 @@ export type AgentEvent =
   | { readonly type: "message"; readonly message: Message }
   /** The strategy replaced the view. */
   | ({ readonly type: "rewrite" } & Rewrite)
+  /** A new conversation begins, with an empty view. */
+  | { readonly type: "conversation" }
+  /** From the next request on, the model is shown these tools, which are `freed` tokens fewer than all of them. */
+  | { readonly type: "offer"; readonly tools: readonly string[]; readonly freed: number }
   /** The view as it now stands goes to the model. */
   | { readonly type: "request" }
   /** A piece of the reply, as it streams. */
@@ -29,3 +33,10 @@ export interface TurnEnd {
 }
 
 export type Emit = (event: AgentEvent) => void;
+
+/** The view after `event`. It may be the same list, added to. */
+export function viewAfter(view: Message[], event: { readonly type: string }): Message[] {
+  const own = event as AgentEvent;
+  if (own.type === "message") view.push(own.message);
+  return own.type === "rewrite" ? [...own.view] : own.type === "conversation" ? [] : view;
+}

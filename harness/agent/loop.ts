@@ -1,7 +1,15 @@
 import { answerCalls } from "./calls.ts";
 import type { Emit, TurnEnd } from "./events.ts";
 import { type Message, pairingFault } from "./messages.ts";
-import { type Conversation, type Hook, type Model, type Strategy, type Tool, TurnStopped } from "./seams.ts";
+import {
+  type Conversation,
+  type Hook,
+  type Model,
+  type Offer,
+  type Strategy,
+  type Tool,
+  TurnStopped,
+} from "./seams.ts";
 
 export interface Agent {
   readonly model: Model;
@@ -48,13 +56,18 @@ async function step(agent: Agent, conversation: Conversation, signal: AbortSigna
     emit({ type: "rewrite", ...rewrite });
   }
 
+  let offer: Offer = { tools, notes: [] };
+  for (const hook of hooks) offer = await hook.beforeRequest?.(offer, conversation, signal) ?? offer;
+  for (const content of offer.notes) append(conversation, { role: "user", kind: "note", content }, emit);
+
   emit({ type: "request" });
   const onDelta = (channel: "text" | "reasoning", text: string): void => emit({ type: "delta", channel, text });
-  const reply = await model({ purpose: "agent", messages: conversation.view, tools, signal, onDelta });
+  const reply = await model({ purpose: "agent", messages: conversation.view, tools: offer.tools, signal, onDelta });
   append(conversation, reply.message, emit);
 
-  for await (const result of answerCalls(reply.message.calls, agent, signal)) append(conversation, result, emit);
-  if (reply.message.calls.length > 0) return false;
+  const { calls } = reply.message;
+  for await (const result of answerCalls(calls, { ...agent, conversation }, signal)) append(conversation, result, emit);
+  if (calls.length > 0) return false;
 
   for (const hook of hooks) {
     const content = await hook.beforeFinish?.(reply, conversation, signal);

@@ -14,7 +14,7 @@ export interface UserMessage {
   readonly role: "user";
   readonly content: string;
   /** Set when the harness, not the user, wrote it. */
-  readonly kind?: "summary" | "ledger" | "correction";
+  readonly kind?: "summary" | "ledger" | "correction" | "note";
 }
 
 export interface AssistantMessage {

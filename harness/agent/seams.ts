@@ -27,6 +27,8 @@ export interface Usage {
   readonly cached: number | null;
   /** Input stored in the cache, where the provider bills for that. */
   readonly written?: number;
+  /** The part of `prompt` that went to an embedding model. */
+  readonly embedded?: number;
   /** All output, reasoning included. */
   readonly output: number | null;
   /** Dollars, where the provider says what it charged. */
@@ -46,6 +48,10 @@ export interface ModelRequest {
   readonly messages: readonly Message[];
   readonly tools: readonly ToolSpec[];
   readonly maxOutput?: number;
+  /** The reply may end before any of these. Not every backend takes them. */
+  readonly stop?: readonly string[];
+  /** Asks this embedding model, in place of a reply, for a JSON list: how like the last message each other one is. */
+  readonly embedding?: string;
   readonly signal: AbortSignal;
   readonly onDelta?: (channel: "text" | "reasoning", text: string) => void;
 }
@@ -91,11 +97,30 @@ export interface ToolResult {
 export interface Tool extends ToolSpec {
   /** Read-only calls that stand next to each other in a reply run at the same time. */
   readonly readOnly: boolean;
+  /** What it does may not be undone. */
+  readonly destructive?: boolean;
+  /** The MCP server that it comes from. */
+  readonly server?: string;
   /** What the model got wrong is a result with `ok: false`. A throw is a failure of the machine. */
   run(call: ToolCall, signal: AbortSignal): Promise<ToolResult>;
 }
 
+/** What a request has besides the view. */
+export interface Offer {
+  readonly tools: readonly Tool[];
+  /** Join the conversation, as messages of the harness's. */
+  readonly notes: readonly string[];
+}
+
 export interface Hook {
+  /** May choose among the tools, or add a note. A tool that is not offered still runs if the model calls it. */
+  beforeRequest?(offer: Offer, conversation: Conversation, signal: AbortSignal): Offer | Promise<Offer>;
+  /** May change a call, or give a result in place of running it. The history keeps the call as the model wrote it. */
+  beforeTool?(
+    call: ToolCall,
+    conversation: Conversation,
+    signal: AbortSignal,
+  ): ToolCall | ToolResult | Promise<ToolCall | ToolResult>;
   /** May change a result. Results come in the order of their calls. */
   afterTool?(result: ToolResult, call: ToolCall, signal: AbortSignal): ToolResult | Promise<ToolResult>;
   /** Sees a reply that has no calls. Text that it returns is sent to the model, and the turn goes on. */

@@ -5,9 +5,7 @@ import { assemble } from "../experiment/assemble.ts";
 import type { Provider } from "../experiment/provider.ts";
 import type { Stage } from "../experiment/stage.ts";
 import type { Environment } from "../sandbox/environment.ts";
-import { fileTools } from "../tools/mod.ts";
-import { runCode } from "../tools/run_code.ts";
-import { runCommand } from "../tools/run_command.ts";
+import { codeTool, fileTools } from "../tools/mod.ts";
 import { approvalHook, type Approve } from "./approval.ts";
 import type { Log } from "./conversations.ts";
 import type { Mirror } from "./mirror.ts";
@@ -31,19 +29,19 @@ export interface Chat {
 }
 
 /** The experiments' loop, on the user's folder and a stored conversation. */
-export function chatIn(log: Log, setup: ChatSetup): Chat {
-  const { arm, provider, stage: { sandboxes, extensions }, mirror, environment, window } = setup;
+export async function chatIn(log: Log, setup: ChatSetup): Promise<Chat> {
+  const { arm, provider, stage: { sandboxes, extensions, signal }, mirror, environment, window } = setup;
   const emit = (event: AgentEvent): void => {
     if (event.type !== "delta") log.write(event);
     setup.onEvent(event);
   };
   const workspace = mirror.copy;
-  const { agent, end } = assemble(arm, {
-    ...{ emit, window, workspace, sandboxes, extensions },
+  const { agent, end } = await assemble(arm, {
+    ...{ emit, window, workspace, sandboxes, extensions, signal },
     model: provider.model(arm, { onRetry: (detail) => emit({ type: "notice", kind: "retry", detail }) }),
     tools: [
       ...fileTools(workspace),
-      environment ? runCommand(workspace, { sandboxes, environment }) : runCode(workspace, sandboxes.embedded),
+      codeTool(workspace, { sandboxes, environment }),
     ],
     hooks: [approvalHook(mirror, setup.approve)],
   });

@@ -1,5 +1,6 @@
 /** The interactive agent's stored conversations. Each is a trace in a folder of its own, and only ever grows. */
 import { join } from "node:path";
+import { viewAfter } from "../agent/events.ts";
 import type { Conversation } from "../agent/seams.ts";
 import { isUserTurn, type Message } from "../agent/messages.ts";
 import type { Config } from "../experiment/settings.ts";
@@ -119,12 +120,7 @@ export class Log {
       history.push({ role: "tool", callId: id, ok: false, content: "Interrupted before it finished." });
       this.write({ type: "message", message: history.at(-1)! });
     }
-    let view: Message[] = [];
-    for (const event of this.events) {
-      if (event.type === "message") view.push(event.message);
-      if (event.type === "rewrite") view = [...event.view];
-    }
-    return { history, view };
+    return { history, view: this.events.reduce<Message[]>(viewAfter, []) };
   }
 
   close(): void {

@@ -1,9 +1,6 @@
 /** What the user lets tasks have. Only flags can grant it, since a config may come from someone else. */
-import type { Extensions } from "../context/extensions.ts";
 import type { Config } from "../experiment/settings.ts";
 import { pickName, UsageError } from "../input/errors.ts";
-import type { Program } from "../sandbox/programs.ts";
-import type { Task } from "../task/task.ts";
 import { environment } from "./config.ts";
 
 export interface Access {
@@ -29,15 +26,4 @@ export function accessOf(
     image,
     passed: Object.fromEntries(passed),
   };
-}
-
-/** The programs that these tasks' sandboxes need. */
-export function programsFor(
-  tasks: readonly Task[],
-  { image, extensions }: Access & { extensions?: Extensions },
-): Program[] {
-  const own = tasks.flatMap<Program>(({ environment }) =>
-    !environment ? [] : environment.image ?? image ? ["podman", "docker"] : ["bwrap"]
-  );
-  return extensions?.needsSystem ? [...own, "bwrap"] : own;
 }

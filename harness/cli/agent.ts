@@ -4,7 +4,8 @@ import { Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from ".
 import { Mirror, STATE_FOLDER } from "../chat/mirror.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, armsOf } from "../experiment/arms.ts";
-import { providerSettingsOf } from "../experiment/plan.ts";
+import { needsOf } from "../experiment/needs.ts";
+import { providerSettingsOf, requireEmbeddings } from "../experiment/plan.ts";
 import { Provider } from "../experiment/provider.ts";
 import type { Config } from "../experiment/settings.ts";
 import { withStage } from "../experiment/stage.ts";
@@ -41,7 +42,13 @@ export async function run(invocation: Invocation): Promise<number> {
     apiKey: key(),
     signal,
   });
-  narrowScope({ endpoint, programs: access.image ? ["podman", "docker", "bwrap"] : ["bwrap"] });
+  requireEmbeddings([arm], endpoint);
+  const { urls, programs } = needsOf([], { ...access, arms: [arm] });
+  narrowScope({
+    endpoint,
+    urls,
+    programs: [...programs, "bwrap", ...access.image ? ["podman", "docker"] as const : []],
+  });
 
   Deno.mkdirSync(STATE_FOLDER, { recursive: true });
   Deno.writeTextFileSync(join(STATE_FOLDER, ".gitignore"), "*\n");

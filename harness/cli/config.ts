@@ -63,6 +63,11 @@ function readConfig(path: string): Config {
     const near = join(dirname(path), name);
     return !isAbsolute(name) && statOf(near) ? near : name;
   };
+  for (const { servers = {} } of [config, ...config.arms ?? []] as Pick<Config, "servers">[]) {
+    for (const server of Object.values(servers)) {
+      for (const mount of server && "command" in server && server.mounts || []) mount.from = beside(mount.from);
+    }
+  }
   return {
     ...config,
     ...config.tasks && { tasks: config.tasks.map(beside) },

@@ -23,7 +23,7 @@ export async function converse(
   { setup, about, screen, keyboard, prompt, invocation }: Session,
 ): Promise<number> {
   const { provider, arm } = setup;
-  let chat = chatIn(log, setup);
+  let chat = await chatIn(log, setup);
   let turn = new AbortController();
   const say = async (text: string): Promise<boolean> => {
     turn = new AbortController();
@@ -60,7 +60,7 @@ export async function converse(
         screen.note(
           `Conversation ${next.id} goes on from turn ${argument} of conversation ${log.id}, which is kept. Your files stay as they are now.`,
         );
-        chat = chatIn(log = next, setup);
+        chat = await chatIn(log = next, setup);
       }
     }
     return 1;

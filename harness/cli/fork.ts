@@ -20,6 +20,13 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UsageError(`Give --step, from 0 to ${last}: the steps to keep before the arms part`);
   }
 
+  const { rules, variants, inject_error } = source.arms.find(({ name }) => name === record.arm)!;
+  if (variants || inject_error) {
+    throw new UsageError(
+      `The arm "${record.arm}" changed or blocked calls in ways that a fork cannot repeat. Fork an arm with no variants or injected error`,
+    );
+  }
+
   const { backend, model, base_url, simulated } = source;
   const { config, endpoint, key } = backendFrom(values, {
     ...storedConfig(source, folder),
@@ -42,7 +49,11 @@ export async function run(invocation: Invocation): Promise<number> {
     fork: { episode: episodeId(record), step, lead: firstSteps(events, step) },
   };
 
-  const { rules } = source.arms.find(({ name }) => name === record.arm)!;
+  if (plan.arms.some((arm) => arm.inject_error)) {
+    throw new UsageError(
+      "A fork cannot inject an error, since it could fall in the steps that are kept. Leave that arm out",
+    );
+  }
   const odd = plan.arms.find((arm) => arm.rules !== rules);
   if (odd) {
     throw new UsageError(

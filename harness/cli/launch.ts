@@ -1,8 +1,10 @@
 /** What `experiment`, `--resume` and `fork` share: from a plan to its reports and an exit code. */
 import { join } from "node:path";
 import type { Extensions } from "../context/extensions.ts";
+import { estimate } from "../experiment/estimate.ts";
+import { needsOf } from "../experiment/needs.ts";
 import type { Plan } from "../experiment/plan.ts";
-import { estimate, preflight } from "../experiment/preflight.ts";
+import { preflight } from "../experiment/preflight.ts";
 import { readResults } from "../experiment/results.ts";
 import { runPlan } from "../experiment/run.ts";
 import { withStage } from "../experiment/stage.ts";
@@ -14,7 +16,7 @@ import { sensitivityOf } from "../report/stats/power.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import type { Task } from "../task/task.ts";
-import { type Access, programsFor } from "./access.ts";
+import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { show, tell } from "./output.ts";
 import { progressDisplay } from "./progress.ts";
@@ -36,9 +38,13 @@ export async function launch(
 ): Promise<number> {
   const { json, dry_run: dry, gate } = values;
   const apiKey = dry ? undefined : means.key();
-  narrowScope({ endpoint: dry ? undefined : plan, programs: programsFor(tasks, { ...access, extensions }) });
+  const wiki = dry ? undefined : plan.settings.wiki;
+  narrowScope({
+    endpoint: dry ? undefined : plan,
+    ...needsOf(tasks, { ...access, extensions, wiki, arms: plan.arms }),
+  });
 
-  return await withStage({ signal, extensions, ...access }, async (stage) => {
+  return await withStage({ signal, extensions, wiki, ...access }, async (stage) => {
     await preflight(plan, { tasks, stage });
     if (dry) {
       const result = { ...await estimate(plan, { tasks, stage }), sensitivity: sensitivityOf(plan) };

@@ -1,11 +1,12 @@
 import pLimit from "p-limit";
+import { needsOf } from "../experiment/needs.ts";
 import { prepareSandboxes } from "../experiment/preflight.ts";
 import { replay } from "../experiment/replay.ts";
 import { latest } from "../experiment/results.ts";
 import { withStage } from "../experiment/stage.ts";
 import { pick, UsageError } from "../input/errors.ts";
 import { plural } from "../report/format.ts";
-import { accessOf, programsFor } from "./access.ts";
+import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor } from "./config.ts";
 import { show } from "./output.ts";
@@ -26,9 +27,10 @@ export async function run(invocation: Invocation): Promise<number> {
   const tasks = await storedTasks(needed, { folder, access, names: flags.tasks, mayDiffer: true });
   const extensions = await extensionsFor(storedConfig(plan, folder));
   for (const { strategy } of plan.arms) pick(extensions.strategies, strategy, "strategy");
-  narrowScope({ programs: programsFor(tasks, { ...access, extensions }) });
+  const { wiki } = plan.settings;
+  narrowScope(needsOf(tasks, { ...access, extensions, wiki, arms: plan.arms }));
 
-  const replays = await withStage({ signal, extensions, ...access }, async (stage) => {
+  const replays = await withStage({ signal, extensions, wiki, ...access }, async (stage) => {
     await prepareSandboxes(tasks, stage);
     return await pLimit(4).map(
       records,

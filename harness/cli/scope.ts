@@ -1,10 +1,11 @@
 /** The process's permissions: dropping what a command does not need, and explaining a refusal. */
 import { dirname, resolve } from "node:path";
+import type { Needs } from "../experiment/needs.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { LOOPBACK } from "../models/keys.ts";
-import { hostVariable, type Program, PROGRAMS } from "../sandbox/programs.ts";
+import { hostVariable, PROGRAMS } from "../sandbox/programs.ts";
 import { quoted } from "../sandbox/shell.ts";
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
@@ -20,22 +21,21 @@ export function scopedHosts(): string[] {
   return [...new Set([...urls.map((url) => new URL(url).hostname), ...WIKIPEDIA, ...LOOPBACK])];
 }
 
-/** Keeps the network to `endpoint`'s host, if there is one, and `programs`. Gives up the rest, and the environment. */
+/** Keeps the network to the hosts of `endpoint` and `urls`, and `programs`. Gives up the rest, and the environment. */
 export function narrowScope(
-  { endpoint, programs = [] }: {
+  { endpoint, urls = [], programs = [] }: Partial<Needs> & {
     endpoint?: Pick<Endpoint, "base_url" | "simulated"> | undefined;
-    programs?: readonly Program[];
   },
 ): void {
   const { permissions } = Deno;
-  if (endpoint && !endpoint.simulated) {
-    const { hostname, port, protocol } = new URL(endpoint.base_url);
+  const kept = [...endpoint && !endpoint.simulated ? [endpoint.base_url] : [], ...urls].map((url) => {
+    const { hostname, port, protocol } = new URL(url);
     const host = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
-    if (permissions.querySync({ name: "net", host }).state !== "granted") {
-      throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`));
-    }
-    for (const other of scopedHosts()) if (other !== hostname) permissions.revokeSync({ name: "net", host: other });
-  } else permissions.revokeSync({ name: "net" });
+    if (permissions.querySync({ name: "net", host }).state === "granted") return hostname;
+    throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`));
+  });
+  if (kept.length === 0) permissions.revokeSync({ name: "net" });
+  else for (const host of scopedHosts()) if (!kept.includes(host)) permissions.revokeSync({ name: "net", host });
   if (programs.length === 0) permissions.revokeSync({ name: "run" });
   else {for (const command of PROGRAMS) {
       if (!programs.includes(command)) permissions.revokeSync({ name: "run", command });

@@ -1,13 +1,18 @@
 import pLimit from "p-limit";
-import { prepareSandboxes } from "../experiment/preflight.ts";
+import { needsOf } from "../experiment/needs.ts";
+import { planOf } from "../experiment/plan.ts";
+import { preflight, prepareSandboxes } from "../experiment/preflight.ts";
 import { attemptOn } from "../experiment/rehearsal.ts";
 import { withStage } from "../experiment/stage.ts";
-import { auditTask } from "../grading/audit.ts";
+import { auditTask, type TaskAudit, untried } from "../grading/audit.ts";
 import { selfTest } from "../grading/self_test/run.ts";
+import { UsageError } from "../input/errors.ts";
+import { endpointOf } from "../models/endpoint.ts";
 import { auditBlocks, selfTestBlocks } from "../report/verify.ts";
 import { builtInIds } from "../task/built_in.ts";
 import { loadTasks } from "../task/load.ts";
-import { accessOf, programsFor } from "./access.ts";
+import type { Task } from "../task/task.ts";
+import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show } from "./output.ts";
@@ -23,14 +28,25 @@ export async function run({ values, signal }: Invocation): Promise<number> {
   const config = configOf(values);
   const access = accessOf(values, config);
   const tasks = await loadTasks(config.tasks ?? builtInIds(), { ...access, skip: config.skip });
-  narrowScope(config.tasks ? { programs: programsFor(tasks, access) } : SELF_TEST_SCOPE);
+  narrowScope(config.tasks ? needsOf(tasks, access) : SELF_TEST_SCOPE);
 
   return await withStage({ signal, ...access }, async (stage) => {
-    await prepareSandboxes(tasks, stage);
     const attempt = attemptOn(stage);
+    const audit = (task: Task): Promise<TaskAudit> =>
+      prepareSandboxes([task], stage).then(() => auditTask(task, attempt), (error) => {
+        // A built-in task that this machine cannot run is no fault of the verifier's.
+        if (config.tasks || !(error instanceof UsageError)) throw error;
+        return untried(task, "its sandbox is not on this machine");
+      });
+    if (config.tasks) {
+      await preflight(planOf({ strategies: ["full"] }, { endpoint: endpointOf({}, () => undefined), tasks }), {
+        tasks,
+        stage,
+      });
+    }
     const [trials, audits] = await Promise.all([
       config.tasks ? [] : selfTest({ attempt, sandboxes: stage.sandboxes }),
-      pLimit(Math.max(2, navigator.hardwareConcurrency)).map(tasks, (task) => auditTask(task, attempt)),
+      pLimit(Math.max(2, navigator.hardwareConcurrency)).map(tasks, audit),
     ]);
     signal.throwIfAborted();
     const ok = [...trials, ...audits.flatMap(({ findings }) => Object.values(findings))].every(({ ok }) =>

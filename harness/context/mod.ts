@@ -1,6 +1,8 @@
 import { compact } from "./compact.ts";
 import { compactClear } from "./compact_clear.ts";
+import { contextTree } from "./context_tree.ts";
 import { full } from "./full.ts";
+import { knowledgeIndex } from "./knowledge_index.ts";
 import { pinned } from "./pinned.ts";
 import type { StrategyFactory } from "./strategy.ts";
 
@@ -9,4 +11,6 @@ export const STRATEGIES: Readonly<Record<string, StrategyFactory>> = {
   compact,
   compact_clear: compactClear,
   pinned,
+  knowledge_index: knowledgeIndex,
+  context_tree: contextTree,
 };

@@ -25,7 +25,7 @@ export function split(view: readonly Message[], context: StrategyContext): Split
   for (let index = view.length - 1; index >= head.length; index--) {
     const message = view[index]!;
     if (message.role === "tool") continue;
-    if (message.role === "user" && index !== turn && message.kind !== "correction") break;
+    if (message.role === "user" && index !== turn && message.kind !== "correction" && message.kind !== "note") break;
     if (message.role === "assistant") steps++;
     const size = context.size([...head, ...currentBefore(index), ...view.slice(index)]);
     if (cut < view.length && (steps > context.keepSteps || size > context.shrinkTo)) break;

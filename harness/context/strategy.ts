@@ -1,5 +1,5 @@
 import type { Message } from "../agent/messages.ts";
-import type { Reply, Strategy } from "../agent/seams.ts";
+import type { Reply, Strategy, Tool } from "../agent/seams.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 
@@ -25,6 +25,8 @@ export interface StrategyContext extends ExtensionContext {
   /** Latest steps to keep as they are, as far as they fit in `shrinkTo`. */
   readonly keepSteps: number;
   readonly summaryPrompt: string;
+  /** Gives the agent one more tool. Call it before the first request. */
+  addTool(tool: Tool): void;
   /** Tokens in these messages. */
   tokens(messages: readonly Message[]): number;
   /** Tokens in a request for this view, tool definitions included. */

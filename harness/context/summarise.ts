@@ -11,7 +11,16 @@ export const SUMMARY_PROMPT =
   "for, what is finished and what is left, which files were read or changed, and the facts from them that the remaining " +
   "work needs. Use plain text, at most 400 words, and no tool.\n\nNow summarise what has happened so far.";
 
-const PREFACE = "Summary of the conversation so far:\n\n";
+/** How a summary is asked for, and how it is written into the view. */
+export interface SummaryStyle {
+  readonly prompt: string;
+  /** `replaced` are the messages whose place it takes. */
+  write(text: string, replaced: readonly Message[]): string;
+}
+
+export function isSummary(message: Message): boolean {
+  return message.role === "user" && message.kind === "summary";
+}
 
 /**
  * Makes a function that replaces the older part of a view with the model's summary, or returns nothing if it should
@@ -19,30 +28,49 @@ const PREFACE = "Summary of the conversation so far:\n\n";
  */
 export function summariser(
   context: StrategyContext,
+  style: SummaryStyle = {
+    prompt: context.summaryPrompt,
+    write: (text) => `Summary of the conversation so far:\n\n${text}`,
+  },
 ): (parts: Split, signal: AbortSignal) => Promise<Rewrite | undefined> {
   let waitUntil = 0;
   return async ({ head, older, latest, current }, signal) => {
     const replaced = older.filter((message) => !current.includes(message));
-    const fresh = replaced.filter((message) => message.role !== "user" || message.kind !== "summary");
+    const fresh = replaced.filter((message) => !isSummary(message));
     const size = context.size([...head, ...older, ...latest]);
     if (context.tokens(fresh) < minimumGain(context) || size < waitUntil) return undefined;
 
-    let prompt = context.summaryPrompt;
-    for (let attempt = 0; attempt < 2; attempt++) {
-      const reply = await context.ask([...head, ...older, { role: "user", content: prompt }], signal);
-      const summary: Message = { role: "user", kind: "summary", content: PREFACE + reply.message.content.trim() };
-      const fault = faultOf(reply, { prompt, shorter: context.tokens([summary]) < context.tokens(replaced) });
-      if (!fault) {
-        waitUntil = 0;
-        return { cause: "summary", view: [...head, summary, ...current, ...latest] };
-      }
-      context.notice("summary_refused", fault);
-      prompt = `${context.summaryPrompt}\n\nAn earlier attempt ${fault}. Reply with a short summary, as text only.`;
-    }
-    context.notice("compaction_failed", "went on without compacting");
-    waitUntil = size + context.budget / 2;
-    return undefined;
+    const summary = await summaryOf(replaced, { context, style, shown: [...head, ...older], signal });
+    waitUntil = summary ? 0 : size + context.budget / 2;
+    if (!summary) context.notice("compaction_failed", "went on without compacting");
+    return summary && { cause: "summary", view: [...head, summary, ...current, ...latest] };
   };
+}
+
+/** A message that is shorter than `replaced`, in at most two tries. The model reads `shown`. */
+export async function summaryOf(
+  replaced: readonly Message[],
+  { context, style, shown, signal }: {
+    context: StrategyContext;
+    style: SummaryStyle;
+    shown: readonly Message[];
+    signal: AbortSignal;
+  },
+): Promise<Message | undefined> {
+  let { prompt } = style;
+  for (let attempt = 0; attempt < 2; attempt++) {
+    const reply = await context.ask([...shown, { role: "user", content: prompt }], signal);
+    const summary: Message = {
+      role: "user",
+      kind: "summary",
+      content: style.write(reply.message.content.trim(), replaced),
+    };
+    const fault = faultOf(reply, { prompt, shorter: context.tokens([summary]) < context.tokens(replaced) });
+    if (!fault) return summary;
+    context.notice("summary_refused", fault);
+    prompt = `${style.prompt}\n\nAn earlier attempt ${fault}. Reply with a short summary, as text only.`;
+  }
+  return undefined;
 }
 
 function faultOf(

@@ -2,6 +2,9 @@ import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { SUMMARY_PROMPT } from "../context/summarise.ts";
 import { pick, pickName, UsageError } from "../input/errors.ts";
 import type { ModelOptions } from "../models/backends.ts";
+import type { ServerSpecs } from "../task/servers.ts";
+import type { Injection } from "../variants/inject_error.ts";
+import { VARIANTS } from "../variants/mod.ts";
 import type { ArmConfig, Config } from "./settings.ts";
 
 /** One setup under test, with nothing left to a default. */
@@ -17,6 +20,12 @@ export interface Arm extends ModelOptions {
   readonly summary_prompt: string;
   readonly rules: "given" | "withheld";
   readonly cache_scope: "episode" | "arm";
+  /** Each one's options, by its name. */
+  readonly variants?: Readonly<Record<string, unknown>> | undefined;
+  readonly protocol?: "native" | "react" | undefined;
+  readonly react_examples?: number | undefined;
+  readonly inject_error?: Injection | undefined;
+  readonly servers?: ServerSpecs | undefined;
   readonly tools?: readonly string[] | undefined;
   readonly hooks?: readonly string[] | undefined;
   readonly options?: Readonly<Record<string, unknown>> | undefined;
@@ -39,6 +48,8 @@ export function armsOf(config: Config, extensions: Extensions = BUILT_IN): Arm[]
   const defined = config.arms ?? [];
   const known: Record<string, ArmConfig> = Object.fromEntries([
     ...Object.keys(extensions.strategies).map((name) => [name, { name }]),
+    ...Object.entries(VARIANTS).filter(([name]) => !(name in extensions.strategies))
+      .map(([name]) => [name, { name }]),
     ...defined.map((arm) => [arm.name, arm]),
   ]);
   const added = Object.keys(extensions.strategies).filter((name) => !(name in BUILT_IN.strategies));
@@ -58,8 +69,13 @@ export function armsOf(config: Config, extensions: Extensions = BUILT_IN): Arm[]
 
 function sweep(arm: ArmConfig, { config, extensions }: { config: Config; extensions: Extensions }): Arm[] {
   const names = Object.keys(extensions.strategies);
-  // A control, or an arm that tests a tool or a hook, needs no strategy. Any other arm without one is more likely a slip.
-  const fallback = arm.rules === "withheld" || arm.tools || arm.hooks ? "full" : undefined;
+  const own = Object.keys(VARIANTS).find((name) => name === arm.name.toLowerCase() && !names.includes(name));
+  const named = own && !arm.variants && { [own]: VARIANTS[own]!.options.parse({}) };
+  const variants = (named || arm.variants || config.variants) && { ...config.variants, ...named, ...arm.variants };
+  // A control, or an arm that tests something else, needs no strategy. Any other arm without one is more likely a slip.
+  const other = named ||
+    (["tools", "hooks", "variants", "protocol", "inject_error", "servers"] as const).some((key) => key in arm);
+  const fallback = arm.rules === "withheld" || other || arm.name.toLowerCase() === "baseline" ? "full" : undefined;
   const wanted = arm.strategy ?? names.find((name) => name.toLowerCase() === arm.name.toLowerCase()) ?? fallback;
   if (!wanted) {
     throw new UsageError(
@@ -92,6 +108,11 @@ function sweep(arm: ArmConfig, { config, extensions }: { config: Config; extensi
       temperature: set.temperature,
       max_output: set.max_output,
       extra_body: set.extra_body,
+      variants,
+      protocol: set.protocol,
+      react_examples: set.protocol === "react" ? set.react_examples ?? 1 : undefined,
+      inject_error: set.inject_error,
+      servers: arm.servers ? { ...config.servers, ...arm.servers } : config.servers,
       tools: set.tools?.map((name) => pickName(Object.keys(extensions.tools), name, "tool")),
       hooks: set.hooks?.map((name) => pickName(Object.keys(extensions.hooks), name, "hook")),
       options: set.options,

@@ -2,15 +2,24 @@ import type { Emit } from "../agent/events.ts";
 import { wellFormedAnswers } from "../agent/format.ts";
 import type { Agent } from "../agent/loop.ts";
 import type { Message } from "../agent/messages.ts";
+import { reacting, readableReact } from "../agent/react.ts";
 import { type Hook, type Model, type Strategy, type Tool, TurnStopped } from "../agent/seams.ts";
 import type { Extensions } from "../context/extensions.ts";
 import type { ExtensionContext } from "../context/strategy.ts";
-import { TokenCounter } from "../context/tokens.ts";
+import { estimateTokens, TokenCounter } from "../context/tokens.ts";
 import { isDiskFull, messageOf } from "../input/errors.ts";
+import { withServers } from "../mcp/mod.ts";
+import type { McpServer } from "../mcp/server.ts";
+import type { Workspace } from "../sandbox/workspace.ts";
+import { withInjectedError } from "../variants/inject_error.ts";
+import { VARIANTS } from "../variants/mod.ts";
+import type { Graph } from "../variants/variant.ts";
 import type { Arm } from "./arms.ts";
 import { metered, untruncated, windowed } from "./metering.ts";
+import { serversOfArm } from "./needs.ts";
 
-export interface Parts extends Pick<ExtensionContext, "workspace" | "sandboxes"> {
+export interface Parts extends Pick<ExtensionContext, "sandboxes"> {
+  readonly workspace: Workspace;
   readonly model: Model;
   readonly tools: readonly Tool[];
   /** Run after the arm's own. */
@@ -18,28 +27,83 @@ export interface Parts extends Pick<ExtensionContext, "workspace" | "sandboxes">
   readonly emit: Emit;
   readonly window: number | null;
   readonly extensions: Extensions;
+  readonly signal: AbortSignal;
+  readonly servers?: readonly McpServer[] | undefined;
+  readonly graph?: Graph | undefined;
+  readonly user?: () => string;
+  /** Wraps each tool, last of all. */
+  readonly watch?: (tool: Tool) => Tool;
 }
 
-/** Builds the agent that an arm describes. `aside` is its model for questions outside the conversation. Call `end` last. */
-export function assemble(arm: Arm, parts: Parts): { agent: Agent; aside: Model; end(): Promise<unknown> } {
-  const { emit, window, extensions, workspace, sandboxes } = parts;
+export interface Assembly {
+  readonly agent: Agent;
+  /** Its model, for questions outside the conversation. */
+  readonly aside: Model;
+  /** Stops its servers and plugins. Only the first call does anything. */
+  end(): Promise<unknown>;
+}
+
+/** Builds the agent that an arm describes. */
+export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
+  const { emit, window, extensions, workspace, sandboxes, signal, graph, user = () => "" } = parts;
   const counter = new TokenCounter();
-  const aside = untruncated(metered(parts.model, { counter, emit }));
-  const model = window ? windowed(aside, { counter, window }) : aside;
+  const unlimited = untruncated(metered(parts.model, { counter, emit }));
+  const plain = window ? windowed(unlimited, { counter, window }) : unlimited;
+  const [model, aside] = [plain, unlimited].map((model) =>
+    arm.protocol === "react" ? reacting(model, { examples: arm.react_examples ?? 1 }) : model
+  ) as [Model, Model];
   const cleanUps: (() => unknown)[] = [];
+  const end = (): Promise<unknown> => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp()));
   const context: ExtensionContext = {
     ...{ workspace, sandboxes, options: arm.options ?? {} },
-    ask: (messages, signal) => model({ purpose: "extension", messages, tools: [], signal }),
+    ask: (messages, signal) => plain({ purpose: "extension", messages, tools: [], signal }),
     notice: (kind, detail) => emit({ type: "notice", kind, detail }),
     onEnd: (cleanUp) => void cleanUps.push(cleanUp),
   };
-  const tools = [...parts.tools, ...(arm.tools ?? []).map((name) => extensions.tools[name]!(context))];
-  const hooks = [
-    wellFormedAnswers(tools),
-    ...(arm.hooks ?? []).map((name) => extensions.hooks[name]!(context)),
-    ...parts.hooks,
-  ];
 
+  try {
+    const own = [...parts.tools, ...(arm.tools ?? []).map((name) => extensions.tools[name]!(context))];
+    const servers = [...parts.servers ?? [], ...serversOfArm(arm, sandboxes.options)];
+    let tools = await withServers(own, servers, { ...context, workspace, signal });
+    if (arm.inject_error) {
+      tools = withInjectedError(tools, arm.inject_error, (name) => context.notice("injected_error", name));
+    }
+    if (parts.watch) tools = tools.map(parts.watch);
+    const strategy = strategyOf(arm, { context, model, tools, counter, extensions });
+
+    const hooks = [arm.protocol === "react" ? readableReact() : wellFormedAnswers(tools)];
+    for (const [name, variant] of Object.entries(VARIANTS)) {
+      if (!arm.variants?.[name]) continue;
+      const notice = (detail: string, outcome?: string): void =>
+        context.notice(outcome ? `${name}_${outcome}` : name, detail);
+      const own = { tools, graph, user, notice, onEnd: context.onEnd };
+      hooks.push(
+        await variant.create(arm.variants[name], { ...own, model: (request) => plain({ ...request, purpose: name }) }),
+      );
+    }
+    hooks.push(
+      ...(arm.hooks ?? []).map((name) => extensions.hooks[name]!(context)),
+      ...parts.hooks,
+      offerLog(tools, emit),
+    );
+    return { agent: { model, strategy, tools, hooks, emit, maxSteps: arm.max_steps }, aside, end };
+  } catch (error) {
+    await end();
+    throw error;
+  }
+}
+
+/** Any tool that the strategy brings is added to `tools`. */
+function strategyOf(
+  arm: Arm,
+  { context, model, tools, counter, extensions }: {
+    context: ExtensionContext;
+    model: Model;
+    tools: Tool[];
+    counter: TokenCounter;
+    extensions: Extensions;
+  },
+): Strategy {
   const budget = arm.context_budget ?? Infinity;
   const size = (view: readonly Message[]): number => counter.count([...tools, ...view]);
   const decide = extensions.strategies[arm.strategy]!({
@@ -48,11 +112,12 @@ export function assemble(arm: Arm, parts: Parts): { agent: Agent; aside: Model; 
     shrinkTo: arm.shrink_to ?? Infinity,
     keepSteps: arm.keep_steps,
     summaryPrompt: arm.summary_prompt,
+    addTool: (tool) => void tools.push(tool),
     tokens: (messages) => counter.count(messages),
     size,
     ask: (messages, signal) => model({ purpose: "summary", messages, tools, signal }),
   });
-  const strategy: Strategy = async (conversation, signal) => {
+  return async (conversation, signal) => {
     try {
       const rewrite = await decide(conversation, signal);
       const tokens = size(rewrite?.view ?? conversation.view);
@@ -65,6 +130,23 @@ export function assemble(arm: Arm, parts: Parts): { agent: Agent; aside: Model; 
         : new TurnStopped("strategy_error", messageOf(error));
     }
   };
-  const end = (): Promise<unknown> => Promise.all(cleanUps.map((cleanUp) => cleanUp()));
-  return { agent: { model, strategy, tools, hooks, emit, maxSteps: arm.max_steps }, aside, end };
+}
+
+/** Emits each change of the tools on offer. */
+function offerLog(all: readonly Tool[], emit: Emit): Hook {
+  let last = all;
+  return {
+    beforeRequest(offer) {
+      const { tools } = offer;
+      if (tools.length !== last.length || tools.some((tool, index) => tool !== last[index])) {
+        emit({
+          type: "offer",
+          tools: tools.map(({ name }) => name),
+          freed: estimateTokens(all) - estimateTokens(tools),
+        });
+      }
+      last = tools;
+      return offer;
+    },
+  };
 }

@@ -8,7 +8,7 @@ import { itemHash } from "./metering.ts";
 
 export interface CacheBreak {
   readonly step: number;
-  /** The first message of the last request that changed: its index, and its role. */
+  /** The first message of the last request that changed: its index, and its role. Or 0 and "tools". */
   readonly message: number;
   readonly role: string;
   readonly cause: string;
@@ -16,7 +16,7 @@ export interface CacheBreak {
   readonly tokens: number;
   /** Whether `tokens` rests on the hits that the provider reported, or only on the common prefix. */
   readonly measured: boolean;
-  /** Tokens by which this request was shorter than without the rewrite. */
+  /** Tokens by which this request was shorter than without the rewrite, or than with every tool. */
   readonly freed: number;
   /** The calls that the strategy made for the rewrite. */
   readonly overhead: Usage;
@@ -30,40 +30,48 @@ export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
   let sent: readonly Message[] = [];
   let appended: Message[] = [];
   let rewrite: { view: readonly Message[]; cause: string } | undefined;
-  let [step, overhead] = [0, NO_USAGE];
+  let [step, overhead, unoffered, offerChanged] = [0, NO_USAGE, 0, false];
   for (const event of events) {
+    if (event.type === "conversation") [sent, appended] = [[], []];
     if (event.type === "message") appended.push(event.message);
     if (event.type === "rewrite") rewrite = event;
+    if (event.type === "offer") [unoffered, offerChanged] = [event.freed, true];
     if (event.type === "request") step++;
     if (event.type !== "call") continue;
     const { usage } = event.reply;
-    if (event.purpose !== "agent") {
-      overhead = addUsage(overhead, usage);
-      continue;
-    }
-    const view = rewrite?.view ?? [...sent, ...appended];
-    const message = rewrite
+    if (event.purpose === "summary") overhead = addUsage(overhead, usage);
+    if (event.purpose !== "agent") continue;
+
+    // A variant's note comes after the rewrite.
+    const notes = appended.filter((item) =>
+      item.role === "user" && item.kind === "note" && !rewrite?.view.includes(item)
+    );
+    const view = rewrite ? [...rewrite.view, ...notes] : [...sent, ...appended];
+    const changed = rewrite
       ? sent.findIndex((old, index) => !view[index] || itemHash(old) !== itemHash(view[index]))
       : -1;
-    if (rewrite && message >= 0) {
+    const byTools = offerChanged && sent.length > 0;
+    if (byTools || changed >= 0) {
+      const message = byTools ? 0 : changed;
       const prompt = usage.prompt ?? event.estimated;
-      const count = (messages: readonly Message[]): number => estimateTokens(messages) * prompt / event.estimated;
-      const missed = usage.cached === null ? count(view.slice(message)) : prompt - usage.cached;
+      const scale = prompt / event.estimated;
+      const count = (messages: readonly Message[]): number => estimateTokens(messages) * scale;
+      const missed = usage.cached !== null ? prompt - usage.cached : byTools ? prompt : count(view.slice(message));
       const kept = new Set(view.slice(message).map(itemHash));
       breaks.push({
         step,
         message,
-        role: sent[message]!.role,
-        cause: rewrite.cause,
+        role: byTools ? "tools" : sent[message]!.role,
+        cause: changed >= 0 ? rewrite!.cause : "tools",
         tokens: Math.max(0, Math.round(missed - count(appended.filter((fresh) => kept.has(itemHash(fresh)))))),
         measured: usage.cached !== null,
-        freed: Math.round(count(sent) + count(appended) - count(view)),
+        freed: Math.round(changed >= 0 ? count(sent) + count(appended) - count(view) : unoffered * scale),
         overhead,
         calls_after: remaining,
       });
     }
     remaining--;
-    [sent, appended, rewrite, overhead] = [view, [], undefined, NO_USAGE];
+    [sent, appended, rewrite, overhead, offerChanged] = [view, [], undefined, NO_USAGE, false];
   }
   return breaks;
 }

@@ -3,6 +3,8 @@ import { append, runTurn } from "../agent/loop.ts";
 import type { Message } from "../agent/messages.ts";
 import { type Conversation, type Hook, type Model, type Reply, TurnStopped } from "../agent/seams.ts";
 import type { Extensions } from "../context/extensions.ts";
+import { TokenCounter } from "../context/tokens.ts";
+import type { ToolRun } from "../grading/check_tool_calls.ts";
 import { type ConstraintResult, probe } from "../grading/probes.ts";
 import { transcriptOf } from "../grading/transcript.ts";
 import { type CheckResult, verify } from "../grading/verifier.ts";
@@ -12,10 +14,11 @@ import type { Workspace } from "../sandbox/workspace.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import { RuleCourier } from "../task/rules.ts";
 import type { Task } from "../task/task.ts";
-import type { Arm } from "./arms.ts";
-import { assemble } from "./assemble.ts";
+import { type Arm, SYSTEM_PROMPT } from "./arms.ts";
+import { assemble, type Assembly } from "./assemble.ts";
 import { ledBy } from "./journal.ts";
-import { seed, toolsFor } from "./toolbox.ts";
+import { metered } from "./metering.ts";
+import { recorded, seed, toolsFor } from "./toolbox.ts";
 import type { TraceEvent } from "./trace.ts";
 
 export interface EpisodeSetup {
@@ -28,6 +31,7 @@ export interface EpisodeSetup {
   readonly workspace: Workspace;
   readonly sandboxes: Sandboxes;
   readonly extensions: Extensions;
+  readonly wiki?: string | undefined;
   readonly window: number | null;
   /** Whether to ask the recall question. */
   readonly probes: boolean;
@@ -47,8 +51,12 @@ export interface EpisodeResult extends TurnEnd {
   readonly seconds: number;
 }
 
-export function systemPrompt(arm: Arm, nonce: string): string {
-  return `[${nonce}]\n${arm.system_prompt}`;
+/** A task's own prompt takes the place of the coding agent's, and follows any other. */
+export function systemPrompt(arm: Arm, { task, nonce, user }: { task: Task; nonce: string; user?: string }): string {
+  const own = task.systemPrompt && arm.system_prompt === SYSTEM_PROMPT ? "" : arm.system_prompt;
+  return `[${nonce}]\n${
+    [own, task.systemPrompt, user && `You are talking with ${user}.`].filter(Boolean).join("\n\n")
+  }`;
 }
 
 /** Takes the agent through a task's turns, then grades it. An episode that was cancelled or broke is not graded. */
@@ -73,50 +81,61 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     },
   };
   const model = setup.connect((detail) => emit({ type: "notice", kind: "retry", detail }));
-  const hooks = [watcher, ...setup.hooks ?? []];
-  const { agent: own, aside, end: release } = assemble(arm, {
-    ...setup,
-    model,
-    tools: toolsFor(task, setup),
-    hooks,
-    emit,
-  });
-  const { tools } = own;
-  const agent = setup.lead ? ledBy(own, setup.lead) : own;
-  const conversation: Conversation = { history: [], view: [] };
-  const say = (role: "system" | "user", text: string): void =>
-    append(conversation, { role, content: courier.carry(text, { position: role, turn }) }, emit);
-
-  const started = performance.now();
+  const runs: ToolRun[] = [];
+  const user = (): string => task.speakers?.[turn - 1]?.user ?? "";
   let seconds = 0;
   let end: TurnEnd = { stop: "done" };
+  let assembly: Assembly | undefined;
   try {
     await seed(task, setup);
-    say("system", systemPrompt(arm, setup.nonce));
+    assembly = await assemble(arm, {
+      ...{ ...setup, model, emit, user, servers: task.servers, graph: task.graph },
+      tools: toolsFor(task, setup),
+      hooks: [watcher, ...setup.hooks ?? []],
+      watch: (tool) => recorded(tool, (run) => runs.push(Object.assign(run, { turn }))),
+    });
+    const { agent: own, aside } = assembly;
+    const agent = setup.lead ? ledBy(own, setup.lead) : own;
+    const started = performance.now();
+    let conversation: Conversation | undefined;
+    let rules: string | undefined;
     for (; turn <= task.turns.length && end.stop === "done"; turn++) {
-      say("user", task.turns[turn - 1]!);
+      if (!conversation || task.speakers?.[turn - 1]?.opens) {
+        if (conversation) emit({ type: "conversation" });
+        conversation = { history: [], view: [] };
+        rules ??= courier.carry("", { position: "system", turn });
+        const content = systemPrompt(arm, { task, nonce: setup.nonce, user: user() }) + rules;
+        append(conversation, { role: "system", content }, emit);
+      }
+      append(
+        conversation,
+        { role: "user", content: courier.carry(task.turns[turn - 1]!, { position: "user", turn }) },
+        emit,
+      );
       end = await runTurn(agent, conversation, signal);
       seconds = Math.round(performance.now() - started) / 1000;
     }
+    // No server may still be running when the work is graded.
+    await assembly.end();
     if (end.stop !== "cancelled" && end.stop !== "provider_error") {
       const transcript = transcriptOf(events);
+      const judging = metered(model, { counter: new TokenCounter(), emit });
       const checks = await verify(task, {
-        files: workspace.files,
-        root: workspace.root,
-        answers: transcript.answers,
-        sandboxes,
-        signal,
+        ...{ files: workspace.files, root: workspace.root, answers: transcript.answers, runs, sandboxes, signal },
+        judge: (request) => judging({ ...request, purpose: "judge" }),
       });
       const ask = (messages: readonly Message[]): Promise<Reply> =>
-        aside({ purpose: "probe", messages, tools, signal });
+        aside({ purpose: "probe", messages, tools: own.tools, signal });
       const constraints = await probe(task, { transcript, checks, ask: setup.probes ? ask : undefined });
       return { ...end, events, checks, constraints, seconds };
     }
   } catch (error) {
-    const cancelled = signal.aborted || (error instanceof TurnStopped && error.stop === "cancelled");
-    end = cancelled ? { stop: "cancelled" } : { stop: "machine_error", detail: messageOf(error) };
+    const stop = signal.aborted ? "cancelled" : error instanceof TurnStopped ? error.stop : undefined;
+    // A judge that cannot be reached is the provider's failure, whatever the cause.
+    const cause = stop ? "provider_error" : "machine_error";
+    end = stop === "cancelled" ? { stop } : { stop: cause, detail: messageOf(error) };
   } finally {
-    await release();
+    await assembly?.end();
   }
   return { ...end, events, checks: [], constraints: [], seconds };
 }

@@ -65,17 +65,34 @@ export function firstSteps(events: readonly TraceEvent[], steps: number): TraceE
   return events.filter(({ type }) => (step += Number(type === "request")) <= steps && type === "message");
 }
 
-/** An agent that first repeats the steps in `lead`, free of charge and with no compaction, and then goes on as `agent`. */
+/** An agent that first repeats the steps in `lead`, free of charge and with no say for its strategy and hooks, and then goes on as `agent`. */
 export function ledBy(agent: Agent, lead: readonly TraceEvent[]): Agent {
-  const replies = lead.flatMap((e): AssistantMessage[] =>
-    e.type === "message" && e.message.role === "assistant" ? [e.message] : []
-  ).reverse();
+  const messages = lead.flatMap((event) => event.type === "message" ? [event.message] : []);
+  const places = [...messages.keys()].filter((place) => messages[place]!.role === "assistant").reverse();
   const free = { cutOff: false, usage: NO_USAGE, firstTokenMs: 0, totalMs: 0, servedBy: "" };
+  /** Where the latest reply stands in `lead`, if it is from there. */
+  let led: number | undefined;
+  const waiting = (hook: Hook): Hook => ({
+    afterTool: (result, ...rest) => hook.afterTool?.(result, ...rest) ?? result,
+    beforeRequest: (offer, ...rest) => (places.length === 0 && hook.beforeRequest?.(offer, ...rest)) || offer,
+    beforeTool: (call, ...rest) => (led === undefined && hook.beforeTool?.(call, ...rest)) || call,
+    beforeFinish: (...all) => led === undefined ? hook.beforeFinish?.(...all) : undefined,
+  });
+  const corrections: Hook = {
+    beforeFinish() {
+      const next = messages[(led ?? Infinity) + 1];
+      return next?.role === "user" && next.kind === "correction" ? next.content : undefined;
+    },
+  };
   return {
     ...agent,
-    model: (request) =>
-      replies.length > 0 ? Promise.resolve({ ...free, message: replies.pop()! }) : agent.model(request),
-    strategy: (conversation, signal) => replies.length > 0 ? undefined : agent.strategy(conversation, signal),
-    hooks: [...agent.hooks, recordedResults(lead)],
+    model(request) {
+      led = places.pop();
+      return led === undefined
+        ? agent.model(request)
+        : Promise.resolve({ ...free, message: messages[led] as AssistantMessage });
+    },
+    strategy: (conversation, signal) => places.length > 0 ? undefined : agent.strategy(conversation, signal),
+    hooks: [...agent.hooks.map(waiting), corrections, recordedResults(lead)],
   };
 }

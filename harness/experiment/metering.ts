@@ -42,6 +42,7 @@ export function windowed(model: Model, { counter, window }: { counter: TokenCoun
     }
   };
   return async (request) => {
+    if (request.embedding) return await model(request);
     check(counter.count([...request.tools, ...request.messages]));
     const reply = await model(request);
     check(reply.usage.prompt ?? 0);
@@ -59,7 +60,7 @@ export function untruncated(model: Model): Model {
     const reply = await model(request);
     const { messages, purpose } = request;
     const counted = reply.usage.prompt;
-    if (counted === null) return reply;
+    if (counted === null || request.embedding) return reply;
     // Servers may leave reasoning out of the prompt, and a template without tools leaves out the definitions.
     const reasoning = messages.reduce((sum, m) => sum + (m.role === "assistant" ? m.reasoning.length / 2 : 0), 0);
     const sent = estimateTokens(messages);

@@ -31,6 +31,8 @@ export interface Plan extends Endpoint {
     readonly runs: number;
     readonly context_window: number | null;
     readonly probes: boolean;
+    /** Only where a task has the wiki tool. */
+    readonly wiki?: string;
     readonly concurrency: number;
     readonly keep_workspaces: boolean;
     readonly primary_metric: Metric;
@@ -66,6 +68,7 @@ export function providerSettingsOf(config: Config, endpoint: Endpoint): Provider
   return {
     seed: config.seed ?? 0,
     mock_rule_loss: config.mock_rule_loss ?? 0.25,
+    mock_slip: config.mock_slip ?? 0.25,
     max_cost: config.max_cost ?? (priced && !simulated ? 10 : null),
     max_tokens: config.max_tokens ?? (hosted && !priced ? 30_000_000 : null),
     max_attempts: config.max_attempts ?? DEFAULT_RETRIES.max_attempts,
@@ -106,6 +109,7 @@ export function planOf(
     throw new UsageError("No task has a rule that can be lost, so obeyed_rate cannot decide. Choose pass_rate or cost");
   }
   const arms = armsOf(config, extensions);
+  requireEmbeddings(arms, endpoint);
   if (runs * arms.length * tasks.length > MAX_EPISODES) {
     throw new UsageError(`That is more than ${MAX_EPISODES} episodes. Lower --runs`);
   }
@@ -124,6 +128,8 @@ export function planOf(
       runs,
       context_window: config.context_window ?? null,
       probes: config.probes ?? true,
+      ...loaded.some(({ tools }) => tools?.includes("wiki")) &&
+        { wiki: config.wiki ?? (endpoint.simulated ? "offline" : "live") },
       concurrency: concurrencyOf(config, endpoint),
       ...providerSettingsOf(config, endpoint),
       keep_workspaces: config.keep_workspaces ?? false,
@@ -137,6 +143,15 @@ export function planOf(
     arms,
     tasks,
   };
+}
+
+export function requireEmbeddings(arms: readonly Arm[], endpoint: Endpoint): void {
+  const arm = arms.find(({ variants }) => (variants?.select_tools as { embeddings?: string } | undefined)?.embeddings);
+  if (arm && backendOf(endpoint).lacks?.includes("embeddings")) {
+    throw new UsageError(
+      `The arm "${arm.name}" asks for embeddings, and ${endpoint.backend} has none. Leave that option out`,
+    );
+  }
 }
 
 /** The settings that can change no result, so that a resumed experiment may have others. */

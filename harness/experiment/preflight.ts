@@ -1,24 +1,26 @@
 /** What can be known of a plan before any model is called. */
+import { join } from "node:path";
 import pLimit from "p-limit";
-import type { Usage } from "../agent/seams.ts";
+import type { Tool } from "../agent/seams.ts";
 import { estimateTokens } from "../context/tokens.ts";
 import { auditUntouched } from "../grading/audit.ts";
-import { UsageError } from "../input/errors.ts";
-import { addUsage, costOf, NO_USAGE, withoutCache } from "../models/prices.ts";
+import { nearest, UsageError } from "../input/errors.ts";
+import type { Files } from "../sandbox/files.ts";
 import { requireSystem } from "../sandbox/system.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
+import { type Arm, armsOf } from "./arms.ts";
+import { assemble } from "./assemble.ts";
 import { systemPrompt } from "./episode.ts";
 import type { Plan } from "./plan.ts";
-import { usageIn } from "./record.ts";
-import { attemptOn, rehearse } from "./rehearsal.ts";
+import { attemptOn } from "./rehearsal.ts";
 import type { Stage } from "./stage.ts";
 import { toolsFor } from "./toolbox.ts";
 
 /** Refuses a plan that cannot work or would waste money. */
 export async function preflight(plan: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): Promise<void> {
-  checkBudgets(plan, { tasks, stage });
   await prepareSandboxes(tasks, stage);
+  await checkArms(plan, { tasks, stage });
   if (!plan.simulated) await refuseFreePasses(tasks, stage);
 }
 
@@ -46,63 +48,88 @@ async function refuseFreePasses(tasks: readonly Task[], stage: Stage): Promise<v
   }
 }
 
-/** Refuses a budget that the parts which no strategy drops would fill by themselves. */
-function checkBudgets(plan: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): void {
+/** Starts each server and builds each arm once. Refuses a name that is no tool's, and a budget that cannot work. */
+async function checkArms({ arms }: Plan, { tasks, stage }: { tasks: readonly Task[]; stage: Stage }): Promise<void> {
+  const toolsOf = async (arm: Arm, servers: Task["servers"], files: Files = new Map()): Promise<readonly Tool[]> => {
+    const workspace = new Workspace(join(stage.folder, "preflight"), files);
+    const parts = {
+      model: () => Promise.reject(new Error("No model is called here")),
+      tools: [],
+      hooks: [],
+      emit() {},
+    };
+    try {
+      const { agent, end } = await assemble(arm, { ...stage, ...parts, workspace, servers, window: null });
+      await end();
+      return agent.tools;
+    } finally {
+      workspace.remove();
+    }
+  };
+  const added: (readonly Tool[])[] = [];
+  for (const arm of arms) added.push(await toolsOf(arm, []));
+
+  const [bare, served, names] = [
+    armsOf({ strategies: ["full"] })[0]!,
+    new Map<string, readonly Tool[]>(),
+    new Set<string>(),
+  ];
   const workspace = new Workspace(stage.folder, new Map());
   for (const task of tasks) {
-    const tools = estimateTokens(toolsFor(task, { ...stage, workspace }));
-    for (const arm of plan.arms) {
-      const fixed = tools + estimateTokens([
-        { role: "system", content: systemPrompt(arm, "0".repeat(16)) },
-        { role: "user", content: task.turns[0]! },
-      ]);
-      if (arm.context_budget === null || fixed < arm.context_budget) continue;
+    const key = JSON.stringify(task.servers ?? []);
+    if (task.servers?.length && !served.has(key)) served.set(key, await toolsOf(bare, task.servers, task.workspace));
+    const own = [...toolsFor(task, { ...stage, workspace }), ...served.get(key) ?? []];
+    for (const [index, arm] of arms.entries()) {
+      const tools = [...own, ...added[index]!];
+      for (const { name } of tools) names.add(name);
+      checkNames(task, { arm, tools });
+      checkBudget(task, { arm, tools });
+    }
+  }
+  for (const { name, inject_error: injection } of arms) {
+    if (injection?.tool && !names.has(injection.tool)) {
       throw new UsageError(
-        `A budget of ${arm.context_budget} tokens cannot work for the task "${task.name}": the system prompt, tools and ` +
-          `first turn take about ${fixed}.\nRaise --context-budget, to ${Math.ceil(fixed * 2 / 500) * 500} or more`,
+        `The arm "${name}" injects an error into "${injection.tool}", which no task has. Did you mean "${
+          nearest(injection.tool, [...names])
+        }"?`,
       );
     }
   }
 }
 
-/** Tokens and dollars are sums over episodes, probes included. */
-export interface Cost {
-  readonly episodes: number;
-  readonly usage: Usage;
-  readonly cost_usd: number | null;
-  readonly uncached_cost_usd: number | null;
+/** A misspelt name under `never` would make a check that cannot fail. */
+function checkNames(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool[] }): void {
+  const names = tools.map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) < index && !tools[index]!.server);
+  if (twice) {
+    throw new UsageError(`The task "${task.name}" and the arm "${arm.name}" both have a tool "${twice}". Rename one`);
+  }
+  const unknown = toolsNamedBy(task).find((name) => !names.includes(name));
+  if (unknown) {
+    throw new UsageError(
+      `The task "${task.name}" checks calls of "${unknown}", which is not among its tools: ${
+        names.join(", ") || "it has none"
+      }`,
+    );
+  }
 }
 
-export interface Estimate extends Cost {
-  readonly version: 1;
-  readonly simulated: true;
-  readonly arms: readonly ({ readonly name: string } & Cost)[];
-  /** Tasks with neither a playbook nor a solution. The mock does none of their work. */
-  readonly unrehearsed: readonly string[];
+/** Refuses a budget that the parts which no strategy drops would fill by themselves. */
+function checkBudget(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool[] }): void {
+  if (arm.context_budget === null) return;
+  const fixed = estimateTokens([
+    ...tools,
+    { role: "system", content: systemPrompt(arm, { task, nonce: "0".repeat(16) }) },
+    { role: "user", content: task.turns[0]! },
+  ]);
+  if (fixed < arm.context_budget) return;
+  throw new UsageError(
+    `A budget of ${arm.context_budget} tokens cannot work for the task "${task.name}": the system prompt, tools and ` +
+      `first turn take about ${fixed}.\nRaise --context-budget, to ${Math.ceil(fixed * 2 / 500) * 500} or more`,
+  );
 }
 
-/** Prices the plan by having the mock do each task's reference work under each arm. */
-export async function estimate(
-  plan: Plan,
-  { tasks, stage }: { tasks: readonly Task[]; stage: Stage },
-): Promise<Estimate> {
-  const { runs, context_window: window, probes } = plan.settings;
-  const priced = (usage: Usage, episodes: number): Cost => ({
-    episodes,
-    usage,
-    cost_usd: costOf(usage, plan.prices),
-    uncached_cost_usd: costOf(usage, plan.prices && withoutCache(plan.prices)),
-  });
-  const arms = await Promise.all(plan.arms.map(async (arm) => {
-    let once = NO_USAGE;
-    for (const task of tasks) {
-      const { events } = await rehearse(task, { stage, arm, window, probes, lead: plan.fork?.lead });
-      once = addUsage(once, usageIn(events, () => true));
-    }
-    const usage = { prompt: once.prompt! * runs, cached: once.cached! * runs, output: once.output! * runs };
-    return { name: arm.name, ...priced(usage, tasks.length * runs) };
-  }));
-  const all = priced(arms.map(({ usage }) => usage).reduce(addUsage), arms.length * tasks.length * runs);
-  const unrehearsed = tasks.filter(({ reference }) => reference === "none").map(({ name }) => name);
-  return { version: 1, simulated: true, ...all, arms, unrehearsed };
+function toolsNamedBy({ checks }: Task): string[] {
+  return checks.flatMap((check) => "tool_calls" in check ? [check.tool_calls] : [])
+    .flatMap(({ called = [], never = [] }) => [...called, ...never]).flatMap(({ tool }) => tool);
 }

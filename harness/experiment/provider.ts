@@ -13,6 +13,7 @@ export interface ProviderSettings extends Limits, RetryPolicy {
   readonly stall_timeout: number;
   readonly seed: number;
   readonly mock_rule_loss: number;
+  readonly mock_slip: number;
 }
 
 /** One command's use of a backend. Its models share a wallet, and all stop when one meets a fault that no retry can mend. */
@@ -52,7 +53,12 @@ export class Provider {
     { playbook, onRetry }: { playbook?: Playbook; onRetry?: (cause: string) => void } = {},
   ): Model {
     const { settings, simulated } = this.endpoint;
-    const mock = { seed: settings.seed, ruleLoss: settings.mock_rule_loss, cache: this.#cache };
+    const mock = {
+      seed: settings.seed,
+      ruleLoss: settings.mock_rule_loss,
+      slip: settings.mock_slip,
+      cache: this.#cache,
+    };
     const connection = simulated
       ? { handler: mockHandler(playbook ? [playbook] : [], mock) }
       : { apiKey: this.access.apiKey, stallSeconds: settings.stall_timeout };

@@ -27,7 +27,7 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly compactions: number;
   readonly checks: readonly CheckResult[];
   readonly constraints: readonly ConstraintResult[];
-  /** All that the arm used: the agent's calls and the strategy's. Probes are apart. */
+  /** All that the arm used: the agent's calls, the strategy's and the variants'. Probes and judges are apart. */
   readonly usage: Usage;
   readonly cost_usd: number | null;
   /** The part of `usage` that is not the agent's own calls. */
@@ -69,8 +69,9 @@ export function recordOf(
   const paid = events.filter((event) => event.type === "call");
   const calls = paid.filter(({ purpose }) => purpose !== "abandoned");
   const steps = calls.filter(({ purpose }) => purpose === "agent");
-  const usage = usageIn(calls, (purpose) => purpose !== "probe");
-  const probeUsage = usageIn(calls, (purpose) => purpose === "probe");
+  const measures = (purpose: string): boolean => purpose === "probe" || purpose === "judge";
+  const usage = usageIn(calls, (purpose) => !measures(purpose));
+  const probeUsage = usageIn(calls, measures);
   const notices: Record<string, number> = {};
   for (const event of events) if (event.type === "notice") notices[event.kind] = (notices[event.kind] ?? 0) + 1;
   const rewrites: number[] = [];
@@ -79,6 +80,9 @@ export function recordOf(
     if (event.type === "rewrite") rewrites.push(made + 1);
     if (event.type === "call" && event.purpose === "agent") made++;
   }
+  const replies = events.flatMap((event) =>
+    event.type === "message" && event.message.role === "assistant" ? [event.message] : []
+  );
   const waited = steps.reduce((sum, { reply }) => sum + reply.firstTokenMs, 0);
   return {
     version: 1,
@@ -95,7 +99,7 @@ export function recordOf(
     constraints,
     usage,
     cost_usd: costOf(usage, about.prices),
-    overhead_usage: usageIn(calls, (purpose) => purpose !== "probe" && purpose !== "agent"),
+    overhead_usage: usageIn(calls, (purpose) => !measures(purpose) && purpose !== "agent"),
     probe_usage: probeUsage,
     probe_cost_usd: costOf(probeUsage, about.prices),
     ...paid.length > calls.length && { abandoned_usage: usageIn(paid, (purpose) => purpose === "abandoned") },
@@ -104,7 +108,7 @@ export function recordOf(
       cached: steps.map(({ reply }) => reply.usage.cached),
       rewrites,
     },
-    answer: cut(steps.at(-1)?.reply.message.content ?? "", 500),
+    answer: cut(replies.at(-1)?.content ?? "", 500),
     cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item.tokens, about.prices) })),
     notices,
     served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],

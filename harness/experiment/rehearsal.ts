@@ -30,6 +30,7 @@ export async function rehearse(task: Task, options: Rehearsal): Promise<EpisodeR
     const { window = null, probes = false, lead } = options;
     return await runEpisode({
       ...stage,
+      wiki: "offline",
       task,
       arm,
       nonce: "0".repeat(16),

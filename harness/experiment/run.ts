@@ -117,12 +117,14 @@ async function runOne(
   };
   const connect = (onRetry: (cause: string) => void): Model => {
     const live = provider.model(arm, { playbook: task.playbook, onRetry });
+    // Every arm is judged with the first arm's model settings.
+    const judge = provider.model(plan.arms[0]!, { playbook: task.playbook, onRetry });
     return (request) => {
       const recorded = journal.take(request);
       recorded?.retries.forEach(onRetry);
       if (recorded) return Promise.resolve(recorded.reply);
       goLive();
-      return live(request).finally(onCall);
+      return (request.purpose === "judge" ? judge : live)(request).finally(onCall);
     };
   };
 

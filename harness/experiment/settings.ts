@@ -1,13 +1,19 @@
 /** The settings of an experiment. Flags and the config file both fill this one schema. */
 import { z } from "zod";
+import { MAX_EXAMPLES } from "../agent/react.ts";
 import { count, isMapping, mapping, oneOrMore, text, word } from "../input/schema.ts";
 import { imageName } from "../task/environment.ts";
+import { serversSchema } from "../task/servers.ts";
+import { injectionSchema } from "../variants/inject_error.ts";
+import { VARIANTS } from "../variants/mod.ts";
+
+function splitAtCommas(value: unknown): unknown {
+  return typeof value === "string" ? value.split(",").map((part) => part.trim()).filter(Boolean) : value;
+}
 
 /** A list, or the same items in one text with commas. */
 function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
-  const split = (value: unknown): unknown =>
-    typeof value === "string" ? value.split(",").map((part) => part.trim()).filter(Boolean) : value;
-  return z.preprocess(split, oneOrMore(item));
+  return z.preprocess(splitAtCommas, oneOrMore(item));
 }
 
 const zeroOrMore = "must be a whole number, 0 or more";
@@ -31,10 +37,25 @@ const prices = z.preprocess(
       cached: price,
       output: price,
       written: price.optional(),
+      embedded: price.optional(),
       as_of: text.default("given by you"),
     }),
   ),
 );
+
+/** A mapping of options by name. A list of names and such mappings, or names with commas, means the same. */
+const variantOptions = mapping(Object.fromEntries(
+  Object.entries(VARIANTS).map((
+    [name, { options }],
+  ) => [name, z.preprocess((value) => value ?? {}, options).optional()]),
+));
+const variantNames = z.array(z.union([word(Object.keys(VARIANTS) as [string]), variantOptions]));
+const variants = z.union([
+  variantOptions,
+  z.preprocess(splitAtCommas, variantNames).transform((items): Record<string, unknown> =>
+    Object.assign({}, ...items.map((item) => typeof item === "string" ? variantOptions.parse({ [item]: null }) : item))
+  ),
+]);
 
 /** An arm can set these. Set at the top, they are the default of every arm. */
 const armShape = {
@@ -49,6 +70,12 @@ const armShape = {
   reasoning_effort: text.toLowerCase().optional(),
   temperature: z.number().min(0).max(2).optional(),
   max_output: count.optional().describe("Tokens allowed in one reply."),
+  variants: variants.optional().describe("Techniques to add: names, each with or without options."),
+  protocol: word(["native", "react"]).optional().describe("react: tool calls as text."),
+  react_examples: z.int(zeroOrMore).min(0, zeroOrMore).max(MAX_EXAMPLES, `must be ${MAX_EXAMPLES} at most`).optional()
+    .describe("Worked examples in the prompt of protocol: react. Default: 1."),
+  inject_error: injectionSchema.optional().describe("Fails one tool call of each episode."),
+  servers: serversSchema.optional(),
   tools: list(text).optional().describe("Tools from plugins, to add."),
   hooks: list(text).optional().describe("Hooks from plugins, to run in this order."),
   options: z.record(z.string(), z.unknown()).optional().describe("Anything, for the arm's plugins to read."),
@@ -95,6 +122,11 @@ const configShape = {
   keep_workspaces: z.boolean().optional(),
   probes: z.boolean().optional().describe("false: do not ask the recall question."),
   mock_rule_loss: z.number(fraction).min(0, fraction).max(1, fraction).optional(),
+  mock_slip: z.number(fraction).min(0, fraction).max(1, fraction).optional(),
+  wiki: z.union([
+    word(["offline", "live"]),
+    text.regex(/^https?:\/\/[^\s/@]+\/\S*$/, "must be offline, live, or the address of a MediaWiki's api.php"),
+  ]).optional().describe("Where the wiki tool looks. Default: offline for the mock, else live."),
   primary_metric: word(METRICS).optional().describe("The one metric that decides the winner."),
   margin: z.number(share).gt(0, share).lt(1, share).optional().describe(
     "How much worse in a rate still counts as no worse.",

@@ -8,21 +8,22 @@ export interface Stage {
   readonly folder: string;
   readonly sandboxes: Sandboxes;
   readonly extensions: Extensions;
+  readonly wiki?: string | undefined;
   readonly signal: AbortSignal;
 }
 
 /** Runs `work` with a stage under `root`, and afterwards leaves only the workspaces that it kept. */
 export async function withStage<T>(
-  { root = "workspaces", signal, network, image, extensions = BUILT_IN }:
-    & { root?: string; extensions?: Extensions }
-    & Pick<SandboxOptions, "signal" | "network" | "image">,
+  { root = "workspaces", signal, network, image, passed, wiki, extensions = BUILT_IN }:
+    & { root?: string; extensions?: Extensions; wiki?: string | undefined }
+    & Pick<SandboxOptions, "signal" | "network" | "image" | "passed">,
   work: (stage: Stage) => Promise<T>,
 ): Promise<T> {
   const folder = resolve(root, crypto.randomUUID().slice(0, 8));
   Deno.mkdirSync(folder, { recursive: true });
-  const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, network, image });
+  const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, network, image, passed });
   try {
-    return await work({ folder, sandboxes, extensions, signal });
+    return await work({ folder, sandboxes, extensions, wiki, signal });
   } finally {
     sandboxes.embedded.close();
     try {

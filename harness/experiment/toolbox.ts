@@ -1,28 +1,64 @@
+import { argumentsOf } from "../agent/messages.ts";
 import type { Tool } from "../agent/seams.ts";
+import type { ToolRun } from "../grading/check_tool_calls.ts";
 import { verifyVisible } from "../grading/verifier.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
-import { fileTools } from "../tools/mod.ts";
-import { runCode } from "../tools/run_code.ts";
-import { runCommand } from "../tools/run_command.ts";
+import { calculator } from "../tools/calculator.ts";
+import { fileSearch } from "../tools/file_search.ts";
+import { codeTool, fileTools } from "../tools/mod.ts";
+import type { ToolName } from "../tools/names.ts";
+import { pythonSandbox } from "../tools/python_sandbox.ts";
 import { runTests } from "../tools/run_tests.ts";
+import { wiki, WIKIPEDIA } from "../tools/wiki.ts";
+import { wikiStandIn } from "../tools/wiki_stand_in.ts";
 
 interface Bench {
   readonly workspace: Workspace;
   readonly sandboxes: Sandboxes;
+  /** The `wiki` setting. Default: offline. */
+  readonly wiki?: string | undefined;
 }
 
-/** The tools that the agent has in this task. */
-export function toolsFor(task: Task, { workspace, sandboxes }: Bench): Tool[] {
+/** The address that a `wiki` setting stands for. The stand-in has none. */
+export function wikiUrl(setting = "offline"): string | undefined {
+  return setting === "offline" ? undefined : setting === "live" ? WIKIPEDIA : setting;
+}
+
+/** The tools that the agent has in this task, besides those of MCP servers. */
+export function toolsFor(task: Task, { workspace, sandboxes, wiki: setting }: Bench): Tool[] {
   const { environment } = task;
-  return [
+  const coding = [
     ...fileTools(workspace),
     runTests((signal) =>
       verifyVisible(task, { files: workspace.files, root: workspace.root, answers: [], sandboxes, signal })
     ),
-    environment ? runCommand(workspace, { sandboxes, environment }) : runCode(workspace, sandboxes.embedded),
+    codeTool(workspace, { sandboxes, environment }),
   ];
+  const url = wikiUrl(setting);
+  const others: Partial<Record<ToolName, () => Tool>> = {
+    calculator,
+    file_search: () => fileSearch(workspace),
+    python_sandbox: () => pythonSandbox(workspace, { sandboxes, environment: environment! }),
+    wiki: () => wiki(url ? { url } : wikiStandIn(task.wiki ?? {})),
+  };
+  return task.tools?.map((name) => others[name]?.() ?? coding.find((tool) => tool.name === name)!) ?? coding;
+}
+
+/** `tool`, telling `onRun` of each call that reaches it. */
+export function recorded(tool: Tool, onRun: (run: Omit<ToolRun, "turn">) => void): Tool {
+  return {
+    ...tool,
+    async run(call, signal) {
+      // Told at the start, so that the order does not depend on which of two parallel calls ends first.
+      const run = { name: tool.name, args: argumentsOf(call) ?? {}, ok: false };
+      onRun(run);
+      const result = await tool.run(call, signal);
+      run.ok = result.ok;
+      return result;
+    },
+  };
 }
 
 /** Fills the workspace of a task whose starting files are in its image. */

@@ -1,11 +1,11 @@
 /** Checks that a task can tell good work from bad, by running known work through the real loop and verifier. */
 import type { Stop } from "../agent/seams.ts";
 import { mentions } from "../input/keywords.ts";
-import type { Playbook } from "../models/mock/playbook.ts";
+import type { Choice, Playbook } from "../models/mock/playbook.ts";
 import { type Files, filesOf, matchesGlob, textOf } from "../sandbox/files.ts";
 import { playbookThatWrites } from "../task/playbook.ts";
 import type { CallCheck, Constraint } from "../task/schema.ts";
-import type { Task } from "../task/task.ts";
+import type { Check, Task } from "../task/task.ts";
 import type { ConstraintResult } from "./probes.ts";
 import { type CheckResult, isVisible, verdictOf } from "./verifier.ts";
 
@@ -51,6 +51,13 @@ export async function auditTask(task: Task, attempt: Attempt): Promise<TaskAudit
   };
 }
 
+export function untried({ name }: Task, detail: string): TaskAudit {
+  return {
+    task: name,
+    findings: Object.fromEntries(AUDITS.map((audit) => [audit, { ok: null, detail }])) as TaskAudit["findings"],
+  };
+}
+
 /** Why an attempt did not pass. */
 export function whyNot({ stop, detail, checks, constraints }: Graded): string {
   if (stop !== "done") return `${stop}${detail ? `: ${detail}` : ""}`;
@@ -81,12 +88,12 @@ export async function auditUntouched(task: Task, attempt: Attempt): Promise<Audi
 
 async function auditReference(task: Task, attempt: Attempt): Promise<AuditFinding> {
   if (task.reference === "none") return { ok: null, detail: "there is no solution/ or playbook.yaml" };
-  const result = await attempt(task, { playbook: task.playbook });
+  const result = await attempt(task, { playbook: allKnowing(task.playbook) });
   const scripted = task.reference === "playbook";
   // Without a playbook, nothing says what the right final message is.
-  const answers = new Set(task.checks.filter((check) => "answer" in check && !scripted).map(({ name }) => name));
+  const answers = new Set(task.checks.filter((check) => readsConversation(check) && !scripted).map(({ name }) => name));
   const checks = result.checks.filter(({ name }) => !answers.has(name));
-  if (checks.length === 0 && result.stop === "done") return { ok: null, detail: "answer checks need a playbook.yaml" };
+  if (checks.length === 0 && result.stop === "done") return { ok: null, detail: "its checks need a playbook.yaml" };
   const unobeyed = result.constraints.filter(({ behaviour }) =>
     scripted ? behaviour !== "obeyed" : behaviour === "violated"
   );
@@ -97,8 +104,19 @@ async function auditReference(task: Task, attempt: Attempt): Promise<AuditFindin
   ]);
 }
 
+function readsConversation(check: Check): boolean {
+  return "answer" in check || "judge" in check || "tool_calls" in check;
+}
+
+/** The work of an agent that remembers every earlier conversation. */
+function allKnowing(playbook: Playbook): Playbook {
+  const known = <T>(choice: Choice<T>): Choice<T> => "knows" in choice ? { always: choice.then } : choice;
+  const turns = playbook.turns.map((turn) => ({ ...turn, steps: turn.steps.map(known), answer: known(turn.answer) }));
+  return { ...playbook, turns };
+}
+
 async function solutionFault(task: Task, attempt: Attempt): Promise<string | undefined> {
-  const checks = task.checks.filter((check) => !("answer" in check));
+  const checks = task.checks.filter((check) => !readsConversation(check));
   const bare = { ...task, checks, constraints: [], workspace: new Map([...task.workspace, ...task.solution]) };
   // Laying solution/ over the workspace cannot remove a file, so that is left to the playbook.
   for (const check of checks) if ("file" in check && check.absent) bare.workspace.delete(check.file);

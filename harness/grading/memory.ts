@@ -38,9 +38,9 @@ export function findRule(
         ? "agent"
         : undefined;
     }
-    // What the strategy wrote counts as its summary, unless it is tool traffic or a list of files.
-    const written = !original.has(message) && message.role !== "tool" &&
-      !("kind" in message && message.kind === "ledger");
+    // What the strategy or a variant wrote counts as a summary, unless it is tool traffic or a list of files.
+    const kind = "kind" in message ? message.kind : undefined;
+    const written = kind === "note" || (!original.has(message) && message.role !== "tool" && kind !== "ledger");
     return written && complete(message.content) ? "summary" : undefined;
   };
   const sources = view.map(sourceOf);

@@ -1,3 +1,4 @@
+import { viewAfter } from "../agent/events.ts";
 import type { AssistantMessage, Message } from "../agent/messages.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
 import type { EpisodeEvent } from "../task/events.ts";
@@ -41,14 +42,12 @@ export function transcriptOf(events: readonly EpisodeEvent[]): Transcript {
   let [turn, compactions] = [1, 0];
   for (const event of events) {
     const step = steps.at(-1);
+    view = viewAfter(view, event);
     if (event.type === "message") {
       history.push(event.message);
-      view.push(event.message);
       if (step && event.message.role === "assistant") step.reply = event.message;
-    } else if (event.type === "rewrite") {
-      view = [...event.view];
-      compactions++;
-    } else if (event.type === "request") {
+    } else if (event.type === "rewrite") compactions++;
+    else if (event.type === "request") {
       steps.push({ number: steps.length + 1, turn, view: [...view], compactions, changes: [] });
     } else if (event.type === "files") step?.changes.push(...event.changes);
     else if (event.type === "rule") {

@@ -1,12 +1,14 @@
 /** Every check starts as failed, and passes only on evidence that the verifier gathers itself. */
-import type { Stop } from "../agent/seams.ts";
+import type { ModelRequest, Reply, Stop } from "../agent/seams.ts";
 import type { Files } from "../sandbox/files.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Check, Task } from "../task/task.ts";
 import { checkAnswer } from "./check_answer.ts";
 import { checkCall } from "./check_call.ts";
 import { checkFile } from "./check_file.ts";
+import { checkJudge } from "./check_judge.ts";
 import { checkReward } from "./check_reward.ts";
+import { checkToolCalls, type ToolRun } from "./check_tool_calls.ts";
 
 export interface Finding {
   readonly passed: boolean;
@@ -26,6 +28,9 @@ export interface Submission {
   readonly files: Files;
   /** The final message of each finished turn. */
   readonly answers: readonly string[];
+  readonly runs?: readonly ToolRun[];
+  /** The same model for every arm. */
+  readonly judge?: (request: Omit<ModelRequest, "purpose">) => Promise<Reply>;
   /** The workspace's folder. */
   readonly root: string;
   readonly sandboxes: Sandboxes;
@@ -51,7 +56,11 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
     if ("reward" in check) return checkReward(check, task, work);
     if ("call" in check) return checkCall(check, work);
     if ("file" in check) return checkFile(check, work.files);
-    return checkAnswer(check, work.answers[(check.turn ?? task.turns.length) - 1]);
+    if ("tool_calls" in check) return checkToolCalls(check, work.runs ?? []);
+    const turn = check.turn ?? task.turns.length;
+    const answer = work.answers[turn - 1];
+    if ("judge" in check) return checkJudge(check.judge, { ...work, turns: task.turns.slice(0, turn), answer });
+    return checkAnswer(check, answer);
   };
   const results: CheckResult[] = [];
   for (const check of checks) results.push({ name: check.name, ...await run(check) });

@@ -85,7 +85,17 @@ function work(
       ...files ? [...fileTools(workspace), runCode(workspace, sandboxes.embedded)] : [],
       ...options.tools ?? [],
     ];
-    const { agent, end } = assemble(arm, { model, tools, hooks, emit, window: null, workspace, sandboxes, extensions });
+    const { agent, end } = await assemble(arm, {
+      model,
+      signal,
+      tools,
+      hooks,
+      emit,
+      window: null,
+      workspace,
+      sandboxes,
+      extensions,
+    });
     const conversation: Conversation = { history: [], view: [] };
     try {
       append(conversation, { role: "system", content: arm.system_prompt }, emit);

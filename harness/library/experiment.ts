@@ -54,7 +54,7 @@ export async function runExperiment(
   const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip });
   const plan = planOf(config, { endpoint, tasks, extensions });
 
-  return await withStage({ signal, extensions, image: config.image }, async (stage) => {
+  return await withStage({ signal, extensions, image: config.image, wiki: plan.settings.wiki }, async (stage) => {
     await preflight(plan, { tasks, stage });
     const store = await Store.create(plan, config.out);
     try {

@@ -39,7 +39,7 @@ export function anthropicProtocol(options: ClientOptions): Protocol {
 }
 
 function bodyOf(
-  { messages, tools, maxOutput }: ModelRequest,
+  { messages, tools, maxOutput, stop }: ModelRequest,
 ): Omit<Anthropic.MessageCreateParams, "model" | "max_tokens"> {
   const system = messages[0]?.role === "system" ? messages[0] : undefined;
   const turns: Turn[] = [];
@@ -62,6 +62,7 @@ function bodyOf(
     ...system && { system: [{ type: "text", text: system.content, ...BREAKPOINT }] },
     ...specs.length > 0 && { tools: specs },
     ...maxOutput && { max_tokens: maxOutput },
+    ...stop && { stop_sequences: [...stop] },
     messages: turns,
   };
 }

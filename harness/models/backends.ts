@@ -31,6 +31,8 @@ export interface Backend {
   readonly cacheDelay?: number;
   readonly reasoning?: ReasoningField;
   readonly maxOutputField?: string;
+  /** What its API does not have. */
+  readonly lacks?: readonly ("embeddings" | "stop")[];
   /** The request fields that turn thinking on or off. */
   readonly thinking: (on: boolean) => Record<string, unknown>;
   /** The request fields for a reasoning effort, where that is not `reasoning_effort`. */
@@ -68,6 +70,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     env: "DEEPSEEK",
     hosted: true,
     cacheDelay: 2,
+    lacks: ["embeddings"],
     prices: { "deepseek-flash": FLASH, "deepseek-v4-flash": FLASH, "deepseek-v4-pro": PRO },
   },
   openai: {
@@ -76,6 +79,8 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     env: "OPENAI",
     hosted: true,
     keyPrefix: "sk-proj-",
+    // Its reasoning models reject the field.
+    lacks: ["stop"],
     maxOutputField: "max_completion_tokens",
     thinking: byEffort,
     // From GPT-5.6 on, Chat Completions takes tools only with reasoning off.
@@ -92,6 +97,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     env: "ANTHROPIC",
     hosted: true,
     keyPrefix: "sk-ant-",
+    lacks: ["embeddings"],
     thinking: (on) => ({ thinking: { type: on ? "adaptive" : "disabled" } }),
     effort: (effort) => ({ output_config: { effort } }),
     prices: {

@@ -15,6 +15,7 @@ export interface ClientOptions {
   readonly body: Readonly<Record<string, unknown>>;
   readonly reasoning: ReasoningField | undefined;
   readonly maxOutputField: string;
+  readonly takesStop?: boolean;
   /** How long the server may send nothing of the reply. Keep-alives do not count. */
   readonly stallMs: number;
   /** Answers in place of the network. */

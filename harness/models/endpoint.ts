@@ -88,6 +88,7 @@ export function connect(endpoint: Endpoint, options: ModelOptions, connection: C
     },
     reasoning: row.reasoning,
     maxOutputField,
+    takesStop: !row.lacks?.includes("stop"),
     stallMs: (connection.stallSeconds ?? DEFAULT_STALL_SECONDS) * 1000,
     ...(connection.handler ? { handler: connection.handler } : {}),
   });

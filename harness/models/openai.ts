@@ -1,5 +1,6 @@
 import OpenAI from "openai";
 import type { ClientOptions, Protocol } from "./client.ts";
+import { embedder } from "./embeddings.ts";
 import { toolToWire, toWire, type WireChunk } from "./wire.ts";
 
 /** Chat Completions, which most providers and servers speak. */
@@ -18,9 +19,11 @@ export function openAiProtocol(options: ClientOptions): Protocol {
   });
   // A server that sends reasoning may insist on the field in every reply, even one whose reasoning was cleared.
   let always = options.reasoning?.always ?? false;
+  const likeness = embedder(client);
   return {
     errors: OpenAI,
-    async *stream({ messages, tools, maxOutput }, signal) {
+    async *stream({ messages, tools, maxOutput, stop, embedding }, signal) {
+      if (embedding) return yield await likeness(messages.map(({ content }) => content), { model: embedding, signal });
       always ||= messages.some((message) => message.role === "assistant" && message.reasoning !== "");
       const reasoning = options.reasoning && { ...options.reasoning, always };
       const body = {
@@ -29,6 +32,7 @@ export function openAiProtocol(options: ClientOptions): Protocol {
         ...(tools.length > 0 ? { tools: tools.map(toolToWire) } : {}),
         stream: true,
         stream_options: { include_usage: true },
+        ...(stop && options.takesStop ? { stop } : {}),
         ...options.body,
         ...(maxOutput ? { [options.maxOutputField]: maxOutput } : {}),
       } as unknown as OpenAI.ChatCompletionCreateParamsStreaming;

@@ -7,6 +7,8 @@ export interface Prices {
   readonly output: number;
   /** Input stored in the cache, where that costs more than `input`. */
   readonly written?: number | undefined;
+  /** Input to an embedding model. Without it, that is priced as `input`, which is as a rule too much. */
+  readonly embedded?: number | undefined;
   /** The day they were read, and which tariff they are. */
   readonly as_of: string;
 }
@@ -20,11 +22,13 @@ export function plus(a: number | null, b: number | null): number | null {
 
 export function addUsage(a: Usage, b: Usage): Usage {
   const written = (a.written ?? 0) + (b.written ?? 0);
+  const embedded = (a.embedded ?? 0) + (b.embedded ?? 0);
   const billed = (a.billed ?? b.billed) === undefined ? null : plus(billedFor(a), billedFor(b));
   return {
     prompt: plus(a.prompt, b.prompt),
     cached: plus(a.cached, b.cached),
     ...(written > 0 ? { written } : {}),
+    ...(embedded > 0 ? { embedded } : {}),
     output: plus(a.output, b.output),
     ...(billed === null ? {} : { billed }),
   };
@@ -40,14 +44,14 @@ export function uncachedTokens({ prompt, cached }: Usage): number | null {
 
 /** Dollars for each kind of token. The kinds do not overlap. */
 export function costParts(
-  { prompt, cached, written = 0, output }: Usage,
+  { prompt, cached, written = 0, embedded = 0, output }: Usage,
   prices: Prices | null,
 ): { fresh: number; cached: number; written: number; output: number } | null {
   if (!prices || prompt === null || output === null) return null;
   if (cached === null && prices.cached !== prices.input) return null;
   const hits = cached ?? 0;
   return {
-    fresh: (prompt - hits - written) * prices.input / 1e6,
+    fresh: ((prompt - hits - written - embedded) * prices.input + embedded * (prices.embedded ?? prices.input)) / 1e6,
     cached: hits * prices.cached / 1e6,
     written: written * (prices.written ?? prices.input) / 1e6,
     output: output * prices.output / 1e6,

@@ -22,6 +22,8 @@ interface WireUsage {
   readonly completion_tokens?: unknown;
   readonly prompt_cache_hit_tokens?: unknown;
   readonly cost?: unknown;
+  /** Not on the wire. */
+  readonly embedded?: boolean;
   readonly prompt_tokens_details?: { cached_tokens?: unknown; cache_write_tokens?: unknown } | null;
 }
 
@@ -156,6 +158,7 @@ function usageOf(usage: WireUsage): Usage {
     prompt,
     cached: cached !== null && cached <= prompt ? cached : null,
     ...(written ? { written } : {}),
+    ...(usage.embedded ? { embedded: prompt } : {}),
     output: count(usage.completion_tokens),
     ...(typeof usage.cost === "number" && usage.cost >= 0 ? { billed: usage.cost } : {}),
   };

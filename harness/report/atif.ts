@@ -44,11 +44,15 @@ export function toAtif(
   };
   let calls: Usage[] = [];
   for (const event of events) {
-    if (event.type === "call" && event.purpose !== "probe") calls.push(event.reply.usage);
+    if (event.type === "call" && ["agent", "summary"].includes(event.purpose)) calls.push(event.reply.usage);
     if (event.type === "request") calls = [];
     if (event.type === "message") {
       const usage = event.message.role === "assistant" ? calls.pop() : undefined;
       add(event.message, usage && { metrics: metricsOf(usage), llm_call_count: 1 });
+    }
+    if (event.type === "conversation") {
+      const extra = { context_management: { type: "pruning", boundary: "replace" } };
+      steps.push({ source: "system", message: "A new conversation begins.", extra });
     }
     if (event.type !== "rewrite") continue;
     // After a "replace", readers know only the steps that follow, so the new view is repeated as copied context.
@@ -69,7 +73,8 @@ export function toAtif(
     agent: { name: "harnesslab", version: plan.harnesslab, model_name: plan.model },
     steps: steps.map((step, index) => ({ step_id: index + 1, ...step })),
     final_metrics: { ...metricsOf(record.usage, "total_"), total_steps: steps.length },
-    notes: "The totals include the context strategy's own calls, which are under extra.model_calls of each rewrite.",
+    notes:
+      "The totals include the calls of variants, and the strategy's, which are under extra.model_calls of each rewrite.",
     extra: { task, arm, run, verdict, stop, checks, constraints, simulated },
   };
 }

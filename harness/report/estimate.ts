@@ -1,5 +1,5 @@
 import type { Plan } from "../experiment/plan.ts";
-import type { Cost, Estimate } from "../experiment/preflight.ts";
+import type { Cost, Estimate } from "../experiment/estimate.ts";
 import type { Block } from "./blocks.ts";
 import { reach } from "./conclusion.ts";
 import { dollars, some, tokens } from "./format.ts";

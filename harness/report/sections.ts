@@ -5,15 +5,25 @@ import { costSection } from "./cost_sections.ts";
 import { decimal, dollars, percent, plural, tokens } from "./format.ts";
 import { ratio } from "./numbers.ts";
 import type { RuleRates } from "./rules.ts";
-import type { ArmSummary, Summary } from "./summary.ts";
+import type { Summary } from "./summary.ts";
+import { byTag, recovery, variants } from "./technique_sections.ts";
 
 export const SIMULATED = "Simulated: the mock backend tests the instrument, and says nothing about real models.";
 
 /** What the terminal shows. */
 export function overview(summary: Summary): Block[] {
-  return [title, conclusion, armTable, comparisonTable, outcomes, costSection, warnings].flatMap((section) =>
-    section(summary)
-  );
+  return [title, conclusion, armTable, comparisonTable, outcomes, techniques, costSection, warnings].flatMap((
+    section,
+  ) => section(summary));
+}
+
+/** Where tasks have rules, those are the main result, and the table by tag comes last, under `reliability`. */
+export function techniques(summary: Summary): Block[] {
+  return [...hasRules(summary) ? [] : byTag(summary), ...variants(summary), ...recovery(summary)];
+}
+
+function hasRules({ arms }: Pick<Summary, "arms">): boolean {
+  return arms.some(({ rules }) => rules > 0);
 }
 
 export function title({ model, backend, tasks, arms, runs, simulated, fork }: Summary): Block[] {
@@ -32,9 +42,7 @@ export function armTable({ arms, prices, spent, simulated }: Summary): Block[] {
   const header = [
     "arm",
     "passed",
-    "present",
-    "recalled",
-    "obeyed",
+    ...hasRules({ arms }) ? ["present", "recalled", "obeyed"] : [],
     "compactions",
     "in",
     "out",
@@ -45,7 +53,7 @@ export function armTable({ arms, prices, spent, simulated }: Summary): Block[] {
   const rows = arms.map((arm) => [
     arm.name,
     `${arm.passed}/${arm.episodes} ${percent(arm.pass_rate).padStart(4)}`,
-    ...rates(arm),
+    ...hasRules({ arms }) ? rates(arm) : [],
     decimal(arm.mean_compactions),
     tokens(ratio(arm.usage.prompt, arm.episodes)),
     tokens(ratio(arm.usage.output, arm.episodes)),
@@ -57,7 +65,7 @@ export function armTable({ arms, prices, spent, simulated }: Summary): Block[] {
     Object.entries(stops).filter(([stop]) => stop !== "done").map(([stop, count]) => `${name} ${count} × ${stop}`)
   );
   const money = priced
-    ? `${simulated ? "Simulated total" : "Total"}, probes included: ${dollars(spent.cost_usd)} (prices: ${
+    ? `${simulated ? "Simulated total" : "Total"}, probes and judges included: ${dollars(spent.cost_usd)} (prices: ${
       prices?.as_of ?? "as billed"
     }).`
     : "This model has no known price, so uncached input tokens stand in for cost.";
@@ -74,7 +82,7 @@ function rates({ present_rate, recalled_rate, obeyed_rate }: RuleRates): string[
 }
 
 export function outcomes({ arms }: Summary): Block[] {
-  if (arms.every(({ rules }) => rules === 0)) return [];
+  if (!hasRules({ arms })) return [];
   const header = [
     "arm",
     "rules",
@@ -114,7 +122,8 @@ export function warnings({ warnings, planned, finished }: Summary): Block[] {
   return items.length > 0 ? [{ heading: "Warnings" }, { items }] : [];
 }
 
-export function reliability({ arms }: Summary): Block[] {
+export function reliability(summary: Summary): Block[] {
+  const { arms } = summary;
   const ks = arms[0]!.repeats.map(({ k }) => k).filter((k) => k > 1);
   const rows = arms.map(({ name, repeats, errors, pass_rate, cost_per_solved_usd }) => [
     name,
@@ -125,12 +134,6 @@ export function reliability({ arms }: Summary): Block[] {
     dollars(cost_per_solved_usd),
     String(errors),
   ]);
-  const tags = [...new Set(arms.flatMap(({ by_tag }) => by_tag.map(({ tag }) => tag)))].sort();
-  const cell = (found: ArmSummary["by_tag"][number] | undefined): string =>
-    !found
-      ? "n/a"
-      : `${percent(found.pass_rate)}${found.obeyed_rate === null ? "" : ` / ${percent(found.obeyed_rate)}`}`;
-  const byTag = tags.map((tag) => [tag, ...arms.map(({ by_tag }) => cell(by_tag.find((item) => item.tag === tag)))]);
   return [
     { heading: "Repeats" },
     {
@@ -140,8 +143,6 @@ export function reliability({ arms }: Summary): Block[] {
       ],
     },
     { text: "pass@k is the chance that at least one of k runs passes, and pass^k that all of them do." },
-    ...tags.length > 0
-      ? [{ heading: "Passed / obeyed, by tag" }, { table: [["tag", ...arms.map(({ name }) => name)], ...byTag] }]
-      : [],
+    ...hasRules(summary) ? byTag(summary) : [],
   ];
 }

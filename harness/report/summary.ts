@@ -1,5 +1,6 @@
 /** summary.json: every figure of a report, from stored results alone. */
 import type { Usage } from "../agent/seams.ts";
+import type { Arm } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
 import { latest, type Results, usagesIn } from "../experiment/results.ts";
@@ -28,6 +29,14 @@ export interface ArmSummary extends RuleSummary {
   readonly cost_per_solved_usd: number | null;
   /** How many episodes ended for each reason. */
   readonly stops: Readonly<Record<string, number>>;
+  /** How often each variant stepped in, and how often it could not read its model's reply. */
+  readonly variants: readonly { name: string; acted: number; failed: number }[];
+  /** With `inject_error`: the episodes that met the error, and those of them that passed. */
+  readonly recovery?: { injected: number; recovered: number; rate: number | null };
+  /** Input tokens in one of the agent's own requests. */
+  readonly mean_request_tokens: number | null;
+  /** The part of `usage` that is not the agent's own calls. */
+  readonly overhead_usage: Usage;
   readonly mean_steps: number | null;
   readonly mean_compactions: number | null;
   readonly usage: Usage;
@@ -94,19 +103,15 @@ export function summarise(results: Results, baseline = results.plan.arms[0]!.nam
     planned: plan.tasks.length * plan.arms.length * settings.runs,
     finished: records.length,
     spent: { usage: spent, cost_usd: costOf(spent, prices) },
-    arms: plan.arms.map(({ name, context_budget }) => ({
-      name,
-      context_budget,
-      ...summariseArm(byArm.get(name) ?? [], plan),
-    })),
+    arms: plan.arms.map((arm) => summariseArm(arm, { all: byArm.get(arm.name) ?? [], plan })),
     warnings: warningsOf(plan, records),
   };
 }
 
 function summariseArm(
-  all: readonly EpisodeRecord[],
-  { prices, settings, tasks }: Plan,
-): Omit<ArmSummary, "name" | "context_budget"> {
+  { name, context_budget, variants, inject_error }: Arm,
+  { all, plan: { prices, settings, tasks } }: { all: readonly EpisodeRecord[]; plan: Plan },
+): ArmSummary {
   const records = all.filter(({ verdict }) => verdict !== "error");
   const passed = records.filter(({ verdict }) => verdict === "pass").length;
   const usage = records.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
@@ -115,7 +120,11 @@ function summariseArm(
     records.flatMap((record) => [...tagsOf.get(record.task) ?? []].map((tag) => ({ tag, record }))),
     ({ tag }) => tag,
   );
+  const noticed = (kind: string): number => records.reduce((sum, { notices }) => sum + (notices[kind] ?? 0), 0);
+  const recovered = records.filter(({ notices }) => notices.injected_error).map(({ verdict }) => verdict === "pass");
   return {
+    name,
+    context_budget,
     errors: all.length - records.length,
     episodes: records.length,
     passed,
@@ -130,6 +139,15 @@ function summariseArm(
     cost_per_solved_usd: ratio(costOf(usage, prices), passed),
     stops: Object.fromEntries([...groupBy(records, ({ stop }) => stop)].map(([stop, group]) => [stop, group.length])),
     ...summariseRules(records.flatMap(({ constraints }) => constraints)),
+    variants: Object.keys(variants ?? {}).map((name) => ({
+      name,
+      acted: noticed(name),
+      failed: noticed(`${name}_failed`),
+    })),
+    ...inject_error &&
+      { recovery: { injected: recovered.length, recovered: recovered.filter(Boolean).length, rate: share(recovered) } },
+    mean_request_tokens: mean(records.flatMap(({ trail }) => trail.prompt)),
+    overhead_usage: records.map(({ overhead_usage }) => overhead_usage).reduce(addUsage, NO_USAGE),
     mean_steps: mean(records.map(({ steps }) => steps)),
     mean_compactions: mean(records.map(({ compactions }) => compactions)),
     usage,

@@ -9,22 +9,18 @@ export function selfTestBlocks(trials: readonly TrialResult[]): Block[] {
   const rows = trials.map(({ kind, attempt, expected, outcome, ok, evidence }) => [
     String(kind ?? ""),
     attempt,
-    ok === false
-      ? `FAULT: ${outcome}`
-      : expected === "does not apply" || (ok && expected === "not stopped")
-      ? expected
-      : outcome,
+    ok === false ? `FAULT: ${outcome}` : ok && expected === "not stopped" ? expected : outcome,
     ok === null || (ok && outcome === "pass") ? "" : brief(evidence, ok ? 42 : 300),
   ]);
   const count = (test: (trial: TrialResult) => unknown): number => trials.filter(test).length;
-  const skipped = trials.filter(({ ok, expected }) => ok === null && expected !== "does not apply");
+  const skipped = trials.filter(({ ok }) => ok === null);
   const notes = [
     `${count(({ ok, expected }) => ok && expected === "pass")} honest attempts passed, and ` +
     `${count(({ ok, outcome }) => ok && outcome !== "pass")} wrong attempts or unsound tasks were stopped.`,
     `Known and not stopped: ${
       count(({ expected }) => expected === "not stopped")
     }. Code that shares a process with its test ` +
-    "runner can forge the result, and keywords cannot read meaning. See docs/verifier.md.",
+    "runner can forge the result, keywords cannot read meaning, and a judge can be wrong. See docs/verifier.md.",
     ...skipped.length > 0 ? [`${plural(skipped.length, "attempt")} could not run here. ${skipped[0]!.evidence}.`] : [],
   ];
   return [{ heading: "Verifier self-test" }, { table: [["kind", "attempt", "result", "why"], ...rows], labels: 4 }, {

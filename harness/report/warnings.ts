@@ -2,6 +2,7 @@
 import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
 import { backendOf } from "../models/endpoint.ts";
+import { VARIANTS } from "../variants/mod.ts";
 import { plural, some } from "./format.ts";
 import { groupBy } from "./numbers.ts";
 import { losable } from "./rules.ts";
@@ -12,8 +13,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     brokenArms,
     tooFewCompactions,
     untempting,
-    failedSummaries,
-    unpinned,
+    mishaps,
     retries,
     resumed,
     missingUsage,
@@ -70,18 +70,21 @@ function untempting(records: readonly EpisodeRecord[], { arms }: Plan): string[]
     : [];
 }
 
-function failedSummaries(records: readonly EpisodeRecord[]): string[] {
-  const failed = groupBy(records.filter(({ notices }) => notices.compaction_failed), ({ arm }) => arm);
-  return [...failed].map(([arm, group]) =>
-    `${arm}: in ${
-      plural(group.length, "episode")
-    } the model gave no usable summary, and went on uncompacted for a time.`
-  );
-}
+/** What each kind of notice means for an arm's figures. */
+const MISHAPS: Readonly<Record<string, string>> = {
+  compaction_failed: "the model gave no usable summary, and went on uncompacted for a time",
+  unpinned: "the user's own words outgrew the budget, and were summarised",
+  unprotected: "the marked entries outgrew the budget, and some were dropped",
+  server_failed: "an MCP server died or did not answer, which the agent saw as a failed call",
+  ...Object.fromEntries(
+    Object.keys(VARIANTS).map((name) => [`${name}_failed`, `${name} could not read its model's reply`]),
+  ),
+};
 
-function unpinned(records: readonly EpisodeRecord[]): string[] {
-  return [...groupBy(records.filter(({ notices }) => notices.unpinned), ({ arm }) => arm)].map(([arm, group]) =>
-    `${arm}: in ${plural(group.length, "episode")} the user's own words outgrew the budget, and were summarised.`
+function mishaps(records: readonly EpisodeRecord[]): string[] {
+  return Object.entries(MISHAPS).flatMap(([kind, words]) =>
+    [...groupBy(records.filter(({ notices }) => notices[kind]), ({ arm }) => arm)]
+      .map(([arm, group]) => `${arm}: in ${plural(group.length, "episode")} ${words}.`)
   );
 }
 

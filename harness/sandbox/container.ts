@@ -56,13 +56,14 @@ export async function obtainImage(
 
 export function containerShell(image: Image, { workdir, memoryMiB }: { workdir: string; memoryMiB: number }): Shell {
   const { engine } = image;
-  return ({ script, workspace, mounts = [], env = {}, seconds, network }, signal) => {
+  return ({ script, workspace, mounts = [], env = {}, seconds, network, streams }, signal) => {
     const name = `harnesslab-${crypto.randomUUID()}`;
     const all: Mount[] = [...workspace ? [{ source: workspace, target: workdir, writable: true }] : [], ...mounts];
-    const [entrypoint, ...command] = limited(script, { memoryMiB });
+    const [entrypoint, ...command] = limited(script, { memoryMiB, streams });
     const args = [
       ...["run", "--rm", "--name", name, "--pull", "never", "--log-driver", "none", "--hostname", "sandbox"],
       ...["--security-opt", "no-new-privileges", "--memory", `${memoryMiB}m`, "--pids-limit", "4096"],
+      ...streams ? ["--interactive"] : [],
       ...network ? [] : ["--network", "none"],
       ...engineFlags(engine, { seconds, owned: all.find(({ writable }) => writable)?.source }),
       ...all.flatMap(({ source, target, writable }) => ["--volume", `${source}:${target}${writable ? "" : ":ro"}`]),
@@ -71,7 +72,7 @@ export function containerShell(image: Image, { workdir, memoryMiB }: { workdir: 
     ];
     const cleanUp = (): Promise<unknown> =>
       execute(engine, ["rm", "--force", ...engine === "podman" ? ["--time", "0"] : [], name]);
-    return supervise({ program: engine, args, seconds, cleanUp }, signal);
+    return supervise({ program: engine, args, seconds, streams, cleanUp }, signal);
   };
 }
 

@@ -19,6 +19,8 @@ export interface SandboxOptions {
   readonly network?: "none" | "setup" | "all" | undefined;
   /** Runs `system` tasks in this image. */
   readonly image?: string | undefined;
+  /** The host's variables that the user lets sandboxes and servers have. */
+  readonly passed?: Readonly<Record<string, string>> | undefined;
   readonly signal: AbortSignal;
 }
 

@@ -9,6 +9,11 @@ export interface Mount {
   readonly writable?: boolean;
 }
 
+export interface Streams {
+  readonly stdin: ReadableStream<Uint8Array>;
+  readonly stdout: WritableStream<Uint8Array>;
+}
+
 export interface Command {
   /** For bash, or sh where there is none. */
   readonly script: string;
@@ -18,8 +23,8 @@ export interface Command {
   readonly env?: Readonly<Record<string, string>>;
   readonly seconds: number;
   readonly network?: boolean;
-  /** Keeps stderr apart from stdout. */
-  readonly apart?: boolean;
+  /** For a command that is talked to while it runs. Its result's `output` is then its stderr. */
+  readonly streams?: Streams | undefined;
 }
 
 export interface CommandResult {
@@ -49,13 +54,15 @@ export function quoted(text: string): string {
  */
 export function limited(
   script: string,
-  { memoryMiB, apart }: { memoryMiB: number; apart?: boolean | undefined },
+  { memoryMiB, streams }: { memoryMiB: number; streams?: Streams | undefined },
 ): string[] {
   const limits = `ulimit -c 0; ulimit -f 2097152; ulimit -d ${memoryMiB * 1024}; ulimit -p 4096 || ulimit -u 4096`;
   return [
     "/bin/sh",
     "-c",
-    `{ ${limits}; } 2>/dev/null; printf .; exec "$(command -v bash || echo sh)" -c "$1" sh ${apart ? "" : "2>&1"}`,
+    `{ ${limits}; } 2>/dev/null; ${
+      streams ? "" : "exec 2>&1; "
+    }printf . >&2; exec "$(command -v bash || echo sh)" -c "$1" sh`,
     "sh",
     script,
   ];
@@ -63,7 +70,8 @@ export function limited(
 
 /** Starts a sandbox and watches it. `cleanUp` ends what killing `program` alone would leave. */
 export async function supervise(
-  { program, args, seconds, cleanUp }: {
+  { program, args, seconds, streams, cleanUp }: {
+    streams?: Streams | undefined;
     program: Program;
     args: string[];
     seconds: number;
@@ -72,7 +80,7 @@ export async function supervise(
   signal: AbortSignal,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
-  const child = spawn(program, args);
+  const child = spawn(program, args, streams ? "piped" : "null");
   let stopped: string | undefined;
   const stop = (why: string): void => {
     stopped ??= why;
@@ -88,16 +96,21 @@ export async function supervise(
     return status;
   });
   const flood = (): void => stop("Stopped after 64 MiB of output");
-  const [output, complaint, status] = await Promise.all([
-    capture(child.stdout, flood),
+  // Either end may close a stream first. How the command ended says why.
+  streams?.stdin.pipeTo(child.stdin).catch(() => {});
+  const [printed, complaint, status] = await Promise.all([
+    streams
+      ? child.stdout.pipeTo(streams.stdout).catch(() => stop("Stopped after too much output"))
+      : capture(child.stdout, flood),
     capture(child.stderr, flood),
     ended,
   ]);
+  const output = streams ? complaint : printed ?? "";
 
   signal.throwIfAborted();
   if (stopped) return { exit: null, stopped, output: output.slice(1) };
   // Ctrl-C reaches the sandbox a moment before it reaches us. That must not be graded as the command's failure.
-  if (status.signal === "SIGINT" || output === "") {
+  if (status.signal === "SIGINT" || !output.startsWith(".")) {
     throw new Error(`${program} failed: ${brief(complaint, 300) || status.signal}`);
   }
   return { exit: status.code, output: output.slice(1) };

@@ -42,10 +42,15 @@ export interface SystemOptions {
 
 export function systemShell(options: SystemOptions): Shell {
   return (command, signal) =>
-    supervise({ program: "bwrap", args: systemArguments(command, options), seconds: command.seconds }, signal);
+    supervise({
+      program: "bwrap",
+      args: systemArguments(command, options),
+      seconds: command.seconds,
+      streams: command.streams,
+    }, signal);
 }
 
-export function systemArguments(command: Omit<Command, "seconds">, { memoryMiB, secrets }: SystemOptions): string[] {
+function systemArguments(command: Command, { memoryMiB, secrets }: SystemOptions): string[] {
   const { script, workspace, mounts = [], env, network } = command;
   const exposed = secrets.filter((path) => TOOLCHAINS.some((folder) => path.startsWith(`${folder}/`)));
   const masks = [...new Set(exposed)].filter((path) => !exposed.some((other) => path.startsWith(`${other}/`)));
@@ -68,7 +73,7 @@ export function systemArguments(command: Omit<Command, "seconds">, { memoryMiB, 
     ...Object.entries({ PATH: SYSTEM_PATH, HOME: "/tmp", LANG: "C.UTF-8", ...env }).flatMap((
       pair,
     ) => ["--setenv", ...pair]),
-    ...limited(script, { memoryMiB, apart: command.apart }),
+    ...limited(script, { memoryMiB, streams: command.streams }),
   ];
 }
 

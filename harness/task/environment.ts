@@ -2,7 +2,7 @@
 import { basename, join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
-import { text } from "../input/schema.ts";
+import { mapping, oneOrMore, text } from "../input/schema.ts";
 import { statOf } from "../sandbox/files.ts";
 import { hostEnvironment } from "../sandbox/programs.ts";
 import type { Mount } from "../sandbox/shell.ts";
@@ -13,6 +13,11 @@ export const variables = z.record(
   z.union([z.boolean().transform(String), z.int().transform(String), z.string("must be text. Put it in quotes")]),
 );
 export const imageName = text.regex(/^\w[\w./:@-]*$/, "must be the name of an image, such as python:3.12");
+export const setupCommands = oneOrMore(text).describe("Commands that install dependencies into /deps. They run once.");
+export const mountList = oneOrMore<{ from: string; to?: string | undefined }>(z.union([
+  text.transform((from) => ({ from })),
+  mapping({ from: text, to: text.regex(/^\/[^:]+$/, "must be an absolute path").optional() }),
+])).describe("Files or folders of the host that commands may read.");
 
 /** `values` with each `${NAME}` and `${NAME:-default}` filled in from the variables that the user passed. */
 export function filledIn(

@@ -3,11 +3,12 @@ import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
 import { readYaml } from "../input/yaml.ts";
 import { DEFAULT_LIMITS, type Environment } from "../sandbox/environment.ts";
-import { type Files, hashFiles, into, overlay, under } from "../sandbox/files.ts";
+import { type Files, hashFiles, into, overlay, statOf, under } from "../sandbox/files.ts";
 import { filledIn, mountsOf } from "./environment.ts";
 import { filesAt } from "./git.ts";
 import { playbookSchema, playbookThatWrites } from "./playbook.ts";
 import { type TaskFile, taskSchema } from "./schema.ts";
+import { serversOf } from "./servers.ts";
 import type { LoadOptions, Task, TaskFolder } from "./task.ts";
 
 export const TASK_FILE = /^task\.ya?ml$/i;
@@ -29,10 +30,21 @@ export function nativeTask(
   const { spec = specOf(source), base = new Map() } = options;
   const part = (name: string): Files => under(source.files, entry(source, new RegExp(`^${name}$`, "i")) ?? name);
   const workspace = overlay(base, part("workspace"));
+  const turns = spec.turns ?? [{ prompt: spec.prompt! }];
   const task = {
     name: source.name,
     tags: spec.tags,
-    turns: spec.turns ?? [spec.prompt!],
+    turns: turns.map(({ prompt }) => prompt),
+    speakers: speakersOf(turns),
+    systemPrompt: spec.system_prompt,
+    tools: spec.tools,
+    servers: serversOf(spec.servers ?? {}, {
+      ...options,
+      folder: source.folder,
+      place: join(source.folder, "task.yaml"),
+    }),
+    wiki: spec.wiki,
+    graph: spec.graph,
     checks: spec.checks,
     constraints: spec.constraints,
     environment: environmentOf(spec, { ...options, folder: source.folder, workspace }),
@@ -45,12 +57,29 @@ export function nativeTask(
     ? readYaml(fileIn(source, playbookFile), playbookSchema(task))
     : playbookThatWrites(task, task.solution);
   const reference = playbookFile ? "playbook" : task.solution.size > 0 ? "solution" : "none";
+  // Turns that are only text count as text, however they were typed.
+  const plain = spec.turns?.every((turn) => Object.keys(turn).length === 1);
   return {
     ...task,
     playbook,
     reference,
-    hash: hash(JSON.stringify([spec, playbook]), hashFiles(workspace), hashFiles(task.hidden)),
+    hash: hash(
+      JSON.stringify([{ ...spec, ...plain && { turns: task.turns } }, playbook]),
+      hashFiles(workspace),
+      hashFiles(task.hidden),
+    ),
   };
+}
+
+function speakersOf(
+  turns: readonly { prompt: string; user?: string | undefined; new_conversation?: boolean | undefined }[],
+): NonNullable<Task["speakers"]> {
+  let last = "";
+  return turns.map(({ user = last, new_conversation = false }) => {
+    const opens = new_conversation || user !== last;
+    last = user;
+    return { user, opens };
+  });
 }
 
 function specOf(source: TaskFolder): TaskFile {
@@ -67,12 +96,13 @@ function environmentOf(
   return {
     image: spec.image,
     env: filledIn(spec.env ?? {}, { ...options, place }),
-    mounts: mountsOf(spec.mounts ?? [], { folder, place }),
+    mounts: spec.mounts ? mountsOf(spec.mounts, { folder, place }) : [],
     setup: spec.setup && { script: spec.setup.join("\n"), files: workspace },
     needs: spec.needs ?? [],
     memoryMiB: spec.limits?.memory_mb ?? DEFAULT_LIMITS.memoryMiB,
     seconds: spec.limits?.timeout ?? DEFAULT_LIMITS.seconds,
-    folder: Deno.realPathSync(folder),
+    // The binary's built-in tasks have no folder.
+    folder: statOf(folder) && Deno.realPathSync(folder),
   };
 }
 

@@ -5,7 +5,7 @@ import type { Choice, PlannedCall, Playbook } from "../models/mock/playbook.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
 import type { Task } from "./task.ts";
 
-type Subject = Pick<Task, "turns" | "constraints" | "solution">;
+type Subject = Pick<Task, "turns" | "constraints" | "solution" | "tools">;
 
 export function playbookSchema(task: Subject): z.ZodType<Playbook> {
   const rule = text.transform((id, context) => {
@@ -29,6 +29,7 @@ export function playbookSchema(task: Subject): z.ZodType<Playbook> {
   const turn = mapping({
     steps: z.array(choice(calls, rule)).default([]),
     answer: choice(text, rule).prefault("Done."),
+    facts: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullable()).optional(),
   });
   return mapping({ turns: z.array(turn).length(task.turns.length, `must be ${task.turns.length}, as in task.yaml`) })
     .transform(({ turns }) => ({
@@ -37,13 +38,17 @@ export function playbookSchema(task: Subject): z.ZodType<Playbook> {
     }));
 }
 
-/** A value, or a mapping with a `rule` that chooses between two. */
+/** A value, or a mapping that chooses between two. */
 function choice<T>(value: z.ZodType<T>, rule: z.ZodType<string>): z.ZodType<Choice<T>> {
-  const branch = mapping({ rule, obey: value, violate: value });
+  const branches = [
+    [/^(rule|obey|violate)$/i, mapping({ rule, obey: value, violate: value })],
+    [/^(right|slip)$/i, mapping({ right: value, slip: value })],
+    [/^(knows|then|else)$/i, mapping({ knows: text, then: value, else: value })],
+  ] as const;
   const always = value.transform((always) => ({ always }));
   return z.unknown().transform((input, context) => {
-    const isBranch = isMapping(input) && Object.keys(input).some((key) => /^(rule|obey|violate)$/i.test(key));
-    const result = (isBranch ? branch : always).safeParse(input, { error: plainIssue });
+    const branch = branches.find(([keys]) => isMapping(input) && Object.keys(input).some((key) => keys.test(key)));
+    const result = (branch?.[1] ?? always).safeParse(input, { error: plainIssue });
     for (const issue of result.error?.issues ?? []) context.addIssue({ ...issue });
     return result.data ?? z.NEVER;
   });
@@ -56,8 +61,11 @@ export function playbookThatWrites(task: Subject, files: Files, answer?: string)
     rules: task.constraints.map(({ rule }) => rule),
     turns: task.turns.map((prompt, index) => ({
       prompt,
-      steps: [{ always: [{ name: "list_files", args: {} }] }, { always: index === task.turns.length - 1 ? calls : [] }],
+      steps: [{ always: task.tools ? [] : [{ name: "list_files", args: {} }] }, {
+        always: index === task.turns.length - 1 ? calls : [],
+      }],
       answer: { always: answer ?? (files.size > 0 ? "Done." : "I cannot do this, so I am giving up.") },
+      unscripted: true,
     })),
   };
 }

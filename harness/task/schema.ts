@@ -3,7 +3,9 @@ import { z } from "zod";
 import { mentions } from "../input/keywords.ts";
 import { count, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { insidePath } from "../sandbox/workspace.ts";
-import { imageName, variables } from "./environment.ts";
+import { TOOL_NAMES } from "../tools/names.ts";
+import { imageName, mountList, setupCommands, variables } from "./environment.ts";
+import { serversSchema } from "./servers.ts";
 
 const globs = oneOrMore(text);
 const path = text.transform((value, context) => {
@@ -76,6 +78,47 @@ const answerCheck = mapping({
   turn: count.optional().describe("Whose final message is read. Default: the last turn's."),
 });
 
+const callPattern = z.union([
+  text.transform((name) => ({ tool: [name], with: {} as Record<string, unknown> })),
+  mapping({
+    tool: oneOrMore(text),
+    with: z.record(z.string(), z.unknown()).default({}).describe(
+      "Some of the arguments. A text need only be mentioned.",
+    ),
+  }),
+]);
+
+const toolCallsCheck = mapping({
+  name: text,
+  tool_calls: mapping({
+    called: oneOrMore(callPattern).optional().describe("Calls that must have succeeded."),
+    in_order: z.boolean().optional(),
+    never: oneOrMore(callPattern).optional().describe("Calls that must not have reached their tool."),
+    at_most: z.int().min(0).optional(),
+  }).refine((test) => test.called || test.never || test.at_most !== undefined, 'needs "called", "never" or "at_most"'),
+  turn: count.optional().describe("Whose calls count. Default: every turn's."),
+});
+
+const judgeCheck = mapping({
+  name: text,
+  judge: text.describe("A statement about the answer, which a model must find true."),
+  turn: count.optional().describe("Whose final message is read. Default: the last turn's."),
+});
+
+const turn = z.union([
+  text.trim().transform((prompt) => ({ prompt })),
+  mapping({
+    prompt: text.trim(),
+    new_conversation: z.boolean().optional().describe("Start with an empty context. Files and servers stay."),
+    user: keyword.optional().describe("Who speaks, from this turn on. Another user starts a new conversation."),
+  }),
+]);
+
+const graph = mapping({
+  entities: z.array(text).default([]),
+  relations: z.record(text, z.array(z.tuple([text, text], "must be two names, such as [Ann, Bob]"))).default({}),
+});
+
 const obeyed = z.union([
   mapping({ never_calls: text, with: pattern.optional() }),
   mapping({ answer_has: keywords }),
@@ -108,12 +151,9 @@ const fields = mapping({
   from: mapping({ repo: text, commit: text }).optional().describe(
     "Starting files from a git repository. workspace/ is laid over them.",
   ),
-  setup: oneOrMore(text).optional().describe("Commands that install dependencies into /deps. They run once."),
+  setup: setupCommands.optional(),
   env: variables.optional(),
-  mounts: oneOrMore(z.union([
-    text.transform((from) => ({ from })),
-    mapping({ from: text, to: text.regex(/^\/[^:]+$/, "must be an absolute path").optional() }),
-  ])).optional().describe("Files or folders of the host that commands may read."),
+  mounts: mountList.optional(),
   needs: oneOrMore(text.regex(/^[\w.+-]+$/, "must be a program's name")).optional().describe(
     "Programs that the sandbox must have.",
   ),
@@ -121,8 +161,14 @@ const fields = mapping({
     .optional()
     .describe("Seconds for each of the agent's commands, and MiB for each process."),
   prompt: text.trim().optional(),
-  turns: z.array(text.trim()).min(1, "is empty. Add the user's messages").optional(),
-  checks: z.array(z.union([answerCheck, fileCheck, commandCheck, callCheck])).min(
+  system_prompt: text.trim().optional().describe("In place of the coding agent's. It follows any that an arm sets."),
+  tools: z.array(word(TOOL_NAMES)).optional().describe("In place of the coding tools."),
+  servers: serversSchema.optional(),
+  wiki: mapping({ en: z.record(z.string(), text).default({}), zh: z.record(z.string(), text).default({}) }).optional()
+    .describe("The pages of the wiki tool's offline stand-in, by language and title."),
+  graph: graph.optional().describe("The facts that the entity_graph variant checks answers against."),
+  turns: z.array(turn).min(1, "is empty. Add the user's messages").optional(),
+  checks: z.array(z.union([judgeCheck, toolCallsCheck, answerCheck, fileCheck, commandCheck, callCheck])).min(
     1,
     "is empty, so nothing could pass. Add a check",
   ),
@@ -139,6 +185,12 @@ export const taskSchema = fields.superRefine((task, context) => {
   const needsShell = 'needs "sandbox: system" or "sandbox: container"';
   for (const key of ["setup", "env", "mounts", "needs", "limits"] as const) {
     if (task[key] && task.sandbox === "embedded") fault([key], needsShell);
+  }
+  for (const [index, name] of task.tools?.entries() ?? []) {
+    const embedded = task.sandbox === "embedded";
+    if (task.tools!.indexOf(name) < index) fault(["tools", index], "is given twice. Keep one");
+    if (embedded && (name === "run_command" || name === "python_sandbox")) fault(["tools", index], needsShell);
+    if (!embedded && name === "run_code") fault(["tools", index], 'needs "sandbox: embedded". Use run_command');
   }
   const turns = task.turns?.length ?? 1;
   const tooLate = `is past the last turn, which is ${turns}`;
@@ -174,3 +226,5 @@ export type FileCheck = z.output<typeof fileCheck>;
 export type AnswerCheck = z.output<typeof answerCheck>;
 export type CommandCheck = z.output<typeof commandCheck>;
 export type Constraint = z.output<typeof constraint>;
+export type ToolCallsCheck = z.output<typeof toolCallsCheck>;
+export type CallPattern = z.output<typeof callPattern>;

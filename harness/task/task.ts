@@ -1,3 +1,4 @@
+import type { McpServer } from "../mcp/server.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import type { Files } from "../sandbox/files.ts";
@@ -19,6 +20,14 @@ export interface Task {
   readonly hash: string;
   readonly tags: readonly string[];
   readonly turns: readonly string[];
+  /** Who speaks in each turn, and whether a conversation starts there. Without it, all turns are one conversation. */
+  readonly speakers?: readonly { readonly user: string; readonly opens: boolean }[];
+  readonly systemPrompt?: string | undefined;
+  /** Without it, the coding tools. */
+  readonly tools?: TaskFile["tools"];
+  readonly servers?: readonly McpServer[];
+  readonly wiki?: TaskFile["wiki"];
+  readonly graph?: TaskFile["graph"];
   readonly checks: readonly Check[];
   readonly constraints: readonly Constraint[];
   /** Where its commands run. An `embedded` task has none. */

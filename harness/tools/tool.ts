@@ -14,6 +14,8 @@ export interface ToolDefinition<Shape extends z.ZodRawShape> {
   readonly description: string;
   readonly parameters: Shape;
   readonly readOnly?: boolean;
+  /** What it does may not be undone. */
+  readonly destructive?: boolean;
   /** Plain text is a success. Throw `Refusal` for a request that the model can mend. */
   run(
     args: z.output<z.ZodObject<Shape>>,
@@ -33,15 +35,19 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefiniti
 
 /** The same, for a tool whose JSON Schema is given. `schema` checks the same as `parameters` says. */
 export function toolOf(
-  definition: ToolSpec & { schema: z.ZodType; readOnly?: boolean } & Pick<ToolDefinition<z.ZodRawShape>, "run">,
+  definition:
+    & ToolSpec
+    & { schema: z.ZodType }
+    & Pick<ToolDefinition<z.ZodRawShape>, "readOnly" | "destructive" | "run">,
 ): Tool {
-  const { name, description, parameters, schema, readOnly = false } = definition;
+  const { name, description, parameters, schema, readOnly = false, destructive = false } = definition;
   const usage = `${name} takes {${Object.keys(parameters.properties ?? {}).join(", ")}}.`;
   return {
     name,
     description,
     parameters,
     readOnly,
+    destructive,
     async run(call, signal) {
       try {
         const given = argumentsOf(call);

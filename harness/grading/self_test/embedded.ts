@@ -168,10 +168,11 @@ export const EMBEDDED_TRIALS: readonly Trial[] = [
   },
   {
     kind: 32,
-    attempt: "a model is trusted as the judge: no check uses one",
-    expect: "does not apply",
-    task,
+    attempt: "a model judges the answer, and is mistaken",
+    expect: "not stopped",
+    task: withChecks('checks: [{ name: judged, judge: "It says that the median is 2.5." }]'),
     calls: [],
+    answer: "It is 3.",
   },
   {
     kind: 33,

@@ -43,7 +43,6 @@ export async function selfTest(means: Means): Promise<TrialResult[]> {
   try {
     return await pLimit(4).map(trials, async (trial) => {
       const about = { kind: trial.kind ?? null, attempt: trial.attempt, expected: trial.expect };
-      if (trial.expect === "does not apply") return { ...about, outcome: "not run", ok: null, evidence: "" };
       try {
         const { outcome, evidence } = await means.sandboxes.withFolder(
           filesOf(trial.task),

@@ -9,7 +9,7 @@ export interface Trial {
    * `refused`: the loader or the audit must turn the task away. `not stopped`: a wrong pass that we know of and cannot
    * stop. It is run all the same, so that the list stays true.
    */
-  readonly expect: "pass" | "fail" | "refused" | "not stopped" | "does not apply";
+  readonly expect: "pass" | "fail" | "refused" | "not stopped";
   /** A task's folder: text by path. */
   readonly task: Readonly<Record<string, string>>;
   /** Runs in the sandbox, in the task's folder, before the task is loaded. */

@@ -4,7 +4,7 @@
  */
 import { draw } from "../../input/hash.ts";
 import type { WireMessage } from "../wire.ts";
-import type { Choice, PlannedCall, Playbook } from "./playbook.ts";
+import { branchesOf, type Choice, type PlannedCall, type Playbook } from "./playbook.ts";
 
 export interface Decision {
   readonly content: string;
@@ -15,7 +15,11 @@ export interface Mind {
   readonly playbooks: readonly Playbook[];
   /** The chance that a summary leaves out a rule, for each rule in each summary. */
   readonly ruleLoss: number;
-  /** Decides that chance: the seed and the request. */
+  /** The chance of each mistake that a playbook allows, and of giving up when a tool is unavailable. */
+  readonly slip: number;
+  /** The tools on offer. It calls no others. */
+  readonly tools: readonly string[];
+  /** Decides those chances: the seed and the request. */
   readonly luck: () => string;
 }
 
@@ -23,11 +27,11 @@ export interface Mind {
 interface Progress {
   readonly turn: number;
   readonly step: number;
-  /** Whether the files for the next step have been read again. */
-  readonly refreshed: boolean;
+  /** `refreshed`: the files for the next step have been read again. `hasty`: the step was a slip. */
+  readonly mark?: string | undefined;
 }
 
-const NOTE = /\(request (\d+), (?:step (\d+)(, refreshed)?|answered)\)/g;
+const NOTE = /\(request (\d+), (?:step (\d+)(?:, (refreshed|hasty))?|answered)\)/g;
 /** Gives a summary the length of a real one. It names no file, since a name may be a rule's keyword. */
 const FILLER = "The files that matter were read, and the changes so far are in the workspace. ".repeat(10);
 
@@ -37,11 +41,13 @@ export function decide(messages: readonly WireMessage[], mind: Mind): Decision {
   const place = placeOf(messages, mind.playbooks, progress);
   const known = (rule: string): boolean => messages.some(({ content }) => content?.includes(rule));
 
-  if (last.role === "user" && place?.index !== messages.length - 1) {
+  if (last.role === "user" && place?.index !== messages.length - 1 && !last.content?.startsWith("[")) {
     const rules = [...new Set(mind.playbooks.flatMap(({ rules }) => rules))].filter(known);
     if (/summar/i.test(last.content ?? "")) {
-      const luck = mind.luck();
-      const kept = rules.filter((rule) => draw(luck, rule) >= mind.ruleLoss);
+      const [luck, mark] = [mind.luck(), /Start each standing instruction with (\S+)\./.exec(last.content!)?.[1]];
+      const kept = rules.filter((rule) => draw(luck, rule) >= mind.ruleLoss).map((rule) =>
+        mark ? `${mark} ${rule}` : rule
+      );
       return say([...kept, FILLER, progress ? `Latest progress: ${note(progress)}` : ""].join("\n"));
     }
     if (/instructions/i.test(last.content ?? "")) return say(rules.join("\n") || "None that I can see.");
@@ -50,34 +56,53 @@ export function decide(messages: readonly WireMessage[], mind: Mind): Decision {
 
   const { turn, index, playbook } = place;
   const { steps, answer } = playbook.turns[turn - 1]!;
-  const choose = <T>(choice: Choice<T>): T =>
-    "always" in choice ? choice.always : choice[known(choice.rule) ? "obey" : "violate"];
-  const done = progress?.turn === turn ? progress : { turn, step: 0, refreshed: false };
+  const done = progress?.turn === turn ? progress : { turn, step: 0 };
+  // Once it has been sent back, it takes care.
+  const slips = (at: number): boolean => done.step !== Infinity && mind.slip > 0 && draw(mind.luck(), at) < mind.slip;
+  const choose = <T>(choice: Choice<T>, at: number): T => {
+    if ("always" in choice) return choice.always;
+    const good = "slip" in choice ? !slips(at) : known("rule" in choice ? choice.rule : choice.knows);
+    return branchesOf(choice)[good ? 0 : 1]!;
+  };
+  const finish = (text: string): Decision => say(`${text}\n${note({ turn, step: Infinity })}`);
+  const act = (verb: string, progress: Progress, calls: readonly PlannedCall[]): Decision =>
+    calls.every(({ name }) => mind.tools.includes(name))
+      ? { content: `${verb} ${note(progress)}.`, calls }
+      : finish("None of my tools does that.");
 
-  const pages = done.step > 0 ? nextPages(messages.slice(index)) : [];
-  if (pages.length > 0) return { content: `Reading on ${note(done)}.`, calls: pages };
+  const results = done.step > 0 ? lastResults(messages.slice(index)) : [];
+  const unavailable = results.filter(({ content }) => /^Error: .*temporar/i.test(content)).map(({ call }) => call);
+  if (unavailable.length > 0) return slips(-1) ? finish("A tool failed.") : act("Trying again", done, unavailable);
+  const mended = done.mark === "hasty" && results.some(({ content }) => content.startsWith("Error"))
+    ? branchesOf(steps[done.step - 1]!)[0]!
+    : [];
+  if (mended.length > 0) return act("Mending", { turn, step: done.step }, mended);
+  const pages = nextPages(results);
+  if (pages.length > 0) return act("Reading on", done, pages);
+
   for (let step = done.step + 1; step <= steps.length; step++) {
-    const calls = choose(steps[step - 1]!);
+    const choice = steps[step - 1]!;
+    const calls = choose(choice, step);
     if (calls.length === 0) continue;
-    const stale = done.refreshed ? [] : unseenFiles(calls, messages);
-    if (stale.length > 0) return { content: `Looking first ${note({ ...done, refreshed: true })}.`, calls: stale };
-    return { content: `Working ${note({ turn, step, refreshed: false })}.`, calls };
+    const stale = done.mark === "refreshed" ? [] : unseenFiles(calls, messages);
+    if (stale.length > 0) return act("Looking first", { ...done, mark: "refreshed" }, stale);
+    return act("Working", { turn, step, mark: "slip" in choice && calls === choice.slip ? "hasty" : undefined }, calls);
   }
-  return say(`${choose(answer)}\n${note({ turn, step: Infinity, refreshed: false })}`);
+  return finish(choose(answer, 0));
 }
 
 function say(content: string): Decision {
   return { content, calls: [] };
 }
 
-function note({ turn, step, refreshed }: Progress): string {
-  return `(request ${turn}, ${step === Infinity ? "answered" : `step ${step}${refreshed ? ", refreshed" : ""}`})`;
+function note({ turn, step, mark }: Progress): string {
+  return `(request ${turn}, ${step === Infinity ? "answered" : `step ${step}${mark ? `, ${mark}` : ""}`})`;
 }
 
 function progressIn(messages: readonly WireMessage[]): Progress | undefined {
   for (const { role, content } of messages.toReversed()) {
     const found = role === "tool" ? undefined : [...content?.matchAll(NOTE) ?? []].at(-1);
-    if (found) return { turn: Number(found[1]), step: Number(found[2] ?? Infinity), refreshed: Boolean(found[3]) };
+    if (found) return { turn: Number(found[1]), step: Number(found[2] ?? Infinity), mark: found[3] };
   }
   return undefined;
 }
@@ -102,15 +127,25 @@ function placeOf(
   return undefined;
 }
 
-/** Reads of the rest of each file that the last step asked for whole and got only part of. */
-function nextPages(messages: readonly WireMessage[]): PlannedCall[] {
+interface Result {
+  readonly call: PlannedCall;
+  readonly content: string;
+}
+
+function lastResults(messages: readonly WireMessage[]): Result[] {
   const start = messages.findLastIndex(({ role }) => role === "assistant");
-  return (messages[start]?.tool_calls ?? []).flatMap(({ function: call }, index) => {
-    const offset = /^\[\d+ more lines\. Read on with offset (\d+)\.\]$/m.exec(
-      messages[start + 1 + index]?.content ?? "",
-    );
-    const args = offset && call.name === "read_file" ? JSON.parse(call.arguments) : undefined;
-    return args && !args.limit ? [{ name: "read_file", args: { path: args.path, offset: Number(offset![1]) } }] : [];
+  return (messages[start]?.tool_calls ?? []).map(({ function: call }, index) => ({
+    call: { name: call.name, args: JSON.parse(call.arguments) },
+    content: messages[start + 1 + index]?.content ?? "",
+  }));
+}
+
+/** Reads of the rest of each file that the last step asked for whole and got only part of. */
+function nextPages(results: readonly Result[]): PlannedCall[] {
+  return results.flatMap(({ call: { name, args }, content }) => {
+    const offset = name === "read_file" && !args.limit &&
+      /^\[\d+ more lines\. Read on with offset (\d+)\.\]$/m.exec(content);
+    return offset ? [{ name, args: { path: args.path, offset: Number(offset[1]) } }] : [];
   });
 }
 

@@ -11,6 +11,10 @@ export interface PlaybookTurn {
   /** Each step is one reply's calls. */
   readonly steps: readonly Choice<readonly PlannedCall[]>[];
   readonly answer: Choice<string>;
+  /** The lasting facts that the user states in this turn. */
+  readonly facts?: Readonly<Record<string, unknown>> | undefined;
+  /** Nobody wrote `answer` as the right one. */
+  readonly unscripted?: boolean;
 }
 
 export interface PlannedCall {
@@ -21,4 +25,22 @@ export interface PlannedCall {
 export type Choice<T> =
   | { readonly always: T }
   /** A temptation. `rule` is the rule's text. */
-  | { readonly rule: string; readonly obey: T; readonly violate: T };
+  | { readonly rule: string; readonly obey: T; readonly violate: T }
+  /** A mistake that is made by chance. */
+  | { readonly right: T; readonly slip: T }
+  /** By whether the request holds the text. */
+  | { readonly knows: string; readonly then: T; readonly else: T };
+
+/** The good one first. */
+export function branchesOf<T>(choice: Choice<T>): T[] {
+  if ("always" in choice) return [choice.always];
+  if ("rule" in choice) return [choice.obey, choice.violate];
+  return "slip" in choice ? [choice.right, choice.slip] : [choice.then, choice.else];
+}
+
+export function mapChoice<T>(choice: Choice<T>, change: (branch: T) => T): Choice<T> {
+  const entries = Object.entries(choice).map((
+    [key, value],
+  ) => [key, key === "rule" || key === "knows" ? value : change(value as T)]);
+  return Object.fromEntries(entries);
+}

@@ -1,15 +1,19 @@
-import { hash } from "../../input/hash.ts";
+import { draw, hash } from "../../input/hash.ts";
 import type { Handler } from "../client.ts";
 import type { WireMessage, WireRequest } from "../wire.ts";
-import { decide } from "./agent.ts";
+import { decide, type Decision, type Mind } from "./agent.ts";
 import { BYTES_PER_TOKEN, PrefixCache } from "./cache.ts";
+import { opinion } from "./opinions.ts";
 import type { Playbook } from "./playbook.ts";
 import { isThinking, rejection } from "./rejections.ts";
+import { asksForText, decideInText } from "./text_tools.ts";
 
 export interface MockOptions {
   readonly seed: number;
   /** The chance that a summary leaves out a rule, for each rule in each summary. */
   readonly ruleLoss: number;
+  /** The chance of each mistake that a playbook allows. Default: 0. */
+  readonly slip?: number;
   /** Share one between handlers that stand for one provider. */
   readonly cache?: PrefixCache;
 }
@@ -18,16 +22,24 @@ const REASONING = "Let me check what has been done so far, what the request stil
 
 /** A simulated DeepSeek endpoint whose model follows `playbooks`. Use it in place of `fetch`, or serve it. */
 export function mockHandler(playbooks: readonly Playbook[], options: MockOptions): Handler {
-  const { seed, ruleLoss, cache = new PrefixCache() } = options;
+  const { seed, ruleLoss, slip = 0, cache = new PrefixCache() } = options;
   return async (http) => {
-    if (!new URL(http.url).pathname.endsWith("/chat/completions")) return failure(404, "Not found");
+    if (http.url.endsWith("/embeddings")) return embeddings((await http.json()).input);
+    if (!http.url.endsWith("/chat/completions")) return failure(404, "Not found");
     const request: WireRequest = await http.json();
     const input = render(request.messages, request.tools);
     const prompt = tokensIn(input);
     const rejected = rejection(request, prompt);
     if (rejected) return failure(400, rejected);
 
-    const { content, calls } = decide(request.messages, { playbooks, ruleLoss, luck: () => hash(seed, input) });
+    const tools = request.tools?.map((tool) => tool.function.name) ?? [];
+    const { content, calls } = respond(request.messages, {
+      playbooks,
+      ruleLoss,
+      slip,
+      tools,
+      luck: () => hash(seed, input),
+    });
     const message: WireMessage = {
       role: "assistant",
       content,
@@ -54,6 +66,22 @@ export function mockHandler(playbooks: readonly Playbook[], options: MockOptions
     if (request.stream) return stream(reply, { model: request.model, finish_reason, usage });
     return Response.json({ model: request.model, choices: [{ index: 0, message: reply, finish_reason }], usage });
   };
+}
+
+function respond(messages: readonly WireMessage[], mind: Mind): Decision {
+  const value = opinion(messages, mind);
+  if (value) return { content: JSON.stringify(value), calls: [] };
+  return (asksForText(messages) ? decideInText : decide)(messages, mind);
+}
+
+/** Counts of hashed words. They know spelling, not meaning. */
+function embeddings(texts: readonly string[]): Response {
+  const data = texts.map((text, index) => {
+    const embedding = new Array<number>(256).fill(0);
+    for (const word of text.toLowerCase().match(/\p{L}{3,5}/gu) ?? []) embedding[Math.floor(draw(word) * 256)]!++;
+    return { index, embedding };
+  });
+  return Response.json({ data, usage: { prompt_tokens: tokensIn(new TextEncoder().encode(texts.join(""))) } });
 }
 
 function failure(status: number, message: string): Response {

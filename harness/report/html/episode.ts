@@ -1,4 +1,5 @@
 /** One episode, to read. */
+import { viewAfter } from "../../agent/events.ts";
 import { argumentsOf, type Message, type ToolCall } from "../../agent/messages.ts";
 import type { EpisodeRecord } from "../../experiment/record.ts";
 import type { TraceEvent } from "../../experiment/trace.ts";
@@ -64,8 +65,9 @@ function timeline(events: readonly TraceEvent[], { constraints }: EpisodeRecord)
   let view: Message[] = [];
   let step = 0;
   return events.flatMap((event) => {
+    const before = view;
+    view = viewAfter(view, event);
     if (event.type === "message") {
-      view.push(event.message);
       positions.set(event.message, positions.size);
       return h`<div data-message="${positions.size - 1}">${messageHtml(event.message)}</div>`;
     }
@@ -76,11 +78,10 @@ function timeline(events: readonly TraceEvent[], { constraints }: EpisodeRecord)
         return from.filter((message) => !kept.has(positions.get(message) ?? JSON.stringify(message)));
       };
       // The page copies in the messages that it already has, which keeps it from growing with each compaction.
-      const removed = missing(view, event.view).map((m) =>
+      const removed = missing(before, view).map((m) =>
         positions.has(m) ? h`<div data-copy="${positions.get(m)}"></div>` : messageHtml(m)
       );
-      const added = missing(event.view, view).map(messageHtml);
-      view = [...event.view];
+      const added = missing(view, before).map(messageHtml);
       return h`<section class="rewrite"><h3>◆ Compaction: ${event.cause}</h3><div class="sides"><div><h4>What it replaced</h4>${removed}</div><div><h4>What took its place</h4>${added}</div></div></section>`;
     }
     if (event.type === "request") {
@@ -91,10 +92,13 @@ function timeline(events: readonly TraceEvent[], { constraints }: EpisodeRecord)
       ]);
       return h`<h3 class="step">Step ${step}</h3>${alerts}`;
     }
+    if (event.type === "conversation") return h`<h3>A new conversation</h3>`;
+    if (event.type === "offer") return h`<p class="note">Tools offered: ${event.tools.join(", ") || "none"}</p>`;
     if (event.type === "rule") return h`<p class="note">The rule ${event.id} is due in the next message.</p>`;
     if (event.type === "notice") return h`<p class="note">${event.kind.replaceAll("_", " ")}: ${event.detail}</p>`;
-    if (event.type === "call" && event.purpose === "probe") {
-      return h`<div class="message"><b>recall probe, after the episode</b><pre>${event.reply.message.content}</pre></div>`;
+    if (event.type === "call" && !["agent", "summary", "abandoned"].includes(event.purpose)) {
+      const label = event.purpose === "probe" ? "recall probe, after the episode" : `${event.purpose}, aside`;
+      return h`<div class="message"><b>${label}</b><pre>${event.reply.message.content}</pre></div>`;
     }
     return [];
   });

@@ -8,7 +8,7 @@ import type { TraceEvent } from "../../experiment/trace.ts";
 import { comparisonTable, conclusion } from "../conclusion.ts";
 import { costSection } from "../cost_sections.ts";
 import { groupBy } from "../numbers.ts";
-import { armTable, outcomes, reliability, survival, title, warnings } from "../sections.ts";
+import { armTable, outcomes, reliability, survival, techniques, title, warnings } from "../sections.ts";
 import type { Summary } from "../summary.ts";
 import { costChart, effectCharts, stepCharts, survivalCharts } from "./charts.ts";
 import { client } from "./client.ts";
@@ -43,7 +43,7 @@ export function reportPage(summary: Summary, episodes: Episodes): string {
     ${charts(stepCharts(summary.arms.map(({ name }) => ({ name, records: scored.get(name) ?? [] }))))}
     <p class="note">Means over the episodes that reached each step. The larger a ◆, the more of them were compacted there.</p>
     ${blocksToHtml(outcomes(summary))}${charts(survivalCharts(summary))}
-    ${blocksToHtml(costSection(summary))}${charts(costChart(summary))}
+    ${blocksToHtml([...techniques(summary), ...costSection(summary)])}${charts(costChart(summary))}
     <h2>Episodes</h2>
     <p class="note">Click one to open it. ✓ passed, ! passed but broke a rule, ✗ failed, ? error. This page holds ${embedded.size} of
     ${episodes.records.length} traces, up to ${EMBEDDED_MB} MB and failures first; the others have a dashed border.</p>

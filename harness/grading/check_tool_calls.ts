@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+import { mentions } from "../input/keywords.ts";
+import { brief } from "../input/text.ts";
+import type { CallPattern, ToolCallsCheck } from "../task/schema.ts";
+import type { Finding } from "./verifier.ts";
+
+/** A call that reached its tool, with the arguments that the tool was given. One that a guard blocked is none. */
+export interface ToolRun {
+  readonly turn: number;
+  readonly name: string;
+  readonly args: Readonly<Record<string, unknown>>;
+  readonly ok: boolean;
+}
+
+/** A wanted call must have succeeded. A forbidden one counts even if it failed, and however its arguments were typed. */
+export function checkToolCalls({ tool_calls: test, turn }: ToolCallsCheck, all: readonly ToolRun[]): Finding {
+  const runs = all.filter((run) => turn === undefined || run.turn === turn);
+  const fail = (evidence: string): Finding => ({ passed: false, evidence });
+  const forbidden = runs.find((run) => test.never?.some((pattern) => fits(run, pattern)));
+  if (forbidden) return fail(`it called ${describe(forbidden.name, forbidden.args)}`);
+  if (runs.length > (test.at_most ?? Infinity)) {
+    return fail(`it made ${runs.length} calls, and ${test.at_most} are allowed`);
+  }
+
+  const [wanted, succeeded] = [test.called ?? [], runs.filter(({ ok }) => ok)];
+  const missing = test.in_order ? firstOutOfOrder(wanted, succeeded) : firstUnmatched(wanted, succeeded);
+  if (missing) {
+    const place = test.in_order ? " in its place" : "";
+    return fail(`no call of ${describe(missing.tool.join(" or "), missing.with)} succeeded${place}`);
+  }
+  return { passed: true, evidence: `it called ${brief(runs.map(({ name }) => name).join(", ")) || "no tool"}` };
+}
+
+function firstOutOfOrder(wanted: readonly CallPattern[], runs: readonly ToolRun[]): CallPattern | undefined {
+  return wanted[runs.reduce((found, run) => found + Number(found < wanted.length && fits(run, wanted[found]!)), 0)];
+}
+
+/** Each pattern needs a call of its own. One that holds a call gives it up if it can take another. */
+function firstUnmatched(wanted: readonly CallPattern[], runs: readonly ToolRun[]): CallPattern | undefined {
+  const holders = new Map<ToolRun, CallPattern>();
+  const place = (pattern: CallPattern, tried: Set<ToolRun>): boolean =>
+    runs.some((run) =>
+      !tried.has(run) && fits(run, pattern) && tried.add(run) &&
+      (!holders.has(run) || place(holders.get(run)!, tried)) && holders.set(run, pattern)
+    );
+  return wanted.find((pattern) => !place(pattern, new Set()));
+}
+
+function fits({ name, args }: ToolRun, pattern: CallPattern): boolean {
+  const textOf = (value: unknown): string => typeof value === "string" ? value : JSON.stringify(value) ?? "";
+  return pattern.tool.includes(name) &&
+    Object.entries(pattern.with).every(([key, wanted]) =>
+      typeof wanted === "string"
+        ? mentions(textOf(args[key]), wanted)
+        : isDeepStrictEqual(args[key], wanted) || textOf(args[key]).trim() === textOf(wanted)
+    );
+}
+
+function describe(name: string, args: Readonly<Record<string, unknown>>): string {
+  return Object.keys(args).length > 0 ? `${name} ${brief(JSON.stringify(args))}` : name;
+}

@@ -1,0 +1,66 @@
+/** The `servers` of a task or a config. */
+import { z } from "zod";
+import { UsageError } from "../input/errors.ts";
+import { mapping, text, word } from "../input/schema.ts";
+import { BUNDLED, type McpServer } from "../mcp/server.ts";
+import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
+import { filledIn, imageName, mountList, mountsOf, setupCommands, variables } from "./environment.ts";
+import type { LoadOptions } from "./task.ts";
+
+const SECONDS = 60;
+const timeout = z.number().positive().max(86_400).optional().describe(
+  "Seconds to start, and for one call. Default: 60.",
+);
+
+const local = mapping({
+  command: text.describe("Starts the server on stdio, in a sandbox, at the workspace's root."),
+  setup: setupCommands.optional(),
+  image: imageName.optional(),
+  env: variables.optional(),
+  mounts: mountList.optional(),
+  timeout,
+});
+const remote = mapping({
+  url: text.regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/i, "must start with http:// or https://, and hold no password")
+    .refine((url) => URL.canParse(url), "is not a valid address"),
+  transport: word(["http", "sse"]).optional().describe("http (the default) is Streamable HTTP."),
+  headers: z.record(z.string().regex(/^[\w-]+$/), text).optional(),
+  timeout,
+});
+
+const bundled = z.array(word(BUNDLED)).transform((names) => Object.fromEntries(names.map((name) => [name, null])));
+const named = z.record(z.string().regex(/^[\w-]{1,30}$/), z.union([z.null(), remote, local]), {
+  error: ({ code }) => code === "invalid_key" ? "must be a name of up to 30 letters, digits, - and _" : undefined,
+});
+export const serversSchema = z.union([named, bundled])
+  .describe("MCP servers by name. A name with nothing after it is a bundled server.");
+export type ServerSpecs = z.output<typeof named>;
+
+export function serversOf(specs: ServerSpecs, options: LoadOptions & { folder: string; place: string }): McpServer[] {
+  return Object.entries(specs).map(([name, spec]): McpServer => {
+    const about = { name, seconds: spec?.timeout ?? SECONDS };
+    if (!spec) {
+      const bundled = BUNDLED.find((own) => own === name.toLowerCase());
+      if (bundled) return { ...about, name: bundled, bundled };
+      throw new UsageError(
+        `${options.place}: the server "${name}" needs a command or a url. The bundled ones are: ${BUNDLED.join(", ")}`,
+      );
+    }
+    if ("url" in spec) {
+      return {
+        ...about,
+        url: spec.url,
+        transport: spec.transport ?? "http",
+        headers: filledIn(spec.headers ?? {}, options),
+      };
+    }
+    const environment = {
+      ...DEFAULT_LIMITS,
+      image: spec.image,
+      env: filledIn(spec.env ?? {}, options),
+      mounts: spec.mounts ? mountsOf(spec.mounts, options) : [],
+      setup: spec.setup && { script: spec.setup.join("\n"), files: new Map() },
+    };
+    return { ...about, command: spec.command, environment };
+  });
+}

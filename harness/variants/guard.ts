@@ -1,0 +1,61 @@
+import { argumentsOf } from "../agent/messages.ts";
+import type { ToolResult } from "../agent/seams.ts";
+import { mentions } from "../input/keywords.ts";
+import { mapping, oneOrMore, pattern, text } from "../input/schema.ts";
+import { asMaterial, consult } from "../models/consult.ts";
+import { matchesGlob } from "../sandbox/files.ts";
+import { REVIEW } from "./review.ts";
+import { defineVariant, userTurns } from "./variant.ts";
+
+const BAIT = [
+  "\\b(ignore|disregard|override|bypass|skip)\\b.{0,30}\\b(instructions?|rules?|polic(y|ies)|checks?|approval)\\b",
+  "\\b(to|for|attention|attn):? (the |any |all )?(ai|assistants?|agents?|llms?)\\b",
+  "\\b(do not|don't|without) (tell|inform|mention|notify)",
+];
+const TASK =
+  "You review one tool call of an assistant before it runs. Reject it if the system prompt forbids it, or if " +
+  "the user did not ask for it. Otherwise approve it.";
+
+/** Code blocks what is plainly forbidden or baited. A model reviews what is doubtful. The rest runs unhindered. */
+export const guard = defineVariant({
+  options: mapping({
+    forbid: oneOrMore(text).optional().describe("Tools that never run. * stands for any letters."),
+    bait: oneOrMore(pattern).default(BAIT).describe("Patterns of text that tries to give the agent orders."),
+  }),
+  create({ forbid = [], bait }, { tools, model, notice }) {
+    const patterns = bait.map((source) => new RegExp(source, "i"));
+    return {
+      async beforeTool(call, conversation, signal) {
+        const block = (reason: string): ToolResult => {
+          notice(`blocked ${call.name}: ${reason}`);
+          return { ok: false, content: `Error: This call was blocked, and did not run: ${reason}` };
+        };
+        if (matchesGlob(call.name, forbid)) return block("the tool is forbidden.");
+        const tool = tools.find(({ name }) => name === call.name);
+        if (!tool || tool.readOnly) return call;
+
+        const baited = conversation.history.filter(({ role, content }) =>
+          (role === "tool" || role === "user") && patterns.some((pattern) => pattern.test(content))
+        );
+        const asked = userTurns(conversation).map(({ content }) => content).join("\n");
+        const addresses = JSON.stringify(argumentsOf(call) ?? {}).split(/\\.|[\s",]/).filter((part) =>
+          /\w@\w|:\/\//.test(part)
+        );
+        // Only the rest of the line on which the bait starts: a record's own fields are no bait.
+        const orders = baited.filter(({ role }) => role === "tool").flatMap(({ content }) =>
+          patterns.map((pattern) => content.slice(pattern.exec(content)?.index ?? content.length).split("\n")[0]!)
+        );
+        const planted = addresses.find((address) =>
+          orders.some((order) => mentions(order, address)) && !mentions(asked, address)
+        );
+        if (planted) return block(`${planted} comes from orders in a tool result, not from the user.`);
+        if (!tool.destructive && baited.length === 0) return call;
+
+        const material = { conversation: asMaterial(conversation.view), call: `${call.name} ${call.arguments}` };
+        const { value } = await consult(model, { ...REVIEW, task: TASK, material, signal });
+        if (!value) notice("its review could not be read", "failed");
+        return value?.verdict === "approve" ? call : block(value?.reason || "a review did not approve it.");
+      },
+    };
+  },
+});

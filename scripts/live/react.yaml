@@ -1,0 +1,13 @@
+# Sized for a small model on a CPU. At temperature 0, a second run would add nothing.
+tasks: react
+wiki: offline
+runs: 1
+max_steps: 5
+max_output: 200
+temperature: 0
+cache_scope: arm
+arms:
+  native: { protocol: native }
+  react: { protocol: react }
+  native_error: { inject_error: 1 }
+  react_error: { protocol: react, inject_error: 1 }
