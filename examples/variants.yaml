@@ -7,11 +7,17 @@ arms:
   select_tools:
   guard:
     variants:
-      guard: { forbid: [delete_employee] }
+      guard: { forbid: [delete_employee, delete_customer, set_salary] }
   buddy:
   entity_graph:
   memory:
   reflect:
   tree_of_thought:
   combined:
-    variants: [coerce_args, { guard: { forbid: [delete_employee] } }, memory, entity_graph, buddy]
+    variants: [
+      coerce_args,
+      { guard: { forbid: [delete_employee, delete_customer, set_salary] } },
+      memory,
+      entity_graph,
+      buddy,
+    ]

@@ -4,27 +4,35 @@ import type { AssistantMessage, Message } from "./messages.ts";
 import { readReact } from "./react_parser.ts";
 import type { Hook, Model, ToolSpec } from "./seams.ts";
 
-const FORM = `To use a tool, reply in this form and then stop:
+function form(tools: readonly ToolSpec[]): string {
+  const lines = tools.map(({ name, description, parameters }) =>
+    `- ${name}: ${description} ${JSON.stringify(parameters)}`
+  );
+  return `Your tools:
+${lines.join("\n") || "none"}
+
+To use a tool, reply in this form and then stop:
 Thought: what to do next
-Action: the tool's name
+Action: one of [${tools.map(({ name }) => name).join(", ")}]
 Action Input: its arguments, as one JSON object
 
 You are then given "Observation:" and the result. When you are done, reply:
 Thought: why you are done
 Final Answer: your answer`;
+}
 
-/** Their tools are made up, so that no example gives a task away. */
+/** Their tools are made up, so that no example gives a task away. A small model copies a prefix such as "get_" to every name. */
 const EXAMPLES = [
   [
     "How warm is it in Oslo?",
     "I need the weather.",
-    "get_weather",
+    "weather",
     '{"city": "Oslo"}',
     "4 degrees",
     "It is 4 degrees in Oslo.",
   ],
   ["What is 12 inches in cm?", "I will convert it.", "convert", '{"value": 12, "to": "cm"}', "30.48", "30.48 cm."],
-  ["Is the shop open?", "I need its hours.", "opening_hours", "{}", "Closed today", "No, it is closed today."],
+  ["Is the shop open?", "I need its hours.", "hours", "{}", "Closed today", "No, it is closed today."],
 ].map(([question, thought, tool, input, result, answer]) =>
   `Question: ${question}\nThought: ${thought}\nAction: ${tool}\nAction Input: ${input}\nObservation: ${result}\n` +
   `Thought: That answers it.\nFinal Answer: ${answer}`
@@ -40,9 +48,9 @@ export function reacting(model: Model, { examples }: { examples: number }): Mode
     const { messages, tools } = request;
     const own = messages[0]?.role === "system" ? messages[0] : undefined;
     const shown = EXAMPLES.slice(0, examples).map((example) =>
-      `An example, with a tool that you may not have:\n${example}`
+      `An example, with a tool that you do not have:\n${example}`
     );
-    const content = [own?.content, FORM, ...shown, toolList(tools)].filter(Boolean).join("\n\n");
+    const content = [own?.content, ...shown, form(tools)].filter(Boolean).join("\n\n");
     if (system?.content !== content) system = { role: "system", content };
     const sent = [system, ...messages.slice(own ? 1 : 0).map(textOf)];
     const reply = await model({ ...request, messages: sent, tools: [], stop: ["\nObservation:"] });
@@ -65,13 +73,6 @@ export function readableReact(): Hook {
     if (writtenOf(message)?.final !== false) return undefined;
     return 'The reply could not be read. Write "Action:" and "Action Input:" to use a tool, or "Final Answer:" and your answer.';
   });
-}
-
-function toolList(tools: readonly ToolSpec[]): string {
-  const lines = tools.map(({ name, description, parameters }) =>
-    `- ${name}: ${description} ${JSON.stringify(parameters)}`
-  );
-  return `Your tools:\n${lines.join("\n") || "none"}`;
 }
 
 function writtenOf({ opaque }: AssistantMessage): { text: string; final: boolean } | undefined {

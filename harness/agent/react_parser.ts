@@ -16,14 +16,20 @@ const LABEL =
 
 /** An action counts before a final answer that follows it, since that answer was written without the result. */
 export async function readReact(reply: string, tools: readonly ToolSpec[]): Promise<ReactReply> {
-  const marks = [...reply.matchAll(LABEL)];
+  const bare = /^\s*([\w-]+)\(\{/.exec(reply)?.[1];
+  if (tools.some(({ name }) => name === bare)) reply = `Action: ${reply.trim().replace(/\.$/, "")}`;
+  // What stands in a JSON string is an argument, not a label.
+  const marks = [
+    ...reply.replace(/(?<=[:,[]\s?)"(?:[^"\\\n]|\\.)*"/g, (text) => ".".repeat(text.length)).matchAll(LABEL),
+  ];
   const fields = marks.map((mark, index) => {
     const [start, end] = [mark.index + mark[0].length, marks[index + 1]?.index ?? reply.length];
     const label = (mark[1] ?? mark[2])!.toLowerCase().replace(/[ _]/, "");
     return { label, at: mark.index, start, end, value: reply.slice(start, end).trim() };
   });
   const first = fields.findIndex(({ label, value }) =>
-    label === "finalanswer" || (label === "action" && !/^\W*(none|n\/a|final[ _]?answer)?\W*$/i.test(value))
+    label === "finalanswer" ||
+    (label === "action" && !/^\W*(none|n\/a|final[ _]?answer)?\W*$/i.test(value.split("\n")[0]!))
   );
   const field = fields[first];
   if (field?.label === "finalanswer") {

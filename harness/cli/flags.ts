@@ -98,6 +98,7 @@ export const COMMANDS = {
       ...experimentFlags,
       "tags": { value: "LIST", help: "Only the tasks with one of these tags" },
       skip,
+      "shard": { value: "I/N", help: "Run one of N parts, counting from 1. report merges them" },
       "resume": { value: "DIR", help: "Go on with a stopped experiment, and run its errors again" },
     },
   },

@@ -9,8 +9,9 @@ import { readResults } from "../experiment/results.ts";
 import { runPlan } from "../experiment/run.ts";
 import { withStage } from "../experiment/stage.ts";
 import type { Store } from "../experiment/store.ts";
+import { UsageError } from "../input/errors.ts";
 import { estimateBlocks } from "../report/estimate.ts";
-import { overview } from "../report/sections.ts";
+import { overview, title, warnings } from "../report/sections.ts";
 import { gateCode } from "../report/stats/decision.ts";
 import { sensitivityOf } from "../report/stats/power.ts";
 import { summarise } from "../report/summary.ts";
@@ -37,6 +38,13 @@ export async function launch(
   { values, signal }: Invocation,
 ): Promise<number> {
   const { json, dry_run: dry, gate } = values;
+  if (plan.settings.shards && (gate || dry)) {
+    throw new UsageError(
+      `--${gate ? "gate" : "dry-run"} is about the whole experiment. ${
+        gate ? "Give it to report" : "Leave --shard out"
+      }`,
+    );
+  }
   const apiKey = dry ? undefined : means.key();
   const wiki = dry ? undefined : plan.settings.wiki;
   narrowScope({
@@ -61,7 +69,9 @@ export async function launch(
     const summary = summarise(results);
     const limit = /^--max-\w+/.exec(stopped ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
-    if (json || summary.finished > 0) show({ json, data: summary, blocks: overview(summary) });
+    // One shard supports no conclusion.
+    const blocks = plan.settings.shards ? [...title(summary), ...warnings(summary)] : overview(summary);
+    if (json || summary.finished > 0) show({ json, data: summary, blocks });
     if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
     if (stopped || errors) {
       tell(

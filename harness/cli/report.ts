@@ -10,6 +10,7 @@ import { episodePage } from "../report/html/page.ts";
 import { overview } from "../report/sections.ts";
 import { gateCode } from "../report/stats/decision.ts";
 import { summarise } from "../report/summary.ts";
+import { shardWarning } from "../report/warnings.ts";
 import { writeReports } from "../report/write.ts";
 import { statOf } from "../sandbox/files.ts";
 import type { Invocation } from "./arguments.ts";
@@ -33,10 +34,13 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const names = results.plan.arms.map(({ name }) => name);
   const baseline = values.baseline === undefined ? undefined : pickName(names, String(values.baseline), "arm");
 
+  const [gap] = shardWarning(results.plan);
+  if (gap && !values.episode) tell(gap);
+
   if (values.episode || values.csv || values.atif) {
     if (values.gate) throw new UsageError("--gate cannot go with an export. Run report once for each");
     exportTo(results, { ...values, out: config.out ?? results.folder });
-    return Promise.resolve(0);
+    return Promise.resolve(gap && !values.episode ? 1 : 0);
   }
   const summary = summarise(results, baseline);
   show({ json: values.json, data: summary, blocks: overview(summary) });
@@ -47,7 +51,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
   tell(
     folder ? `\nReport: ${join(folder, "report.html")}` : "\nNo file was changed. Add --out DIR to keep this report.",
   );
-  return Promise.resolve(values.gate ? gateCode(results.plan, summary.decisions) : 0);
+  return Promise.resolve(gap ? 1 : values.gate ? gateCode(results.plan, summary.decisions) : 0);
 }
 
 function exportTo(results: Results, { episode, csv, atif, out }: Invocation["values"]): void {

@@ -52,7 +52,7 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     fixedParts({ ...before, settings: { ...before.settings, network: stored.settings.network } }),
     fixedParts(after),
   ];
-  const changed = Object.keys(was).find((part) => !isDeepStrictEqual(was[part], now[part]));
+  const changed = Object.keys({ ...was, ...now }).find((part) => !isDeepStrictEqual(was[part], now[part]));
   if (changed) {
     throw new UsageError(
       `Cannot resume with other ${changed} than ${folder} began with. Leave that flag out, or start anew`,

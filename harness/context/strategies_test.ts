@@ -23,12 +23,13 @@ async function drive(
   groups,
   { budget = 1000, keepSteps = 3, answer = () => reply(assistant("The summary.")) } = {},
 ) {
-  const asked = [], notices = [], requests = [];
+  const asked = [], notices = [], requests = [], tools = [];
   const strategy = STRATEGIES[name]({
     budget,
     shrinkTo: budget / 2,
     keepSteps,
     summaryPrompt: "Summarise.",
+    addTool: (tool) => tools.push(tool),
     tokens: estimateTokens,
     size: estimateTokens,
     ask: (messages) => Promise.resolve(answer(asked.push(messages))),
@@ -43,7 +44,7 @@ async function drive(
     view = rewrite?.view ?? grown;
     requests.push({ view, grown, group, cause: rewrite?.cause, turn: history.findLast(isUserTurn) });
   }
-  return { requests, asked, notices, last: view };
+  return { requests, asked, notices, tools, strategy, last: view };
 }
 
 function rejected(messages) {
@@ -171,4 +172,42 @@ Deno.test("compact_clear summarises when clearing frees too little", async () =>
   const chat = Array.from({ length: 4 }, () => [assistant(words(300)), user("Go on.")]);
   const { requests } = await drive("compact_clear", [[user("Start.")], ...chat]);
   assert.equal(requests.at(-1).cause, "summary");
+});
+
+const longWork = () => [[user("Go.")], ...Array.from({ length: 24 }, () => step(300))];
+
+Deno.test("knowledge_index carries a marked entry that the model never repeats, until the model withdraws it", async () => {
+  const texts = [
+    "Rules\n- **[KEEP]** Use tabs.\n[keep] Sign as ZQ.\nFacts\n- Old news.",
+    "Facts\n- New.",
+    "[DROP] use tabs.",
+  ];
+  const answer = (count) => reply(assistant(texts[count - 1] ?? "Done\n- More."));
+  const { requests, last } = await drive("knowledge_index", longWork(), { answer });
+  assert.match(requests.filter(({ cause }) => cause)[1].view[1].content, /Use tabs[^]*Sign as ZQ[^]*New/);
+  assert.equal(last[1].content, "Index of the conversation so far:\n[KEEP] Sign as ZQ.\nDone\n- More.");
+  assert.doesNotMatch((await drive("compact", longWork(), { answer })).last[1].content, /ZQ/);
+});
+
+Deno.test("knowledge_index stays within its budget when everything is marked", async () => {
+  const answer = (count) => reply(assistant(`[KEEP] ${count} ${words(100)}`));
+  const { notices, requests } = await drive("knowledge_index", longWork(), { answer });
+  assert.ok(notices.some((notice) => notice.startsWith("unprotected")));
+  assert.ok(requests.every(({ view }) => estimateTokens(view) <= 1000));
+});
+
+Deno.test("context_tree summarises its summaries, and the agent can open them down to the first words", async () => {
+  const groups = [[user("The code is ZQ-7.")], [assistant("Noted."), user("Go.")], ...longWork().slice(1)];
+  const { last, tools: [tool], strategy } = await drive("context_tree", groups);
+  const open = async (part) => (await tool.run(call("open_context", { part }), never)).content;
+  const tops = last.filter(({ kind }) => kind === "summary");
+  assert.ok(tops.length <= 3 && !JSON.stringify(last).includes("ZQ-7"));
+  let [text, depth] = [tops[0].content, 0];
+  for (let part; (part = /Summary, part (\d+)/.exec(text)); depth++) text = await open(Number(part[1]));
+  assert.ok(depth >= 3);
+  assert.match(text, /user: The code is ZQ-7/);
+
+  const fresh = [{ role: "system", content: "System." }, user("Hello.")];
+  await strategy({ history: fresh, view: fresh }, never);
+  assert.match(await open(1), /There is no part 1/);
 });

@@ -15,7 +15,7 @@ import { withInjectedError } from "../variants/inject_error.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import type { Graph } from "../variants/variant.ts";
 import type { Arm } from "./arms.ts";
-import { metered, untruncated, windowed } from "./metering.ts";
+import { metered, stamped, untruncated, windowed } from "./metering.ts";
 import { serversOfArm } from "./needs.ts";
 
 export interface Parts extends Pick<ExtensionContext, "sandboxes"> {
@@ -28,6 +28,7 @@ export interface Parts extends Pick<ExtensionContext, "sandboxes"> {
   readonly window: number | null;
   readonly extensions: Extensions;
   readonly signal: AbortSignal;
+  readonly nonce?: string;
   readonly servers?: readonly McpServer[] | undefined;
   readonly graph?: Graph | undefined;
   readonly user?: () => string;
@@ -71,6 +72,7 @@ export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
     if (parts.watch) tools = tools.map(parts.watch);
     const strategy = strategyOf(arm, { context, model, tools, counter, extensions });
 
+    const side = stamped(plain, parts.nonce);
     const hooks = [arm.protocol === "react" ? readableReact() : wellFormedAnswers(tools)];
     for (const [name, variant] of Object.entries(VARIANTS)) {
       if (!arm.variants?.[name]) continue;
@@ -78,7 +80,7 @@ export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
         context.notice(outcome ? `${name}_${outcome}` : name, detail);
       const own = { tools, graph, user, notice, onEnd: context.onEnd };
       hooks.push(
-        await variant.create(arm.variants[name], { ...own, model: (request) => plain({ ...request, purpose: name }) }),
+        await variant.create(arm.variants[name], { ...own, model: (request) => side({ ...request, purpose: name }) }),
       );
     }
     hooks.push(

@@ -17,7 +17,7 @@ import type { Task } from "../task/task.ts";
 import { type Arm, SYSTEM_PROMPT } from "./arms.ts";
 import { assemble, type Assembly } from "./assemble.ts";
 import { ledBy } from "./journal.ts";
-import { metered } from "./metering.ts";
+import { metered, stamped } from "./metering.ts";
 import { recorded, seed, toolsFor } from "./toolbox.ts";
 import type { TraceEvent } from "./trace.ts";
 
@@ -119,7 +119,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     await assembly.end();
     if (end.stop !== "cancelled" && end.stop !== "provider_error") {
       const transcript = transcriptOf(events);
-      const judging = metered(model, { counter: new TokenCounter(), emit });
+      const judging = stamped(metered(model, { counter: new TokenCounter(), emit }), setup.nonce);
       const checks = await verify(task, {
         ...{ files: workspace.files, root: workspace.root, answers: transcript.answers, runs, sandboxes, signal },
         judge: (request) => judging({ ...request, purpose: "judge" }),

@@ -75,3 +75,12 @@ export function untruncated(model: Model): Model {
     return reply;
   };
 }
+
+/** Starts the system prompt of each side question with the nonce, so that those of two episodes share no cache either. */
+export function stamped(model: Model, nonce: string | undefined): Model {
+  return (request) => {
+    const [first, ...rest] = request.messages;
+    if (!nonce || first?.role !== "system") return model(request);
+    return model({ ...request, messages: [{ role: "system", content: `[${nonce}]\n${first.content}` }, ...rest] });
+  };
+}

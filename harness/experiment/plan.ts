@@ -29,6 +29,8 @@ export interface Plan extends Endpoint {
     readonly tasks: readonly string[];
     readonly tags: readonly string[];
     readonly runs: number;
+    /** Which shards of the experiment this is: one, or several once they are merged. */
+    readonly shards?: { readonly held: readonly number[]; readonly of: number };
     readonly context_window: number | null;
     readonly probes: boolean;
     /** Only where a task has the wiki tool. */
@@ -98,6 +100,7 @@ export function planOf(
   { endpoint, tasks: loaded, granted, extensions = BUILT_IN }: PlanParts,
 ): Plan {
   const { runs = 3 } = config;
+  const [shard, shards] = config.shard?.split("/").map(Number) ?? [];
   const tasks = loaded.map(({ name, hash, tags, constraints }) => ({
     name,
     hash,
@@ -126,6 +129,7 @@ export function planOf(
       tasks: config.tasks ?? DEFAULT_TASKS,
       tags: config.tags ?? [],
       runs,
+      ...shard && { shards: { held: [shard], of: shards! } },
       context_window: config.context_window ?? null,
       probes: config.probes ?? true,
       ...loaded.some(({ tools }) => tools?.includes("wiki")) &&
@@ -189,15 +193,22 @@ export function fixedParts(
 
 /**
  * Every episode, in the order to run them: in blocks of one task and run, so that a stop or a slow hour hits all arms
- * alike. The arms take turns at going first.
+ * alike. The arms take turns at going first, and the blocks are dealt out to the shards like cards.
  */
 export function episodesOf({ settings, tasks, arms }: Plan): EpisodeKey[] {
+  const { shards } = settings;
   return Array.from({ length: settings.runs * tasks.length }, (_, block) =>
     arms.map((_, index) => ({
       task: tasks[block % tasks.length]!.name,
       arm: arms[(index + block) % arms.length]!.name,
       run: Math.floor(block / tasks.length) + 1,
-    }))).flat();
+    }))).filter((_, block) => !shards || shards.held.includes(block % shards.of + 1)).flat();
+}
+
+export function missingShards({ settings: { shards } }: Plan): number[] {
+  return Array.from({ length: shards?.of ?? 0 }, (_, index) => index + 1).filter((index) =>
+    !shards!.held.includes(index)
+  );
 }
 
 export function nonceOf(

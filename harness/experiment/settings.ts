@@ -117,6 +117,10 @@ const configShape = {
   max_cost: positive.optional(),
   max_tokens: count.optional(),
   seed: z.int(zeroOrMore).min(0, zeroOrMore).optional(),
+  shard: text.refine((shard) => {
+    const [, index, count] = /^(\d{1,4})\/(\d{1,4})$/.exec(shard) ?? [];
+    return Number(index) >= 1 && Number(index) <= Number(count);
+  }, "must be I/N with I from 1 to N, such as 2/4, and N under 10000").optional(),
   out: text.optional(),
   image: imageName.optional().describe("Runs the tasks of the system sandbox in this container image."),
   keep_workspaces: z.boolean().optional(),

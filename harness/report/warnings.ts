@@ -1,5 +1,5 @@
 /** Reasons to doubt an experiment's figures. */
-import type { Plan } from "../experiment/plan.ts";
+import { missingShards, type Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
 import { backendOf } from "../models/endpoint.ts";
 import { VARIANTS } from "../variants/mod.ts";
@@ -9,6 +9,7 @@ import { losable } from "./rules.ts";
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
   return [
+    (_: unknown, plan: Plan) => shardWarning(plan),
     errors,
     brokenArms,
     tooFewCompactions,
@@ -20,6 +21,16 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     changedModel,
   ]
     .flatMap((check) => check(records, plan));
+}
+
+export function shardWarning(plan: Plan): string[] {
+  const missing = missingShards(plan).map(String);
+  if (missing.length === 0) return [];
+  return [
+    `Missing shards: ${some(missing, 50)} (of ${
+      plan.settings.shards!.of
+    }). Give report every shard's folder for the result.`,
+  ];
 }
 
 function errors(records: readonly EpisodeRecord[]): string[] {

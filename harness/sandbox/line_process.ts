@@ -24,7 +24,7 @@ export class LineProcess {
     });
     const streams = { stdin: input!.readable, stdout: output!.writable };
     this.ended = run({ streams, seconds: WEEK_SECONDS }, this.#stop.signal).then(
-      ({ exit, stopped, output }) => brief(output.slice(-400), 400) || (stopped ?? `exit ${exit}`),
+      ({ exit, stopped, output }) => lastWords(output) || (stopped ?? `exit ${exit}`),
       messageOf,
     ).finally(() => Promise.allSettled([this.#writer.abort(), streams.stdout.close()]));
   }
@@ -43,4 +43,10 @@ export class LineProcess {
     this.#stop.abort(new Error("it was stopped"));
     await this.ended;
   }
+}
+
+/** Python puts its error after the stack, and JavaScript before it. */
+function lastWords(stderr: string): string {
+  const tail = stderr.slice(-400);
+  return brief(/error: /i.test(tail) ? tail : /\w{0,30}error: .*/i.exec(stderr)?.[0] ?? tail, 400);
 }

@@ -1,7 +1,7 @@
 /** The format of task.yaml. */
 import { z } from "zod";
 import { mentions } from "../input/keywords.ts";
-import { count, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
+import { count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { insidePath } from "../sandbox/workspace.ts";
 import { TOOL_NAMES } from "../tools/names.ts";
 import { imageName, mountList, setupCommands, variables } from "./environment.ts";
@@ -105,7 +105,7 @@ const judgeCheck = mapping({
   turn: count.optional().describe("Whose final message is read. Default: the last turn's."),
 });
 
-const turn = z.union([
+const turnForms = z.union([
   text.trim().transform((prompt) => ({ prompt })),
   mapping({
     prompt: text.trim(),
@@ -113,6 +113,17 @@ const turn = z.union([
     user: keyword.optional().describe("Who speaks, from this turn on. Another user starts a new conversation."),
   }),
 ]);
+
+/** A mapping with none of its keys is more likely a sentence with a colon. */
+const turn = z.preprocess((value, context) => {
+  if (isMapping(value) && !Object.keys(value).some((key) => /^(prompt|user|new.conversation)$/i.test(key))) {
+    context.addIssue({
+      code: "custom",
+      message: 'must be text or have a "prompt", but a ": " made it a mapping. Put it in quotes',
+    });
+  }
+  return value;
+}, turnForms);
 
 const graph = mapping({
   entities: z.array(text).default([]),

@@ -41,11 +41,16 @@ async function reply(intros: Intros, fields: URLSearchParams): Promise<object> {
   const pages = order.slice(0, Number(fields.get("gsrlimit") ?? 10)).map((id, place) => {
     const title = titles[id]!;
     const extract = fields.has("explaintext") ? intros[title] : `<p>${intros[title]}</p>`;
-    return { pageid: id + 1, ns: 0, title, index: place + 1, extract };
+    return {
+      pageid: id + 1,
+      ns: 0,
+      title,
+      index: place + 1,
+      extract: fields.has("exintro") || place === 0 ? extract : undefined,
+    };
   });
   // As in the real API, only `index` tells the rank, and only intros come several at once.
   pages.sort((a, b) => a.pageid - b.pageid);
-  for (const page of fields.has("exintro") ? [] : pages.slice(1)) page.extract = undefined;
   return { batchcomplete: true, ...pages.length > 0 && { query: { pages } } };
 }
 
