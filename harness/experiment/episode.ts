@@ -121,7 +121,14 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
       const transcript = transcriptOf(events);
       const judging = stamped(metered(model, { counter: new TokenCounter(), emit }), setup.nonce);
       const checks = await verify(task, {
-        ...{ files: workspace.files, root: workspace.root, answers: transcript.answers, runs, sandboxes, signal },
+        ...{
+          files: workspace.files,
+          folder: () => workspace.folder(),
+          answers: transcript.answers,
+          runs,
+          sandboxes,
+          signal,
+        },
         judge: (request) => judging({ ...request, purpose: "judge" }),
       });
       const ask = (messages: readonly Message[]): Promise<Reply> =>

@@ -56,7 +56,7 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
     const run = await runSuite(task.checks[0] as CommandCheck, { ...task, workspace: files }, {
       ...stage,
       files,
-      root: "",
+      folder: () => "",
       answers: [],
     });
     if (run.outcomes.length === 0) {

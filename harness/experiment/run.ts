@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Model } from "../agent/seams.ts";
 import { isDiskFull } from "../input/errors.ts";
@@ -60,6 +61,8 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<string |
     });
 
   await pLimit(plan.settings.concurrency).map(queue, async (key) => {
+    // A mock episode may never leave the microtask queue, where no signal, timer or finalizer runs.
+    await sleep(0);
     if (provider.stopped) return;
     running++;
     const attempt = (tries.get(keyOf(key)) ?? 0) + 1;
@@ -153,6 +156,7 @@ async function runOne(
     return record;
   } finally {
     trace.close();
-    if (!settings.keep_workspaces) workspace?.remove();
+    if (settings.keep_workspaces) workspace?.folder();
+    else workspace?.remove();
   }
 }

@@ -32,7 +32,7 @@ export function toolsFor(task: Task, { workspace, sandboxes, wiki: setting }: Be
   const coding = [
     ...fileTools(workspace),
     runTests((signal) =>
-      verifyVisible(task, { files: workspace.files, root: workspace.root, answers: [], sandboxes, signal })
+      verifyVisible(task, { files: workspace.files, folder: () => workspace.folder(), answers: [], sandboxes, signal })
     ),
     codeTool(workspace, { sandboxes, environment }),
   ];
@@ -68,7 +68,7 @@ export async function seed(
 ): Promise<void> {
   if (!environment?.fromImage) return;
   const shell = await sandboxes.shell(environment);
-  const mounts = [{ source: workspace.root, target: "/harnesslab-work", writable: true }];
+  const mounts = [{ source: workspace.folder(), target: "/harnesslab-work", writable: true }];
   const { exit, output } = await shell({ script: "cp -a . /harnesslab-work/", mounts, seconds: 600 }, signal);
   if (exit !== 0) throw new Error(`Cannot copy the starting files from the image: ${output.slice(-200)}`);
   workspace.settle();

@@ -10,7 +10,7 @@ import type { Finding, Submission } from "./verifier.ts";
 export async function checkReward(
   check: RewardCheck,
   task: Task,
-  { root, sandboxes, signal }: Submission,
+  { folder: workFolder, sandboxes, signal }: Submission,
 ): Promise<Finding> {
   const shell = await sandboxes.shell(task.environment as Environment);
   return await sandboxes.withFolder(into(check.reward, "tests"), async (folder) => {
@@ -23,7 +23,7 @@ export async function checkReward(
       Deno.mkdirSync(path, { recursive: true });
     }
     const mounts = [
-      { source: root, target: "/harnesslab-work" },
+      { source: workFolder(), target: "/harnesslab-work" },
       { source: tests, target: "/tests", writable: true },
       { source: logs, target: "/logs", writable: true },
     ];

@@ -32,7 +32,7 @@ export interface Submission {
   /** The same model for every arm. */
   readonly judge?: (request: Omit<ModelRequest, "purpose">) => Promise<Reply>;
   /** The workspace's folder. */
-  readonly root: string;
+  folder(): string;
   readonly sandboxes: Sandboxes;
   readonly signal: AbortSignal;
 }

@@ -91,7 +91,7 @@ async function transportTo(server: McpServer, host: Host, onExit: (reason: strin
   if ("bundled" in server) return (await import("./bundled/serve.ts")).bundledTransport(server.bundled);
   if ("command" in server) {
     const shell = await host.sandboxes.shell(server.environment);
-    return sandboxedStdio(shell, { script: server.command, workspace: host.workspace.root, onExit });
+    return sandboxedStdio(shell, { script: server.command, workspace: host.workspace.folder(), onExit });
   }
   const Remote = server.transport === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   return new Remote(new URL(server.url), { requestInit: { headers: server.headers } }) as Transport;

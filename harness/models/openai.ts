@@ -19,24 +19,31 @@ export function openAiProtocol(options: ClientOptions): Protocol {
   });
   // A server that sends reasoning may insist on the field in every reply, even one whose reasoning was cleared.
   let always = options.reasoning?.always ?? false;
+  // Each request repeats the last, so encoding it all anew would be most of an episode's work.
+  let encoded = new WeakMap<object, string>();
   const likeness = embedder(client);
   return {
     errors: OpenAI,
     async *stream({ messages, tools, maxOutput, stop, embedding }, signal) {
       if (embedding) return yield await likeness(messages.map(({ content }) => content), { model: embedding, signal });
-      always ||= messages.some((message) => message.role === "assistant" && message.reasoning !== "");
+      if (!always && messages.some((message) => message.role === "assistant" && message.reasoning !== "")) {
+        [always, encoded] = [true, new WeakMap()];
+      }
       const reasoning = options.reasoning && { ...options.reasoning, always };
-      const body = {
+      const rest = {
         model: options.model,
-        messages: messages.map((message) => toWire(message, reasoning)),
-        ...(tools.length > 0 ? { tools: tools.map(toolToWire) } : {}),
         stream: true,
         stream_options: { include_usage: true },
         ...(stop && options.takesStop ? { stop } : {}),
         ...options.body,
         ...(maxOutput ? { [options.maxOutputField]: maxOutput } : {}),
-      } as unknown as OpenAI.ChatCompletionCreateParamsStreaming;
-      yield* await client.chat.completions.create(body, { signal }) as AsyncIterable<WireChunk>;
+      };
+      const list = <T extends object>(items: readonly T[], wire: (item: T) => unknown): string =>
+        items.map((item) => encoded.get(item) ?? encoded.set(item, JSON.stringify(wire(item))).get(item)).join();
+      const body = `{"messages":[${list(messages, (message) => toWire(message, reasoning))}],` +
+        `${tools.length > 0 ? `"tools":[${list(tools, toolToWire)}],` : ""}${JSON.stringify(rest).slice(1)}`;
+      const headers = { "content-type": "application/json" };
+      yield* await client.post<AsyncIterable<WireChunk>>("/chat/completions", { body, headers, stream: true, signal });
     },
   };
 }

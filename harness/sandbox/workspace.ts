@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { join, posix } from "node:path";
 import { type FileData, type Files, isExecutable, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
 import { lstatOf, MAX_FILE_BYTES, scanFolder, type Skip } from "./scan.ts";
@@ -19,7 +20,7 @@ export function insidePath(path: string): string {
   }
   // deno-lint-ignore no-control-regex
   if (/[\x00-\x1f]/.test(normal) || !normal.isWellFormed()) throw new Refusal("A path cannot hold control characters.");
-  if (normal.length > 1000 || normal.split("/").some((part) => new TextEncoder().encode(part).length > 255)) {
+  if (normal.length > 1000 || normal.split("/").some((part) => Buffer.byteLength(part) > 255)) {
     throw new Refusal("That path is too long.");
   }
   return normal === "." ? "" : normal;
@@ -36,19 +37,29 @@ function permitted<T>(action: () => T): T {
 
 /**
  * An episode's folder, and a mirror of its regular files in memory. Tools read the mirror, so they never follow a link,
- * and every write is known, which is what lets a rule be graded on an attempt that was later undone.
+ * and every write is known, which is what lets a rule be graded on an attempt that was later undone. The folder is made
+ * only when something asks for it.
  */
 export class Workspace {
   readonly #files: Map<string, FileData>;
+  readonly #root: string;
+  #onDisk = false;
   #changes: FileChange[] = [];
   /** The files that the agent was given. */
   start: Files;
 
   /** `skip` names what a rescan passes over. */
-  constructor(readonly root: string, files: Files, readonly skip?: Skip) {
-    writeFiles(root, files);
+  constructor(root: string, files: Files, readonly skip?: Skip) {
+    this.#root = root;
     this.#files = new Map(files);
     this.start = files;
+  }
+
+  /** The folder's path. From the first call on, it holds the files. */
+  folder(): string {
+    if (!this.#onDisk) writeFiles(this.#root, this.#files);
+    this.#onDisk = true;
+    return this.#root;
   }
 
   /** The files as they are now. */
@@ -77,7 +88,7 @@ export class Workspace {
     if (target === "" || /[\\/]$/.test(path)) throw new Refusal("That path names a folder. Give the path of a file.");
     this.checkWay(target);
     const file = { bytes, executable: executable ?? this.#files.get(target)?.executable ?? false };
-    permitted(() => writeFiles(this.root, new Map([[target, file]])));
+    if (this.#onDisk) permitted(() => writeFiles(this.#root, new Map([[target, file]])));
     this.#record(target, file);
   }
 
@@ -85,13 +96,13 @@ export class Workspace {
     const target = insidePath(path);
     this.read(target);
     this.checkWay(target);
-    permitted(() => Deno.removeSync(join(this.root, target)));
+    if (this.#onDisk) permitted(() => Deno.removeSync(join(this.#root, target)));
     this.#record(target, undefined);
   }
 
   /** Takes in what a command did to the folder. */
   rescan(): void {
-    const found = scanFolder(this.root, { known: this.#files, skip: this.skip });
+    const found = scanFolder(this.folder(), { known: this.#files, skip: this.skip });
     for (const path of new Set([...this.#files.keys(), ...found.keys()])) {
       this.#record(path, found.get(path) ?? this.#reread(path));
     }
@@ -105,7 +116,7 @@ export class Workspace {
       if (error instanceof Refusal) return undefined;
       throw error;
     }
-    const full = join(this.root, path);
+    const full = join(this.#root, path);
     const info = lstatOf(full);
     if (!info || info.size > MAX_FILE_BYTES) return info && this.#files.get(path);
     return { bytes: reclaiming(full, () => Deno.readFileSync(full)), executable: isExecutable(info) };
@@ -124,7 +135,7 @@ export class Workspace {
   }
 
   remove(): void {
-    removeFolder(this.root);
+    if (this.#onDisk) removeFolder(this.#root);
   }
 
   #record(path: string, after: FileData | undefined): void {
@@ -139,12 +150,19 @@ export class Workspace {
     const parts = path.split("/");
     for (let depth = 1; depth <= parts.length; depth++) {
       const part = parts.slice(0, depth).join("/");
-      const info = permitted(() => lstatOf(join(this.root, part)));
+      const info = this.#kindOf(part);
       if (!info) return;
       if (info.isSymlink) throw new Refusal(`${part} is a link, and links are not followed.`);
       if (depth < parts.length && !info.isDirectory) throw new Refusal(`${part} is a file, so it cannot hold others.`);
       if (depth === parts.length && !info.isFile) throw new Refusal(`${part} is not a file. Give the path of a file.`);
     }
+  }
+
+  #kindOf(path: string): Pick<Deno.FileInfo, "isFile" | "isDirectory" | "isSymlink"> | undefined {
+    if (this.#onDisk) return permitted(() => lstatOf(join(this.#root, path)));
+    const isFile = this.#files.has(path);
+    const isDirectory = !isFile && [...this.#files.keys()].some((other) => other.startsWith(`${path}/`));
+    return isFile || isDirectory ? { isFile, isDirectory, isSymlink: false } : undefined;
   }
 
   #missing(path: string): Refusal {

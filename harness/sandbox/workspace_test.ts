@@ -9,10 +9,10 @@ Deno.test("a file that a scan does not reach is still followed, and is not taken
     filesOf({ kept: "1", changed: "1", gone: "1", "dir/moved": "1" }),
     () => true,
   );
-  Deno.writeTextFileSync(`${workspace.root}/changed`, "2");
-  Deno.removeSync(`${workspace.root}/gone`);
-  Deno.removeSync(`${workspace.root}/dir`, { recursive: true });
-  Deno.symlinkSync(folder({ moved: "secret" }), `${workspace.root}/dir`);
+  Deno.writeTextFileSync(`${workspace.folder()}/changed`, "2");
+  Deno.removeSync(`${workspace.folder()}/gone`);
+  Deno.removeSync(`${workspace.folder()}/dir`, { recursive: true });
+  Deno.symlinkSync(folder({ moved: "secret" }), `${workspace.folder()}/dir`);
   workspace.rescan();
   assert.deepEqual(workspace.takeChanges().map(({ path, after }) => [path, !!after]), [["changed", true], [
     "gone",

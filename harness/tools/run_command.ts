@@ -25,7 +25,7 @@ export function runCommand(
         throw new Refusal("That command is too long, or holds a NUL. Put it in a file, and run that.");
       }
       const shell = await sandboxes.shell(environment);
-      const { exit, stopped, output } = await shell({ script: command, workspace: workspace.root, seconds }, signal)
+      const { exit, stopped, output } = await shell({ script: command, workspace: workspace.folder(), seconds }, signal)
         .finally(() => workspace.rescan());
       return { ok: exit === 0, content: `${output.trimEnd()}\n[${stopped ?? `exit ${exit}`}]`.trimStart() };
     },

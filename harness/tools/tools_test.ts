@@ -22,7 +22,7 @@ function setUp(files = {}) {
     return result;
   };
   const onDisk = (path) =>
-    new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(`${workspace.root}/${path}`));
+    new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(`${workspace.folder()}/${path}`));
   return { use, workspace, outside, onDisk, [Symbol.dispose]: () => sandbox.close() };
 }
 
@@ -50,7 +50,7 @@ Deno.test("edit_file leaves every byte outside the match as it was, in any encod
     fc.asyncProperty(noise, noise, async (head, tail) => {
       workspace.write("f", Uint8Array.from([...head, 88, ...tail]));
       await use("edit_file", { path: "f", old_text: "X", new_text: "YZ" });
-      assert.deepEqual([...Deno.readFileSync(`${workspace.root}/f`)], [...head, 89, 90, ...tail]);
+      assert.deepEqual([...Deno.readFileSync(`${workspace.folder()}/f`)], [...head, 89, 90, ...tail]);
     }),
     { seed: 1 },
   );
@@ -73,8 +73,8 @@ Deno.test("edit_file refuses what is missing, ambiguous or empty, and says why",
 
 Deno.test("no path leaves the workspace", async () => {
   const { use, workspace, outside } = setUp({ "a.txt": "a" });
-  Deno.symlinkSync(outside, `${workspace.root}/out`);
-  Deno.symlinkSync(`${outside}/secret.txt`, `${workspace.root}/link`);
+  Deno.symlinkSync(outside, `${workspace.folder()}/out`);
+  Deno.symlinkSync(`${outside}/secret.txt`, `${workspace.folder()}/link`);
   for (
     const path of [
       "../secret.txt",

@@ -7,24 +7,19 @@ export class Markup {
 
 type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-const ENTITIES: Readonly<Record<string, string>> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "'": "&#39;",
-};
+const ENTITIES = [["&", "&amp;"], ["<", "&lt;"], [">", "&gt;"], ['"', "&quot;"], ["'", "&#39;"]] as const;
 
 function render(content: Content): string {
   if (content instanceof Markup) return content.text;
-  if (Array.isArray(content)) return content.map(render).join("");
+  if (Array.isArray(content)) return content.reduce<string>((text, item) => text + render(item), "");
   if (content === false || content === null || content === undefined) return "";
-  return inert(String(content).replaceAll("\r\n", "\n")).replace(/[&<>"']/g, (character) => ENTITIES[character]!);
+  const text = inert(String(content).replaceAll("\r\n", "\n"));
+  return ENTITIES.reduce((escaped, [character, entity]) => escaped.replaceAll(character, entity), text);
 }
 
-/** Not named `html`, which the formatter would reflow, adding space inside <pre>. */
+/** Strings are added, not joined, so that nested markup is copied once and not at each level. Not named `html`, which the formatter would reflow, adding space inside <pre>. */
 export function h(parts: TemplateStringsArray, ...contents: Content[]): Markup {
-  return new Markup(parts.map((part, index) => part + render(contents[index])).join(""));
+  return new Markup(parts.reduce((text, part, index) => text + part + render(contents[index]), ""));
 }
 
 export function blocksToHtml(blocks: readonly Block[]): Markup {

@@ -1,0 +1,43 @@
+import { fileURLToPath } from "node:url";
+import { fail } from "../programs.ts";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export interface Cost {
+  /** User and system time of the command and its children. */
+  readonly cpu: number;
+  readonly seconds: number;
+  /** The peak resident memory of its largest process. */
+  readonly mib: number;
+}
+
+/** The command as a user in a checkout runs it. */
+export function harnesslab(...args: readonly string[]): string[] {
+  return [Deno.execPath(), "task", "-q", "--config", `${ROOT}deno.json`, "harnesslab", ...args];
+}
+
+/** Runs a command under GNU time, and throws if it fails. */
+export async function measure(command: readonly string[], cwd: string): Promise<Cost> {
+  const log = `${cwd}/.time`;
+  const args = ["-o", log, "-f", "%U %S %M", ...command];
+  const started = performance.now();
+  const { success, stderr } = await new Deno.Command("time", { args, cwd, env: { INIT_CWD: cwd }, stdout: "null" })
+    .output()
+    .catch(() => fail("The benchmark needs GNU time on the PATH, as `time`"));
+  const seconds = (performance.now() - started) / 1000;
+  if (!success) throw new Error(`${command.join(" ")} failed:\n${new TextDecoder().decode(stderr).slice(-2000)}`);
+  const [user, system, kib] = Deno.readTextFileSync(log).trim().split(" ").map(Number);
+  return { cpu: user! + system!, seconds, mib: kib! / 1024 };
+}
+
+/** Each contestant's median. They take turns, so that a slow minute hits all alike. */
+export async function medians(contestants: readonly (() => Promise<Cost>)[], rounds: number): Promise<Cost[]> {
+  const costs = contestants.map((): Cost[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, run] of contestants.entries()) costs[index]!.push(await run());
+  }
+  return costs.map((all) => {
+    const median = (field: keyof Cost): number => all.map((cost) => cost[field]).sort((a, b) => a - b)[rounds >> 1]!;
+    return { cpu: median("cpu"), seconds: median("seconds"), mib: median("mib") };
+  });
+}

@@ -1,0 +1,141 @@
+/** docs/performance.md has the method. Give "overhead", "help", "default" or "scale" to run one part. Exits with 1 if a target is missed. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pick } from "../../harness/input/errors.ts";
+import { toTerminal } from "../../harness/report/blocks.ts";
+import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
+import { run } from "../programs.ts";
+import { type Cost, harnesslab, measure, medians, ROOT } from "./measure.ts";
+import { ANSWER, stub } from "./stub.ts";
+
+const CONCURRENCY = 16;
+const ROUNDS = 5;
+const PYTHON = Deno.env.get("HARNESSLAB_BENCH_PYTHON") ?? "python3";
+const cwd = Deno.makeTempDirSync({ prefix: "harnesslab-bench-" });
+let folders = 0;
+
+function show(title: string, costs: Readonly<Record<string, Cost | undefined>>): void {
+  const rows = Object.entries(costs).flatMap(([name, cost]) =>
+    cost ? [[name, cost.cpu.toFixed(2), cost.seconds.toFixed(3), cost.mib.toFixed(0)]] : []
+  );
+  console.log(`\n${toTerminal([{ table: [[title, "CPU s", "wall s", "MiB"], ...rows] }])}`);
+}
+
+function target(name: string, value: number, most: number): void {
+  console.log(`${name}: ${value.toPrecision(3)} (at most ${+most.toPrecision(3)})${value <= most ? "" : "  MISSED"}`);
+  if (!(value <= most)) Deno.exitCode = 1;
+}
+
+/** Runs an experiment, and checks that it was all done and reported. */
+async function experiment(episodes: number, ...flags: string[]): Promise<Cost & { out: string; passed: number }> {
+  const out = join(cwd, `out${++folders}`);
+  const cost = await measure(harnesslab("experiment", ...flags, "--out", out), cwd);
+  const { finished, arms } = JSON.parse(Deno.readTextFileSync(join(out, "summary.json")));
+  assert.ok(finished === episodes && Deno.statSync(join(out, "report.html")).isFile);
+  return { ...cost, out, passed: arms[0].passed };
+}
+
+/** Returns the bytes of one episode's trace. */
+async function overhead({ episodes, steps }: { episodes: number; steps: number }): Promise<number> {
+  const task = join(cwd, `read${steps}`);
+  const text = (file: number): string =>
+    Array.from({ length: 64 }, (_, line) => `${`const value_${file}_${line} = "${crypto.randomUUID()}";`.padEnd(63)}\n`)
+      .join("");
+  writeFiles(
+    task,
+    filesOf({
+      "task.yaml": `prompt: Read the files.\nchecks: [{ name: answered, answer: ${ANSWER} }]\n`,
+      ...Object.fromEntries(Array.from({ length: steps }, (_, file) => [`workspace/${file}.txt`, text(file)])),
+    }),
+  );
+  await using model = stub(steps);
+  const counted = (work: () => Promise<Cost>) => async (): Promise<Cost> => {
+    const cost = await work();
+    assert.equal(model.take(), episodes * (steps + 1));
+    return cost;
+  };
+  const args = [model.url, join(task, "workspace"), `${episodes}`, `${CONCURRENCY}`];
+  let trace = 0;
+  const contestants = [
+    counted(() =>
+      measure(
+        [Deno.execPath(), "run", "-RNE", "--config", `${ROOT}deno.json`, `${ROOT}scripts/bench/bare.ts`, ...args],
+        cwd,
+      )
+    ),
+    counted(async () => {
+      const flags = `--backend custom --model stub --base-url ${model.url} --strategies full --runs ${episodes} ` +
+        `--max-steps ${steps + 1} --concurrency ${CONCURRENCY}`;
+      const result = await experiment(episodes, ...flags.split(" "), "--tasks", task);
+      assert.equal(result.passed, episodes);
+      trace = Deno.statSync(join(result.out, `traces/read${steps}.full.1.jsonl`)).size;
+      return result;
+    }),
+  ];
+  // The first round fills Deno's caches.
+  await medians(contestants, 1);
+  const [bare, ours] = await medians(contestants, ROUNDS) as [Cost, Cost];
+  const peer = await run(PYTHON, ["-c", "import inspect_ai, openai; print(inspect_ai.__version__)"]).catch(() =>
+    undefined
+  );
+  const inspect = peer?.ok
+    ? await counted(() => measure([PYTHON, `${ROOT}scripts/bench/with_inspect.py`, ...args, ANSWER], cwd))()
+    : undefined;
+
+  show(`${episodes} × ${steps} steps`, { "bare loop": bare, harnesslab: ours, [`Inspect ${peer?.log}`]: inspect });
+  target("CPU ÷ the bare loop's", ours.cpu / bare.cpu, 2);
+  if (episodes > 1) target("MiB", ours.mib, 250);
+  if (episodes > 1 && inspect) target("CPU ÷ Inspect's", ours.cpu / inspect.cpu, 1 / 15);
+  if (!inspect) console.log(`Inspect was not run: ${PYTHON} lacks inspect-ai or openai.`);
+  return trace;
+}
+
+const PARTS: Readonly<Record<string, () => Promise<void>>> = {
+  async overhead() {
+    const [short, long] = [await overhead({ episodes: 100, steps: 20 }), await overhead({ episodes: 1, steps: 200 })];
+    target("Trace at 200 steps ÷ at 20", long / short, 10.5);
+  },
+  async help() {
+    Deno.writeTextFileSync(join(cwd, "line.ts"), 'console.log("Hello");');
+    const direct = (...args: string[]) => () => measure([Deno.execPath(), "run", ...args], cwd);
+    const [line, help, task] = await medians([
+      direct("line.ts"),
+      direct("--config", `${ROOT}deno.json`, `${ROOT}run_experiment.ts`, "--help"),
+      () => measure(harnesslab("--help"), cwd),
+    ], 31) as [Cost, Cost, Cost];
+    show("--help", { "a one-line script": line, "deno run": help, "deno task": task });
+    target("Time under deno run ÷ the script's", help.seconds / line.seconds, 3);
+  },
+  async default() {
+    const [cost] = await medians([() => experiment(144)], 3) as [Cost];
+    show("The default mock run", { "144 episodes": cost });
+    target("Seconds", cost.seconds, 10);
+  },
+  async scale() {
+    const costs: Record<string, Cost> = {};
+    for (const episodes of [100, 1000, 10_000]) {
+      const flags = [
+        "--tasks",
+        "assistant",
+        "--tags",
+        "smoke",
+        "--strategies",
+        "full,buddy",
+        "--runs",
+        `${episodes / 10}`,
+      ];
+      costs[episodes] = await experiment(episodes, ...flags);
+    }
+    show("Mock episodes", costs);
+    for (const [few, many] of [[100, 1000], [1000, 10_000]] as const) {
+      target(`Time for ${many} ÷ for ${few}`, costs[many]!.seconds / costs[few]!.seconds, 11);
+      target(`Memory for ${many} ÷ for ${few}`, costs[many]!.mib / costs[few]!.mib, 1.5);
+    }
+  },
+};
+
+try {
+  for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) await pick(PARTS, name, "part")();
+} finally {
+  Deno.removeSync(cwd, { recursive: true });
+}
