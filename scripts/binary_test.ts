@@ -8,6 +8,7 @@ import { cli, finish, ROOT } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
 import { noBubblewrap } from "../harness/testing/sandboxes.ts";
 import { standIn } from "../harness/testing/stand_in.ts";
+import { assertRunsTasks, assertScoped, ONCE } from "./install_checks.ts";
 
 /** The binary, alone in an empty folder, with an empty environment. */
 function alone(binary = `${ROOT}dist/harnesslab`, env = {}) {
@@ -32,28 +33,42 @@ Deno.test("the binary runs verify", async () => {
   assert.match(stdout, /right work +pass[^]*no work +fail[^]*invoice +ok/);
 });
 
-Deno.test("the binary is refused a write outside its folder", async () => {
-  const outside = folder();
-  const { code, stderr } = await alone().run("--tasks", "invoice", "--out", `${outside}/out`);
-  assert.match(
-    stderr,
-    /outside harnesslab's permissions.\nTo allow it, build the binary again with: HARNESSLAB_ALLOW=/,
+Deno.test("the binary runs the bundled MCP servers, and ReAct", async () => {
+  const { cwd, run } = alone();
+  await assertRunsTasks(run);
+  assert.match((await run("--tasks", "assistant", "--tags", "smoke", ...ONCE)).stdout, /\nfull +(\d+)\/\1 /);
+  Deno.writeTextFileSync(
+    `${cwd}/react.yaml`,
+    "{ tasks: react, runs: 1, arms: { full: {}, text: { strategy: full, protocol: react } } }",
   );
-  assert.deepEqual([code, [...Deno.readDirSync(outside)]], [2, []]);
+  const { stdout, stderr } = await run("--config", "react.yaml");
+  assert.match(stdout, /\nfull +10\/10 [^]*\ntext +10\/10 /, stderr);
 });
 
-Deno.test("the binary is refused a host outside its scope, and the step that it prints allows it", async () => {
+Deno.test("the offline binary refuses the memory variant, and a Deno 2 binary runs it", async () => {
+  const { code, stdout, stderr } = await alone().run("--tasks", "book-leave", "--runs", "1", "--strategies", "memory");
+  if (code === 0) return assert.match(stdout, /\nmemory +1\/1 /);
+  assert.match(stderr, /The memory variant needs SQLite, which the offline binary lacks/);
+  assert.equal(code, 2);
+});
+
+Deno.test("the binary is refused a host and a folder outside its scope, and the steps that it prints add up", async () => {
   await using server = standIn(
     mockHandler((await loadTasks(["tiny"])).map(({ playbook }) => playbook), { seed: 0, ruleLoss: 0 }),
     "127.0.0.2",
   );
+  const step = /To allow it, build the binary again with: HARNESSLAB_ALLOW='(.*)' deno task compile/;
+  const rebuilt = async (HARNESSLAB_ALLOW: string) => {
+    const built = await cli(["compile:offline", "--output=dist/build/wider"], { cwd: ROOT, env: { HARNESSLAB_ALLOW } });
+    assert.equal(built.code, 0, built.stderr);
+    return alone(`${ROOT}dist/build/wider`).run;
+  };
   const args = ["--backend", "custom", "--model", "mock", "--base-url", server.url, "--tasks", "tiny", "--runs", "1"];
   const refused = await alone().run(...args);
   assert.deepEqual([refused.code, server.requests.length], [2, 0]);
-  const HARNESSLAB_ALLOW = /HARNESSLAB_ALLOW='(.*)' deno task compile/.exec(refused.stderr)[1];
-  const built = await cli(["compile:offline", "--output=dist/build/wider"], { cwd: ROOT, env: { HARNESSLAB_ALLOW } });
-  assert.equal(built.code, 0, built.stderr);
-  const allowed = await alone(`${ROOT}dist/build/wider`).run(...args);
+  let run = await rebuilt(step.exec(refused.stderr)[1]);
+  await assertScoped(run, step, async (allowed) => run = await rebuilt(allowed));
+  const allowed = await run(...args);
   assert.match(allowed.stdout, /\nfull +2\/2 /, allowed.stderr);
 });
 

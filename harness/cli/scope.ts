@@ -15,6 +15,19 @@ export const COMMAND = FROM_SOURCE ? "deno task" : "harnesslab";
 const ALLOWED = hostVariable("HARNESSLAB_ALLOW") ?? "";
 const WIKIPEDIA = ["en.wikipedia.org", "zh.wikipedia.org"];
 
+/** How a bundle was installed. `allowed` is the HARNESSLAB_ALLOW that was fixed into it. */
+export type Install =
+  | { readonly kind: "binary"; readonly allowed: string }
+  | { readonly kind: "deno"; readonly allowed: string; readonly root: string }
+  | { readonly kind: "npm" };
+
+let install: Install | undefined;
+
+/** Called by a bundle's entry point, so that a refusal gives the step for that kind of install. */
+export function useInstall(installed: Install): void {
+  install = installed;
+}
+
 /** The hosts that the `harnesslab` task in deno.json allows. */
 export function scopedHosts(): string[] {
   const urls = Object.values(BACKENDS).flatMap(({ baseUrl, simulated }) => baseUrl && !simulated ? [baseUrl] : []);
@@ -66,9 +79,15 @@ function pathRefusal(name: string, access: string): string {
 }
 
 function refusal(what: string, flags: string): string {
-  const setting = `HARNESSLAB_ALLOW=${quoted(`${ALLOWED} ${flags}`.trim())}`;
-  const step = FROM_SOURCE
-    ? `put ${setting} before "deno task"`
-    : `build the binary again with: ${setting} deno task compile`;
-  return `${what} is outside harnesslab's permissions.\nTo allow it, ${step}`;
+  return `${what} is outside harnesslab's permissions.\nTo allow it, ${stepToAllow(flags)}`;
+}
+
+function stepToAllow(flags: string): string {
+  const before = install && "allowed" in install ? install.allowed : ALLOWED;
+  const setting = `HARNESSLAB_ALLOW=${quoted(`${before} ${flags}`.trim())}`;
+  if (install?.kind === "binary") return `build the binary again with: ${setting} deno task compile`;
+  if (install?.kind === "deno") {
+    return `install it again from a checkout with: ${setting} deno task install --root ${quoted(install.root)}`;
+  }
+  return `put ${setting} before ${install ? "the command" : '"deno task"'}`;
 }

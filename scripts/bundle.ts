@@ -1,0 +1,83 @@
+/** What every install is made of: the program as plain JavaScript with the built-in tasks inside, and its permissions. */
+import { join } from "node:path";
+import config from "../deno.json" with { type: "json" };
+import type { Install } from "../harness/cli/scope.ts";
+import { entriesOf, removeFolder, statOf } from "../harness/sandbox/files.ts";
+import { builtInFiles, builtInIds } from "../harness/task/built_in.ts";
+import type { Pack } from "../harness/task/pack.ts";
+import { fail, run } from "./programs.ts";
+
+const SOURCES = "dist/sources";
+/** The bundle needs no settings and no packages, and must not pick up those of the folder that it runs in. */
+export const SELF_CONTAINED = ["-q", "--no-config", "--no-lock", "--no-prompt"];
+/** For `deno run`. Without the last flag, Deno parses every chunk before it starts. */
+export const RUN_FLAGS = [
+  ...SELF_CONTAINED,
+  "--no-remote",
+  "--no-npm",
+  "--ignore-env",
+  "--unstable-lazy-dynamic-imports",
+];
+
+/** The flags of the `harnesslab` task in deno.json, less its reading of the checkout, and then those in `allowed`. */
+export function permissions(allowed = ""): string[] {
+  const own = config.tasks.harnesslab.split(" ").filter((flag) =>
+    /^--(allow-|v8-flags)/.test(flag) && !flag.includes("$ROOT")
+  );
+  // The old Deno refuses a flag that is given twice.
+  const lists = Map.groupBy([...own, ...allowed.split(/\s+/).filter(Boolean)], (flag) => flag.split("=")[0]!);
+  return [...lists].map(([name, flags]) =>
+    flags.includes(name) ? name : `${name}=${flags.map((flag) => flag.slice(name.length + 1)).join(",")}`
+  );
+}
+
+/** Replaces `folder` with main.js, worker.js and the chunks that main.js loads when it needs them. */
+export async function bundle(folder: string, install: Install): Promise<void> {
+  if (statOf(folder)) removeFolder(folder);
+  Deno.mkdirSync(SOURCES, { recursive: true });
+  Deno.writeTextFileSync(
+    `${SOURCES}/setup.ts`,
+    `import { setUp } from "../../scripts/bundle_setup.ts";
+setUp(${JSON.stringify(install)}, ${JSON.stringify(JSON.stringify(pack()))});`,
+  );
+  Deno.writeTextFileSync(
+    `${SOURCES}/main.ts`,
+    `import { main } from "../../harness/cli/main.ts";
+const { args } = Deno;
+const onlyPrints = args.includes("--help") || args.includes("-h") || args[0] === "help" || args[0] === "--version";
+if (!onlyPrints) await import("./setup.ts");
+Deno.exit(await main(args));`,
+  );
+  await Promise.all([
+    denoBundle(`${SOURCES}/main.ts`, ["--code-splitting", "--outdir", folder]),
+    denoBundle("harness/sandbox/embedded/worker.ts", ["-o", join(folder, "worker.js")]),
+  ]);
+  for (const { name } of entriesOf(folder)) importBuiltIns(join(folder, name));
+}
+
+export async function denoBundle(entry: string, output: readonly string[]): Promise<void> {
+  // Without these two flags, the bundle asks to read the folder where it was built.
+  const flags = ["--platform", "browser", "--external", "node:*"];
+  const { ok, log } = await run(Deno.execPath(), ["bundle", "-q", "--config", "deno.json", ...flags, ...output, entry]);
+  if (!ok) fail(`Cannot bundle ${entry}:\n${log}`);
+}
+
+function pack(): Pack {
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  return Object.fromEntries(
+    builtInIds().map((
+      id,
+    ) => [id, Object.fromEntries([...builtInFiles(id)].map(([p, f]) => [p, decoder.decode(f.bytes)]))]),
+  );
+}
+
+/** Bundled CommonJS packages load Node's built-ins through `require`, which a module does not have. */
+function importBuiltIns(path: string): void {
+  const imports: string[] = [];
+  const code = Deno.readTextFileSync(path).replace(/__require\("(node:[\w/]+)"\)/g, (_, name: string) => {
+    const binding = `__builtIn${imports.length}`;
+    imports.push(`import ${binding} from "${name}";\n`);
+    return binding;
+  });
+  if (imports.length > 0) Deno.writeTextFileSync(path, imports.join("") + code);
+}

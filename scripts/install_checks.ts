@@ -1,0 +1,35 @@
+/** What the tests ask of every kind of install. */
+import assert from "node:assert/strict";
+import type { finish } from "../harness/testing/cli.ts";
+import { folder } from "../harness/testing/folders.ts";
+import { statOf } from "../harness/sandbox/files.ts";
+
+export type Run = (...args: string[]) => ReturnType<typeof finish>;
+
+export const ONCE = ["--runs", "1", "--strategies", "full"];
+/** A project of the user's, whose settings would stop any Deno that read them. */
+export const PROJECT = { "deno.json": "{ broken", "package.json": "{ broken" };
+
+/** A coding task needs the embedded worker, and an assistant task the bundled MCP servers. */
+export async function assertRunsTasks(run: Run): Promise<void> {
+  const { code, stdout, stderr } = await run("--tasks", "invoice,book-leave", ...ONCE);
+  assert.match(stdout, /\nfull +2\/2 /, stderr);
+  assert.equal(code, 0);
+}
+
+/** Is refused a folder outside its own. `follow` takes the step that is printed, and gives the command to try again. */
+export async function assertScoped(
+  run: Run,
+  step: RegExp,
+  follow: (step: string) => Run | Promise<Run>,
+): Promise<void> {
+  const out = `${folder()}/out`;
+  const args = ["--tasks", "tiny", ...ONCE, "--out", out];
+  const { code, stderr } = await run(...args);
+  assert.deepEqual([code, statOf(out)], [2, undefined], stderr);
+  const printed = step.exec(stderr)?.[1];
+  assert.ok(printed, stderr);
+  const allowed = await (await follow(printed))(...args);
+  assert.equal(allowed.code, 0, allowed.stderr);
+  assert.ok(statOf(`${out}/episodes.jsonl`));
+}
