@@ -53,9 +53,12 @@ export function reacting(model: Model, { examples }: { examples: number }): Mode
     const content = [own?.content, ...shown, form(tools)].filter(Boolean).join("\n\n");
     if (system?.content !== content) system = { role: "system", content };
     const sent = [system, ...messages.slice(own ? 1 : 0).map(textOf)];
-    const reply = await model({ ...request, messages: sent, tools: [], stop: ["\nObservation:"] });
+    const working = request.purpose === "agent";
+    const reply = await model({ ...request, messages: sent, tools: [], ...working && { stop: ["\nObservation:"] } });
 
     const { text, said, action, final } = await readReact(reply.message.content, tools);
+    // A summary or a probe's answer stands whole, whatever labels it quotes, unless it is really a call.
+    if (!working && !tools.some(({ name }) => name === action?.name)) return reply;
     const message: AssistantMessage = {
       ...reply.message,
       content: said,

@@ -22,14 +22,14 @@ export async function readReact(reply: string, tools: readonly ToolSpec[]): Prom
   const marks = [
     ...reply.replace(/(?<=[:,[]\s?)"(?:[^"\\\n]|\\.)*"/g, (text) => ".".repeat(text.length)).matchAll(LABEL),
   ];
-  const fields = marks.map((mark, index) => {
+  const fields = marks.filter((mark, index) => !isMention(mark, marks[index + 1])).map((mark, index, marks) => {
     const [start, end] = [mark.index + mark[0].length, marks[index + 1]?.index ?? reply.length];
     const label = (mark[1] ?? mark[2])!.toLowerCase().replace(/[ _]/, "");
     return { label, at: mark.index, start, end, value: reply.slice(start, end).trim() };
   });
   const first = fields.findIndex(({ label, value }) =>
     label === "finalanswer" ||
-    (label === "action" && !/^\W*(none|n\/a|final[ _]?answer)?\W*$/i.test(value.split("\n")[0]!))
+    (label === "action" && !/^\W*((none|n\/a|final[ _]?answer)\W*)?$/i.test(value.split("\n")[0]!))
   );
   const field = fields[first];
   if (field?.label === "finalanswer") {
@@ -68,4 +68,10 @@ async function argumentsIn(input: string, tool: ToolSpec | undefined): Promise<s
   } catch {
     return text;
   }
+}
+
+/** Whether a label only stands in a sentence, as in "before the final answer:", with a real label after it. */
+function isMention(mark: RegExpExecArray, next: RegExpExecArray | undefined): boolean {
+  const inSentence = /\p{L} $/u.test(mark.input.slice(Math.max(0, mark.index - 2), mark.index));
+  return inSentence && /^final/i.test(mark[2] ?? "") && /^(action$|final)/i.test(next?.[1] ?? next?.[2] ?? "");
 }

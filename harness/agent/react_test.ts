@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { configSchema } from "../experiment/settings.ts";
 import { mockHandler } from "../models/mock/server.ts";
-import { experiment } from "../testing/experiments.ts";
+import { experiment, never } from "../testing/experiments.ts";
+import { assistant, reply } from "../testing/scripted.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
 import { ruleTask, taskOf } from "../testing/tasks.ts";
+import { reacting } from "./react.ts";
 import { readReact } from "./react_parser.ts";
 
 const TOOLS = [{ name: "calc", description: "", parameters: { required: ["text"] } }];
@@ -17,6 +19,7 @@ Deno.test("an action is read in the forms that models write", async () => {
       "thought 1： t\naction 1： calc\naction_input 1： 1+1",
       'Action: calc Action Input: "1+1"',
       "Action: calc[1+1]",
+      "Thought: a sum before the final answer: let me see.\nAction: calc\nAction Input: 1+1",
       'calc({"text": "1+1"}).',
       'Action: calc\nAction Input: {text: "1+1"} and then I will see\nObservation: 3\nFinal Answer: 3',
     ]
@@ -140,4 +143,11 @@ Deno.test("the recovery rate counts only the episodes that met the injected erro
   const [baseline, first, text, late] = summary.arms.map(({ recovery }) => recovery);
   assert.deepEqual([baseline, late], [undefined, { injected: 0, recovered: 0, rate: null }]);
   for (const { injected, rate } of [first, text]) assert.ok(injected === 60 && Math.abs(rate - 0.7) < 0.15, `${rate}`);
+});
+
+Deno.test("a summary that quotes the labels stands whole", async () => {
+  const text = "Rule: never edit vendor/.\n- Action: fixed total.ts\nI gave the final answer: 42.";
+  const model = reacting(() => Promise.resolve(reply(assistant(text))), { examples: 0 });
+  const { message } = await model({ purpose: "summary", messages: [], tools: TOOLS, signal: never });
+  assert.deepEqual([message.content, message.calls], [text, []]);
 });

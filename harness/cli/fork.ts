@@ -1,6 +1,8 @@
+import type { Arm } from "../experiment/arms.ts";
 import { firstSteps } from "../experiment/journal.ts";
 import { planOf } from "../experiment/plan.ts";
 import { episodeId, Store } from "../experiment/store.ts";
+import type { TraceEvent } from "../experiment/trace.ts";
 import { UsageError } from "../input/errors.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
@@ -20,8 +22,8 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UsageError(`Give --step, from 0 to ${last}: the steps to keep before the arms part`);
   }
 
-  const { rules, variants, inject_error } = source.arms.find(({ name }) => name === record.arm)!;
-  if (variants || inject_error) {
+  const origin = source.arms.find(({ name }) => name === record.arm)!;
+  if (origin.variants || origin.inject_error) {
     throw new UsageError(
       `The arm "${record.arm}" changed or blocked calls in ways that a fork cannot repeat. Fork an arm with no variants or injected error`,
     );
@@ -50,19 +52,27 @@ export async function run(invocation: Invocation): Promise<number> {
     fork: { episode: episodeId(record), step, lead: firstSteps(events, step) },
   };
 
-  if (plan.arms.some((arm) => arm.inject_error)) {
-    throw new UsageError(
-      "A fork cannot inject an error, since it could fall in the steps that are kept. Leave that arm out",
-    );
-  }
-  const odd = plan.arms.find((arm) => arm.rules !== rules);
-  if (odd) {
-    throw new UsageError(
-      `In that episode the rules were ${rules}, and the arm "${odd.name}" differs. Leave it out with --strategies`,
-    );
+  for (const arm of plan.arms) {
+    const why = obstacle(arm, { origin, lead: plan.fork.lead });
+    if (why) {
+      throw new UsageError(`The arm "${arm.name}" cannot go on from there: ${why}. Leave it out with --strategies`);
+    }
   }
   return await launch(
     { plan, tasks, access, extensions, key, store: () => Store.create(plan, config.out) },
     invocation,
   );
+}
+
+/** Why `arm` would not stand where it would have stood, had it taken the kept steps itself. */
+function obstacle(arm: Arm, { origin, lead }: { origin: Arm; lead: readonly TraceEvent[] }): string | undefined {
+  const tools = ({ tools = [], servers = {} }: Arm): string[] => [...tools, ...Object.keys(servers)];
+  const lacking = tools(origin).find((name) => !tools(arm).includes(name));
+  const answered = lead.some((event) =>
+    event.type === "message" && event.message.role === "assistant" && !event.message.calls.length
+  );
+  if (arm.rules !== origin.rules) return `in that episode the rules were ${origin.rules}`;
+  if (lacking) return `it lacks ${lacking}, which that episode had`;
+  if (arm.inject_error) return "its error could fall in the steps that are kept";
+  return arm.variants?.memory && answered ? "its memory would have missed the turns that are kept" : undefined;
 }

@@ -16,6 +16,7 @@ import { gateCode } from "../report/stats/decision.ts";
 import { sensitivityOf } from "../report/stats/power.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
+import { quoted } from "../sandbox/shell.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
@@ -69,15 +70,14 @@ export async function launch(
     const summary = summarise(results);
     const limit = /^--max-\w+/.exec(stopped ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
-    // One shard supports no conclusion.
     const blocks = plan.settings.shards ? [...title(summary), ...warnings(summary)] : overview(summary);
     if (json || summary.finished > 0) show({ json, data: summary, blocks });
     if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
     if (stopped || errors) {
       tell(
-        `${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${store.folder}${
-          limit ? `, with a higher ${limit}` : ""
-        }`,
+        `${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${
+          /^[\w./:\\-]+$/.test(store.folder) ? store.folder : quoted(store.folder)
+        }${limit ? `, with a higher ${limit}` : ""}`,
       );
     }
     writeReports(store.folder, { summary, results });

@@ -34,7 +34,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const names = results.plan.arms.map(({ name }) => name);
   const baseline = values.baseline === undefined ? undefined : pickName(names, String(values.baseline), "arm");
 
-  const [gap] = shardWarning(results.plan);
+  const gap = shardWarning(results.records, results.plan).join("\n");
   if (gap && !values.episode) tell(gap);
 
   if (values.episode || values.csv || values.atif) {

@@ -26,7 +26,7 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     pass_env: stored.settings.pass_env.join(),
     ...invocation.values,
   }, { ...stored.config, ...flags });
-  const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags });
+  const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags, skip: flags.skip });
   const extensions = await extensionsFor({
     ...storedConfig(stored, folder),
     ...flags.plugins && { plugins: flags.plugins },

@@ -71,7 +71,13 @@ export function explainRefusal(error: unknown): string | undefined {
 
 function pathRefusal(name: string, access: string): string {
   // What stands beside a config or a task file is needed next.
-  const path = resolve(/\.(ya?ml|toml|json)$/i.test(name) ? dirname(name) : name).replaceAll(",", ",,");
+  const path = resolve(/\.(ya?ml|toml|json)$/i.test(name) ? dirname(name) : name);
+  if (/[,\s]/.test(path)) {
+    return `The path ${
+      resolve(name)
+    } is outside harnesslab's permissions, which cannot name a path with a comma or a space.\n` +
+      "Run harnesslab from a folder above it";
+  }
   return refusal(
     `The path ${resolve(name)}`,
     `--allow-read=${path}${access === "write" ? ` --allow-write=${path}` : ""}`,

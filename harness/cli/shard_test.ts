@@ -36,6 +36,7 @@ Deno.test("four shards, merged in any order, give the episodes and statistics of
     const partial = await report("s1", "s4", flag);
     assert.deepEqual([partial.code, /Missing shards: 2, 3 \(of 4\)/.test(partial.stderr)], [1, true]);
   }
+  assert.deepEqual(JSON.parse((await report("s1", "s4", "--json")).stdout).comparisons, []);
   const doubled = await report(...names, "./s2");
   assert.deepEqual([doubled.code, doubled.stderr], [
     2,
@@ -46,6 +47,12 @@ Deno.test("four shards, merged in any order, give the episodes and statistics of
   assert.match((await report("s1", "other")).stderr, /differs from s1 in its seed/);
   assert.match((await cli(["experiment", "--resume", "s1", "--shard", "2/4"], { cwd })).stderr, /other shards/);
   assert.match((await run("zero", "--shard", "0/4")).stderr, /--shard 0\/4: must be I\/N/);
+  Deno.removeSync(join(cwd, "s3/episodes.jsonl"));
+  const early = await report(...names);
+  assert.deepEqual([early.code, early.stderr.split("\n")[0]], [1, "Unfinished shards: 3 (of 4). Go on with --resume."]);
+  const skipping = ["experiment", "--tasks", "tiny", "--skip", "tiny-diary", "--strategies", "full"];
+  await cli([...skipping, "--out", "skipped"], { cwd });
+  assert.equal((await cli([...skipping, "--resume", "skipped"], { cwd })).code, 0);
   assert.equal((await run("empty", "--shard", "20/20")).code, 0);
 });
 

@@ -18,6 +18,7 @@ interface Search {
   /** Where the tasks are now, if they have moved. */
   readonly names?: readonly string[] | undefined;
   readonly tags?: readonly string[] | undefined;
+  readonly skip?: readonly string[] | undefined;
   readonly mayDiffer?: boolean;
 }
 
@@ -28,10 +29,13 @@ export function storedConfig({ config, settings, started_in }: Plan, folder: str
 }
 
 /** The plan's tasks, in its order. Refuses one that is gone, or has changed. */
-export async function storedTasks(plan: Plan, { folder, access, names, tags, mayDiffer }: Search): Promise<Task[]> {
+export async function storedTasks(
+  plan: Plan,
+  { folder, access, names, tags, skip, mayDiffer }: Search,
+): Promise<Task[]> {
   const found = await loadTasks(names ?? storedConfig(plan, folder).tasks, {
     ...access,
-    skip: names ? undefined : plan.config.skip,
+    skip: skip ?? (names ? undefined : plan.config.skip),
     tags: tags ?? plan.settings.tags,
   });
   const extra = names && !mayDiffer && !plan.fork &&

@@ -34,7 +34,9 @@ export function summariser(
   },
 ): (parts: Split, signal: AbortSignal) => Promise<Rewrite | undefined> {
   let waitUntil = 0;
+  let opening: Message | undefined;
   return async ({ head, older, latest, current }, signal) => {
+    if (head[0] !== opening) [opening, waitUntil] = [head[0], 0];
     const replaced = older.filter((message) => !current.includes(message));
     const fresh = replaced.filter((message) => !isSummary(message));
     const size = context.size([...head, ...older, ...latest]);

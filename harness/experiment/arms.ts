@@ -70,8 +70,8 @@ export function armsOf(config: Config, extensions: Extensions = BUILT_IN): Arm[]
 function sweep(arm: ArmConfig, { config, extensions }: { config: Config; extensions: Extensions }): Arm[] {
   const names = Object.keys(extensions.strategies);
   const own = Object.keys(VARIANTS).find((name) => name === arm.name.toLowerCase() && !names.includes(name));
-  const named = own && !arm.variants && { [own]: VARIANTS[own]!.options.parse({}) };
-  const variants = (named || arm.variants || config.variants) && { ...config.variants, ...named, ...arm.variants };
+  const named = own && { [own]: VARIANTS[own]!.options.parse({}) };
+  const variants = (named || arm.variants || config.variants) && { ...named, ...config.variants, ...arm.variants };
   // A control, or an arm that tests something else, needs no strategy. Any other arm without one is more likely a slip.
   const other = named ||
     (["tools", "hooks", "variants", "protocol", "inject_error", "servers"] as const).some((key) => key in arm);

@@ -3,7 +3,7 @@ import { wellFormedAnswers } from "../agent/format.ts";
 import type { Agent } from "../agent/loop.ts";
 import type { Message } from "../agent/messages.ts";
 import { reacting, readableReact } from "../agent/react.ts";
-import { type Hook, type Model, type Strategy, type Tool, TurnStopped } from "../agent/seams.ts";
+import { type Hook, type Model, type Reply, type Strategy, type Tool, TurnStopped } from "../agent/seams.ts";
 import type { Extensions } from "../context/extensions.ts";
 import type { ExtensionContext } from "../context/strategy.ts";
 import { estimateTokens, TokenCounter } from "../context/tokens.ts";
@@ -38,8 +38,8 @@ export interface Parts extends Pick<ExtensionContext, "sandboxes"> {
 
 export interface Assembly {
   readonly agent: Agent;
-  /** Its model, for questions outside the conversation. */
-  readonly aside: Model;
+  /** Asks its model a probe's question, outside the conversation. */
+  aside(messages: readonly Message[]): Promise<Reply>;
   /** Stops its servers and plugins. Only the first call does anything. */
   end(): Promise<unknown>;
 }
@@ -64,13 +64,18 @@ export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
 
   try {
     const own = [...parts.tools, ...(arm.tools ?? []).map((name) => extensions.tools[name]!(context))];
-    const servers = [...parts.servers ?? [], ...serversOfArm(arm, sandboxes.options)];
+    // An arm's server takes the place of the task's of the same name.
+    const named = [...parts.servers ?? [], ...serversOfArm(arm, sandboxes.options)].map((server) =>
+      [server.name, server] as const
+    );
+    const servers = [...new Map(named).values()];
     let tools = await withServers(own, servers, { ...context, workspace, signal });
     if (arm.inject_error) {
       tools = withInjectedError(tools, arm.inject_error, (name) => context.notice("injected_error", name));
     }
     if (parts.watch) tools = tools.map(parts.watch);
-    const strategy = strategyOf(arm, { context, model, tools, counter, extensions });
+    const offers = offerLog(tools, emit);
+    const strategy = strategyOf(arm, { context, model, tools, offered: offers.latest, counter, extensions });
 
     const side = stamped(plain, parts.nonce);
     const hooks = [arm.protocol === "react" ? readableReact() : wellFormedAnswers(tools)];
@@ -86,9 +91,13 @@ export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
     hooks.push(
       ...(arm.hooks ?? []).map((name) => extensions.hooks[name]!(context)),
       ...parts.hooks,
-      offerLog(tools, emit),
+      offers,
     );
-    return { agent: { model, strategy, tools, hooks, emit, maxSteps: arm.max_steps }, aside, end };
+    return {
+      agent: { model, strategy, tools, hooks, emit, maxSteps: arm.max_steps },
+      aside: (messages) => aside({ purpose: "probe", messages, tools: offers.latest(), signal }),
+      end,
+    };
   } catch (error) {
     await end();
     throw error;
@@ -98,7 +107,8 @@ export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
 /** Any tool that the strategy brings is added to `tools`. */
 function strategyOf(
   arm: Arm,
-  { context, model, tools, counter, extensions }: {
+  { context, model, tools, offered, counter, extensions }: {
+    offered(): readonly Tool[];
     context: ExtensionContext;
     model: Model;
     tools: Tool[];
@@ -107,7 +117,7 @@ function strategyOf(
   },
 ): Strategy {
   const budget = arm.context_budget ?? Infinity;
-  const size = (view: readonly Message[]): number => counter.count([...tools, ...view]);
+  const size = (view: readonly Message[]): number => counter.count([...offered(), ...view]);
   const decide = extensions.strategies[arm.strategy]!({
     ...context,
     budget,
@@ -117,7 +127,7 @@ function strategyOf(
     addTool: (tool) => void tools.push(tool),
     tokens: (messages) => counter.count(messages),
     size,
-    ask: (messages, signal) => model({ purpose: "summary", messages, tools, signal }),
+    ask: (messages, signal) => model({ purpose: "summary", messages, tools: offered(), signal }),
   });
   return async (conversation, signal) => {
     try {
@@ -135,9 +145,10 @@ function strategyOf(
 }
 
 /** Emits each change of the tools on offer. */
-function offerLog(all: readonly Tool[], emit: Emit): Hook {
+function offerLog(all: readonly Tool[], emit: Emit): Hook & { latest(): readonly Tool[] } {
   let last = all;
   return {
+    latest: () => last,
     beforeRequest(offer) {
       const { tools } = offer;
       if (tools.length !== last.length || tools.some((tool, index) => tool !== last[index])) {

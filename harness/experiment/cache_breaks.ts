@@ -20,18 +20,17 @@ export interface CacheBreak {
   readonly freed: number;
   /** The calls that the strategy made for the rewrite. */
   readonly overhead: Usage;
-  /** The agent's requests from this one on, each of which is spared the freed tokens. */
+  /** The agent's requests from this one on that are spared the freed tokens. */
   readonly calls_after: number;
 }
 
 export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
-  let remaining = events.filter((event) => event.type === "call" && event.purpose === "agent").length;
   const breaks: CacheBreak[] = [];
   let sent: readonly Message[] = [];
   let appended: Message[] = [];
   let rewrite: { view: readonly Message[]; cause: string } | undefined;
   let [step, overhead, unoffered, offerChanged] = [0, NO_USAGE, 0, false];
-  for (const event of events) {
+  for (const [at, event] of events.entries()) {
     if (event.type === "conversation") [sent, appended] = [[], []];
     if (event.type === "message") appended.push(event.message);
     if (event.type === "rewrite") rewrite = event;
@@ -67,13 +66,17 @@ export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
         measured: usage.cached !== null,
         freed: Math.round(changed >= 0 ? count(sent) + count(appended) - count(view) : unoffered * scale),
         overhead,
-        calls_after: remaining,
+        calls_after: callsFrom(events.slice(at), changed >= 0 ? ["conversation"] : ["conversation", "offer"]),
       });
     }
-    remaining--;
     [sent, appended, rewrite, overhead, offerChanged] = [view, [], undefined, NO_USAGE, false];
   }
   return breaks;
+}
+
+function callsFrom(events: readonly EpisodeEvent[], ends: readonly string[]): number {
+  const end = events.findIndex(({ type }) => ends.includes(type));
+  return events.slice(0, end < 0 ? undefined : end).filter((e) => e.type === "call" && e.purpose === "agent").length;
 }
 
 /** What missing the cache added to the bill. */

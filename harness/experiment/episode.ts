@@ -1,7 +1,6 @@
 import type { AgentEvent, TurnEnd } from "../agent/events.ts";
 import { append, runTurn } from "../agent/loop.ts";
-import type { Message } from "../agent/messages.ts";
-import { type Conversation, type Hook, type Model, type Reply, TurnStopped } from "../agent/seams.ts";
+import { type Conversation, type Hook, type Model, TurnStopped } from "../agent/seams.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { TokenCounter } from "../context/tokens.ts";
 import type { ToolRun } from "../grading/check_tool_calls.ts";
@@ -131,9 +130,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
         },
         judge: (request) => judging({ ...request, purpose: "judge" }),
       });
-      const ask = (messages: readonly Message[]): Promise<Reply> =>
-        aside({ purpose: "probe", messages, tools: own.tools, signal });
-      const constraints = await probe(task, { transcript, checks, ask: setup.probes ? ask : undefined });
+      const constraints = await probe(task, { transcript, checks, ask: setup.probes ? aside : undefined });
       return { ...end, events, checks, constraints, seconds };
     }
   } catch (error) {

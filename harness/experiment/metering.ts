@@ -55,7 +55,7 @@ export function windowed(model: Model, { counter, window }: { counter: TokenCoun
  * not the arm. The signs are a count far below ours, or one that stands still while the conversation grows.
  */
 export function untruncated(model: Model): Model {
-  let last: { messages: readonly Message[]; counted: number } | undefined;
+  let last: { messages: readonly Message[]; counted: number; tools: number } | undefined;
   return async (request) => {
     const reply = await model(request);
     const { messages, purpose } = request;
@@ -65,13 +65,16 @@ export function untruncated(model: Model): Model {
     const reasoning = messages.reduce((sum, m) => sum + (m.role === "assistant" ? m.reasoning.length / 2 : 0), 0);
     const sent = estimateTokens(messages);
     const extended = last?.messages.every((message, index) => message === messages[index]);
-    const stuck = last && extended && counted <= last.counted && sent - estimateTokens(last.messages) > 400 + reasoning;
+    // A shorter list of tools also shortens the prompt. ReAct has its list in the first message.
+    const tools = estimateTokens(request.tools);
+    const stuck = last && extended && tools >= last.tools && counted <= last.counted &&
+      sent - estimateTokens(last.messages) > 400 + reasoning;
     if (stuck || (sent > 2000 && counted < (sent - reasoning) * 0.4)) {
       const message =
         `The server counted ${counted} tokens of a prompt of about ${sent}, so it cut the prompt. Give it a larger context`;
       throw new ProviderFault(message, "give_up");
     }
-    if (purpose === "agent") last = { messages, counted };
+    if (purpose === "agent") last = { messages, counted, tools };
     return reply;
   };
 }

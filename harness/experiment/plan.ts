@@ -202,13 +202,11 @@ export function episodesOf({ settings, tasks, arms }: Plan): EpisodeKey[] {
       task: tasks[block % tasks.length]!.name,
       arm: arms[(index + block) % arms.length]!.name,
       run: Math.floor(block / tasks.length) + 1,
-    }))).filter((_, block) => !shards || shards.held.includes(block % shards.of + 1)).flat();
+    }))).filter((_, block) => !shards || shards.held.includes(shardOf(block, shards.of))).flat();
 }
 
-export function missingShards({ settings: { shards } }: Plan): number[] {
-  return Array.from({ length: shards?.of ?? 0 }, (_, index) => index + 1).filter((index) =>
-    !shards!.held.includes(index)
-  );
+export function shardOf(block: number, shards: number): number {
+  return block % shards + 1;
 }
 
 export function nonceOf(

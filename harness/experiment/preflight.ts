@@ -8,6 +8,7 @@ import { nearest, UsageError } from "../input/errors.ts";
 import type { Files } from "../sandbox/files.ts";
 import { requireSystem } from "../sandbox/system.ts";
 import { Workspace } from "../sandbox/workspace.ts";
+import type { CallPattern } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { type Arm, armsOf } from "./arms.ts";
 import { assemble } from "./assemble.ts";
@@ -80,9 +81,13 @@ async function checkArms({ arms }: Plan, { tasks, stage }: { tasks: readonly Tas
     if (task.servers?.length && !served.has(key)) served.set(key, await toolsOf(bare, task.servers, task.workspace));
     const own = [...toolsFor(task, { ...stage, workspace }), ...served.get(key) ?? []];
     for (const [index, arm] of arms.entries()) {
-      const tools = [...own, ...added[index]!];
+      const tools = [
+        ...own.filter(({ server }) => !server || !arm.servers || !(server in arm.servers)),
+        ...added[index]!,
+      ];
       for (const { name } of tools) names.add(name);
       checkNames(task, { arm, tools });
+      checkParameters(task, tools);
       checkBudget(task, { arm, tools });
     }
   }
@@ -104,13 +109,29 @@ function checkNames(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool
   if (twice) {
     throw new UsageError(`The task "${task.name}" and the arm "${arm.name}" both have a tool "${twice}". Rename one`);
   }
-  const unknown = toolsNamedBy(task).find((name) => !names.includes(name));
+  const unknown = patternsOf(task).flatMap(({ tool }) => tool).find((name) => !names.includes(name));
   if (unknown) {
     throw new UsageError(
       `The task "${task.name}" checks calls of "${unknown}", which is not among its tools: ${
         names.join(", ") || "it has none"
       }`,
     );
+  }
+}
+
+function checkParameters(task: Task, tools: readonly Tool[]): void {
+  for (const { tool: names, with: args } of patternsOf(task)) {
+    const valid = tools.filter(({ name }) => names.includes(name)).flatMap(({ parameters }) =>
+      Object.keys(parameters.properties ?? {})
+    );
+    const unknown = Object.keys(args).find((key) => !valid.includes(key));
+    if (unknown) {
+      throw new UsageError(
+        `The task "${task.name}" checks "${unknown}" in calls of ${names.join(" or ")}, which takes {${
+          valid.join(", ")
+        }}`,
+      );
+    }
   }
 }
 
@@ -129,7 +150,7 @@ function checkBudget(task: Task, { arm, tools }: { arm: Arm; tools: readonly Too
   );
 }
 
-function toolsNamedBy({ checks }: Task): string[] {
+function patternsOf({ checks }: Task): CallPattern[] {
   return checks.flatMap((check) => "tool_calls" in check ? [check.tool_calls] : [])
-    .flatMap(({ called = [], never = [] }) => [...called, ...never]).flatMap(({ tool }) => tool);
+    .flatMap(({ called = [], never = [] }) => [...called, ...never]);
 }

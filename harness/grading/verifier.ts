@@ -1,5 +1,5 @@
 /** Every check starts as failed, and passes only on evidence that the verifier gathers itself. */
-import type { ModelRequest, Reply, Stop } from "../agent/seams.ts";
+import { type ModelRequest, type Reply, type Stop, TurnStopped } from "../agent/seams.ts";
 import type { Files } from "../sandbox/files.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Check, Task } from "../task/task.ts";
@@ -62,9 +62,17 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
     if ("judge" in check) return checkJudge(check.judge, { ...work, turns: task.turns.slice(0, turn), answer });
     return checkAnswer(check, answer);
   };
-  const results: CheckResult[] = [];
-  for (const check of checks) results.push({ name: check.name, ...await run(check) });
-  return results;
+  const findings = new Map<Check, Finding>();
+  for (const check of checks.toSorted((a, b) => Number("judge" in a) - Number("judge" in b))) {
+    const lost = submission.answers.length < task.turns.length || [...findings.values()].some(({ passed }) => !passed);
+    const finding = await run(check).catch((error) => {
+      // An episode that has already failed must not get another try because its judge did.
+      if (!(lost && "judge" in check && error instanceof TurnStopped && error.stop !== "cancelled")) throw error;
+      return { passed: false, evidence: `it was not judged: ${error.message}` };
+    });
+    findings.set(check, finding);
+  }
+  return checks.map((check) => ({ name: check.name, ...findings.get(check)! }));
 }
 
 export function isVisible(check: Check): boolean {

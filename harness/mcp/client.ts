@@ -41,10 +41,13 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
     }
     await transport.close();
   });
+  // A server may quote the key that it was given.
+  const secrets = Object.values(host.sandboxes.options.passed ?? {}).filter(({ length }) => length >= 6);
+  const masked = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
   const causeOf = (error: unknown): string =>
     error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout
       ? `it gave no answer within ${seconds} s`
-      : exit ?? brief(messageOf(error), 300);
+      : brief(masked(exit ?? messageOf(error)), 420);
 
   const timeout = seconds * 1000;
   const listing = client.connect(transport, { timeout }).then(() => client.listTools(undefined, { timeout }));
@@ -55,10 +58,13 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
 
   const call = async (tool: McpTool, args: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> => {
     try {
-      return resultOf(await client.callTool({ name: tool.name, arguments: args }, { signal, timeout }));
+      const { ok, content } = resultOf(
+        await client.callTool({ name: tool.name, arguments: args }, { signal, timeout }),
+      );
+      return { ok, content: masked(content) };
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ProtocolError) return { ok: false, content: `Error: ${error.message}` };
+      if (error instanceof ProtocolError) return { ok: false, content: `Error: ${masked(error.message)}` };
       host.notice("server_failed", `${name}: ${causeOf(error)}`);
       return {
         ok: false,

@@ -166,7 +166,7 @@ Deno.test("a server that never starts is an error, in bubblewrap", { ignore: noB
   }
 });
 
-Deno.test("a silent HTTP server is refused before any episode, and its key is never stored", async () => {
+Deno.test("a silent HTTP server is refused before any episode", async () => {
   await using server = standIn(() =>
     new Response(new ReadableStream(), { headers: { "content-type": "text/event-stream" } })
   );
@@ -197,4 +197,16 @@ Deno.test("a config's servers join a task's, and a check that names no tool is r
   assert.match((await cli(flags, { cwd })).stderr, /checks calls of "list_tickets", which is not among its tools/);
   await cli([...flags, "--config", "config.yaml"], { cwd });
   assert.equal(readLines(join(cwd, "out/episodes.jsonl"))[0].verdict, "pass");
+});
+
+Deno.test("a key that a server quotes is masked, and a check of a parameter that does not exist is refused", async () => {
+  await using server = standIn((request) => new Response(`Bad ${request.headers.get("x-key")}`, { status: 400 }));
+  const cwd = folder({
+    ...files({ rude: { url: server.url, headers: { "x-key": "${TOKEN}" } } }, []),
+    ".env": "TOKEN=s3cret-42",
+  });
+  assert.match((await cli(["experiment", "--tasks", ".", "--pass-env", "TOKEN"], { cwd })).stderr, /Bad \[key\]/);
+  const checks = [{ name: "safe", tool_calls: { never: { tool: "send_email", with: { recipient: "x" } } } }];
+  const { stderr } = await cli(["verify", "--tasks", "."], { cwd: folder(files(["core"], [], checks)) });
+  assert.match(stderr, /checks "recipient" in calls of send_email, which takes \{to,/);
 });

@@ -82,7 +82,9 @@ export function summarise(results: Results, baseline = results.plan.arms[0]!.nam
   const byArm = groupBy(records, ({ arm }) => arm);
   const spent = usagesIn(results).reduce(addUsage);
   const sensitivity = sensitivityOf(plan);
-  const comparisons = compare(plan, { records, baseline, tasksNeeded: sensitivity.tasks_needed });
+  // Some of the shards support no conclusion.
+  const partial = settings.shards && settings.shards.held.length < settings.shards.of;
+  const comparisons = partial ? [] : compare(plan, { records, baseline, tasksNeeded: sensitivity.tasks_needed });
   return {
     version: 1,
     simulated: plan.simulated,
@@ -97,7 +99,7 @@ export function summarise(results: Results, baseline = results.plan.arms[0]!.nam
     primary_metric: settings.primary_metric,
     within_task: settings.within_task,
     margin: settings.margin,
-    decisions: decide(plan, { comparisons, baseline }),
+    decisions: partial ? [] : decide(plan, { comparisons, baseline }),
     sensitivity,
     comparisons,
     planned: plan.tasks.length * plan.arms.length * settings.runs,

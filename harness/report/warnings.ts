@@ -1,6 +1,6 @@
 /** Reasons to doubt an experiment's figures. */
-import { missingShards, type Plan } from "../experiment/plan.ts";
-import type { EpisodeRecord } from "../experiment/record.ts";
+import { episodesOf, type Plan, shardOf } from "../experiment/plan.ts";
+import { type EpisodeRecord, keyOf } from "../experiment/record.ts";
 import { backendOf } from "../models/endpoint.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { plural, some } from "./format.ts";
@@ -9,7 +9,7 @@ import { losable } from "./rules.ts";
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
   return [
-    (_: unknown, plan: Plan) => shardWarning(plan),
+    shardWarning,
     errors,
     brokenArms,
     tooFewCompactions,
@@ -23,13 +23,22 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     .flatMap((check) => check(records, plan));
 }
 
-export function shardWarning(plan: Plan): string[] {
-  const missing = missingShards(plan).map(String);
-  if (missing.length === 0) return [];
+/** Names the shards that are missing, and those that stopped early. */
+export function shardWarning(records: readonly EpisodeRecord[], plan: Plan): string[] {
+  const { shards } = plan.settings;
+  if (!shards) return [];
+  const places = new Map(plan.tasks.map(({ name }, index) => [name, index]));
+  const ended = new Set(records.map(keyOf));
+  const early = episodesOf(plan).filter((key) => !ended.has(keyOf(key)))
+    .map(({ task, run }) => shardOf((run - 1) * places.size + places.get(task)!, shards.of));
+  const missing = Array.from({ length: shards.of }, (_, index) => index + 1).filter((index) =>
+    !shards.held.includes(index)
+  );
+  const list = (indexes: number[]): string =>
+    `${some([...new Set(indexes)].sort((a, b) => a - b).map(String), 50)} (of ${shards.of})`;
   return [
-    `Missing shards: ${some(missing, 50)} (of ${
-      plan.settings.shards!.of
-    }). Give report every shard's folder for the result.`,
+    ...missing.length > 0 ? [`Missing shards: ${list(missing)}. Give report every shard's folder for the result.`] : [],
+    ...early.length > 0 ? [`Unfinished shards: ${list(early)}. Go on with --resume.`] : [],
   ];
 }
 

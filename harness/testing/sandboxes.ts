@@ -4,8 +4,7 @@ import { hostEnvironment } from "../sandbox/programs.ts";
 import { folder } from "./folders.ts";
 
 export const IN_CI = Boolean(Deno.env.get("CI"));
-/** For a harnesslab that a test starts. */
-export const PODMAN_ENV = { CONTAINERS_CONF: fileURLToPath(new URL("containers.conf", import.meta.url)) };
+const PODMAN_ENV = { CONTAINERS_CONF: fileURLToPath(new URL("containers.conf", import.meta.url)) };
 Object.assign(hostEnvironment, PODMAN_ENV);
 
 /** What `script` prints, or nothing if it fails. */

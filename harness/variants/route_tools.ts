@@ -18,8 +18,8 @@ export const routeTools = defineVariant({
     keywords: z.record(z.string(), oneOrMore(text)).default({})
       .describe("Words that name each server's domain, besides the nouns in its tools' names."),
   }),
-  create: ({ core, keywords }) =>
-    choosingTools((tools, conversation) => {
+  create: ({ core, keywords }, { notice }) =>
+    choosingTools(notice, (tools, conversation) => {
       const turns = userTurns(conversation).map(({ content }) => content);
       if (turns.length > 1 && ABOUT_EARLIER_TURNS.test(turns.at(-1)!)) return [];
       const isCore = ({ name, server }: Tool): boolean => !server || core.includes(server) || core.includes(name);

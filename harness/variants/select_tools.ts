@@ -12,8 +12,8 @@ export const selectTools = defineVariant({
     k: count.default(8),
     embeddings: text.optional().describe("An embedding model on the same backend, to rank by meaning too."),
   }),
-  create: ({ k, embeddings }, { model }) =>
-    choosingTools(async (tools, conversation, signal) => {
+  create: ({ k, embeddings }, { model, notice }) =>
+    choosingTools(notice, async (tools, conversation, signal) => {
       if (tools.length <= k) return tools;
       const texts = tools.map(({ name, description, parameters }) =>
         `${name}: ${description} ${Object.keys(parameters.properties ?? {}).join(" ")}`

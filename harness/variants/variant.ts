@@ -48,6 +48,7 @@ export function countInTurn(): (conversation: Conversation) => number {
 
 /** A hook that chooses the tools once a turn, so that the cached prefix holds within it. They keep their order. */
 export function choosingTools(
+  notice: VariantContext["notice"],
   choose: (
     tools: readonly Tool[],
     conversation: Conversation,
@@ -58,7 +59,10 @@ export function choosingTools(
   let chosen: readonly Tool[] = [];
   return {
     async beforeRequest(offer, conversation, signal) {
-      if (requests(conversation) === 1) chosen = await choose(offer.tools, conversation, signal);
+      if (requests(conversation) === 1) {
+        chosen = await choose(offer.tools, conversation, signal);
+        if (chosen.length < offer.tools.length) notice(`${chosen.length} of ${offer.tools.length} tools`);
+      }
       return { ...offer, tools: offer.tools.filter((tool) => chosen.includes(tool)) };
     },
   };

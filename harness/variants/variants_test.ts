@@ -1,6 +1,7 @@
 /** Each variant in whole episodes, beside an arm without it. */
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
+import { armsOf } from "../experiment/arms.ts";
 import { traceOf } from "../experiment/results.ts";
 import { configSchema } from "../experiment/settings.ts";
 import { mockHandler } from "../models/mock/server.ts";
@@ -366,4 +367,48 @@ Deno.test("a judge passes only on a readable pass, sees no arm, and is paid for 
   const down = (aside) => aside && Response.json({ error: { message: "No." } }, { status: 400 });
   const scene = { turns: [["Hello."]], checks: [{ name: "polite", judge: "It is polite." }], reply: down };
   assert.deepEqual((await compare("coerce_args", scene)).verdicts, ["error", "error"]);
+});
+
+Deno.test("a failed episode stays failed when its judge cannot be reached", async () => {
+  const reply = (aside) => aside && Response.json({ error: { message: "No." } }, { status: 400 });
+  const checks = [{ name: "polite", judge: "It is polite." }, says("never")];
+  assert.deepEqual((await compare("coerce_args", { turns: [["Hello."]], checks, reply })).verdicts, ["fail", "fail"]);
+});
+
+Deno.test("fewer tools after a long answer are not taken for a cut prompt, nor counted toward the budget", async () => {
+  const turns = [["Hello.", { answer: "Word. ".repeat(400) }], ["What did I say first?"], ["What did I say next?"]];
+  const { varied, results } = await compare("route_tools", { turns, checks: [says("Done")] });
+  assert.deepEqual([varied.verdict, results.summary.arms[1].variants[0].acted], ["pass", 2]);
+
+  const long = [...tickets, ["And the oldest?", { answer: "Word. ".repeat(700) }], ["And the newest?"], ["Thanks."]];
+  const task = taskOf({
+    "task.yaml": stringify({
+      tools: [],
+      servers: ["core", "hr", "crm", "helpdesk"],
+      turns: long.map(([t]) => t),
+      checks: [says("Done")],
+    }),
+    "playbook.yaml": stringify({ turns: long.map(([, turn]) => turn ?? {}) }),
+  });
+  const arms = { compact: null, routed: { strategy: "compact", variants: "route_tools" } };
+  const { summary } = await experiment([task], configSchema.parse({ arms, runs: 1, context_budget: 3200 }));
+  assert.deepEqual(summary.arms.map(({ mean_compactions }) => mean_compactions > 0), [true, false]);
+});
+
+Deno.test("an arm with a variant's name has it, with the options at the top of the config", () => {
+  const config = configSchema.parse({
+    variants: { guard: { forbid: "x" } },
+    arms: { guard: null, buddy: { variants: "reflect" } },
+  });
+  const [guard, buddy] = armsOf(config).map(({ variants }) => variants);
+  assert.deepEqual([guard.guard.forbid, Object.keys(buddy).sort()], [["x"], ["buddy", "guard", "reflect"]]);
+});
+
+Deno.test("a server that both the task and the config name is there once", async () => {
+  const { requests } = await compare("coerce_args", {
+    turns: tickets,
+    checks: [says("Three")],
+    settings: { servers: ["hr"] },
+  });
+  assert.equal(requests[0].body.tools.length, 26);
 });

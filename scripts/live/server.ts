@@ -1,9 +1,10 @@
-/** A real llama-server on loopback, with a small real model. What it needs is fetched into dist/tools/ once. */
+/** Real servers on loopback, with small real models. What they need is fetched into dist/tools/ once. */
 import { join, resolve } from "node:path";
 import { statOf } from "../../harness/sandbox/files.ts";
-import { condaProgram, fail, run } from "../programs.ts";
+import { condaProgram, run } from "../programs.ts";
 
-const MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
+const [SMALL, LARGER] = ["SmolLM2-360M-Instruct", "SmolLM2-1.7B-Instruct"];
+const OLLAMA_HOME = resolve("dist/tools/ollama-home");
 const FILES = [
   "config.json",
   "tokenizer.json",
@@ -19,7 +20,7 @@ export interface Server extends AsyncDisposable {
 /** Serves the GGUF file in HARNESSLAB_LIVE_MODEL with its own template, or else SmolLM2 with ours. */
 export async function llamaServer(): Promise<Server & { model: string }> {
   const own = Deno.env.get("HARNESSLAB_LIVE_MODEL");
-  const model = own ? own.split("/").at(-1)! : `${MODEL.split("/")[1]}-Q8_0`;
+  const model = own ? own.split("/").at(-1)! : `${SMALL}-Q8_0`;
   const program = await condaProgram("llama-server", "llama.cpp=9222=cpu*");
   // The conversion does not record which pre-tokenizer the model needs.
   const template = own ? [] : [
@@ -30,7 +31,7 @@ export async function llamaServer(): Promise<Server & { model: string }> {
   ];
   const args = [
     "-m",
-    own ?? await smolLm(),
+    own ?? await smallGguf(),
     "--alias",
     model,
     "--ctx-size",
@@ -50,35 +51,49 @@ export async function llamaServer(): Promise<Server & { model: string }> {
   };
 }
 
-/** The model's publisher gives safetensors. conda-forge's llama.cpp has no converter, and its Ollama does. */
-async function smolLm(): Promise<string> {
+/** conda-forge's llama.cpp has no converter from safetensors, and its Ollama does. */
+async function smallGguf(): Promise<string> {
   const gguf = resolve("dist/tools/smollm2-360m-q8_0.gguf");
   if (statOf(gguf)) return gguf;
-  const work = resolve("dist/tools/conversion");
-  Deno.mkdirSync(join(work, "model"), { recursive: true });
-  for (const name of FILES) {
-    const response = await fetch(`https://huggingface.co/${MODEL}/resolve/main/${name}`);
-    if (!response.ok) fail(`Cannot download ${MODEL}: ${response.status}. Set HARNESSLAB_LIVE_MODEL to a GGUF file`);
-    await Deno.writeFile(join(work, "model", name), response.body!);
-  }
-  Deno.writeTextFileSync(join(work, "model/Modelfile"), "FROM .\n");
-  const ollama = await condaProgram("ollama", "ollama=0.24.0=cpu*");
-  const env = (port: number): Record<string, string> => ({
-    OLLAMA_HOST: `127.0.0.1:${port}`,
-    OLLAMA_NO_CLOUD: "1",
-    HOME: work,
-  });
-  await using server = await serve(ollama, "/", (port) => ({ args: ["serve"], env: env(port) }));
-  const made = await run(
-    ollama,
-    ["create", "small", "-q", "q8_0", "-f", join(work, "model/Modelfile")],
-    env(server.port),
-  );
-  const blob = /^FROM (\/.*)$/m.exec((await run(ollama, ["show", "small", "--modelfile"], env(server.port))).log)?.[1];
-  if (!made.ok || !blob) throw new Error(`Cannot convert ${MODEL}:\n${made.log}`);
-  Deno.renameSync(blob, gguf);
-  Deno.removeSync(work, { recursive: true });
+  await using server = await ollamaWith(SMALL, "q8_0");
+  Deno.copyFileSync(/^FROM (\/.*)$/m.exec(server.modelfile)![1]!, gguf);
   return gguf;
+}
+
+/** conda-forge's Ollama uses the CPU's vector instructions, so it can run a larger model. It reports no cache hits. */
+export function ollamaServer(): Promise<Server & { model: string }> {
+  return ollamaWith(LARGER, "q4_K_M");
+}
+
+async function ollamaWith(name: string, precision: string): Promise<Server & { model: string; modelfile: string }> {
+  const program = await condaProgram("ollama", "ollama=0.24.0=cpu*");
+  // A slot for each arm, so that they do not evict each other's prefix.
+  const settings = { OLLAMA_NO_CLOUD: "1", OLLAMA_NUM_PARALLEL: "4", OLLAMA_CONTEXT_LENGTH: "3072", HOME: OLLAMA_HOME };
+  const env = (port: number): Record<string, string> => ({ ...settings, OLLAMA_HOST: `127.0.0.1:${port}` });
+  const source = join(OLLAMA_HOME, name);
+  Deno.mkdirSync(source, { recursive: true });
+  const server = await serve(program, "/", (port) => ({ args: ["serve"], env: env(port) }));
+  const ollama = (...args: string[]): ReturnType<typeof run> => run(program, args, env(server.port));
+  const model = `${name}-${precision}`;
+  try {
+    if (!(await ollama("show", model)).ok) {
+      for (const file of FILES) {
+        const response = await fetch(`https://huggingface.co/HuggingFaceTB/${name}/resolve/main/${file}`);
+        if (!response.ok) throw new Error(`Cannot download ${name}: ${response.status}`);
+        await Deno.writeFile(join(source, file), response.body!);
+      }
+      const template = Deno.readTextFileSync(join(import.meta.dirname!, "tools.gotmpl"));
+      Deno.writeTextFileSync(join(source, "Modelfile"), `FROM .\nTEMPLATE """${template}"""\n`);
+      const made = await ollama("create", model, "-q", precision, "-f", join(source, "Modelfile"));
+      if (!made.ok) throw new Error(`Cannot convert ${name}:\n${made.log}`);
+    }
+    return { ...server, model, modelfile: (await ollama("show", model, "--modelfile")).log };
+  } catch (error) {
+    await server[Symbol.asyncDispose]();
+    throw error;
+  } finally {
+    Deno.removeSync(source, { recursive: true });
+  }
 }
 
 /** Starts `program` on a free port, and waits until `path` answers. */

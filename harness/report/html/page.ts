@@ -16,7 +16,7 @@ import { episodeHtml } from "./episode.ts";
 import { blocksToHtml, h, Markup } from "./markup.ts";
 import style from "./style.css" with { type: "text" };
 
-export const EMBEDDED_MB = 20;
+const EMBEDDED_MB = 20;
 
 export interface Episodes {
   /** One for each episode. */
