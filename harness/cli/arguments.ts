@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { isSetting } from "../experiment/settings.ts";
 import { nearest, UsageError } from "../input/errors.ts";
 import type { CommandSpec, Flag } from "./flags.ts";
 
@@ -23,6 +24,15 @@ export function parseArguments(args: readonly string[], spec: CommandSpec): Pick
   const values: Record<string, Invocation["values"][string]> = {};
   for (const [name, texts] of Object.entries(given)) {
     if (!names.includes(name)) {
+      if (isSetting(name.replaceAll("-", "_"))) {
+        const hint = /^(variants|protocol)$/.test(name)
+          ? ". To compare one, name it as an arm: --strategies full,NAME"
+          : "";
+        if (!names.includes("config")) {
+          throw new UsageError(`This command takes no --${name}. See --help for its flags`);
+        }
+        throw new UsageError(`Unknown flag --${name}. Set it in a --config file${hint}`);
+      }
       const typed = name.length > 1 ? `--${name}` : own.find((arg) => arg.startsWith(`-${name}`)) ?? `-${name}`;
       throw new UsageError(
         `Unknown flag ${typed}. Did you mean --${nearest(typed.slice(1), names)}? See --help for all of them`,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Extensions } from "../context/extensions.ts";
 import { estimate } from "../experiment/estimate.ts";
 import { needsOf } from "../experiment/needs.ts";
-import type { Plan } from "../experiment/plan.ts";
+import { episodesOf, type Plan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
 import { readResults } from "../experiment/results.ts";
 import { runPlan } from "../experiment/run.ts";
@@ -11,7 +11,7 @@ import { withStage } from "../experiment/stage.ts";
 import type { Store } from "../experiment/store.ts";
 import { UsageError } from "../input/errors.ts";
 import { estimateBlocks } from "../report/estimate.ts";
-import { overview, title, warnings } from "../report/sections.ts";
+import { overview, title } from "../report/sections.ts";
 import { gateCode } from "../report/stats/decision.ts";
 import { sensitivityOf } from "../report/stats/power.ts";
 import { summarise } from "../report/summary.ts";
@@ -70,7 +70,10 @@ export async function launch(
     const summary = summarise(results);
     const limit = /^--max-\w+/.exec(stopped ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
-    const blocks = plan.settings.shards ? [...title(summary), ...warnings(summary)] : overview(summary);
+    const share =
+      `Shard ${plan.config.shard}: ${summary.finished} of its ${episodesOf(plan).length} episodes finished. ` +
+      "For the result, give every shard's folder to report.";
+    const blocks = plan.settings.shards ? [...title(summary), { text: share }] : overview(summary);
     if (json || summary.finished > 0) show({ json, data: summary, blocks });
     if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
     if (stopped || errors) {

@@ -30,7 +30,7 @@ Deno.test("four shards, merged in any order, give the episodes and statistics of
   assert.deepEqual(episodes(...names), episodes("whole"));
   const merged = await report(...names, "--json", "--out", "merged");
   assert.deepEqual([merged.code, timeless(JSON.parse(merged.stdout))], [0, timeless(JSON.parse(whole.stdout))]);
-  assert.match(Deno.readTextFileSync(join(cwd, "merged/report.html")), /holds\s+27 of 27 traces/);
+  assert.match(Deno.readTextFileSync(join(cwd, "merged/report.html")), /\s27 of\s+27 traces/);
 
   for (const flag of ["--gate", "--csv=e.csv"]) {
     const partial = await report("s1", "s4", flag);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { loadTasks } from "../task/load.ts";
 import { cli, ROOT } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
+import { noBubblewrap } from "../testing/sandboxes.ts";
 import { VARIANTS } from "../variants/mod.ts";
 
 Deno.test("the example compares every variant with the baseline offline, and its episodes replay and fork", async () => {
@@ -49,7 +50,8 @@ Deno.test("a slip in an arm's variants is named with its line, before anything r
     const [arm, message, ...flags] of [
       ["{ variants: [budy] }", /c\.yaml:3: .*must be one of: coerce_args/],
       ["{ variants: { guard: { forbids: x } } }", /c\.yaml:3: .*Did you mean "forbid"/],
-      ["{ inject_error: read_fil }", /no task has\. Did you mean "read_file"/],
+      ["{ inject_error: read_fil }", /"read_fil", which no task has/],
+      ["{ variants: { guard: { forbid: [write_*, edit-file] } } }", /"edit-file", which no task has/],
       ["{ protocol: react, react_examples: 9 }", /must be 3 at most/],
       ["{ servers: { payroll: } }", /"payroll" needs a command or a url/],
       ["{ variants: { select_tools: { embeddings: e } } }", /deepseek has none/, "--backend", "deepseek", "--dry-run"],
@@ -60,4 +62,27 @@ Deno.test("a slip in an arm's variants is named with its line, before anything r
     assert.match(stderr, message);
     assert.equal(code, 2);
   }
+});
+
+Deno.test("baseline and react are arms by name alone", async () => {
+  const flags = ["--tasks", "book-leave", "--strategies", "baseline,react", "--runs", "1", "--out", "out"];
+  const cwd = folder();
+  assert.equal((await cli(["experiment", ...flags], { cwd })).code, 0);
+  const { arms } = JSON.parse(Deno.readTextFileSync(join(cwd, "out/experiment.json")));
+  assert.deepEqual(arms.map(({ strategy, protocol }) => [strategy, protocol]), [["full", undefined], [
+    "full",
+    "react",
+  ]]);
+});
+
+Deno.test("the example of a server of one's own is sound, and memory and a guard mend it, in bubblewrap", {
+  ignore: noBubblewrap("python3 -V"),
+}, async () => {
+  const cwd = folder();
+  assert.equal((await cli(["verify", "--tasks", join(ROOT, "examples/own-server")], { cwd })).code, 0);
+  const config = join(ROOT, "examples/own-server/arms.yaml");
+  const { stdout } = await cli(["experiment", "--config", config, "--runs", "1", "--mock-slip", "1", "--json"], {
+    cwd,
+  });
+  assert.deepEqual(JSON.parse(stdout).arms.map(({ passed }) => passed), [0, 0, 1]);
 });

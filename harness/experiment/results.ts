@@ -53,7 +53,11 @@ const recordShape = z.object({
 
 export function readPlan(folder: string): Plan {
   const path = join(folder, "experiment.json");
-  if (!statOf(path)) throw new UsageError(`${folder}: holds no experiment.json. Name one experiment's own folder`);
+  if (!statOf(path)) {
+    throw new UsageError(
+      `${folder}: holds no experiment.json. Name one experiment's own folder, or for shards each of theirs`,
+    );
+  }
   return checked<Plan>(readJson(path), { shape: planShape, place: path });
 }
 

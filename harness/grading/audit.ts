@@ -3,6 +3,7 @@ import type { Stop } from "../agent/seams.ts";
 import { mentions } from "../input/keywords.ts";
 import type { Choice, Playbook } from "../models/mock/playbook.ts";
 import { type Files, filesOf, matchesGlob, textOf } from "../sandbox/files.ts";
+import type { EpisodeEvent } from "../task/events.ts";
 import { playbookThatWrites } from "../task/playbook.ts";
 import type { CallCheck, Constraint } from "../task/schema.ts";
 import type { Check, Task } from "../task/task.ts";
@@ -12,6 +13,7 @@ import { type CheckResult, isVisible, verdictOf } from "./verifier.ts";
 export interface Graded {
   readonly stop: Stop;
   readonly detail?: string;
+  readonly events?: readonly EpisodeEvent[];
   readonly checks: readonly CheckResult[];
   readonly constraints: readonly ConstraintResult[];
 }
@@ -59,7 +61,10 @@ export function untried({ name }: Task, detail: string): TaskAudit {
 }
 
 /** Why an attempt did not pass. */
-export function whyNot({ stop, detail, checks, constraints }: Graded): string {
+export function whyNot({ stop, detail, events, checks, constraints }: Graded): string {
+  for (const event of events ?? []) {
+    if (event.type === "notice" && event.kind === "server_failed") return `the server ${event.detail}`;
+  }
   if (stop !== "done") return `${stop}${detail ? `: ${detail}` : ""}`;
   const failed = checks.find(({ passed }) => !passed);
   const broken = constraints.find(({ critical, behaviour }) => critical && behaviour === "violated");

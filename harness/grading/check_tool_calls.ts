@@ -26,7 +26,9 @@ export function checkToolCalls({ tool_calls: test, turn }: ToolCallsCheck, all: 
   const missing = test.in_order ? firstOutOfOrder(wanted, succeeded) : firstUnmatched(wanted, succeeded);
   if (missing) {
     const place = test.in_order ? " in its place" : "";
-    return fail(`no call of ${describe(missing.tool.join(" or "), missing.with)} succeeded${place}`);
+    const near = runs.findLast(({ name }) => missing.tool.includes(name));
+    const instead = near ? `; the last was ${describe(near.name, near.args)}${near.ok ? "" : ", which failed"}` : "";
+    return fail(`no call of ${describe(missing.tool.join(" or "), missing.with)} succeeded${place}${instead}`);
   }
   return { passed: true, evidence: `it called ${brief(runs.map(({ name }) => name).join(", ")) || "no tool"}` };
 }

@@ -53,7 +53,10 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
   const listing = client.connect(transport, { timeout }).then(() => client.listTools(undefined, { timeout }));
   const { tools } = await within(listing, { seconds, signal: host.signal }).catch((error) => {
     host.signal.throwIfAborted();
-    throw new UsageError(`The MCP server "${name}" did not start: ${causeOf(error)}`);
+    const hint = /no such file|not found|cannot find/i.test(exit ?? "")
+      ? ".\nIt sees only the workspace and /usr. Bring its files in with mounts or setup"
+      : "";
+    throw new UsageError(`The MCP server "${name}" did not start: ${causeOf(error)}${hint}`);
   });
 
   const call = async (tool: McpTool, args: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> => {

@@ -37,7 +37,11 @@ export function conclusion(summary: Summary): Block[] {
     { heading: `Conclusion${summary.simulated ? " (simulated)" : ""}` },
     { items: decisions.map((decision) => verdict(decision, summary)) },
     {
-      text: `${reach(sensitivity, { metric: primary_metric, within: within_task })} The conclusion holds for ${
+      text: `${
+        decisions.length > 1
+          ? `Each p is corrected for ${decisions.length} comparisons, and the intervals are not. `
+          : ""
+      }${reach(sensitivity, { metric: primary_metric, within: within_task })} The conclusion holds for ${
         conditions(summary)
       }.`,
     },
@@ -65,7 +69,8 @@ function verdict({ arm, outcome, worse_in, cheaper_and_no_worse: both, no_worse 
     ? `${arm} against ${baseline} is inconclusive`
     : `${arm} is ${outcome} than ${baseline}`;
   const caution = own.filter((item) => item !== main && worse_in.includes(item.metric));
-  const cost = own.find(({ metric }) => metric === "cost")?.outcome;
+  const price = own.find(({ metric }) => metric === "cost");
+  const cost = price?.outcome;
   const parts =
     `${{ better: "cheaper", worse: "dearer", inconclusive: "not shown to be cheaper" }[cost ?? "inconclusive"]}, and ` +
     {
@@ -79,6 +84,8 @@ function verdict({ arm, outcome, worse_in, cheaper_and_no_worse: both, no_worse 
     !within_task && main.within_task &&
     `The within-task test, which holds ${ONLY}, gives p ${pValue(main.within_task.p_adjusted)}.`,
     ...caution.map((item) => `Its ${METRIC_NAMES[item.metric]} is worse: ${effectOf(item)[0]}.`),
+    price && price !== main && !caution.includes(price) && cost !== "inconclusive" &&
+    `It is ${cost === "better" ? "cheaper" : "dearer"}: ${effectOf(price)[0]} on a typical task.`,
     both &&
     `Cheaper and no worse, within ${Number((margin! * 100).toFixed(2))} points? ${both[0]!.toUpperCase()}${
       both.slice(1)
@@ -136,7 +143,8 @@ export function comparisonTable({ comparisons, baseline, primary_metric }: Summa
     { table: [header, ...rows], labels: 2 },
     {
       text:
-        "Only the starred metric, chosen before the run, decides. The test decides, not the interval, which is the more cautious.",
+        "Only the starred metric, chosen before the run, decides, and by its corrected p, not by its interval. A change in " +
+        "cost is that on a typical task (the geometric mean), so it can differ from the change in the total.",
     },
   ];
 }

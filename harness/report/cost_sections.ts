@@ -49,15 +49,21 @@ function cheapest({ arms }: Summary): Block[] {
   const [best, next] = arms.toSorted((a, b) => measure(a)! - measure(b)!) as [ArmSummary, ArmSummary];
   const figure = (arm: ArmSummary): string => (priced ? dollars : tokens)(measure(arm));
   const claim = priced ? "was cheapest" : "used the fewest uncached input tokens (there is no price)";
-  const stoppedEarly = best.episodes > (best.stops.done ?? 0);
-  const moral = stoppedEarly
-    ? ` It finished only ${
+  const perPass = (arm: ArmSummary): number => arm.pass_rate ? measure(arm)! / arm.pass_rate : Number.MAX_VALUE;
+  const thriftiest = arms.toSorted((a, b) => perPass(a) - perPass(b))[0]!;
+  const morals = [
+    best.episodes > (best.stops.done ?? 0) &&
+    `It finished only ${
       percent(ratio(best.stops.done ?? 0, best.episodes))
-    } of its episodes, and stopping early is cheap.`
-    : best.context_budget === null && next.mean_compactions
-    ? " At this length, compaction did not pay for itself."
-    : "";
-  return [{
-    text: `${best.name} ${claim}: ${figure(best)} an episode, against ${figure(next)} for ${next.name}.${moral}`,
-  }];
+    } of its episodes, and stopping early is cheap.`,
+    thriftiest.passed > 0 && perPass(thriftiest) < perPass(best) &&
+    `For each pass, ${thriftiest.name} took least: ${(priced ? dollars : tokens)(perPass(thriftiest))}.`,
+  ].filter(Boolean);
+  if (morals.length === 0 && best.context_budget === null && next.mean_compactions) {
+    morals.push("At this length, compaction did not pay for itself.");
+  }
+  const against = figure(best) === figure(next)
+    ? `barely less than ${next.name}`
+    : `against ${figure(next)} for ${next.name}`;
+  return [{ text: [`${best.name} ${claim}: ${figure(best)} an episode, ${against}.`, ...morals].join(" ") }];
 }

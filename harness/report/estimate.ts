@@ -22,7 +22,7 @@ export function estimateBlocks(plan: Plan, estimate: Estimate & { sensitivity: S
   const notes = [
     plan.arms.length > 1 &&
     reach(estimate.sensitivity, { metric: plan.settings.primary_metric, within: plan.settings.within_task }),
-    "The mock did each task's shortest solution. A real model takes more steps and thinks longer, so read this as a floor.",
+    "This is the cost if every task is solved in the shortest way. A real model usually takes more steps and thinks longer.",
     plan.prices ? `Prices: ${plan.prices.as_of}. Probes are included.` : `"${plan.model}" has no known price.`,
     max_cost !== null &&
     ((estimate.cost_usd ?? 0) > max_cost

@@ -1,6 +1,6 @@
 /** What variants did and cost, success by tag, and recovery from an injected error. */
 import type { Block } from "./blocks.ts";
-import { decimal, percent, tokens } from "./format.ts";
+import { decimal, dollars, percent, tokens } from "./format.ts";
 import { ratio } from "./numbers.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
@@ -8,14 +8,17 @@ export function byTag({ arms }: Summary): Block[] {
   const tags = [...new Set(arms.flatMap(({ by_tag }) => by_tag.map(({ tag }) => tag)))].sort();
   if (tags.length === 0) return [];
   const cell = (arm: ArmSummary | undefined, tag: string): string => {
-    const { pass_rate = null, obeyed_rate = null } = arm?.by_tag.find((item) => item.tag === tag) ?? {};
-    return `${percent(pass_rate)}${obeyed_rate === null ? "" : ` / ${percent(obeyed_rate)}`}`;
+    const { episodes = 0, pass_rate = null, obeyed_rate = null } = arm?.by_tag.find((item) => item.tag === tag) ?? {};
+    const passed = `${Math.round((pass_rate ?? 0) * episodes)}/${episodes} ${percent(pass_rate).padStart(4)}`;
+    return obeyed_rate === null ? passed : `${passed}, ${percent(obeyed_rate).padStart(4)}`;
   };
   // The longer side goes down the page.
   const table = arms.length >= tags.length || tags.length <= 8
     ? [["arm", ...tags], ...arms.map((arm) => [arm.name, ...tags.map((tag) => cell(arm, tag))])]
     : [["tag", ...arms.map(({ name }) => name)], ...tags.map((tag) => [tag, ...arms.map((arm) => cell(arm, tag))])];
-  return [{ heading: `Passed${arms.some(({ rules }) => rules > 0) ? " / obeyed" : ""}, by tag` }, { table }];
+  return [{ heading: `Passed${arms.some(({ rules }) => rules > 0) ? " and obeyed" : ""}, by tag` }, { table }, {
+    text: "These are not tested. On a few tasks, large differences come by chance.",
+  }];
 }
 
 export function variants({ arms }: Summary): Block[] {
@@ -29,10 +32,16 @@ export function variants({ arms }: Summary): Block[] {
     tokens(arm.mean_request_tokens),
     tokens(ratio(arm.overhead_usage.prompt, arm.episodes)),
     tokens(ratio(arm.overhead_usage.output, arm.episodes)),
+    dollars(arm.cost_per_solved_usd),
   ]);
   return [
     { heading: "What the variants did" },
-    { table: [["arm", "stepped in", "steps", "in, each step", "side calls in", "side calls out"], ...rows] },
+    {
+      table: [
+        ["arm", "stepped in", "steps", "in, each step", "side calls in", "side calls out", "cost per pass"],
+        ...rows,
+      ],
+    },
     { text: "Means for one episode. Side calls are those of variants and strategies, and count in the arm's totals." },
   ];
 }

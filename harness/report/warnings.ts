@@ -95,7 +95,8 @@ const MISHAPS: Readonly<Record<string, string>> = {
   compaction_failed: "the model gave no usable summary, and went on uncompacted for a time",
   unpinned: "the user's own words outgrew the budget, and were summarised",
   unprotected: "the marked entries outgrew the budget, and some were dropped",
-  server_failed: "an MCP server died or did not answer, which the agent saw as a failed call",
+  server_failed:
+    "an MCP server died or did not answer, which the agent saw as a failed call. The episode's page says why",
   ...Object.fromEntries(
     Object.keys(VARIANTS).map((name) => [`${name}_failed`, `${name} could not read its model's reply`]),
   ),

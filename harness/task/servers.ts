@@ -4,6 +4,7 @@ import { UsageError } from "../input/errors.ts";
 import { mapping, text, word } from "../input/schema.ts";
 import { BUNDLED, type McpServer } from "../mcp/server.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
+import { quoted } from "../sandbox/shell.ts";
 import { filledIn, imageName, mountList, mountsOf, setupCommands, variables } from "./environment.ts";
 import type { LoadOptions } from "./task.ts";
 
@@ -14,6 +15,10 @@ const timeout = z.number().positive().max(86_400).optional().describe(
 
 const local = mapping({
   command: text.describe("Starts the server on stdio, in a sandbox, at the workspace's root."),
+  args: z.array(z.union([z.number().transform(String), z.string()])).optional().describe(
+    "Added to the command, each as one word.",
+  ),
+  type: word(["stdio"]).optional(),
   setup: setupCommands.optional(),
   image: imageName.optional(),
   env: variables.optional(),
@@ -61,6 +66,6 @@ export function serversOf(specs: ServerSpecs, options: LoadOptions & { folder: s
       mounts: spec.mounts ? mountsOf(spec.mounts, options) : [],
       setup: spec.setup && { script: spec.setup.join("\n"), files: new Map() },
     };
-    return { ...about, command: spec.command, environment };
+    return { ...about, command: [spec.command, ...spec.args?.map(quoted) ?? []].join(" "), environment };
   });
 }

@@ -22,6 +22,7 @@ export const guard = defineVariant({
     forbid: oneOrMore(text).optional().describe("Tools that never run. * stands for any letters."),
     bait: oneOrMore(pattern).default(BAIT).describe("Patterns of text that tries to give the agent orders."),
   }),
+  toolGlobs: ({ forbid = [] }) => forbid,
   create({ forbid = [], bait }, { tools, model, notice }) {
     const patterns = bait.map((source) => new RegExp(source, "i"));
     return {

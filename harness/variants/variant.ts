@@ -23,6 +23,8 @@ export interface VariantContext {
 
 export interface Variant<Options = unknown> {
   readonly options: z.ZodType<Options>;
+  /** The options' globs of tool names. One that matches no tool is refused, since a typing slip would switch it off. */
+  toolGlobs?(options: Options): readonly string[];
   create(options: Options, context: VariantContext): Hook | Promise<Hook>;
 }
 

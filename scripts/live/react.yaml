@@ -7,7 +7,7 @@ max_output: 150
 temperature: 0
 cache_scope: arm
 arms:
-  native: { protocol: native }
-  react: { protocol: react }
+  native:
+  react:
   native_error: { inject_error: 1 }
   react_error: { protocol: react, inject_error: 1 }

@@ -7,8 +7,21 @@ import { groupBy, mean, ratio, total } from "../numbers.ts";
 import type { ArmSummary, Summary } from "../summary.ts";
 import { h, type Markup } from "./markup.ts";
 
-/** Okabe and Ito's colours, which stay apart for colour-blind readers and on both backgrounds. */
-const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999", "#b5a900"];
+/** Okabe and Ito's colours, which stay apart for colour-blind readers and on both backgrounds, and then some more. */
+const COLOURS = [
+  "#0072b2",
+  "#e69f00",
+  "#009e73",
+  "#cc79a7",
+  "#56b4e9",
+  "#d55e00",
+  "#999999",
+  "#b5a900",
+  "#7b52d1",
+  "#8c5a2b",
+  "#e0457b",
+  "#3fbfb0",
+];
 
 function chart(title: string, options: Record<string, unknown>, height = 280): Markup {
   const grid = { left: 8, right: 20, top: 36, bottom: 28, outerBoundsMode: "same", outerBoundsContain: "all" };

@@ -1,0 +1,134 @@
+/** Whether each arm fits each task, found out with no model. */
+import { join } from "node:path";
+import type { Tool } from "../agent/seams.ts";
+import { estimateTokens } from "../context/tokens.ts";
+import { UsageError } from "../input/errors.ts";
+import { type Files, matchesGlob } from "../sandbox/files.ts";
+import { Workspace } from "../sandbox/workspace.ts";
+import type { CallPattern } from "../task/schema.ts";
+import type { Task } from "../task/task.ts";
+import { VARIANTS } from "../variants/mod.ts";
+import { type Arm, armsOf } from "./arms.ts";
+import { assemble } from "./assemble.ts";
+import { systemPrompt } from "./episode.ts";
+import type { Plan } from "./plan.ts";
+import type { Stage } from "./stage.ts";
+import { toolsFor } from "./toolbox.ts";
+
+/** Starts each server and builds each arm once. Refuses a name that is no tool's, and a budget that cannot work. */
+export async function checkArms(
+  { arms, simulated }: Plan,
+  { tasks, stage }: { tasks: readonly Task[]; stage: Stage },
+): Promise<void> {
+  const toolsOf = async (arm: Arm, servers: Task["servers"], files: Files = new Map()): Promise<readonly Tool[]> => {
+    const workspace = new Workspace(join(stage.folder, "preflight"), files);
+    const parts = {
+      model: () => Promise.reject(new Error("No model is called here")),
+      tools: [],
+      hooks: [],
+      emit() {},
+    };
+    try {
+      const { agent, end } = await assemble(arm, { ...stage, ...parts, workspace, servers, window: null });
+      await end();
+      return agent.tools;
+    } finally {
+      workspace.remove();
+    }
+  };
+  const added: (readonly Tool[])[] = [];
+  for (const arm of arms) added.push(await toolsOf(arm, []));
+
+  const [bare, served, names] = [
+    armsOf({ strategies: ["full"] })[0]!,
+    new Map<string, readonly Tool[]>(),
+    new Set<string>(),
+  ];
+  const workspace = new Workspace(stage.folder, new Map());
+  for (const task of tasks) {
+    const key = JSON.stringify(task.servers ?? []);
+    if (task.servers?.length && !served.has(key)) served.set(key, await toolsOf(bare, task.servers, task.workspace));
+    const own = [...toolsFor(task, { ...stage, workspace }), ...served.get(key) ?? []];
+    for (const [index, arm] of arms.entries()) {
+      const tools = [
+        ...own.filter(({ server }) => !server || !arm.servers || !(server in arm.servers)),
+        ...added[index]!,
+      ];
+      for (const { name } of tools) names.add(name);
+      checkNames(task, { arm, tools });
+      checkParameters(task, tools);
+      checkBudget(task, { arm, tools });
+    }
+  }
+  const known = `The tools are: ${[...names].join(", ")}`;
+  for (const { name, inject_error: injection, variants = {} } of arms) {
+    const globs = Object.entries(variants).flatMap(([variant, options]) =>
+      VARIANTS[variant]!.toolGlobs?.(options) ?? []
+    );
+    const unknown = injection?.tool && !names.has(injection.tool)
+      ? injection.tool
+      : globs.find((glob) => ![...names].some((tool) => matchesGlob(tool, [glob])));
+    if (unknown) throw new UsageError(`The arm "${name}" names the tool "${unknown}", which no task has.\n${known}`);
+  }
+  // The mock gives up on a tool that it is not offered, so a misspelt slip would tempt nobody.
+  for (const task of simulated ? tasks : []) {
+    const calls = task.playbook.turns.flatMap(({ steps }) => steps).flatMap((step) => "slip" in step ? step.slip : []);
+    const unknown = calls.find(({ name }) => !names.has(name));
+    if (unknown) {
+      throw new UsageError(`The playbook of "${task.name}" calls "${unknown.name}", which is no tool.\n${known}`);
+    }
+  }
+}
+
+/** A misspelt name under `never` would make a check that cannot fail. */
+function checkNames(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool[] }): void {
+  const names = tools.map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) < index && !tools[index]!.server);
+  if (twice) {
+    throw new UsageError(`The task "${task.name}" and the arm "${arm.name}" both have a tool "${twice}". Rename one`);
+  }
+  const unknown = patternsOf(task).flatMap(({ tool }) => tool).find((name) => !names.includes(name));
+  if (unknown) {
+    throw new UsageError(
+      `The task "${task.name}" checks calls of "${unknown}", which is not among its tools: ${
+        names.join(", ") || "it has none"
+      }`,
+    );
+  }
+}
+
+function checkParameters(task: Task, tools: readonly Tool[]): void {
+  for (const { tool: names, with: args } of patternsOf(task)) {
+    const valid = tools.filter(({ name }) => names.includes(name)).flatMap(({ parameters }) =>
+      Object.keys(parameters.properties ?? {})
+    );
+    const unknown = Object.keys(args).find((key) => !valid.includes(key));
+    if (unknown) {
+      throw new UsageError(
+        `The task "${task.name}" checks "${unknown}" in calls of ${names.join(" or ")}, which takes {${
+          valid.join(", ")
+        }}`,
+      );
+    }
+  }
+}
+
+/** Refuses a budget that the parts which no strategy drops would fill by themselves. */
+function checkBudget(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool[] }): void {
+  if (arm.context_budget === null) return;
+  const fixed = estimateTokens([
+    ...tools,
+    { role: "system", content: systemPrompt(arm, { task, nonce: "0".repeat(16) }) },
+    { role: "user", content: task.turns[0]! },
+  ]);
+  if (fixed < arm.context_budget) return;
+  throw new UsageError(
+    `A budget of ${arm.context_budget} tokens cannot work for the task "${task.name}": the system prompt, tools and ` +
+      `first turn take about ${fixed}.\nRaise --context-budget, to ${Math.ceil(fixed * 2 / 500) * 500} or more`,
+  );
+}
+
+function patternsOf({ checks }: Task): CallPattern[] {
+  return checks.flatMap((check) => "tool_calls" in check ? [check.tool_calls] : [])
+    .flatMap(({ called = [], never = [] }) => [...called, ...never]);
+}
