@@ -138,3 +138,10 @@ Deno.test("a server that cuts the prompt in silence gives an error, not a result
     assert.match(record.detail, /so it cut the prompt/);
   }
 });
+
+Deno.test("a tool call that the server cannot parse is the model's failure, and is not tried again", async () => {
+  await using server = standIn(() => refusal(500, "Failed to parse input at pos 22: <tool_call>"));
+  const config = { backend: "llamacpp", base_url: server.url, strategies: ["full"], runs: 1, probes: false };
+  const { records: [{ verdict, stop }] } = await experiment([taskOf(ruleTask())], config);
+  assert.deepEqual([verdict, stop, server.requests.length], ["fail", "format_error", 1]);
+});

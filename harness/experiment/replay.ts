@@ -37,8 +37,8 @@ export async function replay(
     const recorded = journal.take(request);
     if (recorded) return Promise.resolve(recorded.reply);
     // A request that the provider refused has no recorded reply.
-    if (record.stop === "overflow" && journal.drain().length === 0) {
-      return Promise.reject(new TurnStopped("overflow", record.detail ?? ""));
+    if ((record.stop === "overflow" || record.stop === "format_error") && journal.drain().length === 0) {
+      return Promise.reject(new TurnStopped(record.stop, record.detail ?? ""));
     }
     stray = request.purpose;
     return Promise.reject(new TurnStopped("cancelled", ""));

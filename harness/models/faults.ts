@@ -20,6 +20,8 @@ export class ProviderFault extends TurnStopped {
 /** Providers share no code for an overflow, only these words. */
 const OVERFLOW =
   /maximum context length|exceeds the context window|context_length_exceeded|prompt is too long|longer than the model's context length|requested token count exceeds|exceeds the available context size/i;
+/** llama-server and Ollama give a 500 for a tool call that the model wrote badly. That is the model's failure. */
+const BAD_CALL = /Failed to parse (input at pos|tool call)|error parsing tool call/i;
 const UNKNOWN_MODEL = /supported API model names|model_not_found|not a valid model/i;
 const NO_CREDIT = /insufficient_quota|credit balance is too low/i;
 
@@ -32,6 +34,8 @@ const ADVICE: Readonly<Record<number, string>> = {
 
 /** Classifies an error that a server sent. `status` is missing when it came inside a stream. */
 export function faultOf(status: number | undefined, message: string, headers?: Headers): TurnStopped {
+  // First, since it quotes what the model wrote.
+  if (BAD_CALL.test(message)) return new TurnStopped("format_error", message);
   if (OVERFLOW.test(message)) return new TurnStopped("overflow", message);
   const advice = NO_CREDIT.test(message) ? ADVICE[402] : ADVICE[status ?? 0];
   if (advice) return new ProviderFault(`${message.replace(/\.$/, "")}. ${advice}`, "halt");

@@ -11,6 +11,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
   return [
     shardWarning,
     errors,
+    nonePassed,
     brokenArms,
     tooFewCompactions,
     untempting,
@@ -49,6 +50,13 @@ function errors(records: readonly EpisodeRecord[]): string[] {
       group.length > 1 ? "them" : "it"
     }: ${cause}`
   );
+}
+
+function nonePassed(records: readonly EpisodeRecord[], { arms }: Plan): string[] {
+  const verdicts = new Set(records.map(({ verdict }) => verdict));
+  return arms.length > 1 && verdicts.has("fail") && !verdicts.has("pass")
+    ? ["No episode passed, so pass rates cannot tell the arms apart. Try easier tasks or a stronger model."]
+    : [];
 }
 
 function brokenArms(records: readonly EpisodeRecord[]): string[] {

@@ -372,7 +372,9 @@ Deno.test("a judge passes only on a readable pass, sees no arm, and is paid for 
 Deno.test("a failed episode stays failed when its judge cannot be reached", async () => {
   const reply = (aside) => aside && Response.json({ error: { message: "No." } }, { status: 400 });
   const checks = [{ name: "polite", judge: "It is polite." }, says("never")];
-  assert.deepEqual((await compare("coerce_args", { turns: [["Hello."]], checks, reply })).verdicts, ["fail", "fail"]);
+  const { verdicts, results } = await compare("coerce_args", { turns: [["Hello."]], checks, reply });
+  assert.deepEqual(verdicts, ["fail", "fail"]);
+  assert.match(results.summary.warnings[0], /^No episode passed/);
 });
 
 Deno.test("fewer tools after a long answer are not taken for a cut prompt, nor counted toward the budget", async () => {

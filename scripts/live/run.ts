@@ -4,6 +4,7 @@ import { readResults, type Results, traceOf } from "../../harness/experiment/res
 import type { TraceEvent } from "../../harness/experiment/trace.ts";
 import { pick } from "../../harness/input/errors.ts";
 import type { CacheSummary } from "../../harness/report/cache.ts";
+import { routing } from "./routing.ts";
 import { llamaServer, ollamaServer } from "./server.ts";
 
 const out = `results/live-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
@@ -52,12 +53,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     }
     assert.ok(results.records.some(({ compactions }) => compactions > 0), "nothing was compacted");
   },
-  async routing() {
-    const results = await experiment("llamacpp", "routing");
-    for (const arm of ["route_tools", "select_tools"]) {
-      assert.ok(eventsOf(results, arm).some(({ type }) => type === "offer"), `${arm} never chose among the tools`);
-    }
-  },
+  routing: () => routing(`${out}/routing`),
   async react() {
     const results = await experiment("ollama", "react");
     for (const { name } of results.plan.arms) assert.ok(eventsOf(results, name).some(ranTool), `${name} ran no tool`);
