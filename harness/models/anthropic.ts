@@ -3,6 +3,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { argumentsOf, type Message } from "../agent/messages.ts";
 import type { ModelRequest } from "../agent/seams.ts";
 import type { ClientOptions, Protocol } from "./client.ts";
+import { refused, unreachable } from "./faults.ts";
 import type { WireChunk } from "./wire.ts";
 
 type Block = Anthropic.ContentBlockParam;
@@ -23,18 +24,20 @@ export function anthropicProtocol(options: ClientOptions): Protocol {
     timeout: 2 ** 31 - 1,
     logLevel: "off",
   });
-  return {
-    errors: Anthropic,
-    async *stream(request, signal) {
-      const body = {
-        max_tokens: MAX_OUTPUT,
-        ...options.body,
-        ...bodyOf(request),
-        model: options.model,
-        stream: true,
-      } as const;
+  return async function* (request, signal) {
+    const body = {
+      max_tokens: MAX_OUTPUT,
+      ...options.body,
+      ...bodyOf(request),
+      model: options.model,
+      stream: true,
+    } as const;
+    try {
       yield* chunksOf(await client.messages.create(body, { signal }));
-    },
+    } catch (error) {
+      if (error instanceof Anthropic.APIConnectionError) throw unreachable(baseURL);
+      throw error instanceof Anthropic.APIError ? refused(error) : error;
+    }
   };
 }
 

@@ -1,7 +1,7 @@
 import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
 import { brief } from "../input/text.ts";
-import { faultOf, ProviderFault } from "./faults.ts";
+import { ProviderFault } from "./faults.ts";
 import { Assembly, type ReasoningField, type WireChunk } from "./wire.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
@@ -22,21 +22,10 @@ export interface ClientOptions {
   readonly handler?: Handler;
 }
 
-/** All that differs between providers' APIs. */
-export interface Protocol {
-  /** Sends a request, and yields its reply as Chat Completions chunks. */
-  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<WireChunk>;
-  /** The SDK's error classes. */
-  readonly errors: Record<"APIConnectionError" | "APIError", new (...args: never[]) => HttpError>;
-}
+/** All that differs between providers' APIs: it sends a request, and yields the reply as Chat Completions chunks. */
+export type Protocol = (request: ModelRequest, signal: AbortSignal) => AsyncIterable<WireChunk>;
 
-type HttpError = Error & {
-  readonly status?: number | undefined;
-  readonly code?: unknown;
-  readonly headers?: Headers | undefined;
-};
-
-/** An SDK is loaded only when it is used. */
+/** A protocol is loaded only when it is used. */
 const PROTOCOLS = {
   openai: async (options: ClientOptions): Promise<Protocol> => (await import("./openai.ts")).openAiProtocol(options),
   anthropic: async (options: ClientOptions): Promise<Protocol> =>
@@ -53,7 +42,9 @@ export function httpModel(options: ClientOptions): Model {
       return await complete(protocol, request, options);
     } catch (error) {
       request.signal.throwIfAborted();
-      const fault = classify(error, { ...protocol, baseUrl: options.baseUrl });
+      const fault = error instanceof TurnStopped
+        ? error
+        : new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
       // Some servers quote the key that they reject.
       if (apiKey && apiKey.length >= 6) fault.message = fault.message.replaceAll(apiKey, "[key]");
       fault.message = brief(fault.message, 500);
@@ -67,7 +58,7 @@ async function complete(protocol: Protocol, request: ModelRequest, options: Clie
   const started = performance.now();
   let firstToken: number | undefined;
   await watched(request.signal, options.stallMs, async (signal, progress) => {
-    for await (const chunk of protocol.stream(request, signal)) {
+    for await (const chunk of protocol(request, signal)) {
       if (!assembly.add(chunk)) continue;
       firstToken ??= performance.now();
       progress();
@@ -108,18 +99,6 @@ async function watched(
     clearInterval(timer);
     outer.removeEventListener("abort", abort);
   }
-  // The SDK ends an aborted stream as if it were complete.
+  // An SDK can end an aborted stream as if it were complete.
   controller.signal.throwIfAborted();
-}
-
-function classify(error: unknown, { errors, baseUrl }: Protocol & { baseUrl: string }): TurnStopped {
-  if (error instanceof TurnStopped) return error;
-  if (error instanceof errors.APIConnectionError) {
-    return new ProviderFault(`Cannot reach ${new URL(baseUrl).origin}. Is the server running?`, "reconnect");
-  }
-  if (!(error instanceof errors.APIError)) return new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
-  const code = typeof error.code === "string" && error.code !== "invalid_request_error" ? ` (${error.code})` : "";
-  // Gateways that have already answered 200 put the status in the error's code.
-  const status = error.status ?? (typeof error.code === "number" ? error.code : undefined);
-  return faultOf(status, error.message + code, error.headers);
 }

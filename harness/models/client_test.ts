@@ -5,7 +5,7 @@ import { assistant, call } from "../testing/scripted.ts";
 import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
 import { BACKENDS } from "./backends.ts";
 import { connect, endpointOf } from "./endpoint.ts";
-import { faultOf, ProviderFault } from "./faults.ts";
+import { ProviderFault, refused } from "./faults.ts";
 import { addUsage, costOf, NO_USAGE } from "./prices.ts";
 import { retrying, waitAfter } from "./retry.ts";
 
@@ -53,6 +53,8 @@ for (const backend of Object.keys(BACKENDS).filter((name) => name !== "mock")) {
     assert.match(JSON.stringify(body), /"type":"disabled"|"reasoning_effort":"none"|"enable(d|_thinking)":false/);
   });
 }
+
+const faultOf = (status, message, headers) => refused({ status, message, headers });
 
 Deno.test("reasoning goes back as each provider wants it, and GPT-6 gets the effort that its tools need", async () => {
   const messages = [...hello, { ...assistant("Yes"), opaque: { reasoning_details: [{ id: 1 }] } }, ...hello];

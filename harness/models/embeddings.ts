@@ -1,16 +1,20 @@
-import type OpenAI from "openai";
 import { ProviderFault } from "./faults.ts";
 import type { WireChunk } from "./wire.ts";
 
 type Likeness = (texts: readonly string[], options: { model: string; signal: AbortSignal }) => Promise<WireChunk>;
 
+interface Embeddings {
+  readonly data?: readonly { index: number; embedding: readonly number[] }[];
+  readonly usage?: object;
+}
+
 /** Answers with each text's cosine to the last. Vectors stay here, out of the trace, and only the last is sent twice. */
-export function embedder(client: OpenAI): Likeness {
+export function embedder(post: (body: unknown, signal: AbortSignal) => Promise<Embeddings>): Likeness {
   const vectors = new Map<string, readonly number[]>();
   return async (texts, { model, signal }) => {
     const [others, query] = [texts.slice(0, -1), texts.at(-1)!];
     const input = [...others.filter((text) => !vectors.has(text)), query];
-    const { data, usage } = await client.embeddings.create({ model, input, encoding_format: "float" }, { signal });
+    const { data, usage } = await post({ model, input, encoding_format: "float" }, signal);
     if (data?.length !== input.length) throw new ProviderFault("The server did not embed every text", "halt");
     for (const { index, embedding } of data) vectors.set(input[index]!, embedding);
     const content = JSON.stringify(others.map((text) => cosine(vectors.get(text)!, vectors.get(query)!)));

@@ -32,8 +32,25 @@ const ADVICE: Readonly<Record<number, string>> = {
   404: "Check --base-url and --model",
 };
 
+export function unreachable(baseUrl: string): ProviderFault {
+  return new ProviderFault(`Cannot reach ${new URL(baseUrl).origin}. Is the server running?`, "reconnect");
+}
+
 /** Classifies an error that a server sent. `status` is missing when it came inside a stream. */
-export function faultOf(status: number | undefined, message: string, headers?: Headers): TurnStopped {
+export function refused(
+  { status, message, code, headers }: {
+    status?: number | undefined;
+    message: string;
+    code?: unknown;
+    headers?: Headers | undefined;
+  },
+): TurnStopped {
+  const name = typeof code === "string" && code !== "invalid_request_error" ? ` (${code})` : "";
+  // Gateways that have already answered 200 put the status in the error's code.
+  return faultOf(status ?? (typeof code === "number" ? code : undefined), message + name, headers);
+}
+
+function faultOf(status: number | undefined, message: string, headers?: Headers): TurnStopped {
   // First, since it quotes what the model wrote.
   if (BAD_CALL.test(message)) return new TurnStopped("format_error", message);
   if (OVERFLOW.test(message)) return new TurnStopped("overflow", message);

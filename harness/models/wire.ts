@@ -79,7 +79,7 @@ export function toolToWire({ name, description, parameters }: ToolSpec): { type:
   return { type: "function", function: { name, description, parameters } };
 }
 
-/** Puts a streamed reply together. The SDK's own helper keeps only the last piece of the reasoning. */
+/** Puts a streamed reply together. */
 export class Assembly {
   finish: string | undefined;
   servedBy = "";

@@ -37,7 +37,6 @@ export async function routing(out: string): Promise<void> {
       n!.toFixed()
     ),
     percent(arm.cache_hit_rate),
-    (arm.mean_first_token_ms! / 1000).toFixed(1),
   ]);
   const header = [
     "arm",
@@ -47,7 +46,6 @@ export async function routing(out: string): Promise<void> {
     "in all",
     "uncached",
     "hit rate",
-    "first token, s",
   ];
   console.log(toTerminal([{ table: [header, ...rows] }]));
   const [all, ...chosen] = summary.arms.map((arm) => arm.mean_request_tokens!);
