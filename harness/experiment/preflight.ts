@@ -1,5 +1,4 @@
 /** What can be known of a plan before any model is called. */
-import { join } from "node:path";
 import pLimit from "p-limit";
 import { auditUntouched } from "../grading/audit.ts";
 import { UsageError } from "../input/errors.ts";

@@ -60,8 +60,9 @@ async function* chunksOf(response: Response): AsyncGenerator<WireChunk> {
   try {
     for (let ended = !reader; !ended;) {
       const { done, value } = await reader!.read();
+      ended = done;
       // Some servers leave out the blank line after their last event.
-      parser.feed((ended = done) ? "\n\n" : decoder.decode(value, { stream: true }));
+      parser.feed(done ? "\n\n" : decoder.decode(value, { stream: true }));
       for (const { event, data } of events.splice(0)) {
         if (data === "[DONE]") return;
         const chunk = JSON.parse(data);
