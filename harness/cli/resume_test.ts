@@ -42,7 +42,7 @@ Deno.test("killed at 20 random moments and resumed each time, a mock experiment 
     // The process is held still while we look, so that it cannot finish on a busy machine.
     const goal = before + 1 + random() * all / 100;
     const nap = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-    while (!ended && !sh(`ls -d ${cwd}/workspaces/*/sample.*`)) await nap(10);
+    while (!ended && !sh(`ls -d ${cwd}/workspaces/*`)) await nap(10);
     for (const pid = innermost(child.pid); !ended;) {
       Deno.kill(pid, "SIGSTOP");
       const due = callsIn(`${cwd}/o`) >= goal;
