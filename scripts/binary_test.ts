@@ -45,7 +45,7 @@ Deno.test("the binary runs the bundled MCP servers, and ReAct", async () => {
   assert.match(stdout, /\nfull +10\/10 [^]*\ntext +10\/10 /, stderr);
 });
 
-Deno.test("the offline binary refuses the memory variant, and a Deno 2 binary runs it", async () => {
+Deno.test("the binary runs the memory variant, or says that it lacks SQLite", async () => {
   const { code, stdout, stderr } = await alone().run("--tasks", "book-leave", "--runs", "1", "--strategies", "memory");
   if (code === 0) return assert.match(stdout, /\nmemory +1\/1 /);
   assert.match(stderr, /The memory variant needs SQLite, which the offline binary lacks/);

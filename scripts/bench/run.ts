@@ -90,6 +90,19 @@ async function overhead({ episodes, steps }: { episodes: number; steps: number }
   return trace;
 }
 
+async function openReport(out: string, episodes: number): Promise<void> {
+  const [page, started] = [join(out, "report.html"), performance.now()];
+  const flags = ["--headless", "--no-sandbox", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"];
+  const opened = await run("chromium", [...flags, `--user-data-dir=${cwd}/browser`, page]).catch(() => undefined);
+  if (!opened) return console.log("The report was not opened: there is no chromium.");
+  assert.equal(opened.log.match(/<button [^>]*data-episode=/g)?.length, episodes);
+  assert.match(opened.log, /<div [^>]*_echarts_instance_=/);
+  const size = (Deno.statSync(page).size / 1e6).toFixed(1);
+  console.log(
+    `Chromium started and drew the ${size} MB report in ${((performance.now() - started) / 1000).toFixed(1)} s.`,
+  );
+}
+
 const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   async overhead() {
     const [short, long] = [await overhead({ episodes: 100, steps: 20 }), await overhead({ episodes: 1, steps: 200 })];
@@ -112,7 +125,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     target("Seconds", cost.seconds, 10);
   },
   async scale() {
-    const costs: Record<string, Cost> = {};
+    const costs: Record<string, Cost & { out: string }> = {};
     for (const episodes of [100, 1000, 10_000]) {
       const flags = [
         "--tasks",
@@ -127,6 +140,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       costs[episodes] = await experiment(episodes, ...flags);
     }
     show("Mock episodes", costs);
+    await openReport(costs[10_000]!.out, 10_000);
     for (const [few, many] of [[100, 1000], [1000, 10_000]] as const) {
       target(`Time for ${many} ÷ for ${few}`, costs[many]!.seconds / costs[few]!.seconds, 11);
       target(`Memory for ${many} ÷ for ${few}`, costs[many]!.mib / costs[few]!.mib, 1.5);
