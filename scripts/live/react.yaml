@@ -1,4 +1,4 @@
-# Sized for a small model on a CPU. At temperature 0, a second run would add nothing.
+# Sized for a small model on a CPU. Each experiment has its own nonce, so even at temperature 0 two of them differ in detail.
 tasks: react
 wiki: offline
 runs: 1
