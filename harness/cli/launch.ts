@@ -10,11 +10,12 @@ import { runPlan } from "../experiment/run.ts";
 import { withStage } from "../experiment/stage.ts";
 import type { Store } from "../experiment/store.ts";
 import { UsageError } from "../input/errors.ts";
+import type { Block } from "../report/blocks.ts";
 import { estimateBlocks } from "../report/estimate.ts";
 import { overview, title } from "../report/sections.ts";
 import { gateCode } from "../report/stats/decision.ts";
 import { sensitivityOf } from "../report/stats/power.ts";
-import { summarise } from "../report/summary.ts";
+import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { quoted } from "../sandbox/shell.ts";
 import type { Task } from "../task/task.ts";
@@ -70,10 +71,7 @@ export async function launch(
     const summary = summarise(results);
     const limit = /^--max-\w+/.exec(stopped ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
-    const share =
-      `Shard ${plan.config.shard}: ${summary.finished} of its ${episodesOf(plan).length} episodes finished. ` +
-      "For the result, give every shard's folder to report.";
-    const blocks = plan.settings.shards ? [...title(summary), { text: share }] : overview(summary);
+    const blocks = plan.settings.shards ? shardBlocks(plan, summary) : overview(summary);
     if (json || summary.finished > 0) show({ json, data: summary, blocks });
     if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
     if (stopped || errors) {
@@ -92,4 +90,10 @@ export async function launch(
     );
     return stopped || errors ? 1 : gate ? gateCode(plan, summary.decisions) : 0;
   });
+}
+
+function shardBlocks(plan: Plan, summary: Summary): Block[] {
+  const text = `Shard ${plan.config.shard}: ${summary.finished} of its ${episodesOf(plan).length} episodes finished. ` +
+    "For the result, give every shard's folder to report.";
+  return [...title(summary), { text }];
 }

@@ -1,7 +1,7 @@
 /** What can be added to harnesslab by name, from a plugin or from the library. */
 import type { Hook, Tool } from "../agent/seams.ts";
 import { UsageError } from "../input/errors.ts";
-import { TOOL_NAMES } from "../tools/names.ts";
+import { CODING_TOOLS } from "../tools/names.ts";
 import { STRATEGIES } from "./mod.ts";
 import type { ExtensionContext, StrategyFactory } from "./strategy.ts";
 
@@ -19,7 +19,7 @@ export interface Extensions {
 export const BUILT_IN: Extensions = { strategies: STRATEGIES, tools: {}, hooks: {}, plugins: [] };
 
 /** The tools that every task may have. A task that chooses others is checked against its arms when it is planned. */
-const OWN_TOOLS = [...TOOL_NAMES.slice(0, TOOL_NAMES.indexOf("calculator")), "open_context"];
+const OWN_TOOLS = [...CODING_TOOLS, "open_context"];
 
 /** `base` and `more` together. `source` names `more` in the refusal of a name that is taken. */
 export function extended(base: Extensions, more: Partial<Extensions>, source: string): Extensions {

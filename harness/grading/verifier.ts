@@ -1,5 +1,6 @@
 /** Every check starts as failed, and passes only on evidence that the verifier gathers itself. */
-import { type ModelRequest, type Reply, type Stop, TurnStopped } from "../agent/seams.ts";
+import { type Stop, TurnStopped } from "../agent/seams.ts";
+import type { SideModel } from "../models/consult.ts";
 import type { Files } from "../sandbox/files.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Check, Task } from "../task/task.ts";
@@ -30,7 +31,7 @@ export interface Submission {
   readonly answers: readonly string[];
   readonly runs?: readonly ToolRun[];
   /** The same model for every arm. */
-  readonly judge?: (request: Omit<ModelRequest, "purpose">) => Promise<Reply>;
+  readonly judge?: SideModel;
   /** The workspace's folder. */
   folder(): string;
   readonly sandboxes: Sandboxes;

@@ -1,15 +1,13 @@
 /** Lines that arrive from a stream, for a reader that may stop waiting. */
 export class Inbox {
   readonly lines: string[] = [];
-  /** Resolves when the stream has ended. */
-  readonly done: Promise<void>;
   #ended = false;
   #partial = "";
   #wake = (): void => {};
 
   /** `onChunk` can watch for a flood. */
   constructor(stream: ReadableStream<Uint8Array>, onChunk?: (unread: { lines: number; characters: number }) => void) {
-    this.done = this.#read(stream, onChunk);
+    this.#read(stream, onChunk);
   }
 
   /** Waits until there is a line, the stream ends, or `signal` aborts. Says whether there is a line. */

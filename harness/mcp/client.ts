@@ -13,7 +13,7 @@ import { z } from "zod";
 import type { Tool, ToolResult } from "../agent/seams.ts";
 import type { ExtensionContext } from "../context/strategy.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
-import { brief } from "../input/text.ts";
+import { brief, withoutKeys } from "../input/text.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { toolOf } from "../tools/tool.ts";
 import { VERSION } from "../version.ts";
@@ -42,8 +42,7 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
     await transport.close();
   });
   // A server may quote the key that it was given.
-  const secrets = Object.values(host.sandboxes.options.passed ?? {}).filter(({ length }) => length >= 6);
-  const masked = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
+  const masked = (text: string): string => withoutKeys(text, Object.values(host.sandboxes.options.passed ?? {}));
   const causeOf = (error: unknown): string =>
     error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout
       ? `it gave no answer within ${seconds} s`

@@ -1,6 +1,6 @@
 import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
-import { brief } from "../input/text.ts";
+import { brief, withoutKeys } from "../input/text.ts";
 import { ProviderFault } from "./faults.ts";
 import { Assembly, type ReasoningField, type WireChunk } from "./wire.ts";
 
@@ -46,8 +46,7 @@ export function httpModel(options: ClientOptions): Model {
         ? error
         : new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
       // Some servers quote the key that they reject.
-      if (apiKey && apiKey.length >= 6) fault.message = fault.message.replaceAll(apiKey, "[key]");
-      fault.message = brief(fault.message, 500);
+      fault.message = brief(withoutKeys(fault.message, apiKey ? [apiKey] : []), 500);
       throw fault;
     }
   };

@@ -3,6 +3,9 @@ import type { z } from "zod";
 import type { Message } from "../agent/messages.ts";
 import type { ModelRequest, Reply } from "../agent/seams.ts";
 
+/** A model whose calls have been given their purpose. */
+export type SideModel = (request: Omit<ModelRequest, "purpose">) => Promise<Reply>;
+
 export interface Question<T> {
   readonly task: string;
   /** The reply's form, as an example. */
@@ -15,7 +18,7 @@ export interface Question<T> {
 
 /** `value` is missing unless the reply holds exactly one JSON object, of the right form. */
 export async function consult<T>(
-  model: (request: Omit<ModelRequest, "purpose">) => Promise<Reply>,
+  model: SideModel,
   { task, form, schema, material, signal }: Question<T>,
 ): Promise<{ value: T | undefined; reply: Reply; sent: readonly Message[] }> {
   const sent: Message[] = [

@@ -6,7 +6,7 @@ import { decimal, dollars, percent, plural, tokens } from "./format.ts";
 import { ratio } from "./numbers.ts";
 import type { RuleRates } from "./rules.ts";
 import type { Summary } from "./summary.ts";
-import { byTag, recovery, variants } from "./technique_sections.ts";
+import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";
 
 export const SIMULATED = "Simulated: the mock backend tests the instrument, and says nothing about real models.";
 
@@ -20,10 +20,6 @@ export function overview(summary: Summary): Block[] {
 /** Where tasks have rules, those are the main result, and the table by tag comes last, under `reliability`. */
 export function techniques(summary: Summary): Block[] {
   return [...hasRules(summary) ? [] : byTag(summary), ...variants(summary), ...recovery(summary)];
-}
-
-function hasRules({ arms }: Pick<Summary, "arms">): boolean {
-  return arms.some(({ rules }) => rules > 0);
 }
 
 export function title({ model, backend, tasks, arms, runs, simulated, fork }: Summary): Block[] {

@@ -4,6 +4,10 @@ import { decimal, dollars, percent, tokens } from "./format.ts";
 import { ratio } from "./numbers.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
+export function hasRules({ arms }: Pick<Summary, "arms">): boolean {
+  return arms.some(({ rules }) => rules > 0);
+}
+
 export function byTag({ arms }: Summary): Block[] {
   const tags = [...new Set(arms.flatMap(({ by_tag }) => by_tag.map(({ tag }) => tag)))].sort();
   if (tags.length === 0) return [];
@@ -16,7 +20,7 @@ export function byTag({ arms }: Summary): Block[] {
   const table = arms.length >= tags.length || tags.length <= 8
     ? [["arm", ...tags], ...arms.map((arm) => [arm.name, ...tags.map((tag) => cell(arm, tag))])]
     : [["tag", ...arms.map(({ name }) => name)], ...tags.map((tag) => [tag, ...arms.map((arm) => cell(arm, tag))])];
-  return [{ heading: `Passed${arms.some(({ rules }) => rules > 0) ? " and obeyed" : ""}, by tag` }, { table }, {
+  return [{ heading: `Passed${hasRules({ arms }) ? " and obeyed" : ""}, by tag` }, { table }, {
     text: "These are not tested. On a few tasks, large differences come by chance.",
   }];
 }

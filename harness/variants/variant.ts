@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { isUserTurn, type Message } from "../agent/messages.ts";
-import type { Conversation, Hook, Model, Tool } from "../agent/seams.ts";
+import type { Conversation, Hook, Tool } from "../agent/seams.ts";
+import type { SideModel } from "../models/consult.ts";
 
 /** Facts that an answer may state: pairs of names, by the words that stand between them. */
 export interface Graph {
@@ -12,7 +13,7 @@ export interface Graph {
 export interface VariantContext {
   readonly tools: readonly Tool[];
   /** The arm's model. The arm pays, and waits. */
-  readonly model: (request: Omit<Parameters<Model>[0], "purpose">) => ReturnType<Model>;
+  readonly model: SideModel;
   readonly graph: Graph | undefined;
   /** Who is speaking now. */
   user(): string;

@@ -1,7 +1,5 @@
-import { fileURLToPath } from "node:url";
+import { ROOT } from "../../harness/testing/cli.ts";
 import { fail } from "../programs.ts";
-
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 export interface Cost {
   /** User and system time of the command and its children. */

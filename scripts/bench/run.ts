@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { pick } from "../../harness/input/errors.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
 import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
+import { ROOT } from "../../harness/testing/cli.ts";
 import { run } from "../programs.ts";
-import { type Cost, harnesslab, measure, medians, ROOT } from "./measure.ts";
+import { type Cost, harnesslab, measure, medians } from "./measure.ts";
 import { ANSWER, stub } from "./stub.ts";
 
 const CONCURRENCY = 16;
