@@ -3,7 +3,8 @@ import Anthropic from "@anthropic-ai/sdk";
 import { argumentsOf, type Message } from "../agent/messages.ts";
 import type { ModelRequest } from "../agent/seams.ts";
 import type { ClientOptions, Protocol } from "./client.ts";
-import { refused, unreachable } from "./faults.ts";
+import { unreachable } from "./connection_faults.ts";
+import { refused } from "./faults.ts";
 import type { WireChunk } from "./wire.ts";
 
 type Block = Anthropic.ContentBlockParam;
@@ -35,7 +36,7 @@ export function anthropicProtocol(options: ClientOptions): Protocol {
     try {
       yield* chunksOf(await client.messages.create(body, { signal }));
     } catch (error) {
-      if (error instanceof Anthropic.APIConnectionError) throw unreachable(baseURL);
+      if (error instanceof Anthropic.APIConnectionError) throw unreachable(baseURL, error);
       throw error instanceof Anthropic.APIError ? refused(error) : error;
     }
   };

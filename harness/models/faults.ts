@@ -32,10 +32,6 @@ const ADVICE: Readonly<Record<number, string>> = {
   404: "Check --base-url and --model",
 };
 
-export function unreachable(baseUrl: string): ProviderFault {
-  return new ProviderFault(`Cannot reach ${new URL(baseUrl).origin}. Is the server running?`, "reconnect");
-}
-
 /** Classifies an error that a server sent. `status` is missing when it came inside a stream. */
 export function refused(
   { status, message, code, headers }: {

@@ -4,7 +4,8 @@ import { isMapping } from "../input/schema.ts";
 import { VERSION } from "../version.ts";
 import type { ClientOptions, Protocol } from "./client.ts";
 import { embedder } from "./embeddings.ts";
-import { refused, unreachable } from "./faults.ts";
+import { unreachable } from "./connection_faults.ts";
+import { refused } from "./faults.ts";
 import { toolToWire, toWire, type WireChunk } from "./wire.ts";
 
 export function openAiProtocol(options: ClientOptions): Protocol {
@@ -18,7 +19,7 @@ export function openAiProtocol(options: ClientOptions): Protocol {
     const init = { method: "POST", headers, body, signal };
     const response = handler
       ? await handler(new Request(baseUrl + path, init))
-      : await fetch(baseUrl + path, init).catch(() => Promise.reject(unreachable(baseUrl)));
+      : await fetch(baseUrl + path, init).catch((error) => Promise.reject(unreachable(baseUrl, error)));
     if (response.ok) return response;
     throw refusal(await response.text().catch(() => ""), response);
   };
