@@ -3,6 +3,8 @@ export interface ToolCall {
   readonly id: string;
   readonly name: string;
   readonly arguments: string;
+  /** Fields that the provider wants back unchanged. */
+  readonly opaque?: Readonly<Record<string, unknown>>;
 }
 
 export interface SystemMessage {
@@ -22,6 +24,8 @@ export interface AssistantMessage {
   readonly content: string;
   readonly reasoning: string;
   readonly calls: readonly ToolCall[];
+  /** Tokens of reasoning that go back signed or encrypted, beyond the text in `reasoning`. */
+  readonly hiddenTokens?: number;
   /** Fields that the provider wants back unchanged, such as signed reasoning. */
   readonly opaque?: Readonly<Record<string, unknown>>;
 }

@@ -7,6 +7,7 @@ export type Stop =
   | "max_steps"
   | "overflow"
   | "format_error"
+  | "refusal"
   | "strategy_error"
   | "plugin_error"
   | "provider_error"
@@ -21,18 +22,34 @@ export class TurnStopped extends Error {
 }
 
 /** Token counts as the provider reported them: `null` is "not reported", never 0. */
-export interface Usage {
+export interface TokenCounts {
   /** All input, `cached` and `written` included. */
   readonly prompt: number | null;
   readonly cached: number | null;
   /** Input stored in the cache, where the provider bills for that. */
   readonly written?: number;
+  /** The part of `written` that is kept for an hour, which costs more. */
+  readonly written_1h?: number;
   /** The part of `prompt` that went to an embedding model. */
   readonly embedded?: number;
   /** All output, reasoning included. */
   readonly output: number | null;
+}
+
+export interface Usage extends TokenCounts {
+  /** The part that comes from calls with a prompt so long that higher prices apply. */
+  readonly long?: TokenCounts;
   /** Dollars, where the provider says what it charged. */
   readonly billed?: number;
+  /** A try failed before the provider gave its counts, so a part of this is our estimate. */
+  readonly estimated?: boolean;
+}
+
+/** What has come of a reply so far. */
+export interface Progress {
+  readonly usage: Usage;
+  /** By our estimate. */
+  readonly outputTokens: number;
 }
 
 export interface ToolSpec {
@@ -54,12 +71,16 @@ export interface ModelRequest {
   readonly embedding?: string;
   readonly signal: AbortSignal;
   readonly onDelta?: (channel: "text" | "reasoning", text: string) => void;
+  /** Called once the server has taken the request, so that a try that then fails is counted. A throw ends the call. */
+  readonly onProgress?: (progress: Progress) => void;
 }
 
 export interface Reply {
   readonly message: AssistantMessage;
   /** Whether the output limit or a filter ended the reply before the model did. */
   readonly cutOff: boolean;
+  /** The model or the provider's filter declined to answer. `cutOff` is then set too. */
+  readonly refused?: boolean;
   readonly usage: Usage;
   readonly firstTokenMs: number;
   readonly totalMs: number;

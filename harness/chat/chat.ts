@@ -2,6 +2,7 @@ import type { AgentEvent, TurnEnd } from "../agent/events.ts";
 import { append, runTurn } from "../agent/loop.ts";
 import type { Arm } from "../experiment/arms.ts";
 import { assemble } from "../experiment/assemble.ts";
+import { failedCall } from "../experiment/metering.ts";
 import type { Provider } from "../experiment/provider.ts";
 import type { Stage } from "../experiment/stage.ts";
 import type { Environment } from "../sandbox/environment.ts";
@@ -38,7 +39,10 @@ export async function chatIn(log: Log, setup: ChatSetup): Promise<Chat> {
   const workspace = mirror.copy;
   const { agent, end } = await assemble(arm, {
     ...{ emit, window, workspace, sandboxes, extensions, signal },
-    model: provider.model(arm, { onRetry: (detail) => emit({ type: "notice", kind: "retry", detail }) }),
+    model: provider.model(arm, {
+      onRetry: (detail) => emit({ type: "notice", kind: "retry", detail }),
+      onFailedTry: (failed) => emit(failedCall(failed)),
+    }),
     tools: [
       ...fileTools(workspace),
       codeTool(workspace, { sandboxes, environment }),

@@ -34,7 +34,7 @@ export async function run(invocation: Invocation): Promise<number> {
   }
   const stored = values.resume ? readStored(String(values.resume)) : undefined;
   const kept = stored && values.branch !== undefined ? throughTurn(stored.events, Number(values.branch)) : undefined;
-  const { config, endpoint, key } = backendFrom(values, stored?.about.config ?? DEFAULTS);
+  const { config, endpoint, key } = await backendFrom(values, stored?.about.config ?? DEFAULTS);
   const extensions = await extensionsFor(config);
   const arm = armOf(config, { name: values.arm ?? (values.config ? undefined : stored?.about.arm), extensions });
   const access = accessOf(values, config);

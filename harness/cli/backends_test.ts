@@ -3,7 +3,8 @@ import { mockHandler } from "../models/mock/server.ts";
 import { asAnthropic } from "../testing/anthropic.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
-import { delta, events, standIn } from "../testing/stand_in.ts";
+import { asOpenAi } from "../testing/openai.ts";
+import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
 import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
 
 const sample = inFolder("sample", ruleTask());
@@ -68,7 +69,7 @@ Deno.test("doctor passes a sound backend, and names the flags that a server lack
     stdout,
     /reachable +ok[^]*came back as text[^]*--enable-auto-tool-choice[^]*--enable-prompt-tokens-details[^]*--max-model-len/,
   );
-  assert.deepEqual([code, server.requests.length], [1, 4]);
+  assert.deepEqual([code, server.requests.length], [1, 5]);
 });
 
 Deno.test("a host outside the scope is refused with a step that allows it, and with no price the report counts uncached tokens", async () => {
@@ -132,4 +133,42 @@ Deno.test("anthropic works within the real permissions, and is sent no other var
   const { stdout, stderr } = await cli(args, { cwd: folder(sample), env });
   assert.match(stdout, /\nfull +1\/1 /, stderr);
   assert.ok(server.requests.every(({ headers }) => ![...headers.values()].join().includes("planted")));
+});
+
+Deno.test("doctor edits the history on every protocol, and finds a server that cannot go on after that", async () => {
+  const usage = { prompt_tokens: 6000, completion_tokens: 9, prompt_tokens_details: { cached_tokens: 10 } };
+  let tokens = 6000;
+  const tool_calls = [{ index: 0, id: "c", function: { name: "read_file", arguments: "{}" } }];
+  const calling = () =>
+    events(delta({ tool_calls }, "tool_calls"), { choices: [], usage: { ...usage, prompt_tokens: tokens += 500 } });
+  const faultsOf = async (respond, ...flags) => {
+    await using server = standIn(respond);
+    const env = { OPENAI_API_KEY: "sk-test", ANTHROPIC_API_KEY: "sk-test" };
+    const { stdout } = await cli(["doctor", ...flags, "--base-url", server.url, "--json"], { cwd: folder(), env });
+    assert.equal(server.requests.length, 5);
+    return JSON.parse(stdout).checks.filter(({ ok }) => !ok).map(({ check }) => check);
+  };
+  assert.deepEqual(await faultsOf(asAnthropic(calling, { thinks: true }), "--backend", "anthropic"), []);
+  assert.deepEqual(
+    await faultsOf(asOpenAi(calling, { thinks: true }), "--backend", "openai", "--model", "gpt-6.2-sol"),
+    [],
+  );
+  const strict = async (request) =>
+    (await request.text()).includes("Summary:") ? refusal(400, "Roles must alternate") : calling();
+  assert.deepEqual(await faultsOf(strict, "--backend", "openai"), ["goes on after a compaction"]);
+});
+
+Deno.test("reports name the model that llama-server served, and the cache experiment reads the user's text", async () => {
+  const served = { model: "/models/Small 3B.gguf", system_fingerprint: "b9222-abc" };
+  await using server = standIn(() => events({ ...delta({ content: "Done." }, "stop"), ...served }));
+  const backend = ["--backend", "llamacpp", "--base-url", server.url, "--runs", "1"];
+  const options = { cwd: folder({ "notes.txt": `\uFEFF${"mine\r\n".repeat(500)}` }) };
+  assert.match(
+    (await cli(["experiment", ...backend, "--tasks", "tiny"], options)).stdout,
+    /harnesslab: Small 3B.gguf on llamacpp/,
+  );
+  const cache = (steps) => cli(["cache", ...backend, "--text", "notes.txt", "--steps", steps], options);
+  assert.match((await cache("2")).stdout, /Prefix cache: Small 3B.gguf on llamacpp/);
+  assert.equal(server.requests.at(-1).body.messages.at(-1).content, `Note 2:\n${"mine\n".repeat(240)}`);
+  assert.match((await cache("3")).stderr, /has 2500 characters, and 3 steps read 3600/);
 });

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { runCache } from "../experiment/cache/run.ts";
-import { CACHE_ARMS } from "../experiment/cache/transcript.ts";
+import { CACHE_ARMS, generatedNote, NOTE_LENGTH } from "../experiment/cache/transcript.ts";
 import { concurrencyOf, providerSettingsOf, saltOf } from "../experiment/plan.ts";
 import { Provider } from "../experiment/provider.ts";
 import { newFolder } from "../experiment/store.ts";
 import { pickName, UsageError } from "../input/errors.ts";
+import { decodeText, readUserFile } from "../input/text.ts";
 import { toMarkdown } from "../report/blocks.ts";
 import { cacheBlocks, summariseCache } from "../report/cache.ts";
 import { fileToolSpecs } from "../tools/mod.ts";
@@ -14,7 +15,7 @@ import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 
 export async function run({ values, signal }: Invocation): Promise<number> {
-  const { json, calls: perCall, steps = 12, arms: listed, ...settings } = values;
+  const { json, calls: perCall, steps = 12, arms: listed, text, ...settings } = values;
   if (!Number.isInteger(steps) || Number(steps) < 2 || Number(steps) > 100) {
     throw new UsageError(`--steps ${steps}: must be a whole number from 2 to 100`);
   }
@@ -22,7 +23,8 @@ export async function run({ values, signal }: Invocation): Promise<number> {
   const arms = [
     ...new Set(listed ? String(listed).split(",").map((name) => pickName(names, name, "arm")) : names),
   ];
-  const { config, endpoint, key } = backendFrom(settings);
+  const notes = notesFor(Number(steps), text === undefined ? undefined : String(text));
+  const { config, endpoint, key } = await backendFrom(settings);
   const provider = new Provider({ ...endpoint, settings: providerSettingsOf(config, endpoint) }, {
     apiKey: key(),
     signal,
@@ -32,7 +34,7 @@ export async function run({ values, signal }: Invocation): Promise<number> {
 
   const { runs = 3 } = config;
   const [salt, concurrency] = [saltOf(config, endpoint), concurrencyOf(config, endpoint)];
-  const plan = { arms, runs, steps: Number(steps), salt, concurrency, tools: fileToolSpecs(), options: config };
+  const plan = { arms, runs, notes, salt, concurrency, tools: fileToolSpecs(), options: config };
   let done = 0;
   const calls = await runCache(
     plan,
@@ -48,4 +50,18 @@ export async function run({ values, signal }: Invocation): Promise<number> {
   if (!complete) tell(`\nThe experiment stopped early: ${provider.stopped}.`);
   tell(`\nResults, with each call: ${folder}`);
   return complete ? 0 : 1;
+}
+
+function notesFor(steps: number, path: string | undefined): string[] {
+  if (path === undefined) return Array.from({ length: steps }, (_, index) => generatedNote(index + 1));
+  const text = decodeText(readUserFile(path), path).replace(/\r\n?/g, "\n");
+  if (text.length < steps * NOTE_LENGTH) {
+    throw new UsageError(
+      `${path}: has ${text.length} characters, and ${steps} steps read ${
+        steps * NOTE_LENGTH
+      }. Lower --steps, or give a longer text`,
+    );
+  }
+  const note = (index: number): string => text.slice(index * NOTE_LENGTH, (index + 1) * NOTE_LENGTH).toWellFormed();
+  return Array.from({ length: steps }, (_, index) => note(index));
 }

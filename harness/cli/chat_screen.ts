@@ -74,7 +74,7 @@ export class ChatScreen {
       `cache hits ${percent(ratio(usage.cached, usage.prompt))}`,
       cost === null
         ? `${tokens(usage.prompt)} tokens in, no price`
-        : `${dollars(cost)}${endpoint.simulated ? " (simulated)" : ""}`,
+        : `${usage.estimated ? "about " : ""}${dollars(cost)}${endpoint.simulated ? " (simulated)" : ""}`,
     ].join(" · "));
   }
 }

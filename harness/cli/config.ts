@@ -9,6 +9,7 @@ import { decodeText, readUserFile } from "../input/text.ts";
 import { readYaml } from "../input/yaml.ts";
 import { type Endpoint, endpointOf, type Environment } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
+import { withListPrices } from "../models/list_prices.ts";
 import { statOf } from "../sandbox/files.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import type { Invocation } from "./arguments.ts";
@@ -33,23 +34,24 @@ export function configOf(values: Invocation["values"], base?: Config): Config {
   return laidOver({ ...file, arms }, flags.data);
 }
 
-/** Prices belong to their model, and a model and an address to their backend. */
+/** Prices belong to their model, and a model, an address and a protocol to their backend. */
 function laidOver(base: Config, top: Config): Config {
   const changes = (key: "backend" | "model"): boolean =>
     !!top[key] && !!base[key] && top[key].toLowerCase() !== base[key].toLowerCase();
   const dropped = changes("backend")
-    ? { model: undefined, base_url: undefined, prices: undefined }
+    ? { model: undefined, base_url: undefined, api: undefined, prices: undefined }
     : changes("model") && { prices: undefined };
   return { ...base, ...dropped, ...top };
 }
 
 /** The settings and the endpoint that they name. `key` reads its key, or explains why there is none to send. */
-export function backendFrom(
+export async function backendFrom(
   values: Invocation["values"],
   base?: Config,
-): { config: Config; endpoint: Endpoint; key(): string | undefined } {
-  const [config, env] = [configOf(values, base), environment()];
-  const endpoint = endpointOf(config, env);
+): Promise<{ config: Config; endpoint: Endpoint; key(): string | undefined }> {
+  const config = configOf(values, base);
+  const env = environment();
+  const endpoint = await withListPrices(endpointOf(config, env));
   return { config, endpoint, key: () => keyFor(endpoint, { env, byFlag: "base_url" in values }) };
 }
 

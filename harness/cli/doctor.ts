@@ -2,13 +2,14 @@ import { DEFAULT_BUDGET } from "../experiment/arms.ts";
 import { examine } from "../experiment/doctor.ts";
 import { providerSettingsOf } from "../experiment/plan.ts";
 import { Provider } from "../experiment/provider.ts";
+import { apiOf } from "../models/connect.ts";
 import type { Invocation } from "./arguments.ts";
 import { backendFrom } from "./config.ts";
 import { show } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 
 export async function run({ values: { json, ...values }, signal }: Invocation): Promise<number> {
-  const { config, endpoint, key } = backendFrom(values);
+  const { config, endpoint, key } = await backendFrom(values);
   const settings = providerSettingsOf({ max_attempts: 2, ...config }, endpoint);
   const provider = new Provider({ ...endpoint, settings }, { apiKey: key(), signal });
   narrowScope({ endpoint });
@@ -18,12 +19,13 @@ export async function run({ values: { json, ...values }, signal }: Invocation): 
   });
   signal.throwIfAborted();
   const ok = checks.every(({ ok }) => ok);
+  const api = apiOf(endpoint, config);
   const fixes = checks.flatMap(({ check, fix }) => fix ? [`${check}: ${fix}.`] : []);
   show({
     json,
-    data: { version: 1, ...endpoint, ok, checks },
+    data: { version: 1, ...endpoint, api, ok, checks },
     blocks: [
-      { heading: endpoint.simulated ? "mock (simulated)" : `${endpoint.model} at ${endpoint.base_url}` },
+      { heading: endpoint.simulated ? "mock (simulated)" : `${endpoint.model} at ${endpoint.base_url} (${api})` },
       {
         table: [
           ["check", "result", "detail"],

@@ -10,7 +10,7 @@ import { resume } from "./resume.ts";
 export async function run(invocation: Invocation): Promise<number> {
   const { values } = invocation;
   if (values.resume) return await resume(String(values.resume), invocation);
-  const { config, endpoint, key } = backendFrom(values);
+  const { config, endpoint, key } = await backendFrom(values);
   const access = accessOf(values, config);
   const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip, ...access });
   const extensions = await extensionsFor(config);

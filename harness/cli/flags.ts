@@ -25,6 +25,7 @@ const backendFlags: Record<string, Flag> = {
   },
   "model": { value: "ID", help: "The model (default: the backend's)" },
   "base-url": { value: "URL", help: "The endpoint (default: the backend's)" },
+  "api": { value: "NAME", help: "The protocol: chat, responses or anthropic (default: the backend's)" },
   "config": { value: "FILE", help: "YAML with the same settings, and named arms. Flags win" },
   "max-attempts": { value: "N", type: "number", help: "Tries for one request (default: 6)" },
   "stall-timeout": {
@@ -108,6 +109,7 @@ export const COMMANDS = {
       ...backendFlags,
       runs: { value: "N", type: "number", help: "Replays under each arm (default: 3)" },
       steps: { value: "N", type: "number", help: "Steps in the transcript (default: 12)" },
+      text: { value: "FILE", help: "What the transcript's steps read (default: generated notes)" },
       arms: { value: "LIST", help: "Only these arms (default: all)" },
       ...runFlags,
       calls: { help: "Show every call too" },
@@ -180,7 +182,7 @@ export const COMMANDS = {
     },
   },
   doctor: {
-    help: "Check a backend in four calls, before spending on it",
+    help: "Check a backend in five calls, before spending on it",
     flags: {
       ...backendFlags,
       "context-budget": { value: "TOKENS", type: "number", help: "The prompt that it must take whole (default: 6000)" },

@@ -30,7 +30,7 @@ export async function run(invocation: Invocation): Promise<number> {
   }
 
   const { backend, model, base_url, simulated } = source;
-  const { config, endpoint, key } = backendFrom(values, {
+  const { config, endpoint, key } = await backendFrom(values, {
     ...storedConfig(source, folder),
     shard: undefined,
     backend,

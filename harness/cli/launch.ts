@@ -69,12 +69,12 @@ export async function launch(
     progress.close();
     const results = readResults(store.folder);
     const summary = summarise(results);
-    const limit = /^--max-\w+/.exec(stopped ?? "")?.[0];
+    const limit = /^--max-\w+/.exec(stopped?.reason ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
     const blocks = plan.settings.shards ? shardBlocks(plan, summary) : overview(summary);
     if (json || summary.finished > 0) show({ json, data: summary, blocks });
-    if (stopped) tell(`\nThe experiment stopped early: ${stopped}.`);
-    if (stopped || errors) {
+    if (stopped) tell(`\nThe experiment stopped early: ${stopped.reason}.`);
+    if (stopped ? stopped.canResume : errors) {
       tell(
         `${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${
           /^[\w./:\\-]+$/.test(store.folder) ? store.folder : quoted(store.folder)

@@ -17,7 +17,7 @@ import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
-import { findEpisode, requireTrace } from "./stored.ts";
+import { findEpisode, requireSameTier, requireTrace } from "./stored.ts";
 
 export function run({ values, operands }: Invocation): Promise<number> {
   const config = configOf(values);
@@ -25,6 +25,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
   narrowScope({});
   const stored = merge(operands.map(readResults));
   const tariff = config.prices ?? stored.plan.prices;
+  requireSameTier(tariff, stored.plan.prices);
   if (values.cache === false && !tariff) {
     throw new UsageError("These results have no price. Add --prices to --no-cache");
   }

@@ -9,7 +9,7 @@ import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, environment, extensionsFor } from "./config.ts";
 import { launch } from "./launch.ts";
-import { storedConfig, storedTasks } from "./stored.ts";
+import { requireSameTier, storedConfig, storedTasks } from "./stored.ts";
 
 /** Goes on with the experiment in `folder`. Flags may change its limits, and nothing that could change a result. */
 export async function resume(folder: string, invocation: Invocation): Promise<number> {
@@ -37,13 +37,22 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
 
   // Today's defaults may not be the stored ones, so the flags are judged by the difference that they make.
   const { backend, model, base_url, simulated } = stored;
+  // Prices change no result, so an experiment that has none can be given some.
+  const prices = stored.prices ?? flags.prices ?? null;
+  if (flags.prices && !isDeepStrictEqual({ ...flags.prices, as_of: "" }, { ...prices, as_of: "" })) {
+    throw new UsageError(
+      `Cannot resume with other prices than ${folder} began with. Leave that flag out, or start anew`,
+    );
+  }
+  requireSameTier(prices, stored.prices);
   const planWith = (changes: typeof flags): Plan => {
     const config = {
       ...stored.config,
       ...changes,
       ...changes.strategies && { arms: changes.arms ?? stored.config.arms },
     };
-    const endpoint = endpointOf({ backend, model, ...!simulated && { base_url }, ...config }, () => undefined);
+    const choice = { backend, model, ...!simulated && { base_url }, ...config };
+    const endpoint = { ...endpointOf(choice, () => undefined), prices };
     return planOf(config, { endpoint, tasks, extensions, granted: access });
   };
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
@@ -65,8 +74,9 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
   const plan = {
     ...stored,
     base_url: after.base_url,
+    prices,
     settings: { ...stored.settings, ...limits },
-    config: { ...stored.config, ...limits },
+    config: { ...stored.config, ...limits, ...flags.prices && { prices: flags.prices } },
   };
   const store = async (): Promise<Store> => {
     const opened = await Store.open(folder);

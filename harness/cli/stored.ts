@@ -7,6 +7,7 @@ import type { Config } from "../experiment/settings.ts";
 import { episodeId } from "../experiment/store.ts";
 import type { TraceEvent } from "../experiment/trace.ts";
 import { nearest, UsageError } from "../input/errors.ts";
+import type { Prices } from "../models/prices.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
@@ -79,4 +80,12 @@ export function requireTrace(record: EpisodeRecord, results: Results): TraceEven
   const events = traceOf(record, results);
   if (!events) throw new UsageError(`${resolve(results.folder, record.trace)}: is missing. Restore it`);
   return events;
+}
+
+/** Calls are marked as long when they are made, so only that size can be priced later. */
+export function requireSameTier(prices: Prices | null, asRun: Prices | null): void {
+  if (!prices?.long || prices.long.above === asRun?.long?.above) return;
+  throw new UsageError(
+    `These results do not say which calls had more than ${prices.long.above} tokens in. Leave "long" out of the prices`,
+  );
 }

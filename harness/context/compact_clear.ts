@@ -31,6 +31,6 @@ function clear(message: Message): Message {
   if (message.role === "tool" && message.content.length > PLACEHOLDER.length) {
     return { ...message, content: PLACEHOLDER };
   }
-  if (message.role !== "assistant" || message.reasoning === "") return message;
+  if (message.role !== "assistant" || (message.reasoning === "" && !message.hiddenTokens)) return message;
   return { role: "assistant", content: message.content, reasoning: "", calls: message.calls };
 }

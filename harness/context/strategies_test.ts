@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { isUserTurn } from "../agent/messages.ts";
-import { toWire } from "../models/wire.ts";
+import { toWire } from "../models/protocols/chat_format.ts";
 import { rejection } from "../models/mock/rejections.ts";
 import { never } from "../testing/experiments.ts";
 import { assistant, call, reply } from "../testing/scripted.ts";

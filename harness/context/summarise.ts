@@ -76,9 +76,10 @@ export async function summaryOf(
 }
 
 function faultOf(
-  { message, cutOff }: Reply,
+  { message, cutOff, refused }: Reply,
   { prompt, shorter }: { prompt: string; shorter: boolean },
 ): string | undefined {
+  if (refused) return "was declined";
   if (message.calls.length > 0) return "called a tool";
   if (message.content.trim() === "") return "was empty";
   if (cutOff) return "was cut off";

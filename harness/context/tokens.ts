@@ -19,7 +19,9 @@ export function estimateTokens(items: readonly (Message | ToolSpec)[]): number {
     let size = sizes.get(item);
     if (size === undefined) {
       const bytes = partsOf(item).reduce((sum, part) => sum + Buffer.byteLength(part), 0);
-      sizes.set(item, size = Math.ceil(bytes / BYTES_PER_TOKEN) + FRAME_TOKENS);
+      const hidden = "hiddenTokens" in item ? item.hiddenTokens ?? 0 : 0;
+      size = Math.ceil(bytes / BYTES_PER_TOKEN) + hidden + FRAME_TOKENS;
+      sizes.set(item, size);
     }
     total += size;
   }

@@ -111,6 +111,8 @@ function sweep(arm: ArmConfig, { config, extensions }: { config: Config; extensi
       summary_prompt: set.summary_prompt ?? SUMMARY_PROMPT,
       rules: set.rules ?? "given",
       cache_scope: set.cache_scope ?? "episode",
+      api: set.api,
+      cache_ttl: set.cache_ttl,
       thinking: set.thinking,
       reasoning_effort: set.reasoning_effort,
       temperature: set.temperature,

@@ -15,7 +15,7 @@ import { withInjectedError } from "../variants/inject_error.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import type { Graph } from "../variants/variant.ts";
 import type { Arm } from "./arms.ts";
-import { metered, stamped, untruncated, windowed } from "./metering.ts";
+import { metered, rejectTruncatedPrompts, stopOnRefusal, windowed, withNonce } from "./metering.ts";
 import { serversOfArm } from "./needs.ts";
 
 export interface Parts extends Pick<ExtensionContext, "sandboxes"> {
@@ -48,7 +48,7 @@ export interface Assembly {
 export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
   const { emit, window, extensions, workspace, sandboxes, signal, graph, user = () => "" } = parts;
   const counter = new TokenCounter();
-  const unlimited = untruncated(metered(parts.model, { counter, emit }));
+  const unlimited = stopOnRefusal(rejectTruncatedPrompts(metered(parts.model, { counter, emit })));
   const plain = window ? windowed(unlimited, { counter, window }) : unlimited;
   const [model, aside] = [plain, unlimited].map((model) =>
     arm.protocol === "react" ? reacting(model, { examples: arm.react_examples ?? 1 }) : model
@@ -77,7 +77,7 @@ export async function assemble(arm: Arm, parts: Parts): Promise<Assembly> {
     const offers = offerLog(tools, emit);
     const strategy = strategyOf(arm, { context, model, tools, offered: offers.latest, counter, extensions });
 
-    const side = stamped(plain, parts.nonce);
+    const side = withNonce(plain, parts.nonce);
     const hooks = [arm.protocol === "react" ? readableReact() : wellFormedAnswers(tools)];
     for (const [name, variant] of Object.entries(VARIANTS)) {
       if (!arm.variants?.[name]) continue;

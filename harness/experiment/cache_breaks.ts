@@ -2,7 +2,7 @@
 import type { Message } from "../agent/messages.ts";
 import type { Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../context/tokens.ts";
-import { addUsage, NO_USAGE, type Prices } from "../models/prices.ts";
+import { addUsage, NO_USAGE, type Prices, ratesFor, writeRate } from "../models/prices.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import { itemHash } from "./metering.ts";
 
@@ -14,6 +14,10 @@ export interface CacheBreak {
   readonly cause: string;
   /** Tokens that were not new, and missed the cache. */
   readonly tokens: number;
+  /** The size of the request, which decides its prices. Format version 1 lacks it. */
+  readonly prompt?: number;
+  /** The request stored its prefix for an hour. */
+  readonly one_hour?: boolean;
   /** Whether `tokens` rests on the hits that the provider reported, or only on the common prefix. */
   readonly measured: boolean;
   /** Tokens by which this request was shorter than without the rewrite, or than with every tool. */
@@ -63,6 +67,8 @@ export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
         role: byTools ? "tools" : sent[message]!.role,
         cause: changed >= 0 ? rewrite!.cause : "tools",
         tokens: Math.max(0, Math.round(missed - count(appended.filter((fresh) => kept.has(itemHash(fresh)))))),
+        prompt,
+        ...usage.written_1h && { one_hour: true },
         measured: usage.cached !== null,
         freed: Math.round(changed >= 0 ? count(sent) + count(appended) - count(view) : unoffered * scale),
         overhead,
@@ -80,6 +86,17 @@ function callsFrom(events: readonly EpisodeEvent[], ends: readonly string[]): nu
 }
 
 /** What missing the cache added to the bill. */
-export function breakCost(tokens: number, prices: Prices | null): number | null {
-  return prices && Number((tokens * ((prices.written ?? prices.input) - prices.cached) / 1e6).toFixed(10));
+export function breakCost(
+  { tokens, prompt = 0, one_hour: oneHour = false }: CacheBreak,
+  prices: Prices | null,
+): number | null {
+  if (!prices) return null;
+  const rates = ratesFor(prompt, prices);
+  return Number((tokens * (writeRate(rates, { oneHour }) - rates.cached) / 1e6).toFixed(10));
+}
+
+/** What each later call saves in cache reads. That is more where the rewrite brought it below the long-prompt prices. */
+export function savingPerCall({ freed, prompt = 0 }: CacheBreak, prices: Prices): number {
+  const read = (tokens: number): number => tokens * ratesFor(tokens, prices).cached / 1e6;
+  return read(prompt + freed) - read(prompt);
 }

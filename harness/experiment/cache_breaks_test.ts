@@ -38,7 +38,16 @@ Deno.test("a break names its message and cause, and its break-even follows from 
     called("agent", view, 1900),
   ];
   const overhead = { prompt: 6000, cached: 6000, output: 200 };
-  const expected = { step: 2, message: 1, role: "user", cause: "summary", freed: 4800, overhead, calls_after: 2 };
+  const expected = {
+    step: 2,
+    message: 1,
+    role: "user",
+    cause: "summary",
+    freed: 4800,
+    prompt: 1900,
+    overhead,
+    calls_after: 2,
+  };
   assert.deepEqual(cacheBreaksOf(episode(null)), [{ ...expected, tokens: 600, measured: false }]);
   assert.deepEqual(cacheBreaksOf(episode(0)), [{ ...expected, tokens: 1600, measured: true }]);
   // The miss adds 600 × 0.9, the summary costs 6000 × 0.1 + 200 × 5, and each later call saves 4800 × 0.1.

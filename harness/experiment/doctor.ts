@@ -1,4 +1,4 @@
-/** Checks a backend in four calls, for what an experiment relies on. */
+/** Checks a backend in five calls, for what an experiment relies on. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { isCallAsText } from "../agent/format.ts";
 import type { Message } from "../agent/messages.ts";
@@ -8,8 +8,9 @@ import type { ModelOptions } from "../models/backends.ts";
 import { backendOf } from "../models/endpoint.ts";
 import { fileToolSpecs } from "../tools/mod.ts";
 import { SYSTEM_PROMPT } from "./arms.ts";
-import { untruncated } from "./metering.ts";
+import { rejectTruncatedPrompts } from "./metering.ts";
 import type { Provider } from "./provider.ts";
+import { ShortReplies } from "./short_replies.ts";
 
 export interface Diagnosis {
   readonly check: string;
@@ -41,10 +42,13 @@ export async function examine(
   { options, budget }: { options: ModelOptions; budget: number },
 ): Promise<Diagnosis[]> {
   const { fixes = {}, cacheDelay = 0 } = backendOf(provider.endpoint);
-  const model = untruncated(provider.model(options, { playbook: PLAYBOOK }));
+  const model = rejectTruncatedPrompts(provider.model(options, { playbook: PLAYBOOK }));
   const tools = fileToolSpecs();
-  const ask = (messages: Message[], tools: readonly ToolSpec[], maxOutput = 16): Promise<Reply> =>
-    model({ purpose: "doctor", messages, tools, maxOutput, signal: provider.signal });
+  const send = (messages: Message[], tools: readonly ToolSpec[], limit: { maxOutput?: number }): Promise<Reply> =>
+    model({ purpose: "doctor", messages, tools, ...limit, signal: provider.signal });
+  const short = new ShortReplies();
+  const ask = (messages: Message[], tools: readonly ToolSpec[]): Promise<Reply> =>
+    short.run((limit) => send(messages, tools, limit));
   const results: Diagnosis[] = [];
   const check = async (
     check: string,
@@ -76,13 +80,16 @@ export async function examine(
 
   // Most providers cache nothing below about 1,000 tokens.
   const history: Message[] = [{ ...system, content: `${system.content}\n\n${notes(70)}` }, opening[1]!];
+  let step: Message[] = [];
   await check("parses tool calls", fixes.tools, async () => {
-    const { message } = await ask(history, tools, 2000);
+    // With the arm's own limit, since a reasoning model may think long before its call.
+    const { message } = await send(history, tools, {});
+    step = [
+      message,
+      ...message.calls.map(({ id }): Message => ({ role: "tool", callId: id, ok: true, content: "Hello." })),
+    ];
     if (message.calls.length > 0) {
-      history.push(
-        message,
-        ...message.calls.map(({ id }): Message => ({ role: "tool", callId: id, ok: true, content: "Hello." })),
-      );
+      history.push(...step);
       return [true, `it called ${message.calls[0]!.name}`];
     }
     const how = isCallAsText(message.content, tools)
@@ -96,6 +103,13 @@ export async function examine(
     return cached === null
       ? [false, "no count of cached tokens came back"]
       : [cached > 0, `${cached} of ${prompt} tokens were cached`];
+  });
+  await check("goes on after a compaction", undefined, async () => {
+    // The latest step stays, with any signed reasoning, while what came before it changes.
+    const summary: Message = { role: "user", kind: "summary", content: "Summary: the user wants notes.txt read." };
+    const next: Message[] = step.at(-1)?.role === "assistant" ? [{ role: "user", content: "Go on." }] : [];
+    const { refused } = await ask([history[0]!, summary, history[1]!, ...step, ...next], tools);
+    return [!refused, refused ? "the model refused" : "it took a history with a summary in it"];
   });
   await check("takes a full prompt", fixes.context, async () => {
     // Several messages, since some servers drop whole old messages to make room.

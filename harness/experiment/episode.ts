@@ -16,7 +16,7 @@ import type { Task } from "../task/task.ts";
 import { type Arm, SYSTEM_PROMPT } from "./arms.ts";
 import { assemble, type Assembly } from "./assemble.ts";
 import { ledBy } from "./journal.ts";
-import { metered, stamped } from "./metering.ts";
+import { metered, withNonce } from "./metering.ts";
 import { recorded, seed, toolsFor } from "./toolbox.ts";
 import type { TraceEvent } from "./trace.ts";
 
@@ -118,7 +118,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     await assembly.end();
     if (end.stop !== "cancelled" && end.stop !== "provider_error") {
       const transcript = transcriptOf(events);
-      const judging = stamped(metered(model, { counter: new TokenCounter(), emit }), setup.nonce);
+      const judging = withNonce(metered(model, { counter: new TokenCounter(), emit }), setup.nonce);
       const checks = await verify(task, {
         ...{
           files: workspace.files,

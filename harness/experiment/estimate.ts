@@ -1,8 +1,7 @@
 import type { Usage } from "../agent/seams.ts";
-import { addUsage, costOf, NO_USAGE, withoutCache } from "../models/prices.ts";
+import { addUsage, costOf, NO_USAGE, withoutCache, withTier } from "../models/prices.ts";
 import type { Task } from "../task/task.ts";
 import type { Plan } from "./plan.ts";
-import { usageIn } from "./record.ts";
 import { rehearse } from "./rehearsal.ts";
 import type { Stage } from "./stage.ts";
 
@@ -38,14 +37,11 @@ export async function estimate(
     let once = NO_USAGE;
     for (const task of tasks) {
       const { events } = await rehearse(task, { stage, arm, window, probes, lead: plan.fork?.lead });
-      once = addUsage(once, usageIn(events, () => true));
+      for (const event of events) {
+        if (event.type === "call") once = addUsage(once, withTier(event.reply.usage, plan.prices));
+      }
     }
-    const usage = {
-      ...once.embedded && { embedded: once.embedded * runs },
-      prompt: once.prompt! * runs,
-      cached: once.cached! * runs,
-      output: once.output! * runs,
-    };
+    const usage = new Array<Usage>(runs).fill(once).reduce(addUsage);
     return { name: arm.name, ...priced(usage, tasks.length * runs) };
   }));
   const all = priced(arms.map(({ usage }) => usage).reduce(addUsage), arms.length * tasks.length * runs);

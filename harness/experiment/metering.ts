@@ -1,11 +1,13 @@
 /** Wrappers around a model that measure its calls. */
-import type { Emit } from "../agent/events.ts";
+import type { AgentEvent, Emit } from "../agent/events.ts";
 import type { Message } from "../agent/messages.ts";
 import { type Model, type ModelRequest, type ToolSpec, TurnStopped } from "../agent/seams.ts";
 import { estimateTokens, type TokenCounter } from "../context/tokens.ts";
 import { hash } from "../input/hash.ts";
+import { brief } from "../input/text.ts";
 import { ProviderFault } from "../models/faults.ts";
-import { toolToWire, toWire } from "../models/wire.ts";
+import { toChatMessage, toChatTool } from "../models/protocols/chat_format.ts";
+import type { FailedTry } from "./spend_limit.ts";
 
 const hashes = new WeakMap<Message | ToolSpec, string>();
 
@@ -13,8 +15,10 @@ const hashes = new WeakMap<Message | ToolSpec, string>();
 export function itemHash(item: Message | ToolSpec): string {
   let value = hashes.get(item);
   if (value === undefined) {
-    const sent = "role" in item ? toWire(item, { name: "reasoning" }) : toolToWire(item);
-    hashes.set(item, value = hash(JSON.stringify(sent)));
+    const sent = "role" in item ? toChatMessage(item, { name: "reasoning" }) : toChatTool(item);
+    const hidden = "hiddenTokens" in item ? item.hiddenTokens : undefined;
+    value = hash(JSON.stringify({ ...sent, hidden }));
+    hashes.set(item, value);
   }
   return value;
 }
@@ -32,6 +36,13 @@ export function metered(model: Model, { counter, emit }: { counter: TokenCounter
     emit({ type: "call", purpose: request.purpose, hash: requestHash(request), estimated, reply });
     return reply;
   };
+}
+
+/** A failed try is stored as a call with no reply, so that every total counts it. */
+export function failedCall({ usage, estimated }: FailedTry): Extract<AgentEvent, { type: "call" }> {
+  const message = { role: "assistant", content: "", reasoning: "", calls: [] } as const;
+  const reply = { message, cutOff: true, usage, firstTokenMs: 0, totalMs: 0, servedBy: "" };
+  return { type: "call", purpose: "failed", hash: "", estimated, reply };
 }
 
 /** Stands in for a provider with a smaller window. A request that only the provider's count shows too large fails too. */
@@ -54,7 +65,7 @@ export function windowed(model: Model, { counter, window }: { counter: TokenCoun
  * Refuses the reply of a server that dropped part of the prompt without saying so, as Ollama does: what it measures is
  * not the arm. The signs are a count far below ours, or one that stands still while the conversation grows.
  */
-export function untruncated(model: Model): Model {
+export function rejectTruncatedPrompts(model: Model): Model {
   let last: { messages: readonly Message[]; counted: number; tools: number } | undefined;
   return async (request) => {
     const reply = await model(request);
@@ -62,7 +73,10 @@ export function untruncated(model: Model): Model {
     const counted = reply.usage.prompt;
     if (counted === null || request.embedding) return reply;
     // Servers may leave reasoning out of the prompt, and a template without tools leaves out the definitions.
-    const reasoning = messages.reduce((sum, m) => sum + (m.role === "assistant" ? m.reasoning.length / 2 : 0), 0);
+    const reasoning = messages.reduce(
+      (sum, m) => sum + (m.role === "assistant" ? m.reasoning.length / 2 + (m.hiddenTokens ?? 0) : 0),
+      0,
+    );
     const sent = estimateTokens(messages);
     const extended = last?.messages.every((message, index) => message === messages[index]);
     // A shorter list of tools also shortens the prompt. ReAct has its list in the first message.
@@ -79,8 +93,18 @@ export function untruncated(model: Model): Model {
   };
 }
 
+/** Ends the turn when the model declines to work. Asking again would only pay for the same answer. */
+export function stopOnRefusal(model: Model): Model {
+  return async (request) => {
+    const reply = await model(request);
+    if (!reply.refused || request.purpose !== "agent") return reply;
+    const words = brief(reply.message.content, 200);
+    throw new TurnStopped("refusal", `The model refused${words ? `: ${words}` : ""}`);
+  };
+}
+
 /** Starts the system prompt of each side question with the nonce, so that those of two episodes share no cache either. */
-export function stamped(model: Model, nonce: string | undefined): Model {
+export function withNonce(model: Model, nonce: string | undefined): Model {
   return (request) => {
     const [first, ...rest] = request.messages;
     if (!nonce || first?.role !== "system") return model(request);

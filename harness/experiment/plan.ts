@@ -1,7 +1,8 @@
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
-import { backendOf, DEFAULT_STALL_SECONDS, type Endpoint } from "../models/endpoint.ts";
+import { DEFAULT_STALL_SECONDS } from "../models/connect.ts";
+import { backendOf, type Endpoint } from "../models/endpoint.ts";
 import { DEFAULT_RETRIES } from "../models/retry.ts";
 import type { Task } from "../task/task.ts";
 import { VERSION } from "../version.ts";

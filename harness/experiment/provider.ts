@@ -1,13 +1,17 @@
+import pLimit from "p-limit";
 import { type Model, TurnStopped } from "../agent/seams.ts";
 import { explain } from "../input/errors.ts";
 import type { ModelOptions } from "../models/backends.ts";
-import { connect, type Endpoint } from "../models/endpoint.ts";
+import { connect } from "../models/connect.ts";
+import type { Endpoint } from "../models/endpoint.ts";
 import { ProviderFault } from "../models/faults.ts";
 import { PrefixCache } from "../models/mock/cache.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import { mockHandler } from "../models/mock/server.ts";
+import { withoutThinkTags } from "../models/protocols/think_tags.ts";
 import { retrying, type RetryPolicy } from "../models/retry.ts";
-import { type Limits, Wallet } from "./wallet.ts";
+import { RejectedSetting, SettingsWatch } from "./rejected_settings.ts";
+import { type FailedTry, type Limits, SpendLimit } from "./spend_limit.ts";
 
 export interface ProviderSettings extends Limits, RetryPolicy {
   readonly stall_timeout: number;
@@ -16,13 +20,22 @@ export interface ProviderSettings extends Limits, RetryPolicy {
   readonly mock_slip: number;
 }
 
-/** One command's use of a backend. Its models share a wallet, and all stop when one meets a fault that no retry can mend. */
+export interface ModelUse {
+  /** What the mock is to do, if the backend is the mock. */
+  readonly playbook?: Playbook;
+  readonly onRetry?: (cause: string) => void;
+  readonly onFailedTry?: (failed: FailedTry) => void;
+}
+
+/** One command's use of a backend. Its models share a spend limit, and all stop at a fault that no retry can fix. */
 export class Provider {
-  readonly wallet: Wallet;
+  readonly spending: SpendLimit;
   /** Aborts when the command is interrupted or halted. */
   readonly signal: AbortSignal;
   readonly #halt = new AbortController();
   readonly #cache = new PrefixCache();
+  readonly #settings = new SettingsWatch();
+  readonly #oneAtATime = pLimit(1);
   #answered = false;
 
   constructor(
@@ -33,50 +46,69 @@ export class Provider {
       readonly adapter?: Model | undefined;
     },
   ) {
-    this.wallet = new Wallet(endpoint.prices, endpoint.settings);
+    this.spending = new SpendLimit(endpoint.prices, endpoint.settings);
     this.signal = AbortSignal.any([access.signal, this.#halt.signal]);
   }
 
   /** Why no more calls are made, if that is so. */
   get stopped(): string | undefined {
     if (this.access.signal.aborted) return "it was interrupted";
-    return this.#halt.signal.aborted ? explain(this.#halt.signal.reason) : this.wallet.reached;
+    return this.#halt.signal.aborted ? explain(this.#halt.signal.reason) : this.spending.reached;
+  }
+
+  /** Whether it stopped for a setting, which a resumed experiment would have too. */
+  get hasRejectedSetting(): boolean {
+    return this.#halt.signal.reason instanceof RejectedSetting;
   }
 
   halt(reason: unknown): void {
     this.#halt.abort(reason);
   }
 
-  /** `playbook` is what the mock is to do, if the backend is the mock. */
-  model(
-    options: ModelOptions,
-    { playbook, onRetry }: { playbook?: Playbook; onRetry?: (cause: string) => void } = {},
-  ): Model {
-    const { settings, simulated } = this.endpoint;
-    const mock = {
-      seed: settings.seed,
-      ruleLoss: settings.mock_rule_loss,
-      slip: settings.mock_slip,
-      cache: this.#cache,
-    };
-    const connection = simulated
-      ? { handler: mockHandler(playbook ? [playbook] : [], mock) }
-      : { apiKey: this.access.apiKey, stallSeconds: settings.stall_timeout };
-    const model = this.wallet.paying(
-      retrying(this.access.adapter ?? connect(this.endpoint, options, connection), settings, onRetry),
-    );
+  model(options: ModelOptions, { playbook, onRetry, onFailedTry }: ModelUse = {}): Model {
+    const oneTry = this.#withinLimits(this.spending.charging(this.#connect(options, playbook), onFailedTry));
+    const model = this.#settings.watching(retrying(oneTry, this.endpoint.settings, onRetry), options);
     return async (request) => {
-      // Calls in flight are paid for either way, so a limit lets them finish and only stops new ones.
-      if (this.stopped) throw new TurnStopped("cancelled", this.stopped);
       try {
         const reply = await model(request);
         this.#answered = true;
         return reply;
       } catch (error) {
         const remedy = error instanceof ProviderFault ? error.remedy : undefined;
-        if (remedy === "halt" || (remedy === "reconnect" && !this.#answered)) this.halt(error);
+        const isAtLimit = error instanceof TurnStopped && error.stop === "cancelled" && !this.stopped;
+        if (remedy === "halt" || (remedy === "reconnect" && !this.#answered) || isAtLimit) this.halt(error);
         throw this.signal.aborted ? new TurnStopped("cancelled", this.stopped!) : error;
       }
+    };
+  }
+
+  #connect(options: ModelOptions, playbook: Playbook | undefined): Model {
+    const { settings, simulated } = this.endpoint;
+    const { adapter, apiKey } = this.access;
+    if (adapter) {
+      return async (request) => {
+        const reply = await adapter(request);
+        return { ...reply, message: withoutThinkTags(reply.message) };
+      };
+    }
+    if (!simulated) return connect(this.endpoint, options, { apiKey, stallSeconds: settings.stall_timeout });
+    const mock = {
+      seed: settings.seed,
+      ruleLoss: settings.mock_rule_loss,
+      slip: settings.mock_slip,
+      cache: this.#cache,
+    };
+    return connect(this.endpoint, options, { handler: mockHandler(playbook ? [playbook] : [], mock) });
+  }
+
+  /** Starts no try past a limit. Until a reply shows that its cost can be known, tries go one at a time. */
+  #withinLimits(model: Model): Model {
+    const checked: Model = (request) =>
+      this.stopped ? Promise.reject(new TurnStopped("cancelled", this.stopped)) : model(request);
+    return async (request) => {
+      if (!this.spending.awaitsFirstCost) return await checked(request);
+      const reply = await this.#oneAtATime(() => this.spending.awaitsFirstCost ? checked(request) : undefined);
+      return reply ?? await checked(request);
     };
   }
 }

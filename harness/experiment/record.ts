@@ -36,6 +36,8 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly probe_cost_usd: number | null;
   /** Calls that were paid for before a resume, and that the resumed episode did not make. */
   readonly abandoned_usage?: Usage;
+  /** Tries that the server took and did not finish. */
+  readonly failed_usage?: Usage;
   /** For each of the agent's calls, the tokens in and the cached ones; and the calls that came right after a rewrite. */
   readonly trail: {
     readonly prompt: readonly (number | null)[];
@@ -67,7 +69,8 @@ export function recordOf(
 ): EpisodeRecord {
   const { events, stop, detail, checks, constraints, seconds } = result;
   const paid = events.filter((event) => event.type === "call");
-  const calls = paid.filter(({ purpose }) => purpose !== "abandoned");
+  const calls = paid.filter(({ purpose }) => purpose !== "abandoned" && purpose !== "failed");
+  const has = (wanted: string): boolean => paid.some(({ purpose }) => purpose === wanted);
   const steps = calls.filter(({ purpose }) => purpose === "agent");
   const measures = (purpose: string): boolean => purpose === "probe" || purpose === "judge";
   const usage = usageIn(calls, (purpose) => !measures(purpose));
@@ -102,14 +105,15 @@ export function recordOf(
     overhead_usage: usageIn(calls, (purpose) => !measures(purpose) && purpose !== "agent"),
     probe_usage: probeUsage,
     probe_cost_usd: costOf(probeUsage, about.prices),
-    ...paid.length > calls.length && { abandoned_usage: usageIn(paid, (purpose) => purpose === "abandoned") },
+    ...has("abandoned") && { abandoned_usage: usageIn(paid, (purpose) => purpose === "abandoned") },
+    ...has("failed") && { failed_usage: usageIn(paid, (purpose) => purpose === "failed") },
     trail: {
       prompt: steps.map(({ reply }) => reply.usage.prompt),
       cached: steps.map(({ reply }) => reply.usage.cached),
       rewrites,
     },
     answer: cut(replies.at(-1)?.content ?? "", 500),
-    cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item.tokens, about.prices) })),
+    cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item, about.prices) })),
     notices,
     served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],
     timing: {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Attempt } from "../grading/audit.ts";
-import { connect, endpointOf } from "../models/endpoint.ts";
+import { connect } from "../models/connect.ts";
+import { endpointOf } from "../models/endpoint.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import { mockHandler } from "../models/mock/server.ts";
 import { Workspace } from "../sandbox/workspace.ts";

@@ -30,14 +30,14 @@ export async function replay(
 ): Promise<Replay> {
   const episode = episodeId(record);
   const journal = new Journal(
-    events.filter((event) => event.type !== "call" || !/^(probe|abandoned)$/.test(event.purpose)),
+    events.filter((event) => event.type !== "call" || !/^(probe|abandoned|failed)$/.test(event.purpose)),
   );
   let stray: string | undefined;
   const model: Model = (request) => {
     const recorded = journal.take(request);
     if (recorded) return Promise.resolve(recorded.reply);
     // A request that the provider refused has no recorded reply.
-    if ((record.stop === "overflow" || record.stop === "format_error") && journal.drain().length === 0) {
+    if (["overflow", "format_error", "refusal"].includes(record.stop) && journal.drain().length === 0) {
       return Promise.reject(new TurnStopped(record.stop, record.detail ?? ""));
     }
     stray = request.purpose;

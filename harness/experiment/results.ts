@@ -89,7 +89,9 @@ export function latest({ records }: Pick<Results, "records">): EpisodeRecord[] {
 export function usagesIn({ records, unfinished }: Results): Usage[] {
   return [
     unfinished,
-    ...records.flatMap(({ usage, probe_usage, abandoned_usage }) => [usage, probe_usage, abandoned_usage ?? NO_USAGE]),
+    ...records.flatMap((
+      record,
+    ) => [record.usage, record.probe_usage, record.abandoned_usage ?? NO_USAGE, record.failed_usage ?? NO_USAGE]),
   ];
 }
 

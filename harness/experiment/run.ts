@@ -1,21 +1,22 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import type { Model } from "../agent/seams.ts";
+import type { Model, Usage } from "../agent/seams.ts";
 import { isDiskFull } from "../input/errors.ts";
 import { diffFiles } from "../sandbox/diff.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { runEpisode } from "./episode.ts";
 import { type CallEvent, Journal, recordedResults } from "./journal.ts";
+import { failedCall } from "./metering.ts";
 import { episodesOf, nonceOf, type Plan } from "./plan.ts";
 import { Provider } from "./provider.ts";
 import { type EpisodeKey, type EpisodeRecord, keyOf, recordOf } from "./record.ts";
 import { latest, readResults, type Results, traceNames, usagesIn } from "./results.ts";
+import type { FailedTry, SpendLimit } from "./spend_limit.ts";
 import type { Stage } from "./stage.ts";
 import { episodeId, type Store } from "./store.ts";
 import { readTrace, TraceFile } from "./trace.ts";
-import type { Wallet } from "./wallet.ts";
 
 export interface RunOptions {
   readonly tasks: readonly Task[];
@@ -36,14 +37,19 @@ export interface Progress {
   readonly record?: EpisodeRecord;
 }
 
+export interface EarlyStop {
+  readonly reason: string;
+  readonly canResume: boolean;
+}
+
 /**
  * Runs the plan's episodes that the store does not yet hold a verdict for, several at a time, and saves each as it ends.
  * Says why, if some did not finish.
  */
-export async function runPlan(plan: Plan, options: RunOptions): Promise<string | undefined> {
+export async function runPlan(plan: Plan, options: RunOptions): Promise<EarlyStop | undefined> {
   const provider = new Provider(plan, { ...options, signal: options.stage.signal });
   const earlier = readResults(options.store.folder);
-  chargeEarlier(provider.wallet, earlier);
+  chargeEarlier(provider.spending, earlier);
   const settled = new Set(latest(earlier).filter(({ verdict }) => verdict !== "error").map(keyOf));
   const tries = new Map<string, number>();
   for (const record of earlier.records) tries.set(keyOf(record), (tries.get(keyOf(record)) ?? 0) + 1);
@@ -56,7 +62,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<string |
       done,
       running,
       total: all.length,
-      dollars: provider.wallet.dollars,
+      dollars: provider.spending.dollars,
       ...record && { record },
     });
 
@@ -73,18 +79,20 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<string |
     if (record) done++;
     report(record ?? undefined);
   });
-  return done < all.length ? provider.stopped : undefined;
+  if (done === all.length || !provider.stopped) return undefined;
+  return { reason: provider.stopped, canResume: !provider.hasRejectedSetting };
 }
 
 /** A sum with an unreported part is unknown, so then each call is charged by itself, as it was the first time. */
-function chargeEarlier(wallet: Wallet, results: Results): void {
+function chargeEarlier(spending: SpendLimit, results: Results): void {
   const usages = usagesIn(results);
-  if (usages.every((usage) => !Object.values(usage).includes(null))) {
-    return usages.forEach((usage) => wallet.charge(usage));
-  }
+  const needsBill = spending.awaitsFirstCost;
+  const isKnown = (usage: Usage): boolean =>
+    !Object.values(usage).includes(null) && (!needsBill || usage.billed !== undefined || usage.prompt === 0);
+  if (usages.every(isKnown)) return usages.forEach((usage) => spending.charge(usage));
   for (const name of traceNames(results.folder)) {
     for (const event of readTrace(join(results.folder, name))) {
-      if (event.type === "call") wallet.chargeCall(event.reply, event.estimated);
+      if (event.type === "call") spending.chargeCall(event.reply, event.estimated);
     }
   }
 }
@@ -107,21 +115,23 @@ async function runOne(
   const name = `traces/${episodeId(key)}${attempt > 1 ? `.attempt${attempt}` : ""}.jsonl`;
   const trace = new TraceFile(join(store.folder, name));
   const journal = new Journal(trace.earlier);
-  const resumed = trace.earlier.some(({ type }) => type === "call");
-  const abandoned: CallEvent[] = [];
+  const resumed = trace.earlier.some((event) => event.type === "call" && event.purpose !== "failed");
 
-  // Calls that the episode no longer makes were paid for all the same.
+  // Failed tries, and calls that the episode no longer makes, were paid for all the same.
+  const unused: CallEvent[] = [];
+  const addUnused = (call: CallEvent): void => {
+    unused.push(call);
+    trace.write(call);
+  };
+  const onFailedTry = (failed: FailedTry): void => addUnused(failedCall(failed));
   const goLive = (): void => {
-    for (const call of journal.drain()) {
-      abandoned.push({ ...call, purpose: "abandoned" });
-      trace.write(abandoned.at(-1)!);
-    }
+    for (const call of journal.drain()) addUnused(call.purpose === "failed" ? call : { ...call, purpose: "abandoned" });
     trace.replaceEarlier();
   };
   const connect = (onRetry: (cause: string) => void): Model => {
-    const live = provider.model(arm, { playbook: task.playbook, onRetry });
+    const live = provider.model(arm, { playbook: task.playbook, onRetry, onFailedTry });
     // Every arm is judged with the first arm's model settings.
-    const judge = provider.model(plan.arms[0]!, { playbook: task.playbook, onRetry });
+    const judge = provider.model(plan.arms[0]!, { playbook: task.playbook, onRetry, onFailedTry });
     return (request) => {
       const recorded = journal.take(request);
       recorded?.retries.forEach(onRetry);
@@ -145,7 +155,7 @@ async function runOne(
     if (result.stop === "machine_error" && isDiskFull(result.detail)) throw new Error(result.detail);
     goLive();
     trace.write({ type: "diff", patch: diffFiles(workspace.start, workspace.files) });
-    const record = recordOf({ ...result, events: [...result.events, ...abandoned] }, {
+    const record = recordOf({ ...result, events: [...result.events, ...unused] }, {
       ...key,
       simulated,
       prices,

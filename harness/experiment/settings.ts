@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { MAX_EXAMPLES } from "../agent/react.ts";
 import { count, isMapping, mapping, oneOrMore, text, word } from "../input/schema.ts";
+import { APIS } from "../models/protocols/protocol.ts";
 import { imageName } from "../task/environment.ts";
 import { serversSchema } from "../task/servers.ts";
 import { injectionSchema } from "../variants/inject_error.ts";
@@ -22,6 +23,7 @@ const share = "must be a fraction between 0 and 1, such as 0.1 for 10 points";
 const positive = z.number("must be a number above 0").positive("must be a number above 0");
 
 const price = z.number({ error: ({ input }) => input === undefined ? "is missing" : "must be a number" }).min(0);
+const rates = { input: price, cached: price, output: price, written: price.optional(), written_1h: price.optional() };
 /** A mapping, or the same as text: `input=0.3,cached=0.006,output=1.2`. */
 const prices = z.preprocess(
   (value) => {
@@ -33,11 +35,9 @@ const prices = z.preprocess(
     "must be dollars for a million tokens, such as input=0.3,cached=0.006,output=1.2",
   ).pipe(
     mapping({
-      input: price,
-      cached: price,
-      output: price,
-      written: price.optional(),
+      ...rates,
       embedded: price.optional(),
+      long: mapping({ above: count, ...rates }).optional().describe("For a call with more than `above` tokens in."),
       as_of: text.default("given by you"),
     }),
   ),
@@ -66,6 +66,8 @@ const armShape = {
   summary_prompt: text.optional(),
   rules: word(["given", "withheld"]).optional().describe("withheld: a control that is never told the rules."),
   cache_scope: word(["episode", "arm"]).optional().describe("arm: episodes share a cached prefix, as in production."),
+  api: word(APIS).optional().describe("The protocol to speak. Default: the backend's."),
+  cache_ttl: word(["5m", "1h"]).optional().describe("How long Claude's cache keeps a prefix."),
   thinking: z.boolean().optional(),
   reasoning_effort: text.toLowerCase().optional(),
   temperature: z.number().min(0).max(2).optional(),

@@ -11,6 +11,7 @@ import { Store } from "../experiment/store.ts";
 import { checked } from "../input/json.ts";
 import { endpointOf } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
+import { withListPrices } from "../models/list_prices.ts";
 import { loadPlugins } from "../plugins/load.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
@@ -49,7 +50,7 @@ export async function runExperiment(
       simulated: false,
       prices: config.prices ?? null,
     }
-    : endpointOf(config, hostVariable);
+    : await withListPrices(endpointOf(config, hostVariable));
   const apiKey = adapter ? undefined : keyFor(endpoint, { env: hostVariable, byFlag: !!config.base_url });
   const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip });
   const plan = planOf(config, { endpoint, tasks, extensions });
@@ -69,7 +70,7 @@ export async function runExperiment(
       const results = readResults(store.folder);
       const summary = summarise(results);
       writeReports(store.folder, { summary, results });
-      return { folder: store.folder, summary, episodes: latest(results), stopped };
+      return { folder: store.folder, summary, episodes: latest(results), stopped: stopped?.reason };
     } finally {
       store.close();
     }

@@ -1,8 +1,12 @@
-import type { Prices } from "./prices.ts";
-import type { ReasoningField } from "./wire.ts";
+import type { Prices, Rates } from "./prices.ts";
+import type { Api, Fields, ReasoningField } from "./protocols/protocol.ts";
 
 /** What an arm can set on its model. */
 export interface ModelOptions {
+  /** The protocol to speak. Default: the backend's. */
+  readonly api?: Api | undefined;
+  /** How long Claude's cache keeps a prefix. */
+  readonly cache_ttl?: "5m" | "1h" | undefined;
   readonly thinking?: boolean | undefined;
   readonly reasoning_effort?: string | undefined;
   readonly temperature?: number | undefined;
@@ -12,8 +16,10 @@ export interface ModelOptions {
 }
 
 export interface Backend {
-  /** Default: `openai`. */
-  readonly protocol?: "openai" | "anthropic";
+  /** The protocol for a model, where the arm sets none. Default: `chat`. */
+  readonly api?: (model: string, options: ModelOptions) => Api;
+  /** What follows the default base URL, for a protocol that is served elsewhere. */
+  readonly paths?: Readonly<Partial<Record<Api, string>>>;
   readonly baseUrl?: string;
   readonly model?: string;
   /** `<env>_API_KEY`, `<env>_BASE_URL` and `<env>_MODEL` configure it. */
@@ -22,9 +28,18 @@ export interface Backend {
   readonly hosted?: boolean;
   /** How this provider's keys start, and no other's. */
   readonly keyPrefix?: string;
+  /** It answers to any model name, so only its replies say which model ran. */
+  readonly ignoresModel?: boolean;
   /** Answered in this process by the mock. */
   readonly simulated?: boolean;
+  /** Its name in the price library. */
+  readonly priceList?: string;
+  /** Our own prices, which come before the library's. */
   readonly prices?: Readonly<Record<string, Prices>>;
+  /** It takes `prompt_cache_key`, which sends requests with one prefix to one cache. */
+  readonly takesCacheKey?: boolean;
+  /** Its Chat Completions passes `cache_control` on to Claude. */
+  readonly takesCacheControl?: boolean;
   /** It says what each call cost, so it needs no prices. */
   readonly bills?: boolean;
   /** Seconds after a reply until its prefix is cached. */
@@ -33,12 +48,10 @@ export interface Backend {
   readonly maxOutputField?: string;
   /** What its API does not have. */
   readonly lacks?: readonly ("embeddings" | "stop")[];
-  /** The request fields that turn thinking on or off. */
-  readonly thinking: (on: boolean) => Record<string, unknown>;
-  /** The request fields for a reasoning effort, where that is not `reasoning_effort`. */
-  readonly effort?: (effort: string) => Record<string, unknown>;
-  /** Request fields that a model needs, unless the arm sets them. */
-  readonly defaults?: (model: string) => Record<string, unknown>;
+  /** The Chat Completions fields that turn thinking on or off. */
+  readonly thinking: (on: boolean) => Fields;
+  /** Chat Completions fields that a model needs, unless the arm sets them. */
+  readonly defaults?: (model: string) => Fields;
   /** What to change on the server when it lacks something. */
   readonly fixes?: { readonly tools?: string; readonly cache?: string; readonly context?: string };
 }
@@ -46,14 +59,33 @@ export interface Backend {
 /** DeepSeek halves its prices off peak. One fixed tariff keeps the time of day out of every comparison. */
 const FLASH: Prices = { input: 0.3, cached: 0.006, output: 1.2, as_of: "2026-12-08, peak tariff" };
 const PRO: Prices = { input: 1.32, cached: 0.044, output: 3.96, as_of: "2026-12-08, peak tariff" };
-const SECOND_HAND = "2026-12-11, second-hand";
+
+/** For the models that the price library lacks. Past 272,000 tokens, input costs twice as much, and output 1.5 times. */
+function openAiPrices({ input, cached, output }: Omit<Rates, "written">): Prices {
+  const written = input * 1.25;
+  const long = { above: 272_000, input: input * 2, cached: cached * 2, written: written * 2, output: output * 1.5 };
+  return { input, cached, written, output, long, as_of: "2026-12-11, second-hand" };
+}
+
+/** From GPT-5.4 on, Chat Completions takes tools only with reasoning off, and from 5.6 on it must be turned off. */
+const NO_TOOLS_WITH_REASONING = /^gpt-(5\.([4-9]|\d\d)|[6-9])/;
+const REASONS_BY_DEFAULT = /^gpt-(5\.([6-9]|\d\d)|[6-9])/;
+const CAN_STOP_REASONING = /^gpt-(5\.6(-luna|-sol|-terra)?|6-luna|6-sol|6\.1-terra)(-[\d-]+)?$/;
+const RESPONSES_ONLY = /-(pro|codex|cyber)\b/;
+
+function openAiApi(model: string, { thinking, reasoning_effort: effort }: ModelOptions): Api {
+  const asksForReasoning = effort ? effort !== "none" : thinking;
+  const mustReason = REASONS_BY_DEFAULT.test(model) && !CAN_STOP_REASONING.test(model);
+  const reasons = mustReason || (asksForReasoning && NO_TOOLS_WITH_REASONING.test(model));
+  return reasons || RESPONSES_ONLY.test(model) ? "responses" : "chat";
+}
 
 const deepSeekProtocol = {
   reasoning: { name: "reasoning_content", always: true },
   thinking: (on: boolean) => ({ thinking: { type: on ? "enabled" : "disabled" } }),
 } as const;
-const byEffort = (on: boolean): Record<string, unknown> => ({ reasoning_effort: on ? "medium" : "none" });
-const byTemplate = (on: boolean): Record<string, unknown> => ({ chat_template_kwargs: { enable_thinking: on } });
+const byEffort = (on: boolean): Fields => ({ reasoning_effort: on ? "medium" : "none" });
+const byTemplate = (on: boolean): Fields => ({ chat_template_kwargs: { enable_thinking: on } });
 
 export const BACKENDS: Readonly<Record<string, Backend>> = {
   mock: {
@@ -66,6 +98,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
   deepseek: {
     ...deepSeekProtocol,
     baseUrl: "https://api.deepseek.com",
+    paths: { anthropic: "/anthropic" },
     model: "deepseek-flash",
     env: "DEEPSEEK",
     hosted: true,
@@ -83,28 +116,28 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     lacks: ["stop"],
     maxOutputField: "max_completion_tokens",
     thinking: byEffort,
-    // From GPT-5.6 on, Chat Completions takes tools only with reasoning off.
-    defaults: (model) => /^gpt-(5\.[6-9]|6)/.test(model) ? byEffort(false) : {},
+    api: openAiApi,
+    defaults: (model) => REASONS_BY_DEFAULT.test(model) ? byEffort(false) : {},
+    takesCacheKey: true,
+    priceList: "openai",
     prices: {
-      "gpt-6-luna": { input: 0.1, cached: 0.01, written: 0.125, output: 0.5, as_of: SECOND_HAND },
-      "gpt-6.1-terra": { input: 1, cached: 0.05, written: 1.25, output: 5, as_of: SECOND_HAND },
+      "gpt-6.1-terra": openAiPrices({ input: 1, cached: 0.05, output: 5 }),
+      "gpt-6.2-sol": openAiPrices({ input: 2, cached: 0.1, output: 10 }),
+      "gpt-6.2-astra": openAiPrices({ input: 8, cached: 0.4, output: 40 }),
+      "gpt-6.3-astra": openAiPrices({ input: 8, cached: 0.4, output: 40 }),
     },
   },
   anthropic: {
-    protocol: "anthropic",
+    api: () => "anthropic",
+    paths: { chat: "/v1" },
     baseUrl: "https://api.anthropic.com",
     model: "claude-haiku-5-5",
     env: "ANTHROPIC",
     hosted: true,
     keyPrefix: "sk-ant-",
     lacks: ["embeddings"],
-    thinking: (on) => ({ thinking: { type: on ? "adaptive" : "disabled" } }),
-    effort: (effort) => ({ output_config: { effort } }),
-    prices: {
-      "claude-haiku-5-5": { input: 0.1, cached: 0.01, written: 0.125, output: 0.5, as_of: SECOND_HAND },
-      "claude-sonnet-5-5": { input: 2, cached: 0.1, written: 2.5, output: 10, as_of: SECOND_HAND },
-      "claude-opus-5-5": { input: 4, cached: 0.2, written: 5, output: 20, as_of: SECOND_HAND },
-    },
+    thinking: byEffort,
+    priceList: "anthropic",
     fixes: { cache: "Some models cache no prefix under 4,096 tokens, which is more than this check sends" },
   },
   openrouter: {
@@ -113,6 +146,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     hosted: true,
     keyPrefix: "sk-or-",
     bills: true,
+    takesCacheControl: true,
     reasoning: { name: "reasoning" },
     thinking: (enabled) => ({ reasoning: { enabled } }),
     fixes: { cache: "Each of a model's hosts has its own cache, if any: pin one with `provider` under extra_body" },
@@ -131,6 +165,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
   llamacpp: {
     baseUrl: "http://127.0.0.1:8080/v1",
     model: "default",
+    ignoresModel: true,
     env: "LLAMACPP",
     reasoning: { name: "reasoning_content" },
     thinking: byTemplate,

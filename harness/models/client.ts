@@ -2,44 +2,28 @@ import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent
 import { messageOf } from "../input/errors.ts";
 import { brief, withoutKeys } from "../input/text.ts";
 import { ProviderFault } from "./faults.ts";
-import { Assembly, type ReasoningField, type WireChunk } from "./wire.ts";
+import { PROTOCOLS } from "./protocols/mod.ts";
+import type { Protocol, ProtocolOptions } from "./protocols/protocol.ts";
+import { CHARACTERS_PER_TOKEN, ReplyBuilder } from "./protocols/reply_builder.ts";
+import { similarityModel } from "./similarity.ts";
+import { openTransport, type Post, readEvents, type Server } from "./transport.ts";
+import { type TimeLimits, withTimeLimits } from "./watchdog.ts";
 
-export type Handler = (request: Request) => Response | Promise<Response>;
-
-export interface ClientOptions {
-  readonly protocol: keyof typeof PROTOCOLS;
-  readonly baseUrl: string;
-  readonly apiKey: string | undefined;
-  readonly model: string;
-  /** Added to each request's body. */
-  readonly body: Readonly<Record<string, unknown>>;
-  readonly reasoning: ReasoningField | undefined;
-  readonly maxOutputField: string;
-  readonly takesStop?: boolean;
-  /** How long the server may send nothing of the reply. Keep-alives do not count. */
-  readonly stallMs: number;
-  /** Answers in place of the network. */
-  readonly handler?: Handler;
+export interface ClientOptions extends Server, ProtocolOptions, TimeLimits {
+  /** A reply that is longer is stopped. */
+  readonly maxCharacters: number;
 }
-
-/** All that differs between providers' APIs: it sends a request, and yields the reply as Chat Completions chunks. */
-export type Protocol = (request: ModelRequest, signal: AbortSignal) => AsyncIterable<WireChunk>;
-
-/** A protocol is loaded only when it is used. */
-const PROTOCOLS = {
-  openai: async (options: ClientOptions): Promise<Protocol> => (await import("./openai.ts")).openAiProtocol(options),
-  anthropic: async (options: ClientOptions): Promise<Protocol> =>
-    (await import("./anthropic.ts")).anthropicProtocol(options),
-};
 
 /** A model behind an HTTP endpoint. One call is one attempt: retries are the caller's. */
 export function httpModel(options: ClientOptions): Model {
   const { apiKey } = options;
-  let loading: Promise<Protocol> | undefined;
+  const protocol = PROTOCOLS[options.api](options);
+  let transport: Promise<Post> | undefined;
+  const post: Post = async (path, request) => (await (transport ??= openTransport(options)))(path, request);
+  const similarity = similarityModel(post, options);
   return async (request) => {
-    const protocol = await (loading ??= PROTOCOLS[options.protocol](options));
     try {
-      return await complete(protocol, request, options);
+      return await (request.embedding ? similarity(request) : complete(request, { protocol, post, options }));
     } catch (error) {
       request.signal.throwIfAborted();
       const fault = error instanceof TurnStopped
@@ -52,52 +36,61 @@ export function httpModel(options: ClientOptions): Model {
   };
 }
 
-async function complete(protocol: Protocol, request: ModelRequest, options: ClientOptions): Promise<Reply> {
-  const assembly = new Assembly(request);
+async function complete(
+  request: ModelRequest,
+  { protocol, post, options }: { protocol: Protocol; post: Post; options: ClientOptions },
+): Promise<Reply> {
+  const reply = new ReplyBuilder(request);
+  const decoder = protocol.decoder(request, reply);
+  const report = (): void =>
+    request.onProgress?.({ usage: reply.usage, outputTokens: Math.ceil(reply.characters / CHARACTERS_PER_TOKEN) });
   const started = performance.now();
   let firstToken: number | undefined;
-  await watched(request.signal, options.stallMs, async (signal, progress) => {
-    for await (const chunk of protocol(request, signal)) {
-      if (!assembly.add(chunk)) continue;
-      firstToken ??= performance.now();
-      progress();
+  let isAccepted = false;
+  let isRejected = false;
+  const onEvent = (event: unknown): void => {
+    decoder.read(event);
+    if (reply.characters === 0) return;
+    firstToken ??= performance.now();
+    report();
+    if (reply.characters > options.maxCharacters) {
+      throw new TurnStopped("format_error", `The reply did not end within ${options.maxCharacters} characters`);
     }
-  });
+  };
 
-  const { finish, message, usage, servedBy } = assembly;
-  if (!finish) throw new ProviderFault("The stream ended before the reply did", "retry");
-  if (["insufficient_system_resource", "aborted", "abort", "error"].includes(finish)) {
-    throw new ProviderFault(`The server interrupted the reply (${finish})`, "retry");
+  try {
+    await withTimeLimits({ ...options, signal: request.signal, reply }, async (signal) => {
+      const response = await post(protocol.path, { body: protocol.encode(request), signal });
+      isAccepted = true;
+      await readEvents(response, onEvent).catch((error) => {
+        isRejected = error instanceof TurnStopped && !signal.aborted && reply.characters === 0 && !reply.usage.prompt;
+        throw error;
+      });
+    });
+  } finally {
+    // A request that the server took may be billed however it ends. One that it rejected at once is free.
+    if (isAccepted && !isRejected) report();
   }
+  decoder.finish();
+  requireUsableEnd(reply);
+
   const since = (time: number): number => Math.round((time - started) * 10) / 10;
   const now = performance.now();
-  const cutOff = finish === "length" || finish === "content_filter";
-  return { message, cutOff, usage, servedBy, firstTokenMs: since(firstToken ?? now), totalMs: since(now) };
+  return {
+    message: reply.message(),
+    cutOff: reply.end !== "done",
+    ...reply.end === "refused" && { refused: true },
+    usage: reply.usage,
+    servedBy: reply.servedBy,
+    firstTokenMs: since(firstToken ?? now),
+    totalMs: since(now),
+  };
 }
 
-/** Runs `work`, and aborts it when `outer` aborts or when it reports no progress for `stallMs`. */
-async function watched(
-  outer: AbortSignal,
-  stallMs: number,
-  work: (signal: AbortSignal, progress: () => void) => Promise<void>,
-): Promise<void> {
-  outer.throwIfAborted();
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(outer.reason);
-  let last = performance.now();
-  const timer = setInterval(() => {
-    if (performance.now() - last < stallMs) return;
-    controller.abort(new ProviderFault(`The server sent nothing for ${stallMs / 1000} s`, "retry"));
-  }, Math.min(1000, stallMs / 2));
-  outer.addEventListener("abort", abort);
-  try {
-    await work(controller.signal, () => last = performance.now());
-  } catch (error) {
-    if (!controller.signal.aborted) throw error;
-  } finally {
-    clearInterval(timer);
-    outer.removeEventListener("abort", abort);
+function requireUsableEnd({ end, endReason }: ReplyBuilder): void {
+  if (!end) throw new ProviderFault("The stream ended before the reply did", "retry");
+  if (end === "interrupted") throw new ProviderFault(`The server interrupted the reply (${endReason})`, "retry");
+  if (end === "overflow") {
+    throw new TurnStopped("overflow", `The context window had no room for the reply (${endReason})`);
   }
-  // An SDK can end an aborted stream as if it were complete.
-  controller.signal.throwIfAborted();
 }

@@ -1,34 +1,17 @@
 import assert from "node:assert/strict";
-import { asAnthropic } from "../testing/anthropic.ts";
-import { never } from "../testing/experiments.ts";
+import { ask, HELLO as hello, SPEAKING } from "../testing/requests.ts";
 import { assistant, call } from "../testing/scripted.ts";
-import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
+import { delta, endless, events, refusal } from "../testing/stand_in.ts";
 import { BACKENDS } from "./backends.ts";
-import { connect, endpointOf } from "./endpoint.ts";
-import { ProviderFault, refused } from "./faults.ts";
+import { endpointOf } from "./endpoint.ts";
+import { ProviderFault, serverError } from "./faults.ts";
 import { addUsage, costOf, NO_USAGE } from "./prices.ts";
-import { retrying, waitAfter } from "./retry.ts";
+import { APIS } from "./protocols/protocol.ts";
+import { waitAfter } from "./retry.ts";
+import { withTimeLimits } from "./watchdog.ts";
 
-const PROTOCOLS = ["custom", "anthropic"];
-const hello = [{ role: "user", content: "Hello" }];
 const done = delta({ content: "Hi" }, "stop");
-
-/** One request to a loopback server that answers with `respond`. */
-async function ask(
-  respond,
-  { backend = "custom", model = "m", options = {}, messages = hello, stallSeconds, attempts = 1 } = {},
-) {
-  await using server = standIn(backend === "anthropic" ? asAnthropic(respond) : respond);
-  const endpoint = endpointOf({ backend, model, base_url: server.url }, () => undefined);
-  const retries = [];
-  const once = connect(endpoint, options, { apiKey: "sk-planted-key", stallSeconds });
-  const request = { purpose: "agent", messages, tools: [], signal: never };
-  const result = await retrying(once, { max_attempts: attempts, retry_delay: 0 }, (cause) => retries.push(cause))(
-    request,
-  )
-    .then((reply) => ({ reply }), (error) => ({ error }));
-  return { ...result, retries, sent: server.requests };
-}
+const askOver = (api, respond, rest) => ask(SPEAKING[api](respond), { options: { api }, ...rest });
 
 for (const backend of Object.keys(BACKENDS).filter((name) => name !== "mock")) {
   Deno.test(`${backend} streams a reply with a call, and sends its key and the arm's options`, async () => {
@@ -41,11 +24,14 @@ for (const backend of Object.keys(BACKENDS).filter((name) => name !== "mock")) {
         delta({ tool_calls: calls }, "tool_calls"),
         { choices: [], usage },
       );
-    const { reply, sent: [{ body, headers }] } = await ask(stream, {
-      backend,
-      options: { temperature: 0, thinking: false, max_output: 9 },
-    });
-    const { opaque: _, ...message } = reply.message;
+    const { reply, sent: [{ body, headers }] } = await ask(
+      backend === "anthropic" ? SPEAKING.anthropic(stream) : stream,
+      {
+        backend,
+        options: { temperature: 0, thinking: false, max_output: 9 },
+      },
+    );
+    const { opaque: _, hiddenTokens: __, ...message } = reply.message;
     assert.deepEqual(message, { role: "assistant", content: "", reasoning: "AABB", calls: [call("f", {}, "c")] });
     assert.deepEqual(reply.usage, { prompt: 1000, cached: 900, output: 5 });
     assert.equal(headers.get("x-api-key") ?? headers.get("authorization").replace("Bearer ", ""), "sk-planted-key");
@@ -54,7 +40,7 @@ for (const backend of Object.keys(BACKENDS).filter((name) => name !== "mock")) {
   });
 }
 
-const faultOf = (status, message, headers) => refused({ status, message, headers });
+const faultOf = (status, message, headers) => serverError({ status, body: message, headers });
 
 Deno.test("reasoning goes back as each provider wants it, and GPT-6 gets the effort that its tools need", async () => {
   const messages = [...hello, { ...assistant("Yes"), opaque: { reasoning_details: [{ id: 1 }] } }, ...hello];
@@ -143,19 +129,7 @@ Deno.test("only an explicit zero is a hit rate of 0, and DeepSeek's two hit coun
   assert.equal(costOf([billed, await usageOf(counts), billed].reduce(addUsage), null), null);
 });
 
-/** A stream that sends one chunk, then `filler` for as long as it is read. */
-function hanging(filler) {
-  let timer;
-  const encode = (text) => new TextEncoder().encode(text);
-  const body = new ReadableStream({
-    start(controller) {
-      controller.enqueue(encode(`data: ${JSON.stringify(delta({ content: "Part" }))}\n\n`));
-      timer = setInterval(() => filler && controller.enqueue(encode(filler)), 20);
-    },
-    cancel: () => clearInterval(timer),
-  });
-  return new Response(body, { headers: { "content-type": "text/event-stream" } });
-}
+const hanging = (filler) => endless(delta({ content: "Part" }), filler);
 
 for (
   const [fault, respond, stallSeconds] of [
@@ -177,11 +151,10 @@ for (
     ],
   ]
 ) {
-  for (const backend of PROTOCOLS) {
-    Deno.test(`${backend}: ${fault} is tried again, and nothing of the failed try is kept`, async () => {
+  for (const api of APIS) {
+    Deno.test(`${api}: ${fault} is tried again, and nothing of the failed try is kept`, async () => {
       let count = 0;
-      const { reply, retries } = await ask(() => count++ < 1 ? respond() : events(done), {
-        backend,
+      const { reply, retries } = await askOver(api, () => count++ < 1 ? respond() : events(done), {
         attempts: 3,
         stallSeconds,
       });
@@ -190,8 +163,8 @@ for (
   }
 }
 
-for (const backend of PROTOCOLS) {
-  Deno.test(`${backend}: tries are bounded, a fault that will not pass is not retried, and no message holds the key`, async () => {
+for (const api of APIS) {
+  Deno.test(`${api}: tries are bounded, a fault that will not pass is not retried, and no message holds the key`, async () => {
     for (
       const [status, message, tries, stop, remedy] of [
         [500, "Oops", 3, "provider_error", "retry"],
@@ -205,7 +178,7 @@ for (const backend of PROTOCOLS) {
         [400, "request (6029 tokens) exceeds the available context size (4096 tokens)", 1, "overflow"],
       ]
     ) {
-      const { error, sent } = await ask(() => refusal(status, message), { backend, attempts: 3 });
+      const { error, sent } = await askOver(api, () => refusal(status, message), { attempts: 3 });
       assert.deepEqual([sent.length, error.stop, error.remedy], [tries, stop, remedy]);
       assert.doesNotMatch(error.message, /sk-planted/);
     }
@@ -223,4 +196,53 @@ Deno.test("waits double up to a cap, and are never shorter than Retry-After", ()
   assert.ok(after(new Date(Date.now() + 300_000).toUTCString()) > 200_000);
   assert.ok(after("soon") <= 500);
   assert.equal(after("86400"), undefined);
+});
+
+for (const api of APIS) {
+  Deno.test(`${api}: a base URL keeps its query, and Azure gets the key in its own header`, async () => {
+    const { reply, sent: [{ url, headers }] } = await askOver(api, () => events(done), {
+      path: "/v1/?api-version=2026-10-01-preview",
+    });
+    assert.equal(reply.message.content, "Hi");
+    assert.match(url, /\d\/v1\/(chat\/completions|responses|messages)\?api-version=2026-10-01-preview$/);
+    assert.equal(headers.get("api-key"), "sk-planted-key");
+  });
+
+  Deno.test(`${api}: a reply that never ends is stopped, and is the model's failure`, async () => {
+    const more = `data: ${JSON.stringify(delta({ content: "again ".repeat(50_000) }))}\n\n`;
+    const { error, sent } = await askOver(api, () => hanging(more), { attempts: 3 });
+    assert.deepEqual([error.stop, sent.length], ["format_error", 1]);
+  });
+
+  Deno.test(`${api}: only a try that the server took is reported as begun`, async () => {
+    const progressOf = async (respond) => {
+      let last;
+      await askOver(api, respond, { onProgress: (progress) => last = progress });
+      return last;
+    };
+    assert.equal(await progressOf(() => refusal(503, "Overloaded")), undefined);
+    assert.equal(await progressOf(() => events({ error: { message: "Overloaded" } })), undefined);
+    const broken = await progressOf(() => events(delta({ content: "x".repeat(399) }), { error: { message: "Oops" } }));
+    assert.equal(broken.outputTokens, 100);
+  });
+}
+
+Deno.test("a base URL with a key in its query is refused", () => {
+  for (const query of ["key=abc", "API_KEY=abc", "sig=abc", `x=${"a".repeat(39)}`]) {
+    const choice = { backend: "custom", model: "m", base_url: `http://127.0.0.1/v1?${query}` };
+    assert.throws(() => endpointOf(choice, () => undefined), /stored with the results/);
+  }
+});
+
+Deno.test("a reply that keeps thinking still has a time limit", async () => {
+  const limits = { stallMs: 20, totalMs: 200, signal: new AbortController().signal };
+  const untilAborted = (signal) => new Promise((resolve) => signal.addEventListener("abort", resolve));
+  const reply = { characters: 1, isThinking: true };
+  await assert.rejects(withTimeLimits({ ...limits, reply }, untilAborted), /did not end within 0.2 s/);
+});
+
+Deno.test("a server that answers a streamed request with plain JSON is understood", async () => {
+  const whole = { choices: [{ message: { content: "Hi" }, finish_reason: "stop" }] };
+  assert.equal((await ask(() => Response.json(whole))).reply.message.content, "Hi");
+  assert.equal((await ask(() => refusal(200, "prompt is too long"))).error.stop, "overflow");
 });

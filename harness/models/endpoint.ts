@@ -1,8 +1,6 @@
-/** From what the user set to a model that can be called. */
-import type { Model } from "../agent/seams.ts";
+/** From what the user set to an endpoint. */
 import { pick, pickName, UsageError } from "../input/errors.ts";
-import { type Backend, BACKENDS, type ModelOptions } from "./backends.ts";
-import { type Handler, httpModel } from "./client.ts";
+import { type Backend, BACKENDS } from "./backends.ts";
 import type { Prices } from "./prices.ts";
 
 /** Where requests go. It holds no key, so it can be stored. */
@@ -23,7 +21,7 @@ export interface EndpointChoice {
 
 export type Environment = (name: string) => string | undefined;
 
-/** What `choice` leaves open comes from the environment, else from the backend's row. */
+/** What `choice` leaves open comes from the environment, else from the backend's row. `withListPrices` adds the library's prices. */
 export function endpointOf(choice: EndpointChoice, env: Environment): Endpoint {
   const name = pickName(Object.keys(BACKENDS), choice.backend ?? env("HARNESSLAB_BACKEND") ?? "mock", "backend");
   const row = BACKENDS[name]!;
@@ -46,50 +44,30 @@ export function backendOf(endpoint: Pick<Endpoint, "backend">): Backend {
   return pick(BACKENDS, endpoint.backend, "backend");
 }
 
+/** The name for reports. `servedBy` is from the replies, where llama-server's build follows the model's file or alias. */
+export function modelName(endpoint: Pick<Endpoint, "backend" | "model">, servedBy: readonly string[]): string {
+  const served = new Set(servedBy.filter(Boolean).map((name) => name.replace(/ b\d+-\w+$/, "").replace(/^\/.*\//, "")));
+  const isPlaceholder = backendOf(endpoint).ignoresModel || endpoint.model === "default";
+  return isPlaceholder && served.size > 0 ? [...served].sort().join(", ") : endpoint.model;
+}
+
+const SECRET_NAME = /key|token|secret|passw|auth|credential|^(sig|signature|code)$/i;
+/** A longer value may be a key under another name. Azure's longest version has 18 characters. */
+const MAX_QUERY_VALUE = 24;
+
 function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     throw new UsageError("The base URL must start with http:// or https://, such as http://127.0.0.1:8080/v1");
   }
-  if (url.username || url.password || url.search) {
-    throw new UsageError("The base URL is stored with the results, so it cannot hold a password or a query. Use a key");
+  const hasSecret = [...url.searchParams].some(([name, value]) =>
+    SECRET_NAME.test(name) || value.length > MAX_QUERY_VALUE
+  );
+  if (url.username || url.password || hasSecret) {
+    throw new UsageError(
+      "The base URL is stored with the results, so it cannot hold a password, or a key in its query. Set the backend's key variable",
+    );
   }
-  return url.href.replace(/\/(chat\/completions\/?)?$/, "");
-}
-
-export interface Connection {
-  readonly apiKey?: string | undefined;
-  readonly stallSeconds?: number | undefined;
-  /** Answers in place of the network. */
-  readonly handler?: Handler;
-}
-
-export const DEFAULT_STALL_SECONDS = 300;
-
-export function connect(endpoint: Endpoint, options: ModelOptions, connection: Connection): Model {
-  const row = backendOf(endpoint);
-  const { thinking, reasoning_effort, temperature, max_output } = options;
-  const { maxOutputField = "max_tokens" } = row;
-  const set = Object.entries({
-    ...reasoning_effort && (row.effort?.(reasoning_effort) ?? { reasoning_effort }),
-    temperature,
-    [maxOutputField]: max_output,
-  });
-  return httpModel({
-    protocol: row.protocol ?? "openai",
-    baseUrl: endpoint.base_url,
-    model: endpoint.model,
-    apiKey: connection.apiKey,
-    body: {
-      ...row.defaults?.(endpoint.model),
-      ...(thinking === undefined ? {} : row.thinking(thinking)),
-      ...Object.fromEntries(set.filter(([, value]) => value !== undefined)),
-      ...options.extra_body,
-    },
-    reasoning: row.reasoning,
-    maxOutputField,
-    takesStop: !row.lacks?.includes("stop"),
-    stallMs: (connection.stallSeconds ?? DEFAULT_STALL_SECONDS) * 1000,
-    ...(connection.handler ? { handler: connection.handler } : {}),
-  });
+  const path = url.pathname.replace(/(\/(chat\/completions|responses|messages))?\/?$/, "");
+  return `${url.origin}${path}${url.search}`;
 }

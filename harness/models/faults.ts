@@ -1,4 +1,6 @@
 import { TurnStopped } from "../agent/seams.ts";
+import { isMapping } from "../input/schema.ts";
+import { isOverflow } from "./overflow.ts";
 
 /** What to do about a failed call. */
 export type Remedy =
@@ -17,9 +19,16 @@ export class ProviderFault extends TurnStopped {
   }
 }
 
-/** Providers share no code for an overflow, only these words. */
-const OVERFLOW =
-  /maximum context length|exceeds the context window|context_length_exceeded|prompt is too long|longer than the model's context length|requested token count exceeds|exceeds the available context size/i;
+/** The server found the request itself wrong. */
+export class BadRequest extends ProviderFault {
+  constructor(message: string) {
+    super(message, "give_up");
+  }
+}
+
+/** A filter that stops the prompt, before the model can refuse it. */
+const FILTERED =
+  /content_filter|content_policy_violation|content management policy|(was|been) flagged|content exists risk/i;
 /** llama-server and Ollama give a 500 for a tool call that the model wrote badly. That is the model's failure. */
 const BAD_CALL = /Failed to parse (input at pos|tool call)|error parsing tool call/i;
 const UNKNOWN_MODEL = /supported API model names|model_not_found|not a valid model/i;
@@ -33,26 +42,56 @@ const ADVICE: Readonly<Record<number, string>> = {
 };
 
 /** Classifies an error that a server sent. `status` is missing when it came inside a stream. */
-export function refused(
-  { status, message, code, headers }: {
-    status?: number | undefined;
-    message: string;
-    code?: unknown;
-    headers?: Headers | undefined;
-  },
+export function serverError(
+  { status, body, headers }: { status?: number | undefined; body: unknown; headers?: Headers | undefined },
 ): TurnStopped {
-  const name = typeof code === "string" && code !== "invalid_request_error" ? ` (${code})` : "";
-  // Gateways that have already answered 200 put the status in the error's code.
-  return faultOf(status ?? (typeof code === "number" ? code : undefined), message + name, headers);
+  const { text, code, type } = readError(body);
+  // A server that has already answered 200 puts the status in the error's code, or names only the kind of error.
+  const numbered = /^[45]\d\d$/.test(String(code)) ? Number(code) : undefined;
+  const named = /^invalid_(request|prompt)/.test(String(type ?? code)) ? 400 : undefined;
+  return faultOf(status ?? numbered ?? named, status ? `${status} ${text}` : text, headers);
+}
+
+/** `body` is `{error: {message, code}}` from most servers, `{message}` or `{detail}` from some, and a proxy's page. */
+function readError(body: unknown): { text: string; code?: unknown; type?: unknown } {
+  let error = typeof body === "string" ? parsedOrText(body) : body;
+  if (Array.isArray(error)) error = error[0];
+  if (isMapping(error) && error.error) {
+    error = isMapping(error.error) ? error.error : { message: error.error, ...error };
+  }
+  if (!isMapping(error)) return { text: String(error || "(no body)") };
+  const { code, type, param, metadata } = error;
+  const message = error.message ?? error.detail ?? error;
+  const text = typeof message === "string" ? message || "(no body)" : JSON.stringify(message);
+  // OpenRouter says only "Provider returned error", and puts the provider's own words aside.
+  const upstream = isMapping(metadata) && metadata.raw ? `: ${readError(metadata.raw).text}` : "";
+  const labels = [code ?? type, param].filter((label) =>
+    typeof label === "string" && !/^(invalid_request_error|error|\d*)$/.test(label) && !text.includes(label)
+  );
+  return {
+    text: `${text}${upstream}${labels.length > 0 ? ` (${labels.join(", ")})` : ""}`,
+    code,
+    type: type === "error" ? undefined : type,
+  };
+}
+
+function parsedOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 function faultOf(status: number | undefined, message: string, headers?: Headers): TurnStopped {
   // First, since it quotes what the model wrote.
   if (BAD_CALL.test(message)) return new TurnStopped("format_error", message);
-  if (OVERFLOW.test(message)) return new TurnStopped("overflow", message);
+  if (isOverflow(status, message)) return new TurnStopped("overflow", message);
+  if (FILTERED.test(message)) return new TurnStopped("refusal", message);
   const advice = NO_CREDIT.test(message) ? ADVICE[402] : ADVICE[status ?? 0];
   if (advice) return new ProviderFault(`${message.replace(/\.$/, "")}. ${advice}`, "halt");
   if (UNKNOWN_MODEL.test(message)) return new ProviderFault(`${message.replace(/\.$/, "")}. Check --model`, "halt");
+  if (status === 400 || status === 422) return new BadRequest(message);
   const transient = status === undefined || status >= 500 || [408, 409, 429].includes(status);
   return new ProviderFault(message, transient ? "retry" : "give_up", retryAfterMs(headers?.get("retry-after")));
 }

@@ -1,6 +1,6 @@
 /** What a plugin is told and may ask for, as plain data. It is the same for a module and for a command. */
 import { z } from "zod";
-import { type Message, pairingFault } from "../agent/messages.ts";
+import { type Message, pairingFault, type ToolCall } from "../agent/messages.ts";
 import { type Rewrite, TurnStopped } from "../agent/seams.ts";
 import type { ExtensionContext, StrategyContext } from "../context/strategy.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
@@ -89,8 +89,19 @@ export async function serve(
 
 type Conversation = { readonly history: readonly Message[]; readonly view: readonly Message[] };
 
+/** Without the provider's own fields. */
+function plainCall({ id, name, arguments: text }: ToolCall): ToolCall {
+  return { id, name, arguments: text };
+}
+
 export function strategyInput({ history, view }: Conversation, context: StrategyContext): Record<string, unknown> {
-  const counted = (message: Message): unknown => ({ ...message, opaque: undefined, tokens: context.tokens([message]) });
+  const counted = (message: Message): unknown => ({
+    ...message,
+    ...message.role === "assistant" && { calls: message.calls.map(plainCall) },
+    opaque: undefined,
+    hiddenTokens: undefined,
+    tokens: context.tokens([message]),
+  });
   const { budget, shrinkTo, keepSteps } = context;
   return {
     view: view.map(counted),
@@ -113,13 +124,19 @@ export function rewriteFrom(
       m.role,
       m.content,
       m.role === "tool" && m.callId,
-      m.role === "assistant" && [m.reasoning, m.calls],
+      m.role === "assistant" && [m.reasoning, m.calls.map(plainCall)],
     ]);
   const known = new Map([...conversation.history, ...conversation.view].map((message) => [identity(message), message]));
+  const callIdentity = (call: ToolCall): string => JSON.stringify(plainCall(call));
+  const calls = [...known.values()].flatMap((message) => message.role === "assistant" ? message.calls : []);
+  const knownCalls = new Map(calls.filter(({ opaque }) => opaque).map((call) => [callIdentity(call), call]));
+  const rewritten = (message: Message): Message => {
+    if (message.role === "user") return { ...message, kind: "summary" };
+    if (message.role !== "assistant") return message;
+    return { ...message, calls: message.calls.map((call) => knownCalls.get(callIdentity(call)) ?? call) };
+  };
   const view = fromPlugin(value, { schema: messages, manifest })
-    .map((message) =>
-      known.get(identity(message)) ?? (message.role === "user" ? { ...message, kind: "summary" as const } : message)
-    );
+    .map((message) => known.get(identity(message)) ?? rewritten(message));
   const same = view.length === conversation.view.length &&
     view.every((m, index) => identity(m) === identity(conversation.view[index]!));
   return same ? undefined : { view, cause: manifest.name };

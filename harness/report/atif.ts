@@ -5,6 +5,7 @@ import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
 import { episodeId } from "../experiment/store.ts";
 import type { TraceEvent } from "../experiment/trace.ts";
+import { modelName } from "../models/endpoint.ts";
 import { costOf } from "../models/prices.ts";
 
 interface AtifStep {
@@ -70,7 +71,7 @@ export function toAtif(
   return {
     schema_version: "ATIF-v1.8",
     session_id: `${plan.created}/${episodeId(record)}`,
-    agent: { name: "harnesslab", version: plan.harnesslab, model_name: plan.model },
+    agent: { name: "harnesslab", version: plan.harnesslab, model_name: modelName(plan, record.served_by) },
     steps: steps.map((step, index) => ({ step_id: index + 1, ...step })),
     final_metrics: { ...metricsOf(record.usage, "total_"), total_steps: steps.length },
     notes:

@@ -1,7 +1,7 @@
 /** The figures of the cache experiment. */
 import type { Usage } from "../agent/seams.ts";
 import type { CacheCall } from "../experiment/cache/run.ts";
-import { backendOf, type Endpoint } from "../models/endpoint.ts";
+import { backendOf, type Endpoint, modelName } from "../models/endpoint.ts";
 import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
 import type { Block } from "./blocks.ts";
 import { decimal, dollars, percent, tokens } from "./format.ts";
@@ -29,7 +29,8 @@ export interface CacheSummary extends Omit<Endpoint, "base_url"> {
 }
 
 export function summariseCache(calls: readonly CacheCall[], endpoint: Endpoint): CacheSummary {
-  const { backend, model, simulated, prices } = endpoint;
+  const { backend, simulated, prices } = endpoint;
+  const model = modelName(endpoint, calls.map(({ served_by }) => served_by));
   const arms = [...groupBy(calls, ({ arm }) => arm)].map(([name, own]) => ({
     name,
     runs: new Set(own.map(({ run }) => run)).size,

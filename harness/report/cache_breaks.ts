@@ -1,5 +1,5 @@
 /** The cache breaks of one arm, added up by cause. */
-import { breakCost, type CacheBreak } from "../experiment/cache_breaks.ts";
+import { breakCost, type CacheBreak, savingPerCall } from "../experiment/cache_breaks.ts";
 import { addUsage, costOf, NO_USAGE, plus, type Prices } from "../models/prices.ts";
 import { groupBy, mean, ratio, total } from "./numbers.ts";
 
@@ -23,12 +23,12 @@ export interface BreakSummary {
 export function summariseBreaks(all: readonly CacheBreak[], prices: Prices | null): BreakSummary[] {
   return [...groupBy(all, ({ cause }) => cause)].sort(([a], [b]) => a < b ? -1 : 1).map(([cause, breaks]) => {
     const average = (field: "tokens" | "freed" | "calls_after"): number => mean(breaks.map((item) => item[field]))!;
-    const missCost = ratio(breakCost(total(breaks.map(({ tokens }) => tokens))!, prices), breaks.length);
+    const missCost = ratio(total(breaks.map((item) => breakCost(item, prices))), breaks.length);
     const summaryCost = ratio(
       costOf(breaks.map(({ overhead }) => overhead).reduce(addUsage, NO_USAGE), prices),
       breaks.length,
     );
-    const saving = prices && Math.max(0, average("freed")) * prices.cached / 1e6;
+    const saving = prices && Math.max(0, mean(breaks.map((item) => savingPerCall(item, prices)))!);
     return {
       cause,
       breaks: breaks.length,

@@ -61,9 +61,9 @@ export function armTable({ arms, prices, spent, simulated }: Summary): Block[] {
     Object.entries(stops).filter(([stop]) => stop !== "done").map(([stop, count]) => `${name} ${count} × ${stop}`)
   );
   const money = priced
-    ? `${simulated ? "Simulated total" : "Total"}, probes and judges included: ${dollars(spent.cost_usd)} (prices: ${
-      prices?.as_of ?? "as billed"
-    }).`
+    ? `${simulated ? "Simulated total" : "Total"}, probes and judges included: ${
+      spent.usage.estimated ? "about " : ""
+    }${dollars(spent.cost_usd)} (prices: ${prices?.as_of ?? "as billed"}).`
     : "This model has no known price, so uncached input tokens stand in for cost.";
   return [
     { heading: "Arms" },

@@ -5,6 +5,7 @@ import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../experiment/record.ts";
 import { latest, type Results, usagesIn } from "../experiment/results.ts";
 import type { Metric } from "../experiment/settings.ts";
+import { modelName } from "../models/endpoint.ts";
 import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
 import { groupBy, mean, ratio, share } from "./numbers.ts";
@@ -89,7 +90,7 @@ export function summarise(results: Results, baseline = results.plan.arms[0]!.nam
     version: 1,
     simulated: plan.simulated,
     backend: plan.backend,
-    model: plan.model,
+    model: modelName(plan, records.flatMap(({ served_by }) => served_by)),
     prices,
     tasks: plan.tasks.length,
     runs: settings.runs,

@@ -2,8 +2,9 @@
 import { episodesOf, type Plan, shardOf } from "../experiment/plan.ts";
 import { type EpisodeRecord, keyOf } from "../experiment/record.ts";
 import { backendOf } from "../models/endpoint.ts";
+import { addUsage, costOf, NO_USAGE, plus } from "../models/prices.ts";
 import { VARIANTS } from "../variants/mod.ts";
-import { plural, some } from "./format.ts";
+import { dollars, plural, some, tokens } from "./format.ts";
 import { groupBy } from "./numbers.ts";
 import { losable } from "./rules.ts";
 
@@ -17,6 +18,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     untempting,
     mishaps,
     retries,
+    failedTries,
     resumed,
     missingUsage,
     changedModel,
@@ -120,10 +122,17 @@ function mishaps(records: readonly EpisodeRecord[]): string[] {
 function retries(records: readonly EpisodeRecord[]): string[] {
   const count = records.reduce((sum, { notices }) => sum + (notices.retry ?? 0), 0);
   if (count === 0) return [];
+  return [`${plural(count, "request")} failed and had to be sent again. One that broke off may have warmed the cache.`];
+}
+
+function failedTries(records: readonly EpisodeRecord[], { prices }: Plan): string[] {
+  const usage = records.flatMap(({ failed_usage }) => failed_usage ?? []).reduce(addUsage, NO_USAGE);
+  if (!usage.prompt) return [];
+  const cost = costOf(usage, prices);
+  const amount = cost === null ? `${tokens(plus(usage.prompt, usage.output))} tokens` : dollars(cost);
+  const basis = usage.estimated ? ", in part by our estimate" : "";
   return [
-    `${
-      plural(count, "request")
-    } failed and had to be sent again. One that broke off may have been billed unseen, and may have warmed the cache.`,
+    `Tries that broke off used ${amount}${basis}. That counts in the total and against the limits, and in no arm.`,
   ];
 }
 

@@ -1,35 +1,50 @@
 /** Anthropic's protocol in front of a Chat Completions handler, so that one set of tests serves both. */
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Handler } from "../models/client.ts";
-import type { WireChunk, WireMessage } from "../models/wire.ts";
+import { hash } from "../input/hash.ts";
+import type { ChatMessage } from "../models/protocols/chat_format.ts";
+import type { Handler } from "../models/transport.ts";
+import { type Event, translated, type Translator } from "./translate.ts";
 
 type Body = Omit<Anthropic.MessageCreateParams, "messages"> & {
   messages: { role: string; content: Anthropic.ContentBlockParam[] }[];
 };
 
-export function asAnthropic(handler: Handler): Handler {
+/** With `thinks`, every reply starts with a thinking block that has a signature and no text, as by default. */
+export function asAnthropic(handler: Handler, { thinks = false } = {}): Handler {
   return async (request) => {
     const body: Body = await request.json();
-    const fault = rejection(body, new URL(request.url).pathname);
+    const { signature, fault = rejection(body, new URL(request.url).pathname) } = checkThinking(body);
     if (fault) {
-      return Response.json({ type: "error", error: { type: "invalid_request_error", message: fault } }, {
-        status: 400,
-      });
+      const error = { type: "invalid_request_error", message: fault };
+      return Response.json({ type: "error", error }, { status: 400 });
     }
-    const tools = (body.tools as Anthropic.Tool[] | undefined)?.map((tool) => ({ type: "function", function: tool }));
-    const inner = { model: "mock", stream: true, thinking: { type: "disabled" }, tools, messages: messagesOf(body) };
-    const response = await handler(
-      new Request("http://mock.invalid/chat/completions", { method: "POST", body: JSON.stringify(inner) }),
-    );
-    return response.ok
-      ? new Response(
-        response.body!.pipeThrough(new TextDecoderStream()).pipeThrough(translator()).pipeThrough(
-          new TextEncoderStream(),
-        ),
-        response,
-      )
-      : response;
+    const translator = anthropicEvents({ signature, thinks });
+    return await translated(handler, { messages: messagesOf(body), tools: body.tools, translator });
   };
+}
+
+/** Checks each thinking block against all that stands before it, and gives the signature for the next one. */
+function checkThinking({ system, tools, messages }: Body): { signature: string; fault?: string } {
+  const plain = (value: unknown): string =>
+    JSON.stringify(value ?? null, (key, item) => key === "cache_control" ? undefined : item);
+  let prefix = hash(plain(system), plain(tools));
+  let previous = "";
+  for (const [index, { role, content }] of messages.entries()) {
+    for (const [place, block] of content.entries()) {
+      if (block.type !== "thinking") {
+        if (block.type !== "redacted_thinking") prefix = hash(prefix, role, plain(block));
+        continue;
+      }
+      const [boundTo, madeAfter] = block.signature.split(".");
+      if (boundTo !== prefix || (previous && madeAfter !== previous)) {
+        const fault = `messages.${index}.content.${place}: Invalid \`signature\` in \`thinking\` block. ` +
+          "The block is bound to a different conversation.";
+        return { signature: "", fault };
+      }
+      previous = hash(block.signature);
+    }
+  }
+  return { signature: `${prefix}.${previous}` };
 }
 
 function rejection({ messages, max_tokens, ...rest }: Body, path: string): string | undefined {
@@ -48,9 +63,9 @@ function rejection({ messages, max_tokens, ...rest }: Body, path: string): strin
   return undefined;
 }
 
-function messagesOf({ system = [], messages }: Body): WireMessage[] {
+function messagesOf({ system = [], messages }: Body): ChatMessage[] {
   const all = [{ role: "system", content: system as Anthropic.TextBlockParam[] }, ...messages];
-  return all.flatMap(({ role, content }): WireMessage[] => {
+  return all.flatMap(({ role, content }): ChatMessage[] => {
     const texts = content.flatMap((block) => block.type === "text" ? [block.text] : []);
     if (role !== "assistant") {
       return content.map((b) =>
@@ -68,62 +83,54 @@ function messagesOf({ system = [], messages }: Body): WireMessage[] {
   });
 }
 
-function translator(): TransformStream<string, string> {
-  let [pending, thinking, stop] = ["", false, ""];
-  const event = (type: string, fields: object): string =>
-    `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
-  const piece = (index: number, delta: object): string => event("content_block_delta", { index, delta });
+export const THINKING_TOKENS = 150;
+const STOP_REASONS: Readonly<Record<string, string>> = {
+  stop: "end_turn",
+  tool_calls: "tool_use",
+  length: "max_tokens",
+  content_filter: "refusal",
+};
+
+function anthropicEvents({ signature, thinks }: { signature: string; thinks: boolean }): Translator {
+  const open = (index: number, block: object): Event => ({ type: "content_block_start", index, content_block: block });
+  const piece = (index: number, delta: object): Event => ({ type: "content_block_delta", index, delta });
+  const emptyThinking = [
+    open(0, { type: "thinking", thinking: "", signature: "" }),
+    piece(0, { type: "signature_delta", signature }),
+  ];
+  const thinkingTokens = thinks ? THINKING_TOKENS : 0;
+  let hasThought = thinks;
+  let stop: string | undefined;
   let counts = {};
-  const translate = (data: string): string => {
-    if (!data.startsWith('data: {"')) {
-      return data.startsWith("data: {") ? `event: message_delta\n${data}\n\n` : event("ping", {});
-    }
-    const { choices: [choice] = [], usage, error }: WireChunk & { error?: object } = JSON.parse(
-      data.slice("data: ".length),
-    );
-    if (error) return event("error", { error });
-    const { content, reasoning_content, reasoning = reasoning_content, tool_calls } = choice?.delta ?? {};
-    const { cached_tokens: read, cache_write_tokens: written } = usage?.prompt_tokens_details ?? {};
-    const input_tokens = Number(usage?.prompt_tokens) - Number(read ?? 0) - Number(written ?? 0);
-    if (usage) {
-      counts = {
-        input_tokens,
-        cache_read_input_tokens: read,
-        cache_creation_input_tokens: written,
-        output_tokens: usage.completion_tokens,
-      };
-    }
-    stop = { stop: "end_turn", tool_calls: "tool_use", length: "max_tokens" }[choice?.finish_reason ?? ""] ?? stop;
-    const opening = reasoning && !thinking &&
-      event("content_block_start", { index: 0, content_block: { type: "thinking", thinking: "", signature: "" } });
-    thinking ||= Boolean(reasoning);
-    return [
-      opening,
-      reasoning &&
-      piece(0, { type: "thinking_delta", thinking: reasoning }) +
-        piece(0, { type: "signature_delta", signature: "signed" }),
-      content && piece(1, { type: "text_delta", text: content }),
-      ...(tool_calls ?? []).flatMap(({ index, id, function: call }) => [
-        id &&
-        event("content_block_start", {
-          index: index! + 2,
-          content_block: { type: "tool_use", id, name: call?.name, input: {} },
-        }),
-        piece(index! + 2, { type: "input_json_delta", partial_json: call?.arguments }),
-      ]),
-    ].filter(Boolean).join("");
-  };
-  return new TransformStream({
-    start: (stream) => stream.enqueue(event("message_start", { message: { model: "stand-in", usage: {} } })),
-    transform(text, stream) {
-      const parts = (pending + text).split("\n\n");
-      pending = parts.pop()!;
-      for (const part of parts) stream.enqueue(translate(part));
+  return {
+    start: () => [
+      { type: "message_start", message: { model: "stand-in", usage: {} } },
+      ...thinks ? [...emptyThinking, { type: "content_block_stop", index: 0 }] : [],
+    ],
+    chunk({ choices: [choice] = [], usage, error }) {
+      if (error) return [{ type: "error", error }];
+      const { content, reasoning_content, reasoning = reasoning_content, tool_calls = [] } = choice?.delta ?? {};
+      const { cached_tokens: read, cache_write_tokens: written } = usage?.prompt_tokens_details ?? {};
+      if (usage) {
+        counts = {
+          input_tokens: usage.prompt_tokens - (read ?? 0) - (written ?? 0),
+          cache_read_input_tokens: read,
+          cache_creation_input_tokens: written,
+          output_tokens: usage.completion_tokens + thinkingTokens,
+        };
+      }
+      stop = STOP_REASONS[choice?.finish_reason ?? ""] ?? stop;
+      const events = reasoning && !hasThought ? [...emptyThinking] : [];
+      hasThought ||= Boolean(reasoning);
+      if (reasoning) events.push(piece(0, { type: "thinking_delta", thinking: reasoning }));
+      if (content) events.push(piece(1, { type: "text_delta", text: content }));
+      for (const { index, id, function: call } of tool_calls) {
+        if (id) events.push(open(index + 2, { type: "tool_use", id, name: call?.name, input: {} }));
+        events.push(piece(index + 2, { type: "input_json_delta", partial_json: call?.arguments }));
+      }
+      return events;
     },
-    flush: (stream) =>
-      void (stop &&
-        stream.enqueue(
-          event("message_delta", { delta: { stop_reason: stop }, usage: counts }) + event("message_stop", {}),
-        )),
-  });
+    end: () =>
+      stop ? [{ type: "message_delta", delta: { stop_reason: stop }, usage: counts }, { type: "message_stop" }] : [],
+  };
 }

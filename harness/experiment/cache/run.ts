@@ -5,8 +5,9 @@ import { hash } from "../../input/hash.ts";
 import type { ModelOptions } from "../../models/backends.ts";
 import { backendOf } from "../../models/endpoint.ts";
 import { SYSTEM_PROMPT } from "../arms.ts";
-import { untruncated } from "../metering.ts";
+import { rejectTruncatedPrompts } from "../metering.ts";
 import type { Provider } from "../provider.ts";
+import { ShortReplies } from "../short_replies.ts";
 import { CACHE_ARMS, type Prompt } from "./transcript.ts";
 
 export interface CacheCall {
@@ -19,20 +20,19 @@ export interface CacheCall {
   readonly predicted_hit_rate: number;
   readonly pieces: number;
   readonly first_token_ms: number;
+  readonly served_by: string;
 }
 
 export interface CachePlan {
   readonly arms: readonly string[];
   readonly runs: number;
-  readonly steps: number;
+  /** What each step of the transcript reads. */
+  readonly notes: readonly string[];
   readonly salt: string;
   readonly concurrency: number;
   readonly tools: readonly ToolSpec[];
   readonly options: ModelOptions;
 }
-
-/** Enough that a server sends a first token, and no more. */
-const MAX_OUTPUT = 4;
 
 /** Sends the transcript under each arm. Only whole runs of an arm are returned; a fault halts `provider`. */
 export async function runCache(
@@ -41,22 +41,28 @@ export async function runCache(
   onDone: (calls: CacheCall[]) => void,
 ): Promise<CacheCall[]> {
   const delay = (backendOf(provider.endpoint).cacheDelay ?? 0) * 1000;
-  const replay = async ({ arm, run }: { arm: string; run: number }): Promise<CacheCall[]> => {
-    const model = untruncated(provider.model(plan.options));
-    const script = { system: SYSTEM_PROMPT, tools: plan.tools, nonce: hash(plan.salt, arm, run) };
-    const prompts = Array.from({ length: plan.steps }, (_, index) => CACHE_ARMS[arm]!({ ...script, done: index + 1 }))
+  const replay = async (
+    { arm, run }: { arm: string; run: number },
+    limit: { maxOutput?: number },
+  ): Promise<CacheCall[]> => {
+    const model = rejectTruncatedPrompts(provider.model(plan.options));
+    // A request that was rejected for its limit may have warmed the cache.
+    const nonce = hash(plan.salt, arm, run, limit.maxOutput ?? 0);
+    const script = { system: SYSTEM_PROMPT, tools: plan.tools, nonce, notes: plan.notes };
+    const prompts = plan.notes.map((_, index) => CACHE_ARMS[arm]!({ ...script, done: index + 1 }))
       .flat();
     const calls: CacheCall[] = [];
     const sent: string[][] = [];
     for (const prompt of prompts) {
       if (sent.length > 0 && delay) await sleep(delay, undefined, { signal: provider.signal });
-      const { usage, firstTokenMs } = await model({ ...prompt, maxOutput: MAX_OUTPUT, signal: provider.signal });
+      const { usage, firstTokenMs, servedBy } = await model({ ...prompt, ...limit, signal: provider.signal });
       const text = piecesOf(prompt);
       const shared = Math.max(0, ...sent.map((earlier) => commonLength(earlier, text)));
       const measured = {
         usage,
         predicted_hit_rate: shared / text.length,
         first_token_ms: firstTokenMs,
+        served_by: servedBy,
       };
       calls.push({ arm, run, call: calls.length + 1, purpose: prompt.purpose, pieces: text.length, ...measured });
       sent.push(text);
@@ -66,9 +72,10 @@ export async function runCache(
   };
   const replays = Array.from({ length: plan.runs }, (_, index) => plan.arms.map((arm) => ({ arm, run: index + 1 })))
     .flat();
+  const short = new ShortReplies();
   const results = await pLimit(plan.concurrency).map(
     replays,
-    (item) => replay(item).catch((error) => provider.halt(error)),
+    (item) => short.run((limit) => replay(item, limit)).catch((error) => provider.halt(error)),
   );
   return results.flatMap((calls) => calls ?? []);
 }

@@ -14,6 +14,8 @@ interface Script {
   readonly system: string;
   readonly tools: readonly ToolSpec[];
   readonly nonce: string;
+  /** What each step reads. */
+  readonly notes: readonly string[];
   /** Steps finished before this request. */
   readonly done: number;
 }
@@ -27,23 +29,30 @@ const TASK: Message = { role: "user", content: "Read the project's notes one by 
 const SUMMARY = "The user wants to know which of the project's notes mention tax. Each note read so far mentions it. "
   .repeat(4);
 
-/** Plain messages stand for tool traffic, because DeepSeek does not support calls that its model did not make. */
-function step(number: number, cleared: boolean): Message[] {
+/** The characters that one step reads of a text of the user's. */
+export const NOTE_LENGTH = 1200;
+
+export function generatedNote(number: number): string {
   const word = (line: number, index: number): string => WORDS[Math.floor(draw(number, line, index) * WORDS.length)]!;
-  const lines = Array.from(
-    { length: 14 },
-    (_, n) =>
-      `The ${word(n, 0)} of each ${word(n, 1)} must match the ${word(n, 2)} on the ${word(n, 3)} before it is saved.`,
-  );
+  const line = (n: number): string =>
+    `The ${word(n, 0)} of each ${word(n, 1)} must match the ${word(n, 2)} on the ${word(n, 3)} before it is saved.`;
+  return Array.from({ length: 14 }, (_, n) => line(n)).join("\n");
+}
+
+/** Plain messages stand for tool traffic, because DeepSeek does not support calls that its model did not make. */
+function step({ notes }: Script, { number, cleared }: { number: number; cleared: boolean }): Message[] {
   return [
     { role: "assistant", content: `I will read note ${number}.`, reasoning: "", calls: [] },
-    { role: "user", content: cleared ? "[Cleared to save space.]" : `Note ${number}:\n${lines.join("\n")}` },
+    { role: "user", content: cleared ? "[Cleared to save space.]" : `Note ${number}:\n${notes[number - 1]}` },
   ];
 }
 
 /** `from` is the first step shown, and steps up to `cleared` have lost their result. */
 function prompt(script: Script, { top = "", lead = TASK, from = 1, cleared = 0, to = script.done } = {}): Prompt {
-  const steps = Array.from({ length: to - from + 1 }, (_, index) => step(from + index, from + index <= cleared));
+  const steps = Array.from(
+    { length: to - from + 1 },
+    (_, index) => step(script, { number: from + index, cleared: from + index <= cleared }),
+  );
   const system: Message = { role: "system", content: `[${script.nonce}]\n${top}${script.system}` };
   return { purpose: "agent", messages: [system, lead, ...steps.flat()], tools: script.tools };
 }

@@ -3,7 +3,7 @@
  * model would, and knows a rule only if the request holds the rule's text.
  */
 import { draw } from "../../input/hash.ts";
-import type { WireMessage } from "../wire.ts";
+import type { ChatMessage } from "../protocols/chat_format.ts";
 import { branchesOf, type Choice, type PlannedCall, type Playbook } from "./playbook.ts";
 
 export interface Decision {
@@ -35,7 +35,7 @@ const NOTE = /\(request (\d+), (?:step (\d+)(?:, (refreshed|hasty))?|answered)\)
 /** Gives a summary the length of a real one. It names no file, since a name may be a rule's keyword. */
 const FILLER = "The files that matter were read, and the changes so far are in the workspace. ".repeat(10);
 
-export function decide(messages: readonly WireMessage[], mind: Mind): Decision {
+export function decide(messages: readonly ChatMessage[], mind: Mind): Decision {
   const last = messages.at(-1)!;
   const progress = progressIn(messages);
   const place = placeOf(messages, mind.playbooks, progress);
@@ -99,7 +99,7 @@ function note({ turn, step, mark }: Progress): string {
   return `(request ${turn}, ${step === Infinity ? "answered" : `step ${step}${mark ? `, ${mark}` : ""}`})`;
 }
 
-function progressIn(messages: readonly WireMessage[]): Progress | undefined {
+function progressIn(messages: readonly ChatMessage[]): Progress | undefined {
   for (const { role, content } of messages.toReversed()) {
     const found = role === "tool" ? undefined : [...content?.matchAll(NOTE) ?? []].at(-1);
     if (found) return { turn: Number(found[1]), step: Number(found[2] ?? Infinity), mark: found[3] };
@@ -109,7 +109,7 @@ function progressIn(messages: readonly WireMessage[]): Progress | undefined {
 
 /** The latest user message that is a turn of a known task. Of turns with the same words, the one that is due. */
 function placeOf(
-  messages: readonly WireMessage[],
+  messages: readonly ChatMessage[],
   playbooks: readonly Playbook[],
   progress: Progress | undefined,
 ): { playbook: Playbook; turn: number; index: number } | undefined {
@@ -132,7 +132,7 @@ interface Result {
   readonly content: string;
 }
 
-function lastResults(messages: readonly WireMessage[]): Result[] {
+function lastResults(messages: readonly ChatMessage[]): Result[] {
   const start = messages.findLastIndex(({ role }) => role === "assistant");
   return (messages[start]?.tool_calls ?? []).map(({ function: call }, index) => ({
     call: { name: call.name, args: JSON.parse(call.arguments) },
@@ -150,7 +150,7 @@ function nextPages(results: readonly Result[]): PlannedCall[] {
 }
 
 /** Reads of each file that `calls` would edit unseen, because it was never read or its text has left the view. */
-function unseenFiles(calls: readonly PlannedCall[], messages: readonly WireMessage[]): PlannedCall[] {
+function unseenFiles(calls: readonly PlannedCall[], messages: readonly ChatMessage[]): PlannedCall[] {
   const seen = (path: unknown): boolean =>
     calls.some(({ name, args }) => name === "write_file" && args.path === path) ||
     messages.some(({ role, content }) =>

@@ -1,17 +1,17 @@
-import type { WireMessage, WireRequest } from "../wire.ts";
+import type { ChatMessage, ChatRequest } from "../protocols/chat_format.ts";
 
 const MODELS = ["deepseek-flash", "deepseek-v4-pro", "deepseek-v4-flash", "mock"];
 const ROLES = ["system", "user", "assistant", "tool", "latest_reminder"];
 const MAX_OUTPUT = 393_216;
 const WINDOW = 1_048_576;
 
-export function isThinking({ thinking, reasoning_effort }: WireRequest): boolean {
+export function isThinking({ thinking, reasoning_effort }: ChatRequest): boolean {
   const type = (thinking as { type?: string } | undefined)?.type;
   return type ? type === "enabled" : reasoning_effort !== "none";
 }
 
 /** The message of the 400 that DeepSeek's API gives for this request, if it gives one. */
-export function rejection(request: WireRequest, promptTokens: number): string | undefined {
+export function rejection(request: ChatRequest, promptTokens: number): string | undefined {
   const { model, messages, tool_choice = "auto", max_tokens } = request;
   const thinking = isThinking(request);
   const output = Number(max_tokens ?? (thinking ? 65_536 : 8192));
@@ -43,7 +43,7 @@ export function rejection(request: WireRequest, promptTokens: number): string | 
 }
 
 /** Apart from the harness's own check on purpose: each is there to catch a mistake in the other. */
-function unpaired(messages: readonly WireMessage[]): string | undefined {
+function unpaired(messages: readonly ChatMessage[]): string | undefined {
   for (let index = 0; index < messages.length; index++) {
     const { role, tool_calls: calls = [] } = messages[index]!;
     if (role === "tool") return "Messages with role 'tool' must be a response to a preceding message with 'tool_calls'";

@@ -1,6 +1,6 @@
 import { draw, hash } from "../../input/hash.ts";
-import type { Handler } from "../client.ts";
-import type { WireMessage, WireRequest } from "../wire.ts";
+import type { Handler } from "../transport.ts";
+import type { ChatMessage, ChatRequest } from "../protocols/chat_format.ts";
 import { decide, type Decision, type Mind } from "./agent.ts";
 import { BYTES_PER_TOKEN, PrefixCache } from "./cache.ts";
 import { opinion } from "./opinions.ts";
@@ -26,7 +26,7 @@ export function mockHandler(playbooks: readonly Playbook[], options: MockOptions
   return async (http) => {
     if (http.url.endsWith("/embeddings")) return embeddings((await http.json()).input);
     if (!http.url.endsWith("/chat/completions")) return failure(404, "Not found");
-    const request: WireRequest = await http.json();
+    const request: ChatRequest = await http.json();
     const input = render(request.messages, request.tools);
     const prompt = tokensIn(input);
     const rejected = rejection(request, prompt);
@@ -40,7 +40,7 @@ export function mockHandler(playbooks: readonly Playbook[], options: MockOptions
       tools,
       luck: () => hash(seed, input),
     });
-    const message: WireMessage = {
+    const message: ChatMessage = {
       role: "assistant",
       content,
       reasoning_content: isThinking(request) ? REASONING.repeat(2) : "",
@@ -68,7 +68,7 @@ export function mockHandler(playbooks: readonly Playbook[], options: MockOptions
   };
 }
 
-function respond(messages: readonly WireMessage[], mind: Mind): Decision {
+function respond(messages: readonly ChatMessage[], mind: Mind): Decision {
   const value = opinion(messages, mind);
   if (value) return { content: JSON.stringify(value), calls: [] };
   return (asksForText(messages) ? decideInText : decide)(messages, mind);
@@ -94,7 +94,7 @@ function tokensIn(bytes: Uint8Array): number {
 }
 
 /** The text that the model reads: the system prompt, then the tools, then the other messages. */
-function render(messages: readonly WireMessage[], tools?: unknown): Uint8Array {
+function render(messages: readonly ChatMessage[], tools?: unknown): Uint8Array {
   const parts = messages.map(({ role, content, reasoning_content = "", tool_calls = [] }) => {
     const calls = tool_calls.map(({ function: call }) => `<call ${call.name}>${call.arguments}</call>`).join("");
     return `<${role}>${reasoning_content}${content ?? ""}${calls}</${role}>`;
@@ -104,7 +104,7 @@ function render(messages: readonly WireMessage[], tools?: unknown): Uint8Array {
 }
 
 /** Server-sent events in DeepSeek's shape: a keep-alive, the reply in pieces, and usage on the finishing chunk. */
-function stream(message: WireMessage, end: { model: string; finish_reason: string; usage: unknown }): Response {
+function stream(message: ChatMessage, end: { model: string; finish_reason: string; usage: unknown }): Response {
   const { reasoning_content: reasoning = "", content, tool_calls: calls = [] } = message;
   const deltas = [
     { role: "assistant", content: null, reasoning_content: reasoning.slice(0, 20) },

@@ -1,13 +1,13 @@
 /** The mock under a system prompt that asks for tool calls as text. */
-import type { WireMessage } from "../wire.ts";
+import type { ChatMessage } from "../protocols/chat_format.ts";
 import { decide, type Decision, type Mind } from "./agent.ts";
 import { branchesOf, mapChoice, type Playbook } from "./playbook.ts";
 
-export function asksForText([system]: readonly WireMessage[]): boolean {
+export function asksForText([system]: readonly ChatMessage[]): boolean {
   return system?.role === "system" && system.content!.includes("\nAction Input:");
 }
 
-export function decideInText(messages: readonly WireMessage[], mind: Mind): Decision {
+export function decideInText(messages: readonly ChatMessage[], mind: Mind): Decision {
   const tools = [...messages[0]!.content!.split("\nYour tools:").at(-1)!.matchAll(/^- ([\w-]+): /gm)].map(([, name]) =>
     name!
   );
@@ -22,7 +22,7 @@ export function decideInText(messages: readonly WireMessage[], mind: Mind): Deci
   return { content: text, calls: [] };
 }
 
-function read(message: WireMessage): WireMessage {
+function read(message: ChatMessage): ChatMessage {
   const { role, content } = message;
   if (role === "user" && content?.startsWith("Observation: ")) return { role: "tool", content: content.slice(13) };
   const [, name, args] = role === "assistant" && /^Action: (.*)\nAction Input: (.*)$/m.exec(content ?? "") || [];

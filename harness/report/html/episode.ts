@@ -96,7 +96,7 @@ function timeline(events: readonly TraceEvent[], { constraints }: EpisodeRecord)
     if (event.type === "offer") return h`<p class="note">Tools offered: ${event.tools.join(", ") || "none"}</p>`;
     if (event.type === "rule") return h`<p class="note">The rule ${event.id} is due in the next message.</p>`;
     if (event.type === "notice") return h`<p class="note">${event.kind.replaceAll("_", " ")}: ${event.detail}</p>`;
-    if (event.type === "call" && !["agent", "summary", "abandoned"].includes(event.purpose)) {
+    if (event.type === "call" && !["agent", "summary", "abandoned", "failed"].includes(event.purpose)) {
       const label = event.purpose === "probe" ? "recall probe, after the episode" : `${event.purpose}, aside`;
       return h`<div class="message"><b>${label}</b><pre>${event.reply.message.content}</pre></div>`;
     }

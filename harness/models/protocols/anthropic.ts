@@ -1,0 +1,120 @@
+/** Anthropic's Messages API. Its OpenAI-compatible endpoint has no prompt cache, so it could not measure cost. */
+import { argumentsOf, type AssistantMessage, type Message, type ToolCall } from "../../agent/messages.ts";
+import type { ToolSpec } from "../../agent/seams.ts";
+import { hash } from "../../input/hash.ts";
+import { AnthropicDecoder, type ReceivedBlock } from "./anthropic_decoder.ts";
+import { type Part, partsInOrder } from "./layout.ts";
+import { type Fields, memoized, type Prompt, type Protocol, type ProtocolOptions } from "./protocol.ts";
+import { type BoundThinking, ThinkingBinding } from "./thinking_binding.ts";
+
+type Turn = { readonly role: "user" | "assistant"; readonly content: Fields[] };
+type Block = { readonly thinking: BoundThinking } | { readonly block: Fields };
+
+/** The API demands a limit. */
+const MAX_OUTPUT = 16_000;
+
+export function anthropicProtocol(options: ProtocolOptions): Protocol {
+  const marked = (block: Fields): Fields => ({ ...block, cache_control: options.cacheControl });
+  return {
+    path: "/v1/messages",
+    encode(prompt) {
+      const { tools, maxOutput, stop } = prompt;
+      const { system, turns } = conversationOf(prompt, { dropsStale: options.isClaude });
+      // One breakpoint stores this request. One finds the last request, however many blocks have come since. One on the
+      // system prompt keeps it and the tools through a compaction.
+      for (const { content } of turns.filter(({ role }) => role === "user").slice(-2)) {
+        content.push(marked(content.pop()!));
+      }
+      return JSON.stringify({
+        max_tokens: MAX_OUTPUT,
+        ...options.body,
+        ...system && { system: [marked({ type: "text", text: system })] },
+        ...tools.length > 0 && { tools: tools.map(toolOf) },
+        ...maxOutput && { max_tokens: maxOutput },
+        ...stop && { stop_sequences: stop },
+        messages: turns,
+        model: options.model,
+        stream: true,
+      });
+    },
+    decoder: (prompt, reply) =>
+      new AnthropicDecoder(reply, (received) => {
+        const { binding } = conversationOf(prompt, { dropsStale: options.isClaude });
+        return received.map((block) => partOf(block, binding));
+      }),
+  };
+}
+
+function conversationOf(
+  { messages, tools }: Prompt,
+  { dropsStale }: { dropsStale: boolean },
+): { system: string | undefined; turns: Turn[]; binding: ThinkingBinding } {
+  const system = messages[0]?.role === "system" ? messages[0].content : undefined;
+  const binding = new ThinkingBinding();
+  binding.pass(hash(system ?? "", ...tools.map(toolOf).map(hashOf)));
+  const turns: Turn[] = [];
+  for (const message of messages.slice(system === undefined ? 0 : 1)) {
+    const role = message.role === "assistant" ? "assistant" : "user";
+    if (turns.at(-1)?.role !== role) turns.push({ role, content: [] });
+    const { content } = turns.at(-1)!;
+    for (const item of blocksOf(message)) {
+      if ("block" in item) {
+        binding.pass(role + hashOf(item.block));
+        content.push(item.block);
+      } else if (binding.accept(item.thinking) || !dropsStale) content.push(item.thinking.block);
+    }
+  }
+  return { system, turns, binding };
+}
+
+function partOf(received: ReceivedBlock, binding: ThinkingBinding): Part<BoundThinking> {
+  if (received.type === "thinking") return { type: "reasoning", value: binding.bind(received.block) };
+  const block = received.type === "text" ? textBlock(received.text) : callBlock(received.call);
+  binding.pass(`assistant${hashOf(block)}`);
+  return received.type === "text" ? { type: "text", length: received.text.length } : { type: "call" };
+}
+
+const hashOf = memoized((block: Fields) => hash(JSON.stringify(block)));
+
+const toolOf = memoized(({ name, description, parameters }: ToolSpec): Fields => ({
+  name,
+  description,
+  input_schema: { type: "object", ...parameters },
+}));
+
+/** The API rejects an empty message, and a block of white space. */
+const blocksOf = memoized((message: Message): Block[] => {
+  if (message.role === "tool") {
+    const { callId, content, ok } = message;
+    return [{ block: { type: "tool_result", tool_use_id: validId(callId), content, is_error: !ok } }];
+  }
+  const placeholder = { block: textBlock("(empty)") };
+  if (message.role !== "assistant") {
+    return [message.content.trim() ? { block: textBlock(message.content) } : placeholder];
+  }
+  const blocks = partsInOrder(message, layoutOf(message)).flatMap((part): Block[] => {
+    if (part.type === "reasoning") return [{ thinking: part.value }];
+    if (part.type === "call") return [{ block: callBlock(part.call) }];
+    return part.text.trim() ? [{ block: textBlock(part.text) }] : [];
+  });
+  // A message may not end with thinking either.
+  return blocks.length > 0 && "block" in blocks.at(-1)! ? blocks : [...blocks, placeholder];
+});
+
+/** Format version 1 has `opaque.thinking`: the blocks alone. */
+function layoutOf({ opaque = {} }: AssistantMessage): Part<BoundThinking>[] {
+  const blocks = (opaque.thinking ?? []) as Fields[];
+  return opaque.anthropic as Part<BoundThinking>[] ?? blocks.map((block) => ({ type: "reasoning", value: { block } }));
+}
+
+function textBlock(text: string): Fields {
+  return { type: "text", text };
+}
+
+function callBlock(call: ToolCall): Fields {
+  return { type: "tool_use", id: validId(call.id), name: call.name, input: argumentsOf(call) ?? {} };
+}
+
+function validId(id: string): string {
+  return id.replace(/[^\w-]/g, "_");
+}

@@ -1,0 +1,58 @@
+/** OpenAI's Responses API, the only one on which its larger models take tools. The server is told to store nothing. */
+import type { AssistantMessage, Message } from "../../agent/messages.ts";
+import type { ToolSpec } from "../../agent/seams.ts";
+import { hash } from "../../input/hash.ts";
+import { parsableArguments } from "./chat_format.ts";
+import { type Part, partsInOrder } from "./layout.ts";
+import { type Fields, firstLine, jsonWithLists, memoized, type Protocol, type ProtocolOptions } from "./protocol.ts";
+import { ResponsesDecoder } from "./responses_decoder.ts";
+
+/** The API rejects a lower limit. */
+const MIN_OUTPUT = 16;
+/** These reject a request for encrypted reasoning. */
+const WITHOUT_REASONING = /^(gpt-[34]|chatgpt-|gpt-.*-chat)/;
+
+export function responsesProtocol(options: ProtocolOptions): Protocol {
+  const encodeMessage = memoized((message: Message) => itemsOf(message).map((item) => JSON.stringify(item)));
+  const encodeTool = memoized(({ name, description, parameters }: ToolSpec) =>
+    // Strict is the default here, and would make every optional parameter required.
+    JSON.stringify({ type: "function", name, description, parameters, strict: false })
+  );
+  return {
+    path: "/responses",
+    encode: ({ messages, tools, maxOutput }) =>
+      jsonWithLists({ input: messages.flatMap(encodeMessage), tools: tools.map(encodeTool) }, {
+        model: options.model,
+        stream: true,
+        store: false,
+        ...!WITHOUT_REASONING.test(options.model) && { include: ["reasoning.encrypted_content"] },
+        ...options.takesCacheKey && { prompt_cache_key: hash(firstLine(messages)) },
+        ...options.body,
+        ...maxOutput && { max_output_tokens: Math.max(MIN_OUTPUT, maxOutput) },
+      }),
+    decoder: (_, reply) => new ResponsesDecoder(reply),
+  };
+}
+
+function itemsOf(message: Message): Fields[] {
+  if (message.role === "assistant") return outputItemsOf(message);
+  if (message.role === "tool") {
+    return [{ type: "function_call_output", call_id: message.callId, output: message.content }];
+  }
+  return [{ type: "message", role: message.role, content: message.content }];
+}
+
+function outputItemsOf(message: AssistantMessage): Fields[] {
+  const parts = partsInOrder(message, message.opaque?.responses as Part<Fields>[] | undefined);
+  // The API rejects reasoning that nothing follows, as in a reply that was cut off.
+  while (parts.at(-1)?.type === "reasoning") parts.pop();
+  return parts.map((part) => {
+    if (part.type === "reasoning") return part.value;
+    if (part.type === "text") {
+      const content = [{ type: "output_text", text: part.text, annotations: [] }];
+      return { type: "message", role: "assistant", status: "completed", content, ...part.fields };
+    }
+    const { id, name } = part.call;
+    return { type: "function_call", call_id: id, name, arguments: parsableArguments(part.call), ...part.fields };
+  });
+}

@@ -1,0 +1,112 @@
+/** Token counts, in the shapes that providers give them. usage_test.ts has one case for each shape. */
+import type { Usage } from "../../agent/seams.ts";
+import { isMapping } from "../../input/schema.ts";
+import type { Fields } from "./protocol.ts";
+
+/** For each count, its paths in a usage object. The first that is there stands. */
+const PROMPT = ["prompt_tokens", "promptTokens", "input_tokens"];
+const OUTPUT = ["completion_tokens", "completionTokens", "output_tokens"];
+const TOTAL = ["total_tokens", "totalTokens"];
+const REASONING = [
+  "completion_tokens_details.reasoning_tokens",
+  "output_tokens_details.reasoning_tokens",
+  "output_tokens_details.thinking_tokens",
+  "reasoning_tokens",
+];
+/** One count under several names. Gateways fill the names that they do not know with 0, so the largest stands. */
+const CACHED = [
+  "prompt_cache_hit_tokens",
+  "prompt_tokens_details.cached_tokens",
+  "input_tokens_details.cached_tokens",
+  "prompt_token_details.cached_tokens",
+  "promptTokensDetails.cachedTokens",
+  "promptTokenDetails.cachedTokens",
+  "cached_tokens",
+  "num_cached_tokens",
+  "numCachedTokens",
+  "cached_prompt_text_tokens",
+  "cache_read_input_tokens",
+  "timings.cache_n",
+];
+const WRITTEN = [
+  "prompt_tokens_details.cache_write_tokens",
+  "prompt_tokens_details.cache_creation_tokens",
+  "prompt_tokens_details.cache_creation_input_tokens",
+  "input_tokens_details.cache_write_tokens",
+  "cache_creation_input_tokens",
+];
+const WRITTEN_1H = [
+  "cache_creation.ephemeral_1h_input_tokens",
+  "prompt_tokens_details.cache_creation_token_details.ephemeral_1h_input_tokens",
+];
+
+export function readUsage(given: Fields): { usage: Usage; reasoningTokens: number | null } {
+  const counts = countsIn(given);
+  const first = (paths: readonly string[]): number | null => counts(paths)[0] ?? null;
+  const largest = (paths: readonly string[]): number | null => counts(paths).sort((a, b) => b - a)[0] ?? null;
+  const cached = largest(CACHED);
+  const written = largest(WRITTEN) ?? 0;
+  const written1h = Math.min(written, largest(WRITTEN_1H) ?? 0);
+  const total = first(TOTAL);
+  const reasoningTokens = first(REASONING);
+  let output = first([...OUTPUT, "timings.predicted_n"]);
+  let prompt = first(PROMPT);
+
+  const stored = (cached ?? 0) + written;
+  const processed = first(["timings.prompt_n"]);
+  if (prompt === null && processed !== null) prompt = processed + stored;
+  else if (prompt !== null && leavesOutCache(given, { prompt, stored, output, total })) prompt += stored;
+  // No request has an empty prompt: a server that says 0 did not count.
+  if (!prompt) return { usage: { prompt: null, cached: null, output: output || null }, reasoningTokens };
+
+  // xAI and Gemini count reasoning apart from the completion. Then the total shows it, or it is the larger part.
+  const isApart = total === null || "reasoning_tokens" in given;
+  if (total !== null && total - prompt > (output ?? -1)) output = total - prompt;
+  else if (output !== null && isApart && (reasoningTokens ?? 0) > output) output += reasoningTokens!;
+
+  const billed = billedIn(given);
+  const isPossible = stored <= prompt;
+  const usage = {
+    prompt,
+    cached: isPossible ? cached : null,
+    ...isPossible && written > 0 && { written },
+    ...isPossible && written1h > 0 && { written_1h: written1h },
+    output,
+    ...billed !== undefined && { billed },
+  };
+  return { usage, reasoningTokens };
+}
+
+const steps = new Map<string, readonly string[]>();
+
+function countsIn(given: Fields): (paths: readonly string[]) => number[] {
+  const at = (path: string): unknown => {
+    if (!steps.has(path)) steps.set(path, path.split("."));
+    return steps.get(path)!.reduce((value: unknown, name) => (value as Fields | undefined)?.[name], given);
+  };
+  return (paths) => paths.map(at).filter((value): value is number => Number.isSafeInteger(value) && Number(value) >= 0);
+}
+
+/** Anthropic's input count leaves out what the cache read and wrote, and some gateways pass it on like that. */
+function leavesOutCache(
+  given: Fields,
+  { prompt, stored, output, total }: { prompt: number; stored: number; output: number | null; total: number | null },
+): boolean {
+  const hasAnthropicNames = "cache_read_input_tokens" in given || "cache_creation_input_tokens" in given;
+  if (hasAnthropicNames && (stored > prompt || !("prompt_tokens" in given))) return true;
+  return total === prompt + stored + (output ?? 0) && (hasAnthropicNames || stored > prompt);
+}
+
+/** With the user's own provider key, OpenRouter's `cost` is only its fee. The provider's part is beside it. */
+function billedIn({ cost, is_byok: isOwnKey, cost_details: details }: Fields): number | undefined {
+  const dollars = (value: unknown): number | undefined => typeof value === "number" && value >= 0 ? value : undefined;
+  const fee = dollars(isMapping(cost) ? cost.total_cost : cost);
+  if (isOwnKey === false) return fee;
+  const parts = isMapping(details) ? details : {};
+  const input = dollars(parts.upstream_inference_prompt_cost);
+  const output = dollars(parts.upstream_inference_completions_cost);
+  const sum = isOwnKey && input !== undefined && output !== undefined ? input + output : undefined;
+  const upstream = dollars(parts.upstream_inference_cost) ?? sum;
+  if (upstream === undefined) return isOwnKey ? undefined : fee;
+  return Number(((fee ?? 0) + upstream).toFixed(12));
+}
