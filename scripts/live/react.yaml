@@ -1,9 +1,9 @@
-# Sized for a small model on a CPU. Each experiment has its own nonce, so even at temperature 0 two of them differ in detail.
+# Each experiment has its own nonce, so even at temperature 0 two of them differ in detail.
 tasks: react
 wiki: offline
 runs: 1
-max_steps: 4
-max_output: 150
+max_steps: 6
+max_output: 300
 temperature: 0
 cache_scope: arm
 arms:

@@ -5,7 +5,8 @@
  */
 import assert from "node:assert/strict";
 import { backendModel, type Model, runExperiment } from "../../harness/mod.ts";
-import { connect, endpointOf } from "../../harness/models/endpoint.ts";
+import { connect } from "../../harness/models/connect.ts";
+import { endpointOf } from "../../harness/models/endpoint.ts";
 import { mockHandler } from "../../harness/models/mock/server.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
 import { percent } from "../../harness/report/format.ts";
@@ -14,11 +15,7 @@ import { llamaServer } from "./server.ts";
 
 export async function routing(out: string): Promise<void> {
   await using server = await llamaServer();
-  const real = backendModel({
-    backend: "llamacpp",
-    model: server.model,
-    base_url: `http://127.0.0.1:${server.port}/v1`,
-  });
+  const real = backendModel({ backend: server.backend, base_url: server.url });
   const playbooks = (await loadTasks(["assistant"], { tags: ["smoke"] })).map(({ playbook }) => playbook);
   const handler = mockHandler(playbooks, { seed: 0, ruleLoss: 0 });
   const mock = connect(endpointOf({}, () => undefined), { thinking: false }, { handler });

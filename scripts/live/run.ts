@@ -1,25 +1,50 @@
-/** Runs harnesslab on real models. Give the names of some parts to run only those. */
+/** Runs harnesslab on a real model. Give the names of some parts to run only those. */
 import assert from "node:assert/strict";
+import { extname } from "node:path";
+import { NOTE_LENGTH } from "../../harness/experiment/cache/transcript.ts";
+import type { Diagnosis } from "../../harness/experiment/doctor.ts";
 import { readResults, type Results, traceOf } from "../../harness/experiment/results.ts";
 import type { TraceEvent } from "../../harness/experiment/trace.ts";
 import { pick } from "../../harness/input/errors.ts";
+import { APIS } from "../../harness/models/protocols/protocol.ts";
 import type { CacheSummary } from "../../harness/report/cache.ts";
+import { groupBy } from "../../harness/report/numbers.ts";
+import { textOf } from "../../harness/sandbox/files.ts";
+import { loadTasks } from "../../harness/task/load.ts";
 import { routing } from "./routing.ts";
-import { llamaServer, ollamaServer } from "./server.ts";
+import { llamaServer, ollamaServer, type Server } from "./server.ts";
 
 const out = `results/live-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
+const CACHE_STEPS = 6;
 
-async function harnesslab(backend: "llamacpp" | "ollama", command: string, ...flags: string[]): Promise<void> {
-  await using server = await (backend === "ollama" ? ollamaServer() : llamaServer());
-  const endpoint = ["--backend", backend, "--model", server.model, "--base-url", `http://127.0.0.1:${server.port}/v1`];
-  const args = ["task", "-q", command, ...endpoint, ...flags];
-  const { code } = await new Deno.Command(Deno.execPath(), { args, env: { INIT_CWD: Deno.cwd() } }).spawn().status;
-  assert.equal(code, 0, `${command} exited with ${code}`);
+function command(server: Server, [name, ...flags]: string[], options: Deno.CommandOptions = {}): Deno.Command {
+  const endpoint = ["--backend", server.backend, "--model", server.model, "--base-url", server.url];
+  const args = ["task", "-q", name!, ...endpoint, ...flags];
+  return new Deno.Command(Deno.execPath(), { args, env: { INIT_CWD: Deno.cwd() }, ...options });
 }
 
-async function experiment(backend: "llamacpp" | "ollama", name: string): Promise<Results> {
-  await harnesslab(backend, "experiment", "--config", `scripts/live/${name}.yaml`, "--out", `${out}/${name}`);
-  return readResults(`${out}/${name}`);
+async function harnesslab(...args: string[]): Promise<void> {
+  await using server = await llamaServer();
+  const { code } = await command(server, args).spawn().status;
+  assert.equal(code, 0, `${args[0]} exited with ${code}`);
+}
+
+/** The names of the checks that fail. */
+async function doctor(server: Server, ...flags: string[]): Promise<string[]> {
+  const args = ["doctor", "--context-budget", "1500", "--json", ...flags];
+  const { stdout } = await command(server, args, { stderr: "inherit" }).output();
+  const { checks }: { checks: Diagnosis[] } = JSON.parse(new TextDecoder().decode(stdout));
+  for (const { check, ok, detail } of checks) {
+    console.log(server.backend, ...flags, `${check}: ${ok ? "ok" : "FAULT"}, ${detail}`);
+  }
+  return checks.filter(({ ok }) => !ok).map(({ check }) => check);
+}
+
+async function experiment(name: string): Promise<Results> {
+  await harnesslab("experiment", "--config", `scripts/live/${name}.yaml`, "--out", `${out}/${name}`);
+  const results = readResults(`${out}/${name}`);
+  for (const arm of results.plan.arms) assert.ok(eventsOf(results, arm.name).some(ranTool), `${arm.name} ran no tool`);
+  return results;
 }
 
 function eventsOf(results: Results, arm: string): TraceEvent[] {
@@ -30,34 +55,43 @@ function ranTool(event: TraceEvent): boolean {
   return event.type === "message" && event.message.role === "tool" && event.message.ok;
 }
 
+/** The starts of the coding tasks' files, one kind of file after another. The prediction was fitted to none of them. */
+async function mixedText(): Promise<string> {
+  const files = (await loadTasks(["coding"])).flatMap(({ workspace }) => [...workspace]);
+  const texts = files.map(([path, file]) => ({ kind: extname(path), text: textOf(file) }));
+  const kinds = [...groupBy(texts.filter(({ text }) => text.length >= NOTE_LENGTH), ({ kind }) => kind).values()];
+  const picked = Array.from({ length: CACHE_STEPS }, (_, round) => kinds.flatMap((kind) => kind[round] ?? [])).flat();
+  return picked.slice(0, CACHE_STEPS).map(({ text }) => text.slice(0, NOTE_LENGTH)).join("");
+}
+
 const PARTS: Readonly<Record<string, () => Promise<void>>> = {
-  doctor: () => harnesslab("llamacpp", "doctor", "--config", "scripts/live/agent.yaml"),
-  async cache() {
-    await harnesslab("llamacpp", "cache", "--runs", "1", "--steps", "8", "--out", `${out}/cache`);
-    const { arms }: CacheSummary = JSON.parse(Deno.readTextFileSync(`${out}/cache/cache.json`));
-    for (const { name, hit_rate, predicted_hit_rate } of arms) {
-      assert.ok(
-        Math.abs(hit_rate! - predicted_hit_rate!) <= 0.05,
-        `${name}: ${hit_rate} reported, ${predicted_hit_rate} predicted`,
-      );
-    }
+  async doctor() {
+    await using server = await llamaServer();
+    for (const api of APIS) assert.deepEqual(await doctor(server, "--api", api), []);
   },
-  async agent() {
-    const results = await experiment("llamacpp", "agent");
-    for (const { name, context_budget } of results.plan.arms) {
-      const events = eventsOf(results, name);
-      assert.ok(events.some(ranTool), `${name} ran no tool`);
-      assert.ok(events.some((e) => e.type === "call" && e.purpose === "probe"), `${name} was never probed`);
-      const tried = events.some((e) => e.type === "rewrite" || (e.type === "notice" && e.kind === "compaction_failed"));
-      assert.ok(!context_budget || tried, `${name} never tried to compact`);
+  async ollama() {
+    await using server = await ollamaServer();
+    // Ollama reports hits from 0.33.3 on.
+    assert.deepEqual(await doctor(server), ["reports cache hits"]);
+  },
+  async react() {
+    await experiment("react");
+  },
+  async coding() {
+    const events = eventsOf(await experiment("coding"), "compact");
+    assert.ok(events.some((event) => event.type === "rewrite" && event.cause === "summary"), "nothing was summarised");
+  },
+  async cache() {
+    const text = `${out}/cache.txt`;
+    Deno.mkdirSync(out, { recursive: true });
+    Deno.writeTextFileSync(text, await mixedText());
+    await harnesslab("cache", "--runs", "1", "--steps", `${CACHE_STEPS}`, "--text", text, "--out", `${out}/cache`);
+    const { arms }: CacheSummary = JSON.parse(Deno.readTextFileSync(`${out}/cache/cache.json`));
+    for (const { name, hit_rate: reported, predicted_hit_rate: predicted } of arms) {
+      assert.ok(Math.abs(reported! - predicted!) <= 0.05, `${name}: ${reported} reported, ${predicted} predicted`);
     }
-    assert.ok(results.records.some(({ compactions }) => compactions > 0), "nothing was compacted");
   },
   routing: () => routing(`${out}/routing`),
-  async react() {
-    const results = await experiment("ollama", "react");
-    for (const { name } of results.plan.arms) assert.ok(eventsOf(results, name).some(ranTool), `${name} ran no tool`);
-  },
 };
 
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) await pick(PARTS, name, "part")();
