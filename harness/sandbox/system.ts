@@ -83,9 +83,26 @@ export async function requireSystem(signal: AbortSignal): Promise<void> {
     await systemShell({ memoryMiB: 512, secrets: [] })({ script: "true", seconds: 60 }, signal);
   } catch (error) {
     signal.throwIfAborted();
-    throw new Unavailable(
-      `The system sandbox does not work here: ${messageOf(error)}.\n` +
-        "On Linux, install bubblewrap 0.7 or later. Elsewhere, add --image NAME to run these tasks in a container",
-    );
+    const complaint = messageOf(error);
+    throw new Unavailable(`The system sandbox does not work here: ${complaint}.\n${adviceFor(complaint)}`);
   }
+}
+
+function adviceFor(complaint: string): string {
+  const container = "add --image NAME to run these tasks in a container";
+  // AppArmor lets bubblewrap make its namespaces, and then refuses the first thing that it does in them.
+  if (/loopback: Failed RTM_NEW(ADDR|LINK)|setting up [ug]id map: Permission denied/.test(complaint)) {
+    return [
+      "The usual cause is AppArmor, which blocks bubblewrap on Ubuntu 24.04. To allow it:",
+      "  sudo apt install apparmor-profiles",
+      "  sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/",
+      "  sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict",
+      `Or ${container}`,
+    ].join("\n");
+  }
+  if (/Creating new namespace failed|No permissions to creat/.test(complaint)) {
+    return "This machine, or the container that harnesslab is in, forbids user namespaces. " +
+      `Allow them, or ${container}`;
+  }
+  return `On Linux, install bubblewrap 0.7 or later. Elsewhere, ${container}`;
 }
