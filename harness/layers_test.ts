@@ -18,6 +18,7 @@ const LAYERS = [
   "tools",
   "models",
   "agent",
+  "network",
   "sandbox",
   "input",
   "version.ts",

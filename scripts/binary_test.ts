@@ -6,15 +6,18 @@ import { loadTasks } from "../harness/task/load.ts";
 import { asAnthropic } from "../harness/testing/anthropic.ts";
 import { cli, finish, ROOT } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
+import { assertConnects, assertExplainsFailures, assertTrustsEachVariable } from "../harness/testing/network.ts";
 import { noBubblewrap } from "../harness/testing/sandboxes.ts";
 import { standIn } from "../harness/testing/stand_in.ts";
 import { assertRunsTasks, assertScoped, ONCE } from "./install_checks.ts";
+
+const PIPED = { stdin: "null", stdout: "piped", stderr: "piped" };
 
 /** The binary, alone in an empty folder, with an empty environment. */
 function alone(binary = `${ROOT}dist/harnesslab`, env = {}) {
   const cwd = folder();
   Deno.copyFileSync(binary, `${cwd}/harnesslab`);
-  const options = { cwd, clearEnv: true, env, stdin: "null", stdout: "piped", stderr: "piped" };
+  const options = { cwd, clearEnv: true, env, ...PIPED };
   return { cwd, run: (...args) => finish(new Deno.Command(`${cwd}/harnesslab`, { ...options, args }).spawn()) };
 }
 
@@ -70,6 +73,15 @@ Deno.test("the binary is refused a host and a folder outside its scope, and the 
   await assertScoped(run, step, async (allowed) => run = await rebuilt(allowed));
   const allowed = await run(...args);
   assert.match(allowed.stdout, /\nfull +2\/2 /, allowed.stderr);
+});
+
+Deno.test("the binary uses a company's proxy and certificates, and explains a failed connection", async () => {
+  const cwd = folder();
+  const run = (args, env) =>
+    finish(new Deno.Command(`${ROOT}dist/harnesslab`, { ...PIPED, args, cwd, clearEnv: true, env }).spawn());
+  await assertConnects(run);
+  await assertTrustsEachVariable(run, cwd);
+  await assertExplainsFailures(run);
 });
 
 Deno.test("the binary runs a plugin, and resumes", async () => {

@@ -5,6 +5,8 @@ import { messageOf, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { LOOPBACK } from "../models/keys.ts";
+import { useCertificates } from "../network/certificates.ts";
+import { proxyFor, useProxies } from "../network/proxy.ts";
 import { hostVariable, PROGRAMS } from "../sandbox/programs.ts";
 import { quoted } from "../sandbox/shell.ts";
 
@@ -34,15 +36,25 @@ export function scopedHosts(): string[] {
   return [...new Set([...urls.map((url) => new URL(url).hostname), ...WIKIPEDIA, ...LOOPBACK])];
 }
 
-/** Keeps the network to the hosts of `endpoint` and `urls`, and `programs`. Gives up the rest, and the environment. */
+/**
+ * Keeps the network to the hosts of `endpoint` and `urls`, and `programs`. Gives up the rest, and the environment.
+ * It also sets up proxies and certificates, so it must come before the first request.
+ */
 export function narrowScope(
   { endpoint, urls = [], programs = [] }: Partial<Needs> & {
     endpoint?: Pick<Endpoint, "base_url" | "simulated"> | undefined;
   },
 ): void {
   const { permissions } = Deno;
-  const kept = [...endpoint && !endpoint.simulated ? [endpoint.base_url] : [], ...urls].map((url) => {
-    const { hostname, port, protocol } = new URL(url);
+  const targets = [...endpoint && !endpoint.simulated ? [endpoint.base_url] : [], ...urls].map((url) => new URL(url));
+  const proxies = targets.flatMap((url) => proxyFor(url) ?? []).map(({ address }) => new URL(address));
+  useProxies(targets);
+  // A stale certificate variable must not stop a run that has no use for it.
+  if ([...targets, ...proxies].some(({ protocol }) => protocol === "https:")) useCertificates();
+
+  // Deno asks for no permission for an HTTP proxy.
+  const socksProxies = proxies.filter(({ protocol }) => protocol.startsWith("socks"));
+  const kept = [...targets, ...socksProxies].map(({ hostname, port, protocol }) => {
     const host = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
     if (permissions.querySync({ name: "net", host }).state === "granted") return hostname;
     throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`));

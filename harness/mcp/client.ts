@@ -14,6 +14,7 @@ import type { Tool, ToolResult } from "../agent/seams.ts";
 import type { ExtensionContext } from "../context/strategy.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { brief, withoutKeys } from "../input/text.ts";
+import { connectionFailure } from "../network/failures.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { toolOf } from "../tools/tool.ts";
 import { VERSION } from "../version.ts";
@@ -43,10 +44,13 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
   });
   // A server may quote the key that it was given.
   const masked = (text: string): string => withoutKeys(text, Object.values(host.sandboxes.options.passed ?? {}));
-  const causeOf = (error: unknown): string =>
-    error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout
-      ? `it gave no answer within ${seconds} s`
-      : brief(masked(exit ?? messageOf(error)), 420);
+  const causeOf = (error: unknown): string => {
+    if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
+      return `it gave no answer within ${seconds} s`;
+    }
+    const failure = "url" in server ? connectionFailure(new URL(server.url), error) : undefined;
+    return brief(masked(exit ?? failure?.reason ?? messageOf(error)), 420);
+  };
 
   const timeout = seconds * 1000;
   const listing = client.connect(transport, { timeout }).then(() => client.listTools(undefined, { timeout }));

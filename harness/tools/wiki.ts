@@ -3,6 +3,7 @@ import type { Tool } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
 import { hasHan } from "../input/search.ts";
 import { brief } from "../input/text.ts";
+import { connectionFailure } from "../network/failures.ts";
 import { Refusal } from "../sandbox/workspace.ts";
 import { VERSION } from "../version.ts";
 import { defineTool } from "./tool.ts";
@@ -82,8 +83,11 @@ async function searchTwice(url: URL, access: Access): Promise<Page[]> {
     } catch (error) {
       access.signal.throwIfAborted();
       if (error instanceof Refusal) throw error;
-      if (attempt === 2) {
-        throw new Error(`Cannot search ${url.host}: ${brief(messageOf(error))}. For offline runs, add --wiki offline`);
+      const failure = connectionFailure(url, error);
+      if (attempt === 2 || failure?.permanent) {
+        const reason = failure?.reason ?? brief(messageOf(error));
+        const fullStop = reason.endsWith("?") ? "" : ".";
+        throw new Error(`Cannot search ${url.host}: ${reason}${fullStop} For offline runs, add --wiki offline`);
       }
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
