@@ -6,6 +6,7 @@ import config from "../deno.json" with { type: "json" };
 import { statOf } from "../harness/sandbox/files.ts";
 import { finish, ROOT } from "../harness/testing/cli.ts";
 import { folder } from "../harness/testing/folders.ts";
+import { assertConnects } from "../harness/testing/network.ts";
 import { delta, events, standIn } from "../harness/testing/stand_in.ts";
 import { VERSION } from "../harness/version.ts";
 import manifest from "../package.json" with { type: "json" };
@@ -97,16 +98,18 @@ Deno.test("deno task install gives a scoped command that outlives the checkout, 
     return run;
   });
   await assertRunsTasks(run);
+  await assertConnects((args, env) => runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH, ...env })(...args));
   assert.match((await run("--tasks", "tiny", "--out", folder())).stderr, /(--allow-write=.*){2}/);
   await sh(`deno uninstall --global --root '${root}' harnesslab`, root, DENO_PATH);
   assert.deepEqual([...Deno.readDirSync(`${root}/bin`)], []);
 });
 
 /** Installs `source` with npm, on a PATH with no Deno, and checks the command. */
-async function npmInstall(source: string, global: boolean): Promise<string> {
+async function npmInstall(source: string, global: boolean, flags = ""): Promise<string> {
   const prefix = folder({ "package.json": "{}" });
-  const flags = global ? `--global --prefix '${prefix}' ${source.startsWith("git+") ? "--install-links" : ""}` : "";
-  await sh(`npm install ${flags} '${source}'`, prefix, NODE_PATH);
+  const where = global ? `--global --prefix '${prefix}'` : "";
+  // This is the default from npm 12 on. npm 11 obeys it too.
+  await sh(`npm_config_allow_git=none npm install ${where} ${flags} '${source}'`, prefix, NODE_PATH);
   const command = `${prefix}/${global ? "bin" : "node_modules/.bin"}/harnesslab`;
   const run = runner(command, { PATH: NODE_PATH });
   await Promise.all([
@@ -120,12 +123,14 @@ async function npmInstall(source: string, global: boolean): Promise<string> {
   return command;
 }
 
-Deno.test("npm installs from a git URL, in a project and globally", async () => {
+Deno.test("npm installs from a git URL, in a project, and globally with the README's flags", async () => {
+  const [line, flags] = /npm install -g (.*) "git\+file:\/\/\$PWD"/.exec(Deno.readTextFileSync(`${ROOT}README.md`))!;
+  assert.ok(Deno.readTextFileSync(`${ROOT}docs/install.md`).includes(line));
   const url = `git+file://${await repository()}`;
-  await Promise.all([npmInstall(url, false), npmInstall(url, true)]);
+  await Promise.all([npmInstall(url, false, "--allow-git=root"), npmInstall(url, true, flags)]);
   const prefix = folder();
   await assert.rejects(
-    sh(`npm install --global --prefix '${prefix}' '${url}'`, prefix, NODE_PATH),
+    sh(`npm install --global --allow-git=root --prefix '${prefix}' '${url}'`, prefix, NODE_PATH),
     /URL, add --install-links/,
   );
 });
@@ -147,6 +152,10 @@ Deno.test("npm installs the packed tarball, in a project and globally", async (t
     assert.match((await run("agent", "--help")).stdout, /^Usage: harnesslab agent/);
     assert.equal((await run("--version")).stdout, `harnesslab ${VERSION}\n`);
     assert.equal((await run("--tasks", "invoice", "--max-cost", "0.002")).code, 1);
+  });
+
+  await t.step("it uses a company's proxy and certificates", async () => {
+    await assertConnects((args, variables) => runner(command, { ...env, ...variables })(...args));
   });
 
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
