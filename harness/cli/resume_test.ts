@@ -85,7 +85,7 @@ Deno.test("only the call in flight is sent again, and the total is all that the 
   assert.deepEqual([result.code, summary.finished, summary.spent.usage.prompt], [0, 3, billed]);
 });
 
-Deno.test("resume runs only the errors again, never a pass or a fail, and keeps what the errors cost", async () => {
+Deno.test("resume runs only the errors again, never a pass or a fail, and counts their calls once", async () => {
   const handler = mock();
   let broken = (text) => text.includes("[Cleared") || text.includes("Stop working");
   await using server = standIn(async (request) =>
@@ -113,11 +113,8 @@ Deno.test("resume runs only the errors again, never a pass or a fail, and keeps 
     "full pass",
     "short fail",
   ]);
-  const paid = results.records.reduce((sum, record) => sum + record.cost_usd + record.probe_cost_usd, 0);
-  assert.ok(
-    code === 0 && Math.abs(JSON.parse(stdout).spent.cost_usd - paid) < 1e-9 &&
-      paid > latest(results).reduce((sum, r) => sum + r.cost_usd + r.probe_cost_usd, 0),
-  );
+  const paid = latest(results).reduce((sum, record) => sum + record.cost_usd + record.probe_cost_usd, 0);
+  assert.ok(code === 0 && Math.abs(JSON.parse(stdout).spent.cost_usd - paid) < 1e-9);
   const sent = server.requests.length;
   assert.deepEqual([(await run("--resume", "o")).code, server.requests.length], [0, sent]);
 });

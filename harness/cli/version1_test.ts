@@ -1,4 +1,4 @@
-/** testing/version1/ holds experiments that commit c68c2e3 ran against the stand-ins. Two were stopped halfway. */
+/** testing/version1/ holds experiments that commit c68c2e3 ran against the stand-ins. Three did not finish. */
 import assert from "node:assert/strict";
 import { mockHandler } from "../models/mock/server.ts";
 import { readFolder, textOf } from "../sandbox/files.ts";
@@ -39,3 +39,15 @@ for (const [backend, wrap] of [["openai", asOpenAi], ["anthropic", asAnthropic]]
     assert.equal((await cli(["replay", backend], options)).code, 0);
   });
 }
+
+Deno.test("an episode of version 1 that ended in error goes on from its last finished call", async () => {
+  await using server = standIn(mock());
+  const options = { cwd: folder(stored), env: { DEEPSEEK_API_KEY: "sk-test" } };
+  const { stdout, stderr } = await cli(
+    ["experiment", "--resume", "error", "--base-url", server.url, "--json"],
+    options,
+  );
+  const { arms: [arm], spent } = JSON.parse(stdout || assert.fail(stderr));
+  assert.deepEqual([arm.passed, arm.mean_steps - server.requests.length, spent.usage], [1, 3, arm.usage]);
+  assert.equal((await cli(["replay", "error"], options)).code, 0);
+});

@@ -12,18 +12,36 @@ import type { TraceEvent } from "./trace.ts";
 
 export type CallEvent = Extract<TraceEvent, { type: "call" }>;
 
+/** Whether this is a call with a reply that the episode used. */
+export function isFinishedCall(event: TraceEvent): boolean {
+  return event.type === "call" && event.purpose !== "failed" && event.purpose !== "abandoned";
+}
+
 /** A trace's model calls, to be used once each. */
 export class Journal {
   readonly #calls: { event: CallEvent; retries: string[] }[] = [];
+  /** Those of the request that the trace ends with, which has no reply. */
+  readonly #lastRetries: string[];
 
   constructor(events: readonly TraceEvent[]) {
     let retries: string[] = [];
     for (const event of events) {
       if (event.type === "notice" && event.kind === "retry") retries.push(event.detail);
       if (event.type !== "call") continue;
-      this.#calls.push({ event, retries });
-      retries = [];
+      const isFinished = isFinishedCall(event);
+      this.#calls.push({ event, retries: isFinished ? retries : [] });
+      if (isFinished) retries = [];
     }
+    this.#lastRetries = retries;
+  }
+
+  /** Whether a recorded reply has not been used yet. */
+  get hasReplies(): boolean {
+    return this.#calls.some(({ event }) => isFinishedCall(event));
+  }
+
+  takeLastRetries(): string[] {
+    return this.#lastRetries.splice(0);
   }
 
   /** The recorded reply to this very request, and the failed tries before it. */

@@ -70,5 +70,6 @@ function joined(
     plan: { ...merged.plan, settings: { ...merged.plan.settings, ...settings } },
     records: [...merged.records, ...moved],
     unfinished: addUsage(merged.unfinished, next.unfinished),
+    continued: [...merged.continued, ...next.continued.map((trace) => resolve(next.folder, trace))],
   };
 }

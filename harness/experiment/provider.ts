@@ -25,6 +25,8 @@ export interface ModelUse {
   readonly playbook?: Playbook;
   readonly onRetry?: (cause: string) => void;
   readonly onFailedTry?: (failed: FailedTry) => void;
+  /** The server took these settings in an earlier command, so a request that it rejects is itself at fault. */
+  readonly wasAccepted?: boolean;
 }
 
 /** One command's use of a backend. Its models share a spend limit, and all stop at a fault that no retry can fix. */
@@ -65,9 +67,10 @@ export class Provider {
     this.#halt.abort(reason);
   }
 
-  model(options: ModelOptions, { playbook, onRetry, onFailedTry }: ModelUse = {}): Model {
+  model(options: ModelOptions, { playbook, onRetry, onFailedTry, wasAccepted }: ModelUse = {}): Model {
     const oneTry = this.#withinLimits(this.spending.charging(this.#connect(options, playbook), onFailedTry));
-    const model = this.#settings.watching(retrying(oneTry, this.endpoint.settings, onRetry), options);
+    const allTries = retrying(oneTry, this.endpoint.settings, onRetry);
+    const model = wasAccepted ? allTries : this.#settings.watching(allTries, options);
     return async (request) => {
       try {
         const reply = await model(request);

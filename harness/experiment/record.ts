@@ -52,10 +52,17 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly timing: { readonly seconds: number; readonly first_token_ms: number | null; readonly resumed?: true };
   /** The trace's file, inside the experiment's folder. */
   readonly trace: string;
+  /** The trace of the error that this attempt went on from. This line's usage includes all of that line's. */
+  readonly continues?: string;
 }
 
 export function keyOf({ task, arm, run }: EpisodeKey): string {
   return JSON.stringify([task, arm, run]);
+}
+
+/** All that an attempt's calls used, in parts that do not overlap. */
+export function usagesOf(record: EpisodeRecord): Usage[] {
+  return [record.usage, record.probe_usage, record.abandoned_usage ?? NO_USAGE, record.failed_usage ?? NO_USAGE];
 }
 
 /** The usage of the calls whose purpose passes `test`. */
@@ -65,7 +72,13 @@ export function usageIn(events: readonly (EpisodeEvent | TraceEvent)[], test: (p
 
 export function recordOf(
   result: EpisodeResult,
-  about: EpisodeKey & { simulated: boolean; prices: Prices | null; trace: string; resumed: boolean },
+  about: EpisodeKey & {
+    simulated: boolean;
+    prices: Prices | null;
+    trace: string;
+    resumed: boolean;
+    continues?: string | undefined;
+  },
 ): EpisodeRecord {
   const { events, stop, detail, checks, constraints, seconds } = result;
   const paid = events.filter((event) => event.type === "call");
@@ -122,5 +135,6 @@ export function recordOf(
       ...about.resumed && { resumed: true },
     },
     trace: about.trace,
+    ...about.continues && { continues: about.continues },
   };
 }

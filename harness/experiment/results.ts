@@ -7,8 +7,8 @@ import { checked, readJson, readJsonLines } from "../input/json.ts";
 import { addUsage, NO_USAGE } from "../models/prices.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
 import type { Plan } from "./plan.ts";
-import { type EpisodeRecord, keyOf, usageIn } from "./record.ts";
-import { readTrace, type TraceEvent } from "./trace.ts";
+import { type EpisodeRecord, keyOf, usageIn, usagesOf } from "./record.ts";
+import { headerOf, readTrace, type TraceEvent } from "./trace.ts";
 
 export interface Results {
   readonly folder: string;
@@ -17,6 +17,8 @@ export interface Results {
   readonly records: readonly EpisodeRecord[];
   /** What the episodes with no line have used. */
   readonly unfinished: Usage;
+  /** The traces of errors that a later attempt went on from. Their calls count in that attempt. */
+  readonly continued: readonly string[];
 }
 
 /** We wrote these files, so this checks only what tells them from other files, and what the figures rest on. */
@@ -67,9 +69,15 @@ export function readResults(folder: string): Results {
   const records = (statOf(path) ? readJsonLines(path) : [])
     .map(({ value, line }) => checked<EpisodeRecord>(value, { shape: recordShape, place: `${path}:${line}` }));
   const recorded = new Set(records.map(({ trace }) => trace));
-  const unfinished = traceNames(folder).filter((name) => !recorded.has(name))
-    .map((name) => usageIn(readTrace(join(folder, name)), () => true)).reduce(addUsage, NO_USAGE);
-  return { folder, plan, records, unfinished };
+  const continued = records.flatMap(({ continues }) => continues ?? []);
+  let unfinished = NO_USAGE;
+  for (const name of traceNames(folder).filter((name) => !recorded.has(name))) {
+    const events = readTrace(join(folder, name));
+    unfinished = addUsage(unfinished, usageIn(events, () => true));
+    const continues = headerOf(events)?.continues;
+    if (continues) continued.push(continues);
+  }
+  return { folder, plan, records, unfinished, continued };
 }
 
 /** Every trace in an experiment's folder, by its path inside it. */
@@ -86,13 +94,9 @@ export function latest({ records }: Pick<Results, "records">): EpisodeRecord[] {
 }
 
 /** Everything that was paid for: probes, errors and unfinished episodes too. */
-export function usagesIn({ records, unfinished }: Results): Usage[] {
-  return [
-    unfinished,
-    ...records.flatMap((
-      record,
-    ) => [record.usage, record.probe_usage, record.abandoned_usage ?? NO_USAGE, record.failed_usage ?? NO_USAGE]),
-  ];
+export function usagesIn({ records, unfinished, continued }: Results): Usage[] {
+  const countedLater = new Set(continued);
+  return [unfinished, ...records.filter(({ trace }) => !countedLater.has(trace)).flatMap(usagesOf)];
 }
 
 export function traceOf({ trace }: EpisodeRecord, { folder }: Results): TraceEvent[] | undefined {

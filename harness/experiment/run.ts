@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Model, Usage } from "../agent/seams.ts";
 import { isDiskFull } from "../input/errors.ts";
+import { ProviderFault } from "../models/faults.ts";
 import { diffFiles } from "../sandbox/diff.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
+import { continueTrace, traceName } from "./attempts.ts";
 import { runEpisode } from "./episode.ts";
-import { type CallEvent, Journal, recordedResults } from "./journal.ts";
+import { type CallEvent, isFinishedCall, Journal, recordedResults } from "./journal.ts";
 import { failedCall } from "./metering.ts";
 import { episodesOf, nonceOf, type Plan } from "./plan.ts";
 import { Provider } from "./provider.ts";
@@ -16,7 +18,7 @@ import { latest, readResults, type Results, traceNames, usagesIn } from "./resul
 import type { FailedTry, SpendLimit } from "./spend_limit.ts";
 import type { Stage } from "./stage.ts";
 import { episodeId, type Store } from "./store.ts";
-import { readTrace, TraceFile } from "./trace.ts";
+import { headerOf, readTrace, TraceFile } from "./trace.ts";
 
 export interface RunOptions {
   readonly tasks: readonly Task[];
@@ -51,8 +53,8 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<EarlySto
   const earlier = readResults(options.store.folder);
   chargeEarlier(provider.spending, earlier);
   const settled = new Set(latest(earlier).filter(({ verdict }) => verdict !== "error").map(keyOf));
-  const tries = new Map<string, number>();
-  for (const record of earlier.records) tries.set(keyOf(record), (tries.get(keyOf(record)) ?? 0) + 1);
+  const attempts = new Map<string, EpisodeRecord[]>();
+  for (const record of earlier.records) attempts.set(keyOf(record), [...attempts.get(keyOf(record)) ?? [], record]);
 
   const all = episodesOf(plan);
   const queue = all.filter((key) => !settled.has(keyOf(key)));
@@ -71,10 +73,9 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<EarlySto
     await sleep(0);
     if (provider.stopped) return;
     running++;
-    const attempt = (tries.get(keyOf(key)) ?? 0) + 1;
-    const record = await runOne(key, { ...options, plan, provider, attempt, onCall: report }).catch((error) =>
-      provider.halt(error)
-    );
+    const errors = attempts.get(keyOf(key)) ?? [];
+    const record = await runOne(key, errors, { ...options, plan, provider, onCall: report })
+      .catch((error) => provider.halt(error));
     running--;
     if (record) done++;
     report(record ?? undefined);
@@ -90,32 +91,59 @@ function chargeEarlier(spending: SpendLimit, results: Results): void {
   const isKnown = (usage: Usage): boolean =>
     !Object.values(usage).includes(null) && (!needsBill || usage.billed !== undefined || usage.prompt === 0);
   if (usages.every(isKnown)) return usages.forEach((usage) => spending.charge(usage));
-  for (const name of traceNames(results.folder)) {
+  const countedLater = new Set(results.continued);
+  for (const name of traceNames(results.folder).filter((name) => !countedLater.has(name))) {
     for (const event of readTrace(join(results.folder, name))) {
       if (event.type === "call") spending.chargeCall(event.reply, event.estimated);
     }
   }
 }
 
-/** Gives nothing for an episode that was cancelled. Its trace stays, and the next call goes on from there. */
+interface EpisodeOptions extends RunOptions {
+  readonly plan: Plan;
+  readonly provider: Provider;
+  onCall(): void;
+}
+
+/**
+ * Goes on from the last of `errors`, and starts afresh if its recorded calls turn out to be at fault. Gives nothing for
+ * an episode that was cancelled. Its trace stays, and the next call goes on from there.
+ */
 async function runOne(
   key: EpisodeKey,
-  { plan, tasks, store, stage, provider, attempt, onCall }: RunOptions & {
-    plan: Plan;
-    provider: Provider;
-    attempt: number;
-    onCall(): void;
-  },
+  errors: readonly EpisodeRecord[],
+  options: EpisodeOptions,
 ): Promise<EpisodeRecord | undefined> {
+  const attempt = errors.length + 1;
+  const lastError = errors.at(-1);
+  if (lastError) continueTrace(lastError, { folder: options.store.folder, name: traceName(key, attempt) });
+  const end = await runAttempt(key, attempt, options);
+  const failsAgain = end?.isStuck && end.record.continues && end.record.stop === lastError?.stop;
+  return failsAgain ? (await runAttempt(key, attempt + 1, options))?.record : end?.record;
+}
+
+interface AttemptEnd {
+  readonly record: EpisodeRecord;
+  /** It used up the recorded replies, and then ended with no new request, or with one that the server will never take. */
+  readonly isStuck: boolean;
+}
+
+async function runAttempt(
+  key: EpisodeKey,
+  attempt: number,
+  { plan, tasks, store, stage, provider, onCall }: EpisodeOptions,
+): Promise<AttemptEnd | undefined> {
   const { settings, simulated, prices } = plan;
   const task = tasks.find(({ name }) => name === key.task)!;
   const arm = plan.arms.find(({ name }) => name === key.arm)!;
-  // A real provider still has the failed attempt in its cache.
-  const nonce = nonceOf(key, { arm, salt: plan.salt, attempt: simulated ? 1 : attempt });
-  const name = `traces/${episodeId(key)}${attempt > 1 ? `.attempt${attempt}` : ""}.jsonl`;
+  const name = traceName(key, attempt);
   const trace = new TraceFile(join(store.folder, name));
   const journal = new Journal(trace.earlier);
-  const resumed = trace.earlier.some((event) => event.type === "call" && event.purpose !== "failed");
+  const resumed = trace.earlier.some(isFinishedCall);
+  const header = headerOf(trace.earlier);
+  const continues = header?.continues;
+  // A fresh attempt needs a new nonce, since a real provider still has the failed one in its cache.
+  const nonce = header?.nonce ?? nonceOf(key, { arm, salt: plan.salt, attempt: simulated ? 1 : attempt });
 
   // Failed tries, and calls that the episode no longer makes, were paid for all the same.
   const unused: CallEvent[] = [];
@@ -124,27 +152,39 @@ async function runOne(
     trace.write(call);
   };
   const onFailedTry = (failed: FailedTry): void => addUnused(failedCall(failed));
-  const goLive = (): void => {
+  const abandonRest = (): void => {
     for (const call of journal.drain()) addUnused(call.purpose === "failed" ? call : { ...call, purpose: "abandoned" });
-    trace.replaceEarlier();
   };
+  let newRequests = 0;
+  let rejectedRequests = 0;
   const connect = (onRetry: (cause: string) => void): Model => {
-    const live = provider.model(arm, { playbook: task.playbook, onRetry, onFailedTry });
+    const use = { playbook: task.playbook, onRetry, onFailedTry, wasAccepted: continues !== undefined };
+    const live = provider.model(arm, use);
     // Every arm is judged with the first arm's model settings.
-    const judge = provider.model(plan.arms[0]!, { playbook: task.playbook, onRetry, onFailedTry });
-    return (request) => {
+    const judge = provider.model(plan.arms[0]!, use);
+    return async (request) => {
       const recorded = journal.take(request);
       recorded?.retries.forEach(onRetry);
-      if (recorded) return Promise.resolve(recorded.reply);
-      goLive();
-      return (request.purpose === "judge" ? judge : live)(request).finally(onCall);
+      if (recorded) return recorded.reply;
+      journal.takeLastRetries().forEach(onRetry);
+      abandonRest();
+      trace.replaceEarlier();
+      newRequests++;
+      try {
+        return await (request.purpose === "judge" ? judge : live)(request);
+      } catch (error) {
+        if (error instanceof ProviderFault && error.remedy === "give_up") rejectedRequests++;
+        throw error;
+      } finally {
+        onCall();
+      }
     };
   };
 
   let workspace: Workspace | undefined;
   try {
     workspace = new Workspace(join(stage.folder, episodeId(key)), task.workspace);
-    trace.write({ type: "episode", version: 1, ...key, nonce, simulated });
+    trace.write({ type: "episode", version: 1, ...key, nonce, simulated, ...continues && { continues } });
     const result = await runEpisode({
       ...{ ...stage, signal: provider.signal, task, arm, nonce, workspace, connect },
       ...{ window: settings.context_window, probes: settings.probes, lead: plan.fork?.lead },
@@ -153,7 +193,10 @@ async function runOne(
     });
     if (result.stop === "cancelled") return undefined;
     if (result.stop === "machine_error" && isDiskFull(result.detail)) throw new Error(result.detail);
-    goLive();
+    // If the machine failed before the episode caught up, the earlier trace has the same calls and more to go on from.
+    const isBehind = result.stop === "machine_error" && journal.hasReplies;
+    abandonRest();
+    if (!isBehind) trace.replaceEarlier();
     trace.write({ type: "diff", patch: diffFiles(workspace.start, workspace.files) });
     const record = recordOf({ ...result, events: [...result.events, ...unused] }, {
       ...key,
@@ -161,9 +204,10 @@ async function runOne(
       prices,
       trace: name,
       resumed,
+      continues,
     });
     store.add(record);
-    return record;
+    return { record, isStuck: !isBehind && newRequests === rejectedRequests };
   } finally {
     trace.close();
     if (settings.keep_workspaces) workspace?.folder();

@@ -11,6 +11,8 @@ export type TraceEvent =
   | (
     & { readonly type: "episode"; readonly version: 1; readonly nonce: string; readonly simulated: boolean }
     & EpisodeKey
+    /** The trace of an attempt that ended in error, whose calls this one starts with. */
+    & { readonly continues?: string }
   )
   | Exclude<EpisodeEvent, { type: "files" }>
   | { readonly type: "files"; readonly paths: readonly string[] }
@@ -56,6 +58,10 @@ export class TraceFile {
     this.#file.close();
     if (this.#draft) Deno.removeSync(this.#draft);
   }
+}
+
+export function headerOf(events: readonly TraceEvent[]): Extract<TraceEvent, { type: "episode" }> | undefined {
+  return events.find((event) => event.type === "episode");
 }
 
 export function readTrace(path: string): TraceEvent[] {

@@ -54,5 +54,5 @@ export function resultsOf(
       }).flat()
     )
   );
-  return { folder: "", plan, records, unfinished: NO_USAGE };
+  return { folder: "", plan, records, unfinished: NO_USAGE, continued: [] };
 }
