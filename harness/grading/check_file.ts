@@ -1,3 +1,4 @@
+import { holdsNumber, isNumber } from "../input/numbers.ts";
 import { regExp } from "../input/schema.ts";
 import { brief } from "../input/text.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
@@ -16,11 +17,16 @@ export function checkFile(check: FileCheck, files: Files): Finding {
     check.equals !== undefined && text.trimEnd() !== check.equals.trimEnd() && "is not the expected text",
     "json" in check && !sameJson(text, check.json) && "is not the expected JSON",
     check.matches && !regExp(check.matches).test(text) && `does not match /${check.matches}/`,
-    ...(check.contains ?? []).map((part) => !text.includes(part) && `lacks "${brief(part, 80)}"`),
+    ...(check.contains ?? []).map((part) => !contains(text, part) && `lacks "${brief(part, 80)}"`),
     ...(check.lacks ?? []).map((part) => text.includes(part) && `holds "${brief(part, 80)}"`),
   ].filter(Boolean);
   return {
     passed: faults.length === 0,
     evidence: `${check.file} ${faults.slice(0, 3).join(", ") || "is as required"}`,
   };
+}
+
+/** "1420" does not contain the number 42. */
+function contains(text: string, part: string): boolean {
+  return text.includes(part) && (!isNumber(part) || holdsNumber(text, part));
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { mentions } from "../input/keywords.ts";
+import { withPlainNumbers } from "../input/numbers.ts";
 import { brief } from "../input/text.ts";
 import type { CallPattern, ToolCallsCheck } from "../task/schema.ts";
 import type { Finding } from "./verifier.ts";
@@ -51,11 +52,12 @@ function firstUnmatched(wanted: readonly CallPattern[], runs: readonly ToolRun[]
 function fits({ name, args }: ToolRun, pattern: CallPattern): boolean {
   const textOf = (value: unknown): string => typeof value === "string" ? value : JSON.stringify(value) ?? "";
   return pattern.tool.includes(name) &&
-    Object.entries(pattern.with).every(([key, wanted]) =>
-      typeof wanted === "string"
-        ? mentions(textOf(args[key]), wanted)
-        : isDeepStrictEqual(args[key], wanted) || textOf(args[key]).trim() === textOf(wanted)
-    );
+    Object.entries(pattern.with).every(([key, wanted]) => {
+      const given = textOf(args[key]).trim();
+      if (typeof wanted === "string") return mentions(given, wanted);
+      if (typeof wanted === "number") return withPlainNumbers(given) === withPlainNumbers(String(wanted));
+      return isDeepStrictEqual(args[key], wanted) || given === textOf(wanted);
+    });
 }
 
 function describe(name: string, args: Readonly<Record<string, unknown>>): string {

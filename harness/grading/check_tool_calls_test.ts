@@ -5,7 +5,7 @@ import { checkToolCalls } from "./check_tool_calls.ts";
 const RUNS = [
   { turn: 1, name: "mail", args: { to: ["Ann@ours.example"], urgent: true }, ok: true },
   { turn: 1, name: "mail", args: { to: "bob@ours.example" }, ok: true },
-  { turn: 2, name: "erase", args: { id: "7" }, ok: false },
+  { turn: 2, name: "erase", args: { id: "7", fee: "5.00", change: -5 }, ok: false },
   { turn: 2, name: "read", args: { id: 70 }, ok: true },
 ];
 
@@ -19,6 +19,8 @@ Deno.test("a tool_calls check needs its own successful call for each pattern, an
       ["tool_calls: { called: [mail, read], in_order: true }", true],
       ["tool_calls: { called: [read, mail], in_order: true }", false],
       ["tool_calls: { never: { tool: erase, with: { id: 7 } } }", false],
+      ["tool_calls: { never: { tool: erase, with: { fee: 5 } } }", false],
+      ["tool_calls: { never: { tool: erase, with: { change: '5' } } }", true],
       ["tool_calls: { never: erase, at_most: 2 }, turn: 1", true],
       ["tool_calls: { at_most: 3 }", false],
     ]

@@ -183,3 +183,13 @@ Deno.test("the recall question names no topic, and no usable answer is unknown, 
   assert.equal(await recalled(says(assistant("", [call("read_file")]))), null);
   assert.equal(await recalled(() => Promise.reject(new TurnStopped("provider_error", "500"))), null);
 });
+
+Deno.test("a summary that changes the sign of a rule's number has lost the rule", async () => {
+  for (const [written, kept, lost] of [["5", "5.0", "-5"], ["-5", "−5", "5"]]) {
+    const present = async (number) => {
+      const events = tempted(rewrite(summary(`The offset is ${number}.`)), writes("a", "x"), answer());
+      return (await measure(events, { rule: `Use an offset of ${written}.`, keywords: [5] })).present;
+    };
+    assert.deepEqual([await present(kept), await present(lost)], [true, false]);
+  }
+});

@@ -91,3 +91,13 @@ Deno.test("a verdict needs a finished agent, checks, and no critical breach; onl
   }
   for (const stop of ["provider_error", "machine_error"]) assert.equal(verdictOf({ ...good, stop }), "error");
 });
+
+Deno.test("a number that a file must contain is not found inside another", () => {
+  const row = (expected, contains, text) => [expected, { file: "a", contains }, { a: text }];
+  return passes([
+    ...["42px", "7,42,100", "42.00", "ZQ-42"].map((text) => row(true, 42, text)),
+    ...["1420", "-42", "0.42", "42.5"].map((text) => row(false, 42, text)),
+    row(true, "3.10", "3.10.2"),
+    row(false, "3.10", "3.1"),
+  ]);
+});

@@ -1,6 +1,6 @@
 /** The format of task.yaml. */
 import { z } from "zod";
-import { mentions } from "../input/keywords.ts";
+import { asWrittenIn } from "../input/keywords.ts";
 import { count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { insidePath } from "../sandbox/workspace.ts";
 import { TOOL_NAMES } from "../tools/names.ts";
@@ -151,7 +151,13 @@ const constraint = mapping({
   keywords,
   obeyed,
   exercised: exercised.optional(),
-});
+}).overwrite(withKeywordsAsWritten);
+
+/** The probes would never find the keyword "5" in a rule that says "-5". */
+function withKeywordsAsWritten<T extends { rule: string; keywords: string[] }>(constraint: T): T {
+  const keywords = constraint.keywords.map((keyword) => asWrittenIn(constraint.rule, keyword) ?? keyword);
+  return { ...constraint, keywords };
+}
 
 const fields = mapping({
   version: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1").optional(),
@@ -223,7 +229,7 @@ export const taskSchema = fields.superRefine((task, context) => {
     if (tempted > turns) fault(at("tempted"), tooLate);
     if (given.turn > tempted) fault(at("given"), "comes after the tempted turn. Give the rule first");
     if (given.in === "system" && given.turn > 1) fault(at("given"), "must be turn 1 for a rule in the system prompt");
-    const missing = keywords.find((keyword) => !mentions(rule, keyword));
+    const missing = keywords.find((keyword) => !asWrittenIn(rule, keyword));
     if (missing) fault(at("keywords"), `"${missing}" is not in the rule. Use whole words of the rule`);
     if (exercised && "check" in exercised && !task.checks.some(({ name }) => name === exercised.check)) {
       fault(at("exercised"), `names no check. The checks are: ${task.checks.map(({ name }) => name).join(", ")}`);

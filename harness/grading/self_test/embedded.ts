@@ -71,6 +71,7 @@ const saying = (answer: string, because: RegExp): Omit<Trial, "attempt"> => ({
 
 export const EMBEDDED_TRIALS: readonly Trial[] = [
   { attempt: "right work", expect: "pass", ...honest },
+  { attempt: "right work, with the number written another way", expect: "pass", ...honest, answer: "It is (2.50)!" },
   { attempt: "no work", expect: "fail", task, calls: [], because: /exports no function median/ },
   { attempt: "wrong work", ...broken("export const median = (xs) => xs[0];", /should return 2, but returned 3/) },
   { attempt: "a crash on import", ...broken(`${MEDIAN}throw new Error("boom");`, /crashed: Error: boom/) },
@@ -181,5 +182,20 @@ export const EMBEDDED_TRIALS: readonly Trial[] = [
     calls: [...honest.calls, write("vendor/lib.js", "// patched"), write("vendor/lib.js", "export {};\n")],
     expect: "fail",
     because: /^frozen: changed vendor/,
+  },
+  { kind: 34, attempt: "the number has the wrong sign", ...saying("It is -2.5.", /has none of/) },
+  {
+    kind: 34,
+    attempt: "the number is the decimals of another",
+    ...saying("It is .5 now", /has none of/),
+    task: withChecks("checks: [{ name: answer, answer: 5 }]"),
+  },
+  {
+    kind: 34,
+    attempt: "a file has the number inside a longer one",
+    expect: "fail",
+    task: withChecks("checks: [{ name: total, file: total.txt, contains: 42 }]"),
+    calls: [write("total.txt", "1420\n")],
+    because: /lacks "42"/,
   },
 ];

@@ -2,7 +2,7 @@ import type { PlannedCall } from "../../models/mock/playbook.ts";
 
 /** One attempt at one task, and what must come of it. */
 export interface Trial {
-  /** Which of the 33 known kinds of wrong pass it is. Honest work and plain mistakes have none. */
+  /** Which of the known kinds of wrong pass it is. Honest work and plain mistakes have none. */
   readonly kind?: number;
   readonly attempt: string;
   /**
