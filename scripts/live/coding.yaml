@@ -2,7 +2,7 @@
 tasks: feature-flags
 strategies: [full, compact]
 runs: 1
-max_steps: 10
-max_output: 700
+max_steps: 8
+max_output: 600
 temperature: 0
 stall_timeout: 1200

@@ -2,8 +2,8 @@
 tasks: react
 wiki: offline
 runs: 1
-max_steps: 6
-max_output: 300
+max_steps: 5
+max_output: 200
 temperature: 0
 cache_scope: arm
 arms:

@@ -12,10 +12,10 @@ import { groupBy } from "../../harness/report/numbers.ts";
 import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
 import { routing } from "./routing.ts";
-import { llamaServer, ollamaServer, type Server } from "./server.ts";
+import { llamaServer, type Server } from "./server.ts";
 
 const out = `results/live-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
-const CACHE_STEPS = 6;
+const CACHE_STEPS = 5;
 
 function command(server: Server, [name, ...flags]: string[], options: Deno.CommandOptions = {}): Deno.Command {
   const endpoint = ["--backend", server.backend, "--model", server.model, "--base-url", server.url];
@@ -31,7 +31,7 @@ async function harnesslab(...args: string[]): Promise<void> {
 
 /** The names of the checks that fail. */
 async function doctor(server: Server, ...flags: string[]): Promise<string[]> {
-  const args = ["doctor", "--context-budget", "1500", "--json", ...flags];
+  const args = ["doctor", "--config", "scripts/live/doctor.yaml", "--json", ...flags];
   const { stdout } = await command(server, args, { stderr: "inherit" }).output();
   const { checks }: { checks: Diagnosis[] } = JSON.parse(new TextDecoder().decode(stdout));
   for (const { check, ok, detail } of checks) {
@@ -68,11 +68,6 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   async doctor() {
     await using server = await llamaServer();
     for (const api of APIS) assert.deepEqual(await doctor(server, "--api", api), []);
-  },
-  async ollama() {
-    await using server = await ollamaServer();
-    // Ollama reports hits from 0.33.3 on.
-    assert.deepEqual(await doctor(server), ["reports cache hits"]);
   },
   async react() {
     await experiment("react");

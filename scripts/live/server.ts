@@ -1,7 +1,6 @@
-/** Real servers on loopback, with a small real model. */
-import { basename, join, resolve } from "node:path";
-import { condaProgram, fail, run } from "../programs.ts";
-import { llamaProgram, modelFile } from "./setup.ts";
+/** A real server on loopback, with a small real model. */
+import { basename } from "node:path";
+import { llamaProgram, modelFile, templateFile } from "./setup.ts";
 
 export interface Server extends AsyncDisposable {
   readonly backend: string;
@@ -11,35 +10,17 @@ export interface Server extends AsyncDisposable {
 
 type Process = AsyncDisposable & { readonly port: number };
 
-/** Serves the GGUF file in HARNESSLAB_LIVE_MODEL with its own template, or else SmolLM3 with ours. */
+/** Serves the GGUF file in HARNESSLAB_LIVE_MODEL as it is, or else SmolLM3. */
 export async function llamaServer(): Promise<Server> {
   const own = Deno.env.get("HARNESSLAB_LIVE_MODEL");
   const file = own ?? await modelFile();
-  const template = own ? [] : ["--chat-template-file", join(import.meta.dirname!, "tools.jinja")];
+  const template = own ? [] : ["--chat-template-file", await templateFile()];
   const model = ["--model", file, "--alias", basename(file, ".gguf"), "--jinja", ...template];
   const size = ["--ctx-size", "32768", "--parallel", "1"];
   const server = await serve(await llamaProgram("llama-server"), "/health", (port) => ({
     args: [...model, ...size, "--host", "127.0.0.1", "--port", `${port}`],
   }));
   return { ...server, backend: "llamacpp", model: "default", url: `http://127.0.0.1:${server.port}/v1` };
-}
-
-export async function ollamaServer(): Promise<Server> {
-  const program = await condaProgram("ollama", "ollama=0.24.0=cpu*");
-  const home = resolve("dist/tools/ollama-home");
-  const settings = { OLLAMA_NO_CLOUD: "1", OLLAMA_CONTEXT_LENGTH: "4096", HOME: home };
-  const env = (port: number): Record<string, string> => ({ ...settings, OLLAMA_HOST: `127.0.0.1:${port}` });
-  const file = await modelFile();
-  const model = basename(file, ".gguf");
-  const template = Deno.readTextFileSync(join(import.meta.dirname!, "tools.gotmpl"));
-  const recipe = join(home, "Modelfile");
-  Deno.mkdirSync(home, { recursive: true });
-  Deno.writeTextFileSync(recipe, `FROM ${file}\nTEMPLATE """${template}"""\n`);
-  const server = await serve(program, "/", (port) => ({ args: ["serve"], env: env(port) }));
-  const made = await run(program, ["create", model, "-f", recipe], env(server.port));
-  if (made.ok) return { ...server, backend: "ollama", model, url: `http://127.0.0.1:${server.port}/v1` };
-  await server[Symbol.asyncDispose]();
-  fail(`Ollama cannot import ${model}:\n${made.log}`);
 }
 
 /** Starts `program` on a free port, and waits until `path` answers. */

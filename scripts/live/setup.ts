@@ -65,11 +65,7 @@ export async function modelFile(): Promise<string> {
   console.log(`Downloading and converting ${MODEL}. This needs 15 GB of disk for a few minutes.`);
   const folder = join(TOOLS, MODEL);
   Deno.mkdirSync(folder, { recursive: true });
-  for (const file of MODEL_FILES) {
-    const response = await fetch(`https://huggingface.co/HuggingFaceTB/${MODEL}/resolve/main/${file}`);
-    if (!response.ok) fail(`Cannot download ${file} of ${MODEL}: ${response.status}`);
-    await Deno.writeFile(join(folder, file), response.body!);
-  }
+  for (const file of MODEL_FILES) await Deno.writeFile(join(folder, file), (await download(file)).body!);
   await pip("install", "torch==2.13.0", "transformers==5.27.1", "sentencepiece", "protobuf");
   const full = join(folder, "full.gguf");
   const small = join(folder, "small.gguf");
@@ -79,4 +75,21 @@ export async function modelFile(): Promise<string> {
   Deno.renameSync(small, path);
   removeFolder(folder);
   return path;
+}
+
+/** The path of the model's own chat template, changed to show earlier tool calls, which it leaves out, and not to think. */
+export async function templateFile(): Promise<string> {
+  const own = await (await download("chat_template.jinja")).text();
+  const calls = Deno.readTextFileSync(join(import.meta.dirname!, "calls.jinja")).trimEnd();
+  const withCalls = own.replace(/\{%- set content = message\.content .*%\}/, (line) => `${line}${calls}`);
+  if (withCalls === own) fail(`The chat template of ${MODEL} has changed. Update templateFile`);
+  const path = join(TOOLS, `${MODEL}.jinja`);
+  Deno.writeTextFileSync(path, `{%- set enable_thinking = false -%}${withCalls}`);
+  return path;
+}
+
+async function download(file: string): Promise<Response> {
+  const response = await fetch(`https://huggingface.co/HuggingFaceTB/${MODEL}/resolve/main/${file}`);
+  if (!response.ok) fail(`Cannot download ${file} of ${MODEL}: ${response.status}`);
+  return response;
 }
