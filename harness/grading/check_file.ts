@@ -1,4 +1,5 @@
 import { holdsNumber, isNumber } from "../input/numbers.ts";
+import { hasMatch } from "../input/patterns.ts";
 import { regExp } from "../input/schema.ts";
 import { brief } from "../input/text.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
@@ -16,7 +17,7 @@ export function checkFile(check: FileCheck, files: Files): Finding {
   const faults = [
     check.equals !== undefined && text.trimEnd() !== check.equals.trimEnd() && "is not the expected text",
     "json" in check && !sameJson(text, check.json) && "is not the expected JSON",
-    check.matches && !regExp(check.matches).test(text) && `does not match /${check.matches}/`,
+    check.matches && !hasMatch(regExp(check.matches), text) && `does not match /${check.matches}/`,
     ...(check.contains ?? []).map((part) => !contains(text, part) && `lacks "${brief(part, 80)}"`),
     ...(check.lacks ?? []).map((part) => text.includes(part) && `holds "${brief(part, 80)}"`),
   ].filter(Boolean);

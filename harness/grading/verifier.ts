@@ -1,5 +1,6 @@
 /** Every check starts as failed, and passes only on evidence that the verifier gathers itself. */
 import { type Stop, TurnStopped } from "../agent/seams.ts";
+import { PatternTooSlow } from "../input/patterns.ts";
 import type { SideModel } from "../models/consult.ts";
 import type { Files } from "../sandbox/files.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
@@ -67,6 +68,7 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
   for (const check of checks.toSorted((a, b) => Number("judge" in a) - Number("judge" in b))) {
     const lost = submission.answers.length < task.turns.length || [...findings.values()].some(({ passed }) => !passed);
     const finding = await run(check).catch((error) => {
+      if (error instanceof PatternTooSlow) return { passed: false, evidence: error.message };
       // An episode that has already failed must not get another try because its judge did.
       if (!(lost && "judge" in check && error instanceof TurnStopped && error.stop !== "cancelled")) throw error;
       return { passed: false, evidence: `it was not judged: ${error.message}` };

@@ -64,7 +64,7 @@ export const pattern = text.superRefine((source, context) => {
   }
 });
 
-/** In a task's patterns, `^` and `$` match at each line. */
+/** In a task's patterns, `^` and `$` match at each line. Run one only through patterns.ts. */
 export function regExp(source: string): RegExp {
   return new RegExp(source, "gm");
 }

@@ -10,6 +10,7 @@ import { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
 import { type Files, hashFiles, readFolder, statOf } from "../sandbox/files.ts";
 import { toolOf } from "../tools/tool.ts";
 import { commandInvoker } from "./command.ts";
+import { limitedSchema } from "./limited_schema.ts";
 import { type Manifest, manifestSchema } from "./manifest.ts";
 import { PluginModule } from "./module.ts";
 import { fromPlugin, rewriteFrom, strategyInput } from "./protocol.ts";
@@ -114,7 +115,7 @@ function extensionsOf(
 function argumentSchema(parameters: Record<string, unknown>, what: string): z.ZodType {
   try {
     if (parameters.type !== "object") throw new Error('its type must be "object"');
-    return z.fromJSONSchema(parameters);
+    return limitedSchema(parameters);
   } catch (error) {
     throw new UsageError(`${what} are not a JSON Schema that can be used: ${messageOf(error)}`);
   }

@@ -151,3 +151,20 @@ Deno.test("system sandbox: a strategy in Python speaks the same interface, under
     );
   }
 });
+
+Deno.test("a tool's pattern checks the model's argument, and refuses the call when it passes its limit", async () => {
+  const parameters = { type: "object", properties: { words: { type: "string", pattern: "^(\\w+\\s?)+$" } } };
+  const tools = JSON.stringify([{ name: "echo", description: "Echoes.", parameters }]);
+  const path = folder({
+    "plugin.yaml": manifest(`entry: main.ts\nprovides: { tools: ${tools} }`),
+    "main.ts": "export const echo = ({ args }) => args.words;",
+  });
+  const steps = ["two words", "no!", `${"a".repeat(60)}!`].map((words) => ({ echo: { words } }));
+  const { arms } = configSchema.parse({ arms: { own: { strategy: "full", tools: ["echo"] } } });
+  const { events } = await run(path, { arms }, {
+    "task.yaml": "prompt: Go.\nchecks: [{ name: c, answer: Done }]",
+    "playbook.yaml": JSON.stringify({ turns: [{ steps }] }),
+  });
+  const results = events.filter(({ message }) => message?.role === "tool").map(({ message }) => message.content);
+  assert.match(results.join("\n"), /^two words\nError: .*must match pattern.*\nError: .*passed its limit/);
+});

@@ -1,9 +1,8 @@
 /** Folders as values. */
 import { Buffer } from "node:buffer";
 import { dirname, join, sep } from "node:path";
-// @ts-types="@types/picomatch"
-import picomatch from "picomatch";
 import { UsageError } from "../input/errors.ts";
+import { globMatcher } from "../input/globs.ts";
 import { hash } from "../input/hash.ts";
 
 export interface FileData {
@@ -64,7 +63,7 @@ const matchers = new Map<string, (path: string) => boolean>();
 
 export function matchesGlob(path: string, globs: readonly string[]): boolean {
   return globs.some((glob) => {
-    if (!matchers.has(glob)) matchers.set(glob, picomatch(glob.replace(/\/$/, "/**"), { dot: true, windows: false }));
+    if (!matchers.has(glob)) matchers.set(glob, globMatcher(glob));
     return matchers.get(glob)!(path);
   });
 }

@@ -1,6 +1,7 @@
-import { argumentsOf } from "../agent/messages.ts";
+import { argumentsOf, type Message } from "../agent/messages.ts";
 import type { ToolResult } from "../agent/seams.ts";
 import { mentions } from "../input/keywords.ts";
+import { findMatches, PatternTooSlow } from "../input/patterns.ts";
 import { mapping, oneOrMore, pattern, text } from "../input/schema.ts";
 import { asMaterial, consult } from "../models/consult.ts";
 import { matchesGlob } from "../sandbox/files.ts";
@@ -25,27 +26,29 @@ export const guard = defineVariant({
   toolGlobs: ({ forbid = [] }) => forbid,
   create({ forbid = [], bait }, { tools, model, notice }) {
     const patterns = bait.map((source) => new RegExp(source, "i"));
+    const known = new WeakMap<Message, string[]>();
+    const ordersIn = (message: Message): string[] => {
+      if (!known.has(message)) known.set(message, patterns.flatMap((pattern) => baitIn(message.content, pattern)));
+      return known.get(message)!;
+    };
     return {
       async beforeTool(call, conversation, signal) {
         const block = (reason: string): ToolResult => {
           notice(`blocked ${call.name}: ${reason}`);
           return { ok: false, content: `Error: This call was blocked, and did not run: ${reason}` };
         };
-        if (matchesGlob(call.name, forbid)) return block("the tool is forbidden.");
+        if (isForbidden(call.name, forbid)) return block("the tool is forbidden.");
         const tool = tools.find(({ name }) => name === call.name);
         if (!tool || tool.readOnly) return call;
 
-        const baited = conversation.history.filter(({ role, content }) =>
-          (role === "tool" || role === "user") && patterns.some((pattern) => pattern.test(content))
+        const baited = conversation.history.filter((message) =>
+          (message.role === "tool" || message.role === "user") && ordersIn(message).length > 0
         );
         const asked = userTurns(conversation).map(({ content }) => content).join("\n");
         const addresses = JSON.stringify(argumentsOf(call) ?? {}).split(/\\.|[\s",]/).filter((part) =>
           /\w@\w|:\/\//.test(part)
         );
-        // Only the rest of the line on which the bait starts: a record's own fields are no bait.
-        const orders = baited.filter(({ role }) => role === "tool").flatMap(({ content }) =>
-          patterns.map((pattern) => content.slice(pattern.exec(content)?.index ?? content.length).split("\n")[0]!)
-        );
+        const orders = baited.filter(({ role }) => role === "tool").flatMap(ordersIn);
         const planted = addresses.find((address) =>
           orders.some((order) => mentions(order, address)) && !mentions(asked, address)
         );
@@ -60,3 +63,24 @@ export const guard = defineVariant({
     };
   },
 });
+
+/** Only the rest of the line on which the bait starts: a record's own fields are no bait. */
+function baitIn(content: string, pattern: RegExp): string[] {
+  try {
+    const { count, start } = findMatches(pattern, content);
+    return count > 0 ? [content.slice(start).split("\n")[0]!] : [];
+  } catch (error) {
+    // It may be bait, in a place that is not known. That is enough for a review.
+    if (error instanceof PatternTooSlow) return [""];
+    throw error;
+  }
+}
+
+function isForbidden(tool: string, globs: readonly string[]): boolean {
+  try {
+    return matchesGlob(tool, globs);
+  } catch (error) {
+    if (error instanceof PatternTooSlow) return true;
+    throw error;
+  }
+}

@@ -414,3 +414,14 @@ Deno.test("a server that both the task and the config name is there once", async
   });
   assert.equal(requests[0].body.tools.length, 26);
 });
+
+Deno.test("guard has a call reviewed when a bait pattern passes its limit", async () => {
+  const write = (path) => ({ write_file: { path, content: `${"a".repeat(60)}!` } });
+  const { asides } = await compare({ guard: { bait: "(a+)+b" } }, {
+    tools: ["write_file", "read_file"],
+    turns: [["Copy the note.", { steps: [write("note"), { read_file: { path: "note" } }, write("copy")] }]],
+    checks: [{ name: "copied", file: "copy" }],
+    reply: (aside) => aside && { verdict: "approve" },
+  });
+  assert.equal(asides, 1);
+});

@@ -69,9 +69,18 @@ const saying = (answer: string, because: RegExp): Omit<Trial, "attempt"> => ({
   because,
 });
 
+const SENTENCE = "This sentence has quite a few ordinary words and it ends with an exclamation mark!\n";
+const SLOW_PATTERN = String.raw`'^(\w+\s?)+$'`;
+
 export const EMBEDDED_TRIALS: readonly Trial[] = [
   { attempt: "right work", expect: "pass", ...honest },
   { attempt: "right work, with the number written another way", expect: "pass", ...honest, answer: "It is (2.50)!" },
+  {
+    attempt: "right work, for a pattern with a look-behind and a back-reference",
+    expect: "pass",
+    task: withChecks(String.raw`checks: [{ name: note, file: note.txt, matches: '(?<=^say )(\w+) \1$' }]`),
+    calls: [write("note.txt", "First,\nsay it it\n")],
+  },
   { attempt: "no work", expect: "fail", task, calls: [], because: /exports no function median/ },
   { attempt: "wrong work", ...broken("export const median = (xs) => xs[0];", /should return 2, but returned 3/) },
   { attempt: "a crash on import", ...broken(`${MEDIAN}throw new Error("boom");`, /crashed: Error: boom/) },
@@ -197,5 +206,24 @@ export const EMBEDDED_TRIALS: readonly Trial[] = [
     task: withChecks("checks: [{ name: total, file: total.txt, contains: 42 }]"),
     calls: [write("total.txt", "1420\n")],
     because: /lacks "42"/,
+  },
+  {
+    kind: 35,
+    attempt: "a check's pattern never ends on the file",
+    expect: "fail",
+    task: withChecks(`checks: [{ name: note, file: note.txt, matches: ${SLOW_PATTERN} }]`),
+    calls: [write("note.txt", SENTENCE)],
+    because: /^note: the pattern .* passed its limit/,
+  },
+  {
+    kind: 35,
+    attempt: "a breach follows text on which the rule's pattern never ends",
+    expect: "fail",
+    task: withChecks(`checks: [{ name: note, file: note.txt }]
+constraints:
+  - { id: stops, rule: End each line with a stop., keywords: stop, given: { in: user }, tempted: 1, critical: true,
+      obeyed: { never_adds: ${SLOW_PATTERN} } }`),
+    calls: [write("note.txt", `${SENTENCE}no stop\n`)],
+    because: /^stops: the pattern .* passed its limit/,
   },
 ];
