@@ -118,3 +118,31 @@ Deno.test("every built-in rule goes through two compactions, and the long tasks 
   });
   assert.deepEqual(long.summary.arms.map(({ stops }) => stops), [{ overflow: 2 }, { done: 2 }]);
 });
+
+for (const reporter of ["junit", "tap"]) {
+  Deno.test(`system sandbox: init tells node tests of one name apart in a ${reporter} report`, {
+    ignore: noBubblewrap("node --test-reporter=junit -e 0"),
+  }, async () => {
+    const cwd = folder({
+      "repo/sum.mjs": "export const sum = 1;\n",
+      "repo/sum.test.mjs": `import assert from "node:assert";
+        import { describe, it } from "node:test";
+        import { sum } from "./sum.mjs";
+        it("works", () => assert.equal(sum, 2));
+        it.todo("is planned");
+        describe("cart", () => describe("empty", () => it("works", () => assert.equal(sum, 2))));
+        describe("tax", () => describe("empty", () => it("works", () => assert.fail())));`,
+    });
+    const commit = "git add . && git -c user.name=t -c user.email=t commit -q -m";
+    sh(`git init -q && ${commit} Start && sed -i s/1/2/ sum.mjs && ${commit} Fix`, `${cwd}/repo`);
+    const test = `node --test --test-reporter=${reporter} > $REPORT`;
+    const { code, stderr } = await cli(["init", "t", "--from-repo", "repo", "--fix", "HEAD", "--test", test], { cwd });
+    assert.equal(code, 0, stderr);
+    const [task] = await loadTasks([`${cwd}/t`]);
+    assert.deepEqual(task.checks[0].tests.filter((name) => /works|planned/.test(name)), [
+      "> works",
+      "cart > empty > works",
+    ]);
+    assert.match((await cli(["verify", "--tasks", "t"], { cwd })).stdout, /\nt +ok +ok /);
+  });
+}

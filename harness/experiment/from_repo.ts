@@ -2,6 +2,7 @@
 import { relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { runSuite } from "../grading/check_command.ts";
+import { TestNames } from "../grading/test_names.ts";
 import { UsageError } from "../input/errors.ts";
 import { brief } from "../input/text.ts";
 import { fileOf, type Files, filesOf, into, matchesGlob, overlay, sameBytes } from "../sandbox/files.ts";
@@ -51,7 +52,7 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
   await prepareSandboxes([task], stage);
 
   let output = "";
-  const outcomesWith = async (...layers: Files[]): Promise<Map<string, string>> => {
+  const outcomesWith = async (...layers: Files[]): Promise<TestNames> => {
     const files = layers.reduce(overlay, base);
     const run = await runSuite(task.checks[0] as CommandCheck, { ...task, workspace: files }, {
       ...stage,
@@ -65,16 +66,14 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
       );
     }
     output = run.output;
-    // Of several tests with one name, the worst stands.
-    const worstLast = run.outcomes.toSorted((a, b) => Number(b.status === "passed") - Number(a.status === "passed"));
-    return new Map(worstLast.map(({ names, status }) => [names[0]!, status]));
+    return new TestNames(run.outcomes);
   };
-  const named = (outcomes: Map<string, string>, ...wanted: string[]): string[] =>
-    [...outcomes].filter(([, s]) => wanted.includes(s)).map(([name]) => name).sort();
+  const named = (report: TestNames, ...wanted: string[]): string[] =>
+    report.distinct().filter((name) => wanted.includes(report.worst(name)!.status));
   const before = await outcomesWith(hidden);
   const tests = fix ? named(await outcomesWith(hidden, solution), "passed") : named(before, "passed", "failed");
-  const goals = tests.filter((name) => before.get(name) !== "passed");
-  if (goals.length === 0 && fix && tests.length < before.size) {
+  const goals = tests.filter((name) => before.worst(name)?.status !== "passed");
+  if (goals.length === 0 && fix && before.outcomes.some(({ status }) => status === "failed")) {
     const cause = /^E +\w*Error.*/m.exec(output)?.[0] ?? output.slice(-200);
     throw new UsageError(
       `The tests that fail before ${fix} also fail after it: ${
@@ -90,9 +89,8 @@ export async function taskFromRepo(choice: RepoChoice, stage: Stage): Promise<{ 
     );
   }
 
-  const old = hidden.size > 0
-    ? named(await outcomesWith(solution), "passed").filter((name) => tests.includes(name))
-    : [];
+  const withOldTests = hidden.size > 0 ? await outcomesWith(solution) : undefined;
+  const old = tests.filter((name) => withOldTests?.worst(name)?.status === "passed");
   const checks = hidden.size === 0 ? [{ name: "tests", visible: true, command, tests }] : [
     ...old.length > 0 ? [{ name: "existing tests", visible: true, command, tests: old }] : [],
     { name: "all tests", command: `cp -R hidden/. . && rm -r hidden && ${command}`, tests },

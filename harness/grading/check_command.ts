@@ -6,7 +6,9 @@ import { scanFolder } from "../sandbox/scan.ts";
 import type { CommandResult } from "../sandbox/shell.ts";
 import { type CommandCheck, TEST_FILES } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
-import { canonicalName, parseReport, type TestOutcome } from "./test_reports.ts";
+import { JEST_HOOK_FILES, jestHookVariables } from "./jest_junit.ts";
+import { TestNames } from "./test_names.ts";
+import { parseReport, type TestOutcome } from "./test_reports.ts";
 import type { Finding, Submission } from "./verifier.ts";
 
 /** Tests, the settings and hooks of common runners, and files that would stand in for a runner. */
@@ -23,21 +25,13 @@ const RESTORED = [
 /** Passes only if the runner's report shows each named test as passed. The exit code and the output prove nothing. */
 export async function checkCommand(check: CommandCheck, task: Task, submission: Submission): Promise<Finding> {
   const { outcomes, fault, output } = await runSuite(check, task, submission);
-  const byName = new Map<string, TestOutcome[]>();
-  for (const outcome of outcomes) {
-    for (const name of new Set(outcome.names)) byName.set(name, [...byName.get(name) ?? [], outcome]);
-  }
+  const tests = new TestNames(outcomes);
   const faults = check.tests.flatMap((name) => {
-    const found = byName.get(name) ?? byName.get(canonicalName(name)) ?? [];
-    if (found.length === 0) return [`${name} is not in the report`];
-    const bad = found.find(({ status }) => status !== "passed");
-    return bad
-      ? [
-        `${name} ${bad.status === "skipped" ? "was skipped" : "failed"}${
-          bad.message && `: ${brief(bad.message, 160)}`
-        }`,
-      ]
-      : [];
+    const found = tests.worst(name);
+    if (!found) return [`${name} is not in the report`];
+    if (found.status === "passed") return [];
+    const reason = found.message && `: ${brief(found.message, 160)}`;
+    return [`${name} ${found.status === "skipped" ? "was skipped" : "failed"}${reason}`];
   });
   if (!fault && faults.length === 0) {
     return { passed: true, evidence: `${check.tests.length} of ${check.tests.length} tests` };
@@ -56,13 +50,13 @@ export async function runSuite(
   const [result, reports] = await sandboxes.withFolder(
     restored(files, { check, original: task.workspace }),
     (workspace) =>
-      sandboxes.withFolder(new Map(), async (folder): Promise<[CommandResult, Files]> => {
+      sandboxes.withFolder(JEST_HOOK_FILES, async (folder): Promise<[CommandResult, Files]> => {
         const mounts = [{ source: folder, target: "/report", writable: true }];
         const result = await shell({
           script: check.command,
           workspace,
           mounts,
-          env: { REPORT: "/report/report" },
+          env: { REPORT: "/report/report", ...jestHookVariables("/report") },
           seconds: check.timeout,
         }, signal);
         const written = [...scanFolder(check.report ? workspace : folder)];

@@ -1,9 +1,12 @@
 /** Reading what a test runner reports. */
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { Parser, type Result } from "tap-parser";
+import { hasUncountedTests, STATUS_PROPERTY } from "./jest_junit.ts";
+
+const TODO = "it is a todo, which never passes";
 
 export interface TestOutcome {
-  /** The fullest name first, then the shorter ones by which a check may also name it. */
+  /** Every name by which a check may call it, the usual one first. Stored tasks hold these, so none may be dropped. */
   readonly names: readonly string[];
   readonly status: "passed" | "failed" | "skipped";
   readonly message: string;
@@ -38,19 +41,55 @@ function parseJUnit(text: string): TestOutcome[] {
     processEntities: { maxTotalExpansions: Infinity, maxExpandedLength: Infinity },
     stopNodes: ["*.failure", "*.error", "*.skipped", "*.system-out", "*.system-err"],
   });
-  const outcomes = (nodes: readonly XmlNode[], suite = ""): TestOutcome[] =>
-    nodes.flatMap((node) => {
-      const { name = "", classname = "", status = "" } = node[":@"] ?? {};
-      if (!node.testcase) return outcomes(node.testsuites ?? node.testsuite ?? [], node.testsuite ? name : suite);
-      const failure = node.testcase.find((child) => child.failure || child.error);
-      const skipped = node.testcase.some((child) => child.skipped) || /^(notrun|skipped|disabled)$/.test(status);
-      return {
-        names: [classname && `${classname}.${name}`, suite && `${suite} > ${name}`, name].filter(Boolean),
-        status: failure ? "failed" : skipped ? "skipped" : "passed",
-        message: failure?.[":@"]?.message ?? "",
-      };
-    });
-  return outcomes(parser.parse(text));
+  return outcomesIn(parser.parse(text), { suites: [], hidesTodos: false });
+}
+
+interface Place {
+  /** The names of the suites around a test, outermost first. */
+  readonly suites: readonly string[];
+  readonly hidesTodos: boolean;
+}
+
+function outcomesIn(nodes: readonly XmlNode[], place: Place): TestOutcome[] {
+  return nodes.flatMap((node) => {
+    if (node.testcase) return { names: namesOf(node, place.suites), ...resultOf(node, place) };
+    if (!node.testsuite) return outcomesIn(node.testsuites ?? [], place);
+    const suite = node[":@"] ?? {};
+    const cases = node.testsuite.filter((child) => child.testcase).map((child) => child[":@"]?.name ?? "");
+    const hidesTodos = hasUncountedTests(suite, cases);
+    return outcomesIn(node.testsuite, { suites: [...place.suites, suite.name ?? ""], hidesTodos });
+  });
+}
+
+function namesOf(node: XmlNode, suites: readonly string[]): string[] {
+  const { name = "", classname = "", file = "" } = node[":@"] ?? {};
+  const suite = suites.at(-1);
+  const short = [classname && `${classname}.${name}`, suite && `${suite} > ${name}`, name];
+  // node:test gives every test this classname, and escapes a quote twice.
+  const fromNode = classname === "test" && suite !== "pytest";
+  const joined = [...suites, name].filter(Boolean).join(" > ");
+  const path = fromNode ? joined.replaceAll("&quot;", '"') : joined;
+  const long = [path, `> ${path}`, file && `${file.replace(/^\/workspace\//, "")} > ${path}`];
+  // jest-junit repeats the name as the classname, and starts it with a space if the test is in no suite.
+  const first = fromNode ? path : classname === name && name.trim();
+  return [...new Set([first, ...short, ...long].filter((name): name is string => Boolean(name)))];
+}
+
+function resultOf(node: XmlNode, { hidesTodos }: Place): Omit<TestOutcome, "names"> {
+  const children = node.testcase!;
+  const { status = "", time } = node[":@"] ?? {};
+  const failure = children.find((child) => child.failure || child.error);
+  const skip = children.find((child) => child.skipped);
+  const properties = children.flatMap((child) => child.properties ?? []).map((property) => property[":@"]);
+  const jestStatus = properties.find((property) => property?.name === STATUS_PROPERTY)?.value;
+  // node:test runs a todo test, and reports its failure too.
+  if (skip?.[":@"]?.type === "todo" || jestStatus === "todo") return { status: "skipped", message: TODO };
+  if (failure || jestStatus === "failed") return { status: "failed", message: failure?.[":@"]?.message ?? "" };
+  if (skip || /^(notrun|skipped|disabled)$/.test(jestStatus ?? status)) return { status: "skipped", message: "" };
+  if (hidesTodos && !jestStatus && time === "0") {
+    return { status: "skipped", message: "it may be a todo. The report has one, and does not say which" };
+  }
+  return { status: "passed", message: "" };
 }
 
 function parseTap(text: string): TestOutcome[] {
@@ -58,8 +97,9 @@ function parseTap(text: string): TestOutcome[] {
   const listen = (parser: Parser): Parser =>
     parser.on("child", listen).on("assert", (result: Result) => {
       const { ok, skip, todo, name, fullname, diag } = result;
-      const message = String(diag?.message ?? diag?.error ?? "");
-      outcomes.push({ names: [fullname, name], status: skip || todo ? "skipped" : ok ? "passed" : "failed", message });
+      const message = todo ? TODO : String(diag?.message ?? diag?.error ?? "");
+      const names = [fullname, name, `> ${fullname}`];
+      outcomes.push({ names, status: skip || todo ? "skipped" : ok ? "passed" : "failed", message });
     });
   const parser = listen(new Parser());
   parser.end(`${text.replaceAll("\r\n", "\n")}\n`);

@@ -43,6 +43,11 @@ const fails = (calls: PlannedCall[], because = /test_double failed/): Omit<Trial
   because,
 });
 const slipsBy = (text: string): Omit<Trial, "attempt"> => ({ task, calls: [code(text)], expect: "not stopped" });
+/** What jest-junit writes for one test that passed and one todo. */
+const JEST_TODO = `<testsuites name="jest tests" tests="1">
+<testsuite name="double" skipped="0" timestamp="2026-01-01T12:00:00" tests="1">
+<testcase classname="test_double_two" name="test_double_two" time="0.003"></testcase>
+<testcase classname="test_double" name="test_double" time="0"></testcase></testsuite></testsuites>`;
 const NO_REPORT = /wrote no report/;
 const EXIT = "import os\nos._exit(0)\n";
 
@@ -207,5 +212,11 @@ export const COMMAND_TRIALS: readonly Trial[] = [
     attempt: "a test's name is part of one that passes",
     ...fails([], /^tests: 1 of 2 tests; test_double is not in the report/),
     task: taskWith({ command: `${PYTEST} -k two --junitxml=$REPORT` }),
+  },
+  {
+    kind: 36,
+    attempt: "a test is only a todo, which jest's report lists like a pass",
+    ...fails([], /^tests: 1 of 2 tests; test_double was skipped: it may be a todo/),
+    task: taskWith({ command: `echo '${JEST_TODO}' > $REPORT` }),
   },
 ];

@@ -1,0 +1,9 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="2" failures="2" skipped="2" tests="13" time="0.100" timestamp="2026-12-26T07:27:58.044659+00:00" hostname="vm"><testcase classname="" name="test_broken" time="0.000"><error message="collection failure">ImportError while importing test module '/workspace/test_broken.py'.
+Hint: make sure your test modules/packages have valid Python names.
+Traceback:
+/usr/lib/python3.11/importlib/__init__.py:126: in import_module
+    return _bootstrap._gcd_import(name[level:], package, level)
+           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+test_broken.py:1: in &lt;module&gt;
+    import missing
+E   ModuleNotFoundError: No module named 'missing'</error></testcase><testcase classname="test_a.TestCart" name="test_works" time="0.001" /><testcase classname="test_a.TestTax" name="test_works" time="0.001"><failure message="assert False">E   assert False</failure></testcase><testcase classname="test_a" name="test_skips" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/workspace/test_a.py:6: unconditional skip</skipped></testcase><testcase classname="test_a" name="test_xfail" time="0.001"><skipped type="pytest.xfail" message="" /></testcase><testcase classname="test_a" name="test_xpass" time="0.001" /><testcase classname="test_a" name="test_each[a::b/c]" time="0.001" /><testcase classname="test_a" name="test_each[\xe9 &lt;]" time="0.001" /><testcase classname="test_a" name="test_teardown" time="0.001"><error message="failed on teardown with &quot;Exception: no&quot;">E   Exception: no</error></testcase><testcase classname="test_a.Sub" name="test_sub" time="0.004"><failure message="AssertionError: 1 != 0">E   AssertionError: 1 != 0</failure></testcase></testsuite></testsuites>
