@@ -10,7 +10,7 @@ import { narrowScope } from "./scope.ts";
 
 export async function run({ values: { json, ...values }, signal }: Invocation): Promise<number> {
   const { config, endpoint, key } = await backendFrom(values);
-  const settings = providerSettingsOf({ max_attempts: 2, ...config }, endpoint);
+  const settings = { ...providerSettingsOf({ max_attempts: 2, ...config }, endpoint), max_cost: null };
   const provider = new Provider({ ...endpoint, settings }, { apiKey: key(), signal });
   narrowScope({ endpoint });
   const checks = await examine(provider, {

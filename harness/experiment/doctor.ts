@@ -41,7 +41,7 @@ export async function examine(
   provider: Provider,
   { options, budget }: { options: ModelOptions; budget: number },
 ): Promise<Diagnosis[]> {
-  const { fixes = {}, cacheDelay = 0 } = backendOf(provider.endpoint);
+  const { fixes = {}, cacheDelay = 0, bills } = backendOf(provider.endpoint);
   const model = rejectTruncatedPrompts(provider.model(options, { playbook: PLAYBOOK }));
   const tools = fileToolSpecs();
   const send = (messages: Message[], tools: readonly ToolSpec[], limit: { maxOutput?: number }): Promise<Reply> =>
@@ -77,6 +77,12 @@ export async function examine(
     "Use a server that honours stream_options.include_usage",
     () => Promise.resolve([prompt !== null, prompt === null ? "no token counts came back" : `${prompt} tokens in`]),
   );
+
+  if (bills && !provider.endpoint.prices) {
+    const { billed } = plain.usage;
+    const detail = billed === undefined ? "no cost came back" : `$${billed}`;
+    await check("reports its cost", "Give experiments --prices", () => Promise.resolve([billed !== undefined, detail]));
+  }
 
   // Most providers cache nothing below about 1,000 tokens.
   const history: Message[] = [{ ...system, content: `${system.content}\n\n${notes(70)}` }, opening[1]!];

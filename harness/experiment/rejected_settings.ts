@@ -14,6 +14,8 @@ const WORDS = {
   cache_ttl: /\bttl\b|cache_control/i,
   api: /\/(responses|chat\/completions|messages)\b/i,
 } as const;
+const OUTPUT_IN_OVERFLOW =
+  /(\d+) (?:tokens )?(?:in|for) the (?:completion|output)|(?:is too large:|context limit: \d+ \+) (\d+)/;
 /** When the server names no setting, one rejection could be the fault of its task. */
 const MAX_UNEXPLAINED = 3;
 
@@ -40,16 +42,18 @@ export class SettingsWatch {
   /** Throws `RejectedSetting` when no request with `options` has worked, and none will. */
   watching(model: Model, options: ModelOptions): Model {
     const settings = settingsIn(options);
-    const key = JSON.stringify([settings.map(({ label }) => label), options.extra_body]);
+    const identity = JSON.stringify([settings.map(({ label }) => label), options.extra_body]);
     return async (request) => {
       // An embedding request has none of the settings.
       if (request.embedding) return await model(request);
+      // A server can take a setting in all requests but those with tools.
+      const key = `${identity} ${request.tools.length > 0}`;
       try {
         const reply = await model(request);
         this.#accepted.add(key);
         return reply;
       } catch (error) {
-        const isRejected = error instanceof BadRequest || leavesNoRoom(error, { request, options });
+        const isRejected = error instanceof BadRequest || leavesNoRoom(error, request);
         // A request's own limit is no setting. Its sender tries a higher one.
         if (!isRejected || this.#accepted.has(key) || (request.maxOutput && rejectsOutputLimit(error))) throw error;
         const count = (this.#rejections.get(key) ?? 0) + 1;
@@ -60,19 +64,20 @@ export class SettingsWatch {
   }
 }
 
-/** A `max_output` near the window makes every request overflow, however short. */
-function leavesNoRoom(error: unknown, { request, options }: { request: ModelRequest; options: ModelOptions }): boolean {
-  const { max_output: limit } = options;
-  if (!limit || !(error instanceof TurnStopped) || error.stop !== "overflow") return false;
-  return error.message.includes(String(limit)) && estimateTokens([...request.tools, ...request.messages]) < limit;
+/** An output limit near the window, the arm's or the protocol's default, makes even a short request overflow. */
+function leavesNoRoom(error: unknown, request: ModelRequest): boolean {
+  if (!(error instanceof TurnStopped) || error.stop !== "overflow") return false;
+  const [, before, after] = OUTPUT_IN_OVERFLOW.exec(error.message) ?? [];
+  return Number(before ?? after) > estimateTokens([...request.tools, ...request.messages]);
 }
 
 function explained(error: TurnStopped, { settings, count }: { settings: readonly Setting[]; count: number }): Error {
   const said = `It said: ${error.message.replace(/\.$/, "")}`;
   const labels = (list: readonly Setting[]): string => list.map(({ label }) => label).join(", ");
-  const named = settings.filter(({ label, words }) =>
-    error.stop === "overflow" ? label.startsWith("max_output") : words.test(error.message)
-  );
+  const named = settings.filter(({ words }) => words.test(error.stop === "overflow" ? "max_tokens" : error.message));
+  if (error.stop === "overflow" && named.length === 0) {
+    return new RejectedSetting(`the limit on a reply leaves no room for the prompt. ${said}. Set a lower max_output`);
+  }
   if (named.length > 0) {
     return new RejectedSetting(`the server rejects the setting ${labels(named)}. ${said}. Change it or leave it out`);
   }

@@ -35,6 +35,7 @@ Deno.test("a setting that the server rejects stops the experiment at its first r
       [mock(), { max_output: 500_000 }, /setting max_output: 500000\./],
       [mock(), { extra_body: { tool_choice: "required" } }, /setting extra_body.tool_choice\./],
       [() => refusal(400, tooLarge), { max_output: 30_000 }, /setting max_output: 30000\./],
+      [() => refusal(400, tooLarge), { api: "anthropic" }, /leaves no room for the prompt.*Set a lower max_output/],
     ]
   ) {
     const { stopped, requests, records } = await run(respond, config);
@@ -54,6 +55,13 @@ Deno.test("when the server names nothing, three rejections stop it, and one amon
     runs: 1,
   });
   assert.deepEqual([once.stopped, once.records.map(({ verdict }) => verdict)], [undefined, ["error", "pass", "pass"]]);
+});
+
+Deno.test("a server that rejects all tools stops the experiment, although a ReAct arm works", async () => {
+  const handler = mock();
+  const noTools = async (request) =>
+    (await request.clone().json()).tools ? refusal(400, "No tool parser") : handler(request);
+  assert.match((await run(noTools, { strategies: ["react", "native"], runs: 5 })).stopped, /rejected 3 requests/);
 });
 
 Deno.test("one arm's rejected setting is found while other arms work, and resuming is not offered", async () => {

@@ -22,6 +22,9 @@ interface Counts {
 /** A limit lets a reply of up to this many tokens finish: most of it is paid for either way. */
 const ORDINARY_REPLY = 4096;
 const MAX_CALLS_WITHOUT_COST = 2;
+/** To guess prices from a bill: at most providers, output costs up to 8 times the input, and a hit a tenth or less. */
+const OUTPUT_TO_INPUT = 8;
+const HIT_TO_INPUT = 0.1;
 
 /** Counts what a command has spent, against its limits. A count that is missing is estimated, with no cache hit. */
 export class SpendLimit {
@@ -30,15 +33,15 @@ export class SpendLimit {
   tokens = 0;
   /** Output of the replies that are still streaming. */
   #streamingTokens = 0;
-  /** Without prices: the most that a call was billed for one token. */
-  #highestRate: number | undefined;
+  /** Without prices: the highest that the bills so far allow for. */
+  #guessedPrices: Prices | undefined;
   #callsWithoutCost = 0;
 
   constructor(readonly prices: Prices | null, readonly limits: Limits) {}
 
   /** Whether `--max-cost` rests on the costs in replies, and none has come yet. */
   get awaitsFirstCost(): boolean {
-    return this.limits.max_cost !== null && !this.prices && this.#highestRate === undefined;
+    return this.limits.max_cost !== null && !this.prices && !this.#guessedPrices;
   }
 
   /** Which limit has been reached, if any. */
@@ -51,7 +54,7 @@ export class SpendLimit {
 
   #reachedWith(moreOutput: number): string | undefined {
     const { max_cost, max_tokens } = this.limits;
-    const rate = this.prices ? this.prices.output / 1e6 : this.#highestRate ?? 0;
+    const rate = ((this.prices ?? this.#guessedPrices)?.output ?? 0) / 1e6;
     const dollars = (this.dollars ?? 0) + moreOutput * rate;
     if (max_cost !== null && dollars >= max_cost) return `--max-cost ${max_cost} was reached`;
     if (max_tokens !== null && this.tokens + moreOutput >= max_tokens) return `--max-tokens ${max_tokens} was reached`;
@@ -67,15 +70,25 @@ export class SpendLimit {
     if (usage.prompt === null || usage.cached === null || usage.output === null) {
       filled = withTier({ ...filled, estimated: true }, this.prices);
     }
-    if (!this.prices && usage.billed !== undefined && tokens > 0) {
-      this.#highestRate = Math.max(this.#highestRate ?? 0, usage.billed / tokens);
-    } else if (!this.prices && this.#highestRate !== undefined && tokens > 0) {
-      filled = { ...filled, billed: tokens * this.#highestRate, estimated: true };
+    if (!this.prices && usage.billed !== undefined && tokens > 0) this.#guessPrices(filled);
+    else if (!this.prices && this.#guessedPrices && tokens > 0) {
+      filled = { ...filled, billed: costOf(filled, this.#guessedPrices)!, estimated: true };
     }
     const cost = costOf(filled, this.prices);
     if (cost !== null) this.dollars = (this.dollars ?? 0) + cost;
     this.tokens += tokens;
     return filled;
+  }
+
+  #guessPrices(usage: Usage): void {
+    const scaled = (input: number): Prices => ({
+      input,
+      cached: input * HIT_TO_INPUT,
+      output: input * OUTPUT_TO_INPUT,
+      as_of: "guessed",
+    });
+    const input = usage.billed! / costOf(usage, scaled(1))!;
+    this.#guessedPrices = scaled(Math.max(input, this.#guessedPrices?.input ?? 0));
   }
 
   /** `prompt` is our own count of the request. */
@@ -103,11 +116,16 @@ export class SpendLimit {
         return reply;
       } catch (error) {
         if (!progress) throw error;
-        const usage = this.charge(withTier(progress.usage, this.prices), {
+        // A count from the start of the stream says nothing of what came after it.
+        const isStale = (progress.usage.output ?? 0) < progress.outputTokens / 2;
+        const { billed: _, ...counts } = progress.usage;
+        const reported = isStale ? { ...counts, output: null } : progress.usage;
+        const usage = this.charge(withTier(reported, this.prices), {
           prompt: estimated,
           output: progress.outputTokens,
         });
-        if (this.awaitsFirstCost) this.#callsWithoutCost++;
+        const shouldHaveBill = progress.usage.prompt !== null || progress.outputTokens > ORDINARY_REPLY;
+        if (this.awaitsFirstCost && shouldHaveBill) this.#callsWithoutCost++;
         onFailedTry?.({ usage, estimated });
         throw error;
       } finally {

@@ -54,6 +54,26 @@ Deno.test("on OpenRouter with the user's own key, the upstream cost counts", asy
   near(summary.spent.cost_usd, 0.06);
 });
 
+Deno.test("a broken reply is charged for its output, after an early count of 0 and with only a bill to go by", async () => {
+  const broken = () => events({ usage: { ...counts, completion_tokens: 0 } }, delta({ content: "x".repeat(12_000) }));
+  const early = await run(broken, { max_cost: 0.05 });
+  assert.deepEqual([early.requests, early.summary.spent.cost_usd], [2, 0.08]);
+  let count = 0;
+  const billed = () => events(done, { usage: { ...counts, cost: 0.018 } });
+  const config = { backend: "openrouter", prices: undefined, max_cost: 0.08, concurrency: 1 };
+  const { requests, summary } = await run(() => count++ === 0 ? billed() : broken(), config);
+  assert.equal(requests, 3);
+  near(summary.spent.cost_usd, 0.018 + 2 * 0.034);
+});
+
+Deno.test("faults before OpenRouter's first bill are tried again", async () => {
+  let count = 0;
+  const fault = () => events(delta({ content: "Pa" }), { error: { code: 502, message: "Upstream" } });
+  const billed = () => events(done, { usage: { ...counts, cost: 0.01 } });
+  const config = { backend: "openrouter", prices: undefined, runs: 1, strategies: ["full"] };
+  assert.equal((await run(() => count++ < 3 ? fault() : billed(), config)).stopped, undefined);
+});
+
 Deno.test("with no cost and no price it stops after two calls, and resumes with prices that count those too", async () => {
   await using server = standIn(() => events(done, { usage: counts }));
   const options = { cwd: folder(inFolder("sample", ruleTask())), env: { OPENROUTER_API_KEY: "sk-test" } };

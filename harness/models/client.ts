@@ -7,7 +7,7 @@ import type { Protocol, ProtocolOptions } from "./protocols/protocol.ts";
 import { CHARACTERS_PER_TOKEN, ReplyBuilder } from "./protocols/reply_builder.ts";
 import { similarityModel } from "./similarity.ts";
 import { openTransport, type Post, readEvents, type Server } from "./transport.ts";
-import { type TimeLimits, withTimeLimits } from "./watchdog.ts";
+import { Stalled, type TimeLimits, withTimeLimits } from "./watchdog.ts";
 
 export interface ClientOptions extends Server, ProtocolOptions, TimeLimits {
   /** A reply that is longer is stopped. */
@@ -67,6 +67,10 @@ async function complete(
         throw error;
       });
     });
+  } catch (error) {
+    // Behind a proxy that holds the reply back, a server can be at work with no header sent.
+    isAccepted ||= error instanceof Stalled;
+    throw error;
   } finally {
     // A request that the server took may be billed however it ends. One that it rejected at once is free.
     if (isAccepted && !isRejected) report();

@@ -172,6 +172,8 @@ for (const api of APIS) {
         [401, "Incorrect API key: sk-planted-key", 1, "provider_error", "halt"],
         [400, "Your credit balance is too low to access the API", 1, "provider_error", "halt"],
         [400, "prompt is too long: 210000 tokens > 200000 maximum", 1, "overflow"],
+        [400, "You have reached your specified API usage limits.", 1, "provider_error", "halt"],
+        [407, "Proxy login needed", 1, "provider_error", "halt"],
         [402, "Insufficient Balance", 1, "provider_error", "halt"],
         [429, "You are out of credit: insufficient_quota", 1, "provider_error", "halt"],
         [400, "This model's maximum context length is 1048576 tokens. (request_id: 7)", 1, "overflow"],

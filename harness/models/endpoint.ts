@@ -30,13 +30,14 @@ export function endpointOf(choice: EndpointChoice, env: Environment): Endpoint {
   }
   const model = choice.model ?? (row.env && env(`${row.env}_MODEL`)) ?? row.model;
   if (!model) throw new UsageError(`The ${name} backend has no default model. Add --model`);
-  const known = Object.hasOwn(row.prices ?? {}, model);
+  const undated = model.replace(/-\d{4}-\d\d-\d\d$/, "");
+  const known = Object.hasOwn(row.prices ?? {}, undated);
   if (row.simulated && !known) {
     throw new UsageError(`The mock backend does not serve "${model}". Add --backend to say who does`);
   }
   const url = choice.base_url ?? (row.env && env(`${row.env}_BASE_URL`)) ?? row.baseUrl;
   if (!url) throw new UsageError(`The ${name} backend has no default address. Add --base-url`);
-  const prices = choice.prices ?? (known ? row.prices![model]! : null);
+  const prices = choice.prices ?? (known ? row.prices![undated]! : null);
   return { backend: name, model, base_url: checkedUrl(url), simulated: row.simulated ?? false, prices };
 }
 

@@ -28,17 +28,20 @@ export class BadRequest extends ProviderFault {
 
 /** A filter that stops the prompt, before the model can refuse it. */
 const FILTERED =
-  /content_filter|content_policy_violation|content management policy|(was|been) flagged|content exists risk/i;
+  /content_filter|content_policy_violation|content management policy|prompt was flagged|content exists risk/i;
+/** OpenRouter's filter, which answers with a 403. */
+const MODERATED = /requires moderation.*input was flagged/i;
 /** llama-server and Ollama give a 500 for a tool call that the model wrote badly. That is the model's failure. */
 const BAD_CALL = /Failed to parse (input at pos|tool call)|error parsing tool call/i;
 const UNKNOWN_MODEL = /supported API model names|model_not_found|not a valid model/i;
-const NO_CREDIT = /insufficient_quota|credit balance is too low/i;
+const NO_CREDIT = /insufficient_quota|credit balance is too low|reached your specified (workspace )?API usage limits/i;
 
 const ADVICE: Readonly<Record<number, string>> = {
   401: "Check the API key",
-  402: "Add credit to the account",
+  402: "Add credit to the account, or raise its limit",
   403: "Check what the API key may do",
   404: "Check --base-url and --model",
+  407: "Put USER:PASSWORD@ before the host in HTTP_PROXY",
 };
 
 /** Classifies an error that a server sent. `status` is missing when it came inside a stream. */
@@ -86,9 +89,11 @@ function parsedOrText(text: string): unknown {
 function faultOf(status: number | undefined, message: string, headers?: Headers): TurnStopped {
   // First, since it quotes what the model wrote.
   if (BAD_CALL.test(message)) return new TurnStopped("format_error", message);
-  if (isOverflow(status, message)) return new TurnStopped("overflow", message);
-  if (FILTERED.test(message)) return new TurnStopped("refusal", message);
+  if (MODERATED.test(message)) return new TurnStopped("refusal", message);
+  // A fault of the account is never the model's failure, whatever its words.
   const advice = NO_CREDIT.test(message) ? ADVICE[402] : ADVICE[status ?? 0];
+  if (!advice && isOverflow(status, message)) return new TurnStopped("overflow", message);
+  if (!advice && FILTERED.test(message)) return new TurnStopped("refusal", message);
   if (advice) return new ProviderFault(`${message.replace(/\.$/, "")}. ${advice}`, "halt");
   if (UNKNOWN_MODEL.test(message)) return new ProviderFault(`${message.replace(/\.$/, "")}. Check --model`, "halt");
   if (status === 400 || status === 422) return new BadRequest(message);

@@ -45,7 +45,6 @@ const OVERFLOWS = [
   }],
   ["Hugging Face", 400, { error: "length limit exceeded" }],
   ["llama-server", 400, error("request (6029 tokens) exceeds the available context size (4096 tokens)", { code: 400 })],
-  ["llama-server", 500, error("Context size has been exceeded.", { code: 500 })],
   ["LM Studio", 400, {
     error: "The number of tokens to keep from the initial prompt is greater than the context length",
   }],
@@ -54,6 +53,8 @@ const OVERFLOWS = [
   ["vLLM", 400, { object: "error", message: "This model's maximum context length is 4096 tokens.", code: 400 }],
   ["vLLM", 400, error("The decoder prompt (length 5000) is longer than the maximum model length of 4096.")],
   ["SGLang", 400, { message: "Requested token count exceeds the model's maximum context length of 131072 tokens" }],
+  ["SGLang", 400, error("Input length (5000 tokens) exceeds the maximum allowed length (4090 tokens).", { code: 400 })],
+  ["vLLM, NIM", 400, error("max_tokens must be at least 1, got -186.")],
   ["Copilot", 400, error("prompt token count of 140000 exceeds the limit of 128000")],
   ["Copilot", 413, { message: "failed to parse request", code: "" }],
   ["MiniMax", 400, error("invalid params, context window exceeds limit")],
@@ -93,6 +94,9 @@ const OTHERS = [
   [400, error("Invalid 'tools[0].function.name': string too long. Expected a string with maximum length 64")],
   [503, error("Service unavailable: too many tokens are queued")],
   [400, ""],
+  [500, error("Context size has been exceeded.", { code: 500 })],
+  [403, error("Daily token limit exceeded for this key")],
+  [403, error("Your account has been flagged for suspicious activity")],
 ];
 
 const respond = (status, body) => () =>

@@ -6,7 +6,8 @@ const OVERFLOW = new RegExp(
     /exceed(s|ed|ing)? (the |this |your )?(model's |model |available |maximum |max |configured )*context/,
     /(longer|greater|larger) than the (model's )?(maximum )?(context|model length)/,
     /(prompt|input|request|conversation|history)(_| | is | was )too[ _](long|large)/,
-    /prompt exceeds max length/,
+    /prompt exceeds max length|input length[^.]{0,30} exceeds the maximum/,
+    /max_tokens must be at least 1, got -\d/,
     /(input|prompt) tokens?( count)?[^.]{0,60} exceeds? (the |model )/,
     /requested token count exceeds/,
     /reduce the length of the messages/,
@@ -25,7 +26,10 @@ const OVERFLOW = new RegExp(
 const OTHER_LIMIT =
   /rate[ _]limit|too many requests|throttl|service unavailable|please wait|per (minute|day)|'(user|[\w.[\]]*(name|id|description|key))'/i;
 
+/** llama-server says this when requests at the same time fill the context that they share. */
+const SHARED_CONTEXT = /Context size has been exceeded/;
+
 export function isOverflow(status: number | undefined, message: string): boolean {
-  if (status === 429 || OTHER_LIMIT.test(message)) return false;
+  if (status === 429 || OTHER_LIMIT.test(message) || SHARED_CONTEXT.test(message)) return false;
   return status === 413 || OVERFLOW.test(message);
 }

@@ -78,6 +78,8 @@ function fetchFor({ api, baseUrl, apiKey = "none", handler }: Server): typeof fe
     ...api === "anthropic"
       ? { "x-api-key": apiKey, "anthropic-version": "2023-06-01" }
       : { authorization: `Bearer ${apiKey}` },
+    // Other servers that speak Anthropic's protocol may read only this header.
+    ...api === "anthropic" && !apiKey.startsWith("sk-ant-") && { authorization: `Bearer ${apiKey}` },
     ...isAzure && { "api-key": apiKey },
   };
   return async (url, init) => {
@@ -112,7 +114,7 @@ export async function readEvents(response: Response, onEvent: (event: unknown) =
       for (const { event, data } of events.splice(0)) {
         if (data === "[DONE]") return;
         if (event === "error") throw serverError({ body: data, headers: response.headers });
-        onEvent(JSON.parse(data) ?? {});
+        if (data.trim()) onEvent(JSON.parse(data) ?? {});
       }
     }
     if (plainBody?.trimStart().startsWith("{")) onEvent(JSON.parse(plainBody));

@@ -7,6 +7,8 @@ export interface TimeLimits {
   readonly totalMs: number;
 }
 
+export class Stalled extends ProviderFault {}
+
 interface Watched extends TimeLimits {
   readonly signal: AbortSignal;
   readonly reply?: { readonly characters: number; readonly isThinking: boolean };
@@ -33,7 +35,7 @@ export async function withTimeLimits<T>(
       const advice = "A higher --stall-timeout allows more";
       controller.abort(new ProviderFault(`The reply did not end within ${totalMs / 1000} s. ${advice}`, "give_up"));
     } else if (now - lastProgress >= stallMs) {
-      controller.abort(new ProviderFault(`The server sent nothing for ${stallMs / 1000} s`, "retry"));
+      controller.abort(new Stalled(`The server sent nothing for ${stallMs / 1000} s`, "retry"));
     }
   }, Math.min(1000, stallMs / 4));
   signal.addEventListener("abort", abort);

@@ -29,9 +29,12 @@ export function partsInOrder<R>(message: AssistantMessage, layout: readonly Part
     }
   }
   if (textEnd === text.length && callCount === message.calls.length) return filled;
+  // The text keeps its id, which ties it to the reasoning before it.
+  const textPart = layout.findLast((part) => part.type === "text");
+  const callParts = layout.filter((part) => part.type === "call");
   return [
     ...filled.filter(({ type }) => type === "reasoning"),
-    ...text === "" ? [] : [{ type: "text", text } as const],
-    ...message.calls.map((call) => ({ type: "call", call } as const)),
+    ...text === "" ? [] : [{ ...textPart, type: "text", text } as const],
+    ...message.calls.map((call, index) => ({ ...callParts[index], type: "call", call } as const)),
   ];
 }

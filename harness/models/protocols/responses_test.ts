@@ -64,6 +64,14 @@ Deno.test("reasoning that nothing follows, or that came with no content, is not 
   }
 });
 
+Deno.test("text that ReAct has trimmed still follows its reasoning", async () => {
+  const output = [reasoning, { type: "message", id: "msg_1", content: [{ type: "output_text", text: "Action: f\n" }] }];
+  const { reply } = await ask(whole({ status: "completed", output }), sol);
+  const messages = [...HELLO, { ...reply.message, content: "Action: f" }, ...HELLO];
+  const { error, sent: [{ text }] } = await ask(asOpenAi(hi), { ...sol, messages });
+  assert.deepEqual([error, text.includes("secret of rs_1")], [undefined, true]);
+});
+
 Deno.test("a refusal and an overflow inside a response are told apart from a fault", async () => {
   const output = [{ type: "message", content: [{ type: "refusal", refusal: "No." }] }];
   assert.equal((await ask(whole({ status: "completed", output }), sol)).reply.refused, true);

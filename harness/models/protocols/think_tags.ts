@@ -16,25 +16,36 @@ const TAG_OR_CODE = new RegExp(`${TAG.source}|\`\`\`[^]*?\`\`\`|\`[^\`\\n]*\``, 
  * Parts `written` into reasoning and answer. A closing tag with no opening one ends reasoning that the chat template
  * opened. A tag in code or in quotes is text, and so is one that opens in mid-line and never closes.
  */
-export function splitThinkTags(written: string): { reasoning: string; answer: string } | undefined {
+export function splitThinkTags(
+  written: string,
+  { canBeOpen = true } = {},
+): { reasoning: string; answer: string } | undefined {
   if (written.search(TAG) < 0) return undefined;
   const thoughts: string[] = [];
   const neverClosed = new Set<string>();
   const tokens = new RegExp(TAG_OR_CODE);
   let answer = "";
   let from = 0;
+  // Alone on its line, as templates write it, a closing tag counts even after a code fence that never closed.
+  const alone = canBeOpen ? /^<\/think>$/m.exec(written) : null;
+  if (alone && !/<think>/i.test(written.slice(0, alone.index)) && !/^```/m.test(written.slice(0, alone.index))) {
+    thoughts.push(written.slice(0, alone.index));
+    from = tokens.lastIndex = alone.index + alone[0].length;
+  }
+  let textStart = startOfText(written, from);
   for (let match = tokens.exec(written); match; match = tokens.exec(written)) {
     const tag = match[0].toLowerCase();
     const end = tokens.lastIndex;
     const before = written[match.index - 1] ?? "";
     if (/["']/.test(before) && written[end] === before) continue;
-    if (thoughts.length === 0 && OPENED_BY_TEMPLATE.includes(tag)) {
+    if (canBeOpen && thoughts.length === 0 && OPENED_BY_TEMPLATE.includes(tag)) {
       thoughts.push(written.slice(0, match.index));
       from = end;
+      textStart = startOfText(written, from);
     }
     const closing = CLOSING_TAGS.get(tag);
     if (!closing) continue;
-    const isFirst = answer === "" && /^\s*$/.test(written.slice(from, match.index));
+    const isFirst = answer === "" && match.index === textStart;
     if (!isFirst && !OPENED_BY_TEMPLATE.includes(closing)) continue;
     const close = neverClosed.has(tag) ? -1 : indexOfTag(written, { tag: closing, from: end });
     if (close < 0) neverClosed.add(tag);
@@ -43,9 +54,16 @@ export function splitThinkTags(written: string): { reasoning: string; answer: st
     thoughts.push(written.slice(end, close < 0 ? undefined : close));
     from = close < 0 ? written.length : close + closing.length;
     tokens.lastIndex = from;
+    textStart = startOfText(written, from);
   }
   if (thoughts.length === 0) return undefined;
   return { reasoning: thoughts.join("\n").trim(), answer: (answer + written.slice(from)).trimStart() };
+}
+
+function startOfText(text: string, from: number): number {
+  const space = /\s*/y;
+  space.lastIndex = from;
+  return from + space.exec(text)![0].length;
 }
 
 function indexOfTag(text: string, { tag, from }: { tag: string; from: number }): number {
@@ -58,7 +76,8 @@ function indexOfTag(text: string, { tag, from }: { tag: string; from: number }):
 /** `message` with such reasoning moved out of its content. `opaque.tagged` keeps it as the model wrote it. */
 export function withoutThinkTags(message: AssistantMessage): AssistantMessage {
   const { content } = message;
-  const parts = splitThinkTags(content);
+  // A server that gave the reasoning apart has already read the tag that the template opened.
+  const parts = splitThinkTags(content, { canBeOpen: message.reasoning === "" });
   if (!parts) return message;
   const reasoning = [message.reasoning, parts.reasoning].filter(Boolean).join("\n");
   const moved = { ...message, content: parts.answer, reasoning };

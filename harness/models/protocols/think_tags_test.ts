@@ -16,6 +16,7 @@ Deno.test("reasoning in tags is parted from the answer", () => {
       ["<think>a</think>\n<think>b</think>36", "a\nb", "36"],
       ["Well. <think>42</think>36", "42", "Well. 36"],
       ["36\n<think>or 42", "or 42", "36\n"],
+      ["Maybe ```42.\n</think>\n```\n36\n```", "Maybe ```42.", "```\n36\n```"],
       ["[THINK]42[/THINK]36", "42", "36"],
       ["◁think▷42◁/think▷36", "42", "36"],
       ["<think>A ` and 42</think>Use `x`", "A ` and 42", "Use `x`"],
@@ -29,11 +30,18 @@ Deno.test("an answer that only speaks of such tags stays whole", () => {
     const written of [
       "I made the parser strip `</think>`.",
       "```\n<think>x</think>\n```",
+      "Like this:\n```\nHm.\n</think>\n```",
       'It splits at "</think>".',
       "The <think> tag is now escaped.",
       "<verdict><reasoning>Fine</reasoning></verdict>",
     ]
   ) assert.equal(splitThinkTags(written), undefined, written);
+});
+
+Deno.test("after reasoning that the server gave apart, a closing tag is text", async () => {
+  const content = "It is 36. The parser splits at </think> and keeps the rest.";
+  const { reply } = await ask(() => events(delta({ reasoning_content: "Hm.", content }, "stop")));
+  assert.equal(reply.message.content, content);
 });
 
 Deno.test("wherever chunks cut a leading block, the stream shows the same two parts", () => {
