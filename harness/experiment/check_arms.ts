@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Tool } from "../agent/seams.ts";
 import { estimateTokens } from "../context/tokens.ts";
 import { UsageError } from "../input/errors.ts";
+import { shapeOf } from "../input/subschemas.ts";
 import { type Files, matchesGlob } from "../sandbox/files.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { CallPattern } from "../task/schema.ts";
@@ -100,7 +101,7 @@ function checkNames(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool
 function checkParameters(task: Task, tools: readonly Tool[]): void {
   for (const { tool: names, with: args } of patternsOf(task)) {
     const valid = tools.filter(({ name }) => names.includes(name)).flatMap(({ parameters }) =>
-      Object.keys(parameters.properties ?? {})
+      Object.keys(shapeOf(parameters).properties)
     );
     const unknown = Object.keys(args).find((key) => !valid.includes(key));
     if (unknown) {

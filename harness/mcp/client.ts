@@ -10,16 +10,19 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
+import type { ToolCall } from "../agent/messages.ts";
 import type { Tool, ToolResult } from "../agent/seams.ts";
 import type { ExtensionContext } from "../context/strategy.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { brief, withoutKeys } from "../input/text.ts";
 import { connectionFailure } from "../network/failures.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
+import { forbiddenNulls, parseKeepingDigits } from "../tools/arguments.ts";
 import { toolOf } from "../tools/tool.ts";
 import { VERSION } from "../version.ts";
 import type { McpServer } from "./server.ts";
 import { sandboxedStdio } from "./stdio.ts";
+import { acceptLooseSchemas } from "./tool_list.ts";
 
 export interface Host extends Pick<ExtensionContext, "sandboxes" | "notice" | "onEnd"> {
   readonly workspace: Workspace;
@@ -27,7 +30,7 @@ export interface Host extends Pick<ExtensionContext, "sandboxes" | "notice" | "o
 }
 
 /** The server checks the arguments. */
-const ANYTHING = z.looseObject({});
+const ANYTHING = z.unknown();
 const GOODBYE_SECONDS = 2;
 
 /** Connects for one episode. A server that does not start throws `UsageError`; one that fails later gives observations. */
@@ -53,7 +56,10 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
   };
 
   const timeout = seconds * 1000;
-  const listing = client.connect(transport, { timeout }).then(() => client.listTools(undefined, { timeout }));
+  const listing = client.connect(transport, { timeout }).then(() => {
+    acceptLooseSchemas(transport);
+    return client.listTools(undefined, { timeout });
+  });
   const { tools } = await within(listing, { seconds, signal: host.signal }).catch((error) => {
     host.signal.throwIfAborted();
     const hint = /no such file|not found|cannot find/i.test(exit ?? "")
@@ -92,10 +98,12 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
       readOnly,
       destructive: !readOnly && destructiveHint,
     };
-    return {
-      ...toolOf({ ...definition, schema: ANYTHING, run: (args, signal) => call(tool, args, signal) }),
-      server: name,
+    const leftOut = (args: Record<string, unknown>): string[] => forbiddenNulls(args, parameters);
+    const run = (args: Record<string, unknown>, signal: AbortSignal, written: ToolCall): Promise<ToolResult> => {
+      const exact = Object.entries(parseKeepingDigits(written.arguments.trim() || "{}"));
+      return call(tool, Object.fromEntries(exact.filter(([key]) => Object.hasOwn(args, key))), signal);
     };
+    return { ...toolOf({ ...definition, schema: ANYTHING, leftOut, run }), server: name };
   });
 }
 

@@ -8,6 +8,7 @@ import { messageOf, UsageError } from "../input/errors.ts";
 import { readYaml } from "../input/yaml.ts";
 import { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
 import { type Files, hashFiles, readFolder, statOf } from "../sandbox/files.ts";
+import { forbiddenNulls } from "../tools/arguments.ts";
 import { toolOf } from "../tools/tool.ts";
 import { commandInvoker } from "./command.ts";
 import { limitedSchema } from "./limited_schema.ts";
@@ -78,6 +79,7 @@ function extensionsOf(
       return toolOf({
         ...spec,
         schema,
+        leftOut: (args) => forbiddenNulls(args, spec.parameters),
         run: async (args, signal) => fromPlugin(await invoke({ args }, signal), { schema: toolResult, manifest }),
       });
     };

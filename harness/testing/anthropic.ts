@@ -3,6 +3,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { hash } from "../input/hash.ts";
 import type { ChatMessage } from "../models/protocols/chat_format.ts";
 import type { Handler } from "../models/transport.ts";
+import { anthropicSchemaFault } from "./tool_schemas.ts";
 import { type Event, translated, type Translator } from "./translate.ts";
 
 type Body = Omit<Anthropic.MessageCreateParams, "messages"> & {
@@ -60,7 +61,7 @@ function rejection({ messages, max_tokens, ...rest }: Body, path: string): strin
   ) {
     return "text content blocks must be non-empty";
   }
-  return undefined;
+  return rest.tools?.map((tool) => anthropicSchemaFault((tool as Anthropic.Tool).input_schema)).find(Boolean);
 }
 
 function messagesOf({ system = [], messages }: Body): ChatMessage[] {

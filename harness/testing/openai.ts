@@ -1,6 +1,7 @@
 /** OpenAI's two protocols in front of a Chat Completions handler, with the rejections of its reasoning models. */
 import type { ChatCall, ChatMessage } from "../models/protocols/chat_format.ts";
 import type { Handler } from "../models/transport.ts";
+import { openAiSchemaFault } from "./tool_schemas.ts";
 import { type Event, translated, type Translator } from "./translate.ts";
 
 interface Item {
@@ -16,11 +17,15 @@ interface Item {
   encrypted_content?: string;
 }
 
+interface Definition {
+  readonly parameters?: Record<string, unknown>;
+}
+
 interface Body {
   readonly model: string;
   readonly input: Item[];
   readonly messages: ChatMessage[];
-  readonly tools?: object[];
+  readonly tools?: (Definition & { function?: Definition })[];
   readonly include?: string[];
   readonly reasoning?: { effort?: string };
   readonly reasoning_effort?: string;
@@ -49,6 +54,8 @@ function commonRejection(
 ): string | undefined {
   const unknown = ["max_tokens", "stop", "thinking"].find((name) => name in rest);
   if (unknown) return `Unsupported parameter: '${unknown}' is not supported with this model.`;
+  const fault = rest.tools?.map((tool) => openAiSchemaFault((tool.function ?? tool).parameters!)).find(Boolean);
+  if (fault) return `Invalid schema for function: ${fault}.`;
   if (model !== "gpt-6.2-sol") return undefined;
   if (effort === "none") return "Unsupported value: 'reasoning_effort' does not support 'none' with this model.";
   return "temperature" in rest ? "Unsupported parameter: 'temperature' is not supported with this model." : undefined;

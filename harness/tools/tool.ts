@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { argumentsOf } from "../agent/messages.ts";
+import { argumentsOf, type ToolCall } from "../agent/messages.ts";
 import type { Tool, ToolResult, ToolSpec } from "../agent/seams.ts";
 import { brief, cut } from "../input/text.ts";
 import { Refusal } from "../sandbox/workspace.ts";
@@ -37,8 +37,17 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefiniti
 export function toolOf(
   definition:
     & ToolSpec
-    & { schema: z.ZodType }
-    & Pick<ToolDefinition<z.ZodRawShape>, "readOnly" | "destructive" | "run">,
+    & Pick<ToolDefinition<z.ZodRawShape>, "readOnly" | "destructive">
+    & {
+      schema: z.ZodType;
+      /** The arguments to leave out. Default: each null, which models send for an argument that they do not mean. */
+      leftOut?(args: Readonly<Record<string, unknown>>): readonly string[];
+      run(
+        args: Record<string, unknown>,
+        signal: AbortSignal,
+        call: ToolCall,
+      ): string | ToolResult | Promise<string | ToolResult>;
+    },
 ): Tool {
   const { name, description, parameters, schema, readOnly = false, destructive = false } = definition;
   const usage = `${name} takes {${Object.keys(parameters.properties ?? {}).join(", ")}}.`;
@@ -56,13 +65,14 @@ export function toolOf(
             `The arguments are not a complete JSON object, so nothing was run. If they were cut off, send less at once. ${usage}`,
           );
         }
-        // Models send null for an argument that they mean to leave out.
-        const args = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)));
+        const leftOut = definition.leftOut?.(given) ?? Object.keys(given).filter((key) => given[key] === null);
+        for (const key of leftOut) delete given[key];
+        const args = schema.safeParse(given);
         if (!args.success) {
           const faults = args.error.issues.map(({ path, message }) => [...path, message].join(": "));
           throw new Refusal(`Nothing was run. ${brief(faults.join("; "), 400)}. ${usage}`);
         }
-        const result = await definition.run(args.data as Record<string, unknown>, signal);
+        const result = await definition.run(args.data as Record<string, unknown>, signal, call);
         return capped(typeof result === "string" ? { ok: true, content: result } : result);
       } catch (error) {
         if (error instanceof Refusal) return capped({ ok: false, content: `Error: ${error.message}` });

@@ -6,6 +6,7 @@ import { AnthropicDecoder, type ReceivedBlock } from "./anthropic_decoder.ts";
 import { type Part, partsInOrder } from "./layout.ts";
 import { type Fields, memoized, type Prompt, type Protocol, type ProtocolOptions } from "./protocol.ts";
 import { type BoundThinking, ThinkingBinding } from "./thinking_binding.ts";
+import { acceptedSchema } from "./tool_schema.ts";
 
 type Turn = { readonly role: "user" | "assistant"; readonly content: Fields[] };
 type Block = { readonly thinking: BoundThinking } | { readonly block: Fields };
@@ -29,7 +30,7 @@ export function anthropicProtocol(options: ProtocolOptions): Protocol {
         max_tokens: MAX_OUTPUT,
         ...options.body,
         ...system && { system: [marked({ type: "text", text: system })] },
-        ...tools.length > 0 && { tools: tools.map(toolOf) },
+        ...tools.length > 0 && { tools: toolsOf(prompt) },
         ...maxOutput && { max_tokens: maxOutput },
         ...stop && { stop_sequences: stop },
         messages: turns,
@@ -46,12 +47,13 @@ export function anthropicProtocol(options: ProtocolOptions): Protocol {
 }
 
 function conversationOf(
-  { messages, tools }: Prompt,
+  prompt: Prompt,
   { dropsStale }: { dropsStale: boolean },
 ): { system: string | undefined; turns: Turn[]; binding: ThinkingBinding } {
+  const { messages } = prompt;
   const system = messages[0]?.role === "system" ? messages[0].content : undefined;
   const binding = new ThinkingBinding();
-  binding.pass(hash(system ?? "", ...tools.map(toolOf).map(hashOf)));
+  binding.pass(hash(system ?? "", ...toolsOf(prompt).map(hashOf)));
   const turns: Turn[] = [];
   for (const message of messages.slice(system === undefined ? 0 : 1)) {
     const role = message.role === "assistant" ? "assistant" : "user";
@@ -75,6 +77,16 @@ function partOf(received: ReceivedBlock, binding: ThinkingBinding): Part<BoundTh
 }
 
 const hashOf = memoized((block: Fields) => hash(JSON.stringify(block)));
+
+/** Thinking from format version 1 is bound to the tools as they were sent then, which the server took. */
+function toolsOf({ messages, tools }: Prompt): Fields[] {
+  const hasOldThinking = messages.some((message) => message.role === "assistant" && message.opaque?.thinking);
+  return tools.map(hasOldThinking ? toolOf : acceptedTool);
+}
+
+const acceptedTool = memoized((tool: ToolSpec): Fields =>
+  toolOf({ ...tool, parameters: acceptedSchema(tool.parameters, { isClaude: true }) })
+);
 
 const toolOf = memoized(({ name, description, parameters }: ToolSpec): Fields => ({
   name,

@@ -5,10 +5,13 @@ import { hash } from "../../input/hash.ts";
 import { ChatDecoder } from "./chat_decoder.ts";
 import { toChatMessage, toChatTool } from "./chat_format.ts";
 import { type Fields, firstLine, jsonWithLists, memoized, type Protocol, type ProtocolOptions } from "./protocol.ts";
+import { acceptedSchema } from "./tool_schema.ts";
 
 export function chatProtocol(options: ProtocolOptions): Protocol {
   const { reasoning, cacheControl } = options;
-  const encodeTool = memoized((tool: ToolSpec) => JSON.stringify(toChatTool(tool)));
+  const encodeTool = memoized((tool: ToolSpec) =>
+    JSON.stringify(toChatTool({ ...tool, parameters: acceptedSchema(tool.parameters, options) }))
+  );
   const messageEncoder = (always: boolean): (message: Message) => string =>
     memoized((message) => JSON.stringify(toChatMessage(message, reasoning && { ...reasoning, always })));
   let alwaysReasoning = reasoning?.always ?? false;

@@ -6,6 +6,7 @@ import { parsableArguments } from "./chat_format.ts";
 import { type Part, partsInOrder } from "./layout.ts";
 import { type Fields, firstLine, jsonWithLists, memoized, type Protocol, type ProtocolOptions } from "./protocol.ts";
 import { ResponsesDecoder } from "./responses_decoder.ts";
+import { acceptedSchema } from "./tool_schema.ts";
 
 /** The API rejects a lower limit. */
 const MIN_OUTPUT = 16;
@@ -16,7 +17,13 @@ export function responsesProtocol(options: ProtocolOptions): Protocol {
   const encodeMessage = memoized((message: Message) => itemsOf(message).map((item) => JSON.stringify(item)));
   const encodeTool = memoized(({ name, description, parameters }: ToolSpec) =>
     // Strict is the default here, and would make every optional parameter required.
-    JSON.stringify({ type: "function", name, description, parameters, strict: false })
+    JSON.stringify({
+      type: "function",
+      name,
+      description,
+      parameters: acceptedSchema(parameters, options),
+      strict: false,
+    })
   );
   return {
     path: "/responses",
