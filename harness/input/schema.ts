@@ -83,6 +83,8 @@ export function mainIssue(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue
     branch.reduce((sum, inner) => {
       if (inner.path.length === 0 && inner.code === "unrecognized_keys") return sum + inner.keys.length;
       if (inner.path.length === 0) return sum + (inner.code === "invalid_type" ? 100 : 0);
+      // A word from another branch, such as its type, only breaks a tie.
+      if (inner.path.length === 1 && inner.code === "invalid_value") return sum + 0.01;
       return sum + (inner.path.length === 1 && inner.message === "is missing" ? 1 : 0);
     }, 0);
   const inner = mainIssue(issue.errors.reduce((best, branch) => distance(branch) <= distance(best) ? branch : best));

@@ -30,8 +30,3 @@ export function brief(text: string, limit = 200): string {
   const line = cut(text, limit * 4).replace(/\s+/g, " ").trim();
   return line.length > limit || text.length > limit * 4 ? `${cut(line, limit)}…` : line;
 }
-
-/** `text` without these keys. One of under 6 characters is left, since it would match ordinary words. */
-export function withoutKeys(text: string, keys: readonly string[]): string {
-  return keys.filter(({ length }) => length >= 6).reduce((rest, key) => rest.replaceAll(key, "[key]"), text);
-}

@@ -1,6 +1,6 @@
 import type { Tool } from "../agent/seams.ts";
 import { hash } from "../input/hash.ts";
-import type { Host } from "./client.ts";
+import type { Host } from "./connection.ts";
 import type { McpServer } from "./server.ts";
 
 /** `own`, and then each server's tools. A name that is taken gets its server's before it. */

@@ -5,9 +5,12 @@ import type { Command, Shell } from "../sandbox/shell.ts";
 /** The SDK's own stdio transport would start the server unconfined. `onExit` is told why it ended. */
 export function sandboxedStdio(
   shell: Shell,
-  { onExit, ...command }: Pick<Command, "script" | "workspace"> & { onExit(reason: string): void },
+  { onExit, keys, ...command }: Pick<Command, "script" | "workspace"> & {
+    keys: readonly string[];
+    onExit(reason: string): void;
+  },
 ): Transport {
-  const process = new LineProcess((parts, signal) => shell({ ...command, ...parts }, signal));
+  const process = new LineProcess((parts, signal) => shell({ ...command, ...parts }, signal), keys);
   const listen = async (): Promise<void> => {
     const never = new AbortController().signal;
     for (let line; (line = await process.next(never)) !== undefined;) {

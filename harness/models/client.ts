@@ -1,6 +1,7 @@
 import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
-import { brief, withoutKeys } from "../input/text.ts";
+import { errorWithoutKeys } from "../input/masking.ts";
+import { brief } from "../input/text.ts";
 import { ProviderFault } from "./faults.ts";
 import { PROTOCOLS } from "./protocols/mod.ts";
 import type { Protocol, ProtocolOptions } from "./protocols/protocol.ts";
@@ -30,7 +31,7 @@ export function httpModel(options: ClientOptions): Model {
         ? error
         : new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
       // Some servers quote the key that they reject.
-      fault.message = brief(withoutKeys(fault.message, apiKey ? [apiKey] : []), 500);
+      fault.message = brief(errorWithoutKeys(fault.message, apiKey ? [apiKey] : []), 500);
       throw fault;
     }
   };

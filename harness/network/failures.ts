@@ -1,6 +1,5 @@
 /** Why a request got no answer, and what to do about it. Deno gives no codes, so this reads the words of its errors. */
 import { messageOf } from "../input/errors.ts";
-import { brief } from "../input/text.ts";
 import { unreadFolders } from "./certificates.ts";
 import { type Proxy, proxyFor } from "./proxy.ts";
 import { FILE_VARIABLES, userVariables } from "./variables.ts";
@@ -129,7 +128,10 @@ const CAUSES: readonly Cause[] = [
   },
 ];
 
-/** Explains an error that `fetch` threw for `url`, or one that has it as a cause. Any other error gives nothing. */
+/**
+ * Explains an error that `fetch` threw for `url`, or one that has it as a cause. Any other error gives nothing.
+ * The reason is not cut, so that the caller can mask keys first.
+ */
 export function connectionFailure(url: URL, error: unknown): ConnectionFailure | undefined {
   // Deno's errors quote the URL, whose query may hold a key, or words that look like a cause.
   const text = messagesOf(error).join(": ").replace(/https?:\/\/\S*[^\s:]/g, "");
@@ -140,7 +142,7 @@ export function connectionFailure(url: URL, error: unknown): ConnectionFailure |
   const route = proxy ? ` (the proxy is ${proxy.address})` : "";
   if (cause) return { reason: cause.reason(url, proxy) + route, permanent: cause.permanent };
   const detail = text.replace(/^.*(client error \(\w+\)|error trying to connect|error sending request[^:]*): /s, "");
-  return { reason: brief(detail) + route, permanent: /invalid peer certificate/.test(text) };
+  return { reason: detail + route, permanent: /invalid peer certificate/.test(text) };
 }
 
 function messagesOf(error: unknown): string[] {

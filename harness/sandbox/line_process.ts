@@ -15,14 +15,17 @@ export class LineProcess {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   readonly #inbox: Inbox;
 
-  /** `run` starts the command, with `parts` added to it. */
-  constructor(run: (parts: Pick<Command, "streams" | "seconds">, signal: AbortSignal) => Promise<CommandResult>) {
+  /** `run` starts the command, with `parts` added to it. `keys` are masked in the reason why it ended. */
+  constructor(
+    run: (parts: Pick<Command, "streams" | "seconds">, signal: AbortSignal) => Promise<CommandResult>,
+    keys: readonly string[] = [],
+  ) {
     const [input, output] = [0, 1].map(() => new TransformStream<Uint8Array, Uint8Array>());
     this.#writer = input!.writable.getWriter();
     this.#inbox = new Inbox(output!.readable, ({ lines, characters }) => {
       if (lines > MAX_UNREAD || characters > MAX_LINE) this.#stop.abort(new Error("it wrote too much"));
     });
-    const streams = { stdin: input!.readable, stdout: output!.writable };
+    const streams = { stdin: input!.readable, stdout: output!.writable, keys };
     this.ended = run({ streams, seconds: WEEK_SECONDS }, this.#stop.signal).then(
       ({ exit, stopped, output }) => lastWords(output) || (stopped ?? `exit ${exit}`),
       messageOf,

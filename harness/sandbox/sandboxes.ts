@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../input/hash.ts";
+import { withoutKeys } from "../input/masking.ts";
 import { brief } from "../input/text.ts";
 import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
 import { EmbeddedSandbox } from "./embedded/pool.ts";
@@ -127,7 +128,8 @@ export class Sandboxes {
       );
       if (result.exit !== 0) {
         const fix = network === "none" ? "If it downloads anything, add --network setup" : "Mend the task's setup";
-        throw new UsageError(`Its setup failed: ${result.stopped ?? brief(result.output.slice(-500), 500)}\n${fix}`);
+        const output = withoutKeys(result.output, Object.values(this.options.passed ?? {}));
+        throw new UsageError(`Its setup failed: ${result.stopped ?? brief(output.slice(-500), 500)}\n${fix}`);
       }
       Deno.mkdirSync(cache, { recursive: true });
       if (!statOf(kept)) Deno.renameSync(deps, kept);

@@ -1,5 +1,6 @@
 /** What the `system` and `container` sandboxes have in common. */
 import { Buffer } from "node:buffer";
+import { streamWithoutKeys } from "../input/masking.ts";
 import { brief } from "../input/text.ts";
 import { kill, type Program, spawn } from "./programs.ts";
 
@@ -12,6 +13,8 @@ export interface Mount {
 export interface Streams {
   readonly stdin: ReadableStream<Uint8Array>;
   readonly stdout: WritableStream<Uint8Array>;
+  /** Masked in stderr, before that is cut. */
+  readonly keys?: readonly string[];
 }
 
 export interface Command {
@@ -102,7 +105,7 @@ export async function supervise(
     streams
       ? child.stdout.pipeTo(streams.stdout).catch(() => stop("Stopped after too much output"))
       : capture(child.stdout, flood),
-    capture(child.stderr, flood),
+    capture(streamWithoutKeys(child.stderr, streams?.keys ?? []), flood),
     ended,
   ]);
   const output = streams ? complaint : printed ?? "";

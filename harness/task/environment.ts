@@ -19,7 +19,7 @@ export const mountList = oneOrMore<{ from: string; to?: string | undefined }>(z.
   mapping({ from: text, to: text.regex(/^\/[^:]+$/, "must be an absolute path").optional() }),
 ])).describe("Files or folders of the host that commands may read.");
 
-/** `values` with each `${NAME}` and `${NAME:-default}` filled in from the variables that the user passed. */
+/** `values` with each `${NAME}`, `${env:NAME}` and `${NAME:-default}` filled in from the variables that the user passed. */
 export function filledIn(
   values: Readonly<Record<string, string>>,
   { passed = {}, place }: LoadOptions & { place: string },
@@ -33,7 +33,9 @@ export function filledIn(
     throw new UsageError(`${place}: asks for the host's variable ${name}.\n${advice}`);
   };
   return Object.fromEntries(
-    Object.entries(values).map(([key, value]) => [key, value.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, fill)]),
+    Object.entries(values).map((
+      [key, value],
+    ) => [key, value.replace(/\$\{(?:env:(?=\w))?(\w+)(?::-([^}]*))?\}/g, fill)]),
   );
 }
 

@@ -1,7 +1,7 @@
 /** The `servers` of a task or a config. */
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
-import { mapping, text, word } from "../input/schema.ts";
+import { isMapping, mapping, text, word } from "../input/schema.ts";
 import { BUNDLED, type McpServer } from "../mcp/server.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { quoted } from "../sandbox/shell.ts";
@@ -13,12 +13,16 @@ const timeout = z.number().positive().max(86_400).optional().describe(
   "Seconds to start, and for one call. Default: 60.",
 );
 
+const localType = word(["stdio", "local"]).optional();
+const remoteType = word(["http", "sse", "streamable-http", "streamable_http", "streamablehttp", "remote"]).optional();
+
 const local = mapping({
   command: text.describe("Starts the server on stdio, in a sandbox, at the workspace's root."),
   args: z.array(z.union([z.number().transform(String), z.string()])).optional().describe(
     "Added to the command, each as one word.",
   ),
-  type: word(["stdio"]).optional(),
+  type: localType,
+  transport: localType,
   setup: setupCommands.optional(),
   image: imageName.optional(),
   env: variables.optional(),
@@ -28,13 +32,36 @@ const local = mapping({
 const remote = mapping({
   url: text.regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/i, "must start with http:// or https://, and hold no password")
     .refine((url) => URL.canParse(url), "is not a valid address"),
-  transport: word(["http", "sse"]).optional().describe("http (the default) is Streamable HTTP."),
+  transport: remoteType.describe("sse is the legacy transport. The default and all others are Streamable HTTP."),
+  type: remoteType.describe("The same as transport."),
   headers: z.record(z.string().regex(/^[\w-]+$/), text).optional(),
   timeout,
-});
+}).refine(
+  ({ type, transport }) => !type || !transport || (type === "sse") === (transport === "sse"),
+  "has a type and a transport that differ. Keep one",
+);
 
+/** What other MCP clients call our keys. */
+const OTHER_SPELLINGS = new Map([
+  ["serverurl", "url"],
+  ["httpurl", "url"],
+  ["http_headers", "headers"],
+  ["environment", "env"],
+]);
+
+function inOurSpelling(server: unknown): unknown {
+  if (!isMapping(server)) return server;
+  const entries = Object.entries(server).map(([key, value]) => {
+    const ours = OTHER_SPELLINGS.get(key.toLowerCase());
+    if (key === "command" && Array.isArray(value)) return [key, value.map((part) => quoted(String(part))).join(" ")];
+    return [ours && !Object.hasOwn(server, ours) ? ours : key, value];
+  });
+  return Object.fromEntries(entries);
+}
+
+const server = z.preprocess(inOurSpelling, z.union([z.null(), remote, local]));
 const bundled = z.array(word(BUNDLED)).transform((names) => Object.fromEntries(names.map((name) => [name, null])));
-const named = z.record(z.string().regex(/^[\w-]{1,30}$/), z.union([z.null(), remote, local]), {
+const named = z.record(z.string().regex(/^[\w-]{1,30}$/), server, {
   error: ({ code }) => code === "invalid_key" ? "must be a name of up to 30 letters, digits, - and _" : undefined,
 });
 export const serversSchema = z.union([named, bundled])
@@ -55,7 +82,7 @@ export function serversOf(specs: ServerSpecs, options: LoadOptions & { folder: s
       return {
         ...about,
         url: spec.url,
-        transport: spec.transport ?? "http",
+        transport: (spec.transport ?? spec.type) === "sse" ? "sse" : "http",
         headers: filledIn(spec.headers ?? {}, options),
       };
     }

@@ -85,7 +85,7 @@ async function searchTwice(url: URL, access: Access): Promise<Page[]> {
       if (error instanceof Refusal) throw error;
       const failure = connectionFailure(url, error);
       if (attempt === 2 || failure?.permanent) {
-        const reason = failure?.reason ?? brief(messageOf(error));
+        const reason = brief(failure?.reason ?? messageOf(error), 500);
         const fullStop = reason.endsWith("?") ? "" : ".";
         throw new Error(`Cannot search ${url.host}: ${reason}${fullStop} For offline runs, add --wiki offline`);
       }
