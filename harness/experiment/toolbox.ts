@@ -3,6 +3,7 @@ import type { Tool } from "../agent/seams.ts";
 import type { ToolRun } from "../grading/check_tool_calls.ts";
 import { verifyVisible } from "../grading/verifier.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
+import type { Command } from "../sandbox/shell.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { calculator } from "../tools/calculator.ts";
@@ -68,8 +69,21 @@ export async function seed(
 ): Promise<void> {
   if (!environment?.fromImage) return;
   const shell = await sandboxes.shell(environment);
-  const mounts = [{ source: workspace.folder(), target: "/harnesslab-work", writable: true }];
-  const { exit, output } = await shell({ script: "cp -a . /harnesslab-work/", mounts, seconds: 600 }, signal);
-  if (exit !== 0) throw new Error(`Cannot copy the starting files from the image: ${output.slice(-200)}`);
+  const copy = async (command: Omit<Command, "seconds">): Promise<void> => {
+    const { exit, output } = await shell({ ...command, seconds: 600 }, signal);
+    if (exit !== 0) throw new Error(`Cannot copy the starting files: ${output.slice(-200)}`);
+  };
+  const work = { source: workspace.folder(), target: "/harnesslab-work", writable: true };
+  await copy({ script: "cp -a . /harnesslab-work/", mounts: [work] });
+  const { added } = environment.fromImage;
+  if (added?.size) {
+    // In the container, where a link from the image cannot lead to a file of the host.
+    await sandboxes.withFolder(added, (source) =>
+      copy({
+        script: "cp -af /harnesslab-added/. .",
+        workspace: workspace.folder(),
+        mounts: [{ source, target: "/harnesslab-added" }],
+      }));
+  }
   workspace.settle();
 }

@@ -5,8 +5,8 @@ import type { Mount } from "./shell.ts";
 export interface Environment {
   /** A container's image: its name, or the files to build it from. Without one, the `system` sandbox. */
   readonly image?: string | Files | undefined;
-  /** The starting files are those in the image's working folder, which `workdir` may name. */
-  readonly fromImage?: { readonly workdir: string | undefined };
+  /** The starting files are those in the image's working folder, which `workdir` may name, with `added` laid over them. */
+  readonly fromImage?: { readonly workdir: string | undefined; readonly added?: Files };
   readonly env: Readonly<Record<string, string>>;
   /** Read-only. */
   readonly mounts: readonly Mount[];

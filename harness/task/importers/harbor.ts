@@ -61,6 +61,8 @@ export function harborTask({ name, folder, files }: TaskFolder, options: LoadOpt
     place,
   });
   if (!environment.docker_image) read("environment/Dockerfile");
+  // Without a Dockerfile the folder is no build context, and Harbor copies it into the working folder.
+  const added = files.has("environment/Dockerfile") ? new Map() : under(files, "environment");
 
   const prompt = read("instruction.md").replace(/^(\s*(#.*canary.*|<!--.*canary.*-->)[ \t]*(\n|$))+/i, "").trim();
   // A script that was saved on Windows does not run with its carriage returns.
@@ -89,7 +91,7 @@ export function harborTask({ name, folder, files }: TaskFolder, options: LoadOpt
     constraints: [],
     environment: {
       image: environment.docker_image ?? under(files, "environment"),
-      fromImage: { workdir: environment.workdir },
+      fromImage: { workdir: environment.workdir, added },
       env: fill(environment.env),
       mounts: [],
       offline: (environment.network_mode ?? (environment.allow_internet === false && "no-network")) === "no-network",

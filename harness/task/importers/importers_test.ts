@@ -6,7 +6,7 @@ import { auditTask } from "../../grading/audit.ts";
 import { filesOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
-import { noBubblewrap, noPodman, testImage } from "../../testing/sandboxes.ts";
+import { noBubblewrap, noPodman, sh, testImage } from "../../testing/sandboxes.ts";
 import { inFolder } from "../../testing/tasks.ts";
 import { loadTasks } from "../load.ts";
 import { playbookThatWrites } from "../playbook.ts";
@@ -22,7 +22,9 @@ async function assertSound(task) {
 }
 
 async function evidenceFor(task, files) {
-  const { checks } = await onStage((attempt) => attempt(task, { playbook: playbookThatWrites(task, filesOf(files)) }));
+  const playbook = playbookThatWrites(task, filesOf(files));
+  const { checks, detail } = await onStage((attempt) => attempt(task, { playbook }));
+  assert.ok(checks[0], detail);
   return checks[0].passed ? "passed" : checks[0].evidence;
 }
 
@@ -140,6 +142,30 @@ Deno.test(
       ]);
       assert.match(await evidenceFor(other, {}), evidence);
     }
+  },
+);
+
+Deno.test(
+  "container sandbox: a Harbor task with a docker_image starts with the files in environment/, unless they build one",
+  { ignore: noPodman() },
+  async () => {
+    const image = "localhost/harnesslab-prebuilt:1";
+    const Dockerfile = `FROM ${testImage()}\nRUN mkdir /own && touch /own/kept.txt /own/numbers.txt\n`;
+    assert.ok(sh(`podman build --pull=never --network none --tag ${image} .`, folder({ Dockerfile })));
+    const taskIn = async (workdir, more) => {
+      const { "environment/Dockerfile": _, ...files } = harbor(
+        "",
+        `[environment]\ndocker_image = "${image}"\nworkdir = "${workdir}"`,
+      );
+      return (await loadTasks([folder({ ...files, ...more })]))[0];
+    };
+    const passesIf = (test) => ({ "tests/test.sh": `#!/bin/sh\n${test} && echo 1 > /logs/verifier/reward.txt` });
+    // The image has no /app.
+    await assertSound(await taskIn("/app", passesIf("test -f numbers.txt && cmp total.txt /tests/expected")));
+    const nested = { "environment/.a/b.txt": "b", ...passesIf("test -f kept.txt -a -s numbers.txt -a -f .a/b.txt") };
+    assert.equal(await evidenceFor(await taskIn("/own", nested), {}), "passed");
+    const context = { "environment/Dockerfile": "FROM unused", ...passesIf("test ! -e numbers.txt") };
+    assert.equal(await evidenceFor(await taskIn("/app", context), {}), "passed");
   },
 );
 
