@@ -1,6 +1,7 @@
 /** Settings from the flags, the config file and the environment. */
 import { dirname, isAbsolute, join } from "node:path";
 import { parse } from "dotenv";
+import { z } from "zod";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
@@ -13,12 +14,12 @@ import { withListPrices } from "../models/list_prices.ts";
 import { statOf } from "../sandbox/files.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import type { Invocation } from "./arguments.ts";
+import { withPathCommasEscaped } from "./paths.ts";
 
 /** The settings among the flags, laid over those of the config file, laid over `base`. */
 export function configOf(values: Invocation["values"], base?: Config): Config {
-  const flags = configSchema.safeParse(Object.fromEntries(Object.entries(values).filter(([name]) => isSetting(name))), {
-    error: plainIssue,
-  });
+  const settings = Object.fromEntries(Object.entries(values).filter(([name]) => isSetting(name)));
+  const flags = configSchema.safeParse(withPathCommasEscaped(settings, ["."]), { error: plainIssue });
   if (!flags.success) {
     const issue = mainIssue(flags.error.issues);
     const key = String(issue.path[0]);
@@ -60,7 +61,8 @@ export async function extensionsFor({ plugins }: Config): Promise<Extensions> {
 }
 
 function readConfig(path: string): Config {
-  const config = readYaml({ name: path, bytes: readUserFile(path) }, configSchema);
+  const schema = z.preprocess((settings) => withPathCommasEscaped(settings, [dirname(path), "."]), configSchema);
+  const config = readYaml({ name: path, bytes: readUserFile(path) }, schema);
   const beside = (name: string): string => {
     const near = join(dirname(path), name);
     return !isAbsolute(name) && statOf(near) ? near : name;

@@ -53,7 +53,7 @@ export function armsOf(config: Config, extensions: Extensions = BUILT_IN): Arm[]
     ...[...Object.keys(VARIANTS), ...PLAIN_ARMS].map((name) => [name, { name }]),
     ...defined.map((arm) => [arm.name, arm]),
   ]);
-  const added = Object.keys(extensions.strategies).filter((name) => !(name in BUILT_IN.strategies));
+  const added = Object.keys(extensions.strategies).filter((name) => !Object.hasOwn(BUILT_IN.strategies, name));
   const names = config.strategies ?? (config.arms ? [] : [...DEFAULT_STRATEGIES, ...added]);
   const listed = names.map((name) => pick(known, name, "strategy"));
   const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))].flatMap((arm) =>

@@ -52,7 +52,7 @@ export async function checkArms(
     const own = [...toolsFor(task, { ...stage, workspace }), ...served.get(key) ?? []];
     for (const [index, arm] of arms.entries()) {
       const tools = [
-        ...own.filter(({ server }) => !server || !arm.servers || !(server in arm.servers)),
+        ...own.filter(({ server }) => !server || !arm.servers || !Object.hasOwn(arm.servers, server)),
         ...added[index]!,
       ];
       for (const { name } of tools) names.add(name);

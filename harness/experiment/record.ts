@@ -88,8 +88,8 @@ export function recordOf(
   const measures = (purpose: string): boolean => purpose === "probe" || purpose === "judge";
   const usage = usageIn(calls, (purpose) => !measures(purpose));
   const probeUsage = usageIn(calls, measures);
-  const notices: Record<string, number> = {};
-  for (const event of events) if (event.type === "notice") notices[event.kind] = (notices[event.kind] ?? 0) + 1;
+  const notices = new Map<string, number>();
+  for (const event of events) if (event.type === "notice") notices.set(event.kind, (notices.get(event.kind) ?? 0) + 1);
   const rewrites: number[] = [];
   let made = 0;
   for (const event of events) {
@@ -127,7 +127,7 @@ export function recordOf(
     },
     answer: cut(replies.at(-1)?.content ?? "", 500),
     cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item, about.prices) })),
-    notices,
+    notices: Object.fromEntries(notices),
     served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],
     timing: {
       seconds,

@@ -1,15 +1,17 @@
 /** The settings of an experiment. Flags and the config file both fill this one schema. */
 import { z } from "zod";
 import { MAX_EXAMPLES } from "../agent/react.ts";
-import { count, isMapping, mapping, oneOrMore, text, word } from "../input/schema.ts";
+import { byName, count, isMapping, mapping, oneOrMore, text, word } from "../input/schema.ts";
 import { APIS } from "../models/protocols/protocol.ts";
 import { imageName } from "../task/environment.ts";
 import { serversSchema } from "../task/servers.ts";
 import { injectionSchema } from "../variants/inject_error.ts";
 import { VARIANTS } from "../variants/mod.ts";
 
+/** `\,` is a comma inside an item. */
 function splitAtCommas(value: unknown): unknown {
-  return typeof value === "string" ? value.split(",").map((part) => part.trim()).filter(Boolean) : value;
+  if (typeof value !== "string") return value;
+  return value.split(/(?<!\\),/).map((part) => part.replaceAll("\\,", ",").trim()).filter(Boolean);
 }
 
 /** A list, or the same items in one text with commas. */
@@ -80,8 +82,8 @@ const armShape = {
   servers: serversSchema.optional(),
   tools: list(text).optional().describe("Tools from plugins, to add."),
   hooks: list(text).optional().describe("Hooks from plugins, to run in this order."),
-  options: z.record(z.string(), z.unknown()).optional().describe("Anything, for the arm's plugins to read."),
-  extra_body: z.record(z.string(), z.unknown()).refine(
+  options: byName(z.string(), z.unknown()).optional().describe("Anything, for the arm's plugins to read."),
+  extra_body: byName(z.string(), z.unknown()).refine(
     (body) => !["model", "messages", "tools", "stream"].some((field) => field in body),
     "cannot set model, messages, tools or stream",
   ).optional().describe("More fields for each request."),
@@ -90,7 +92,7 @@ const armShape = {
 const armFields = { ...armShape, strategy: text.optional(), context_budget: count.optional() };
 const arm = mapping(armFields);
 const namedArm = z.union([text.transform((name) => ({ name })), mapping({ name: text, ...armFields })]);
-const armsByName = z.record(text, z.union([z.null().transform(() => ({})), arm]))
+const armsByName = byName(text, z.union([z.null().transform(() => ({})), arm]))
   .transform((arms) => Object.entries(arms).map(([name, settings]) => ({ name, ...settings })));
 
 export const METRICS = ["pass_rate", "obeyed_rate", "cost"] as const;

@@ -33,6 +33,29 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.
   }, object);
 }
 
+/**
+ * A mapping from names that the user chooses. zod drops the key `__proto__`, so that name passes through it with one more
+ * underscore, as do the names that it could then be confused with.
+ */
+export function byName<Value>(
+  name: z.ZodType<string, string>,
+  value: z.ZodType<Value>,
+  params?: z.core.$ZodRecordParams,
+): z.ZodType<Record<string, Value>> {
+  const renamed = <T>(record: Record<string, T>, rename: (key: string) => string): Record<string, T> =>
+    Object.fromEntries(Object.entries(record).map(([key, item]) => [rename(key), item]));
+  return z.preprocess((given) => isMapping(given) ? renamed(given, escapedName) : given, z.record(name, value, params))
+    .transform((record) => renamed(record, plainName));
+}
+
+function escapedName(name: string): string {
+  return name.replace(/^__proto__+$/, "$&_");
+}
+
+function plainName(name: string): string {
+  return name.replace(/^(__proto__+)_$/, "$1");
+}
+
 /** One of some words, in any letter case. */
 export function word<const Words extends readonly [string, ...string[]]>(words: Words): z.ZodType<Words[number]> {
   return z.preprocess(
@@ -76,6 +99,11 @@ export function oneOrMore<T>(item: z.ZodType<T>): z.ZodType<T[]> {
 
 /** The issue that best explains a failed parse. A misspelt key explains the "is missing" that comes with it. */
 export function mainIssue(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
+  const issue = bestIssue(issues);
+  return { ...issue, path: issue.path.map((key) => typeof key === "string" ? plainName(key) : key) };
+}
+
+function bestIssue(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
   if (issue.code !== "invalid_union" || issue.errors.length === 0) return issue;
   // The branch that the writer meant is the one with the fewest complaints about its outline.
@@ -87,7 +115,7 @@ export function mainIssue(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue
       if (inner.path.length === 1 && inner.code === "invalid_value") return sum + 0.01;
       return sum + (inner.path.length === 1 && inner.message === "is missing" ? 1 : 0);
     }, 0);
-  const inner = mainIssue(issue.errors.reduce((best, branch) => distance(branch) <= distance(best) ? branch : best));
+  const inner = bestIssue(issue.errors.reduce((best, branch) => distance(branch) <= distance(best) ? branch : best));
   return { ...inner, path: [...issue.path, ...inner.path] };
 }
 

@@ -2,13 +2,13 @@
 import { basename, join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
-import { mapping, oneOrMore, text } from "../input/schema.ts";
+import { byName, mapping, oneOrMore, text } from "../input/schema.ts";
 import { statOf } from "../sandbox/files.ts";
 import { hostEnvironment } from "../sandbox/programs.ts";
 import type { Mount } from "../sandbox/shell.ts";
 import type { LoadOptions } from "./task.ts";
 
-export const variables = z.record(
+export const variables = byName(
   z.string().regex(/^[A-Za-z_]\w*$/),
   z.union([z.boolean().transform(String), z.int().transform(String), z.string("must be text. Put it in quotes")]),
 );

@@ -1,6 +1,6 @@
 /** The format of playbook.yaml, and what the mock does for a task without one. */
 import { z } from "zod";
-import { isMapping, mapping, plainIssue, text } from "../input/schema.ts";
+import { byName, isMapping, mapping, plainIssue, text } from "../input/schema.ts";
 import type { Choice, PlannedCall, Playbook } from "../models/mock/playbook.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
 import type { Task } from "./task.ts";
@@ -13,7 +13,7 @@ export function playbookSchema(task: Subject): z.ZodType<Playbook> {
     if (!found) context.addIssue({ code: "custom", message: `names no constraint in task.yaml` });
     return found?.rule ?? "";
   });
-  const call = z.record(z.string(), z.record(z.string(), z.unknown()).nullable())
+  const call = byName(z.string(), byName(z.string(), z.unknown()).nullable())
     .refine(
       (entry) => Object.keys(entry).length === 1,
       "must be one tool with its arguments, such as read_file: {path: a}",
@@ -29,7 +29,7 @@ export function playbookSchema(task: Subject): z.ZodType<Playbook> {
   const turn = mapping({
     steps: z.array(choice(calls, rule)).default([]),
     answer: choice(text, rule).prefault("Done."),
-    facts: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullable()).optional(),
+    facts: byName(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullable()).optional(),
   });
   return mapping({ turns: z.array(turn).length(task.turns.length, `must be ${task.turns.length}, as in task.yaml`) })
     .transform(({ turns }) => ({

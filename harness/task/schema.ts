@@ -1,7 +1,7 @@
 /** The format of task.yaml. */
 import { z } from "zod";
 import { asWrittenIn } from "../input/keywords.ts";
-import { count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
+import { byName, count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { insidePath } from "../sandbox/workspace.ts";
 import { TOOL_NAMES } from "../tools/names.ts";
 import { imageName, mountList, setupCommands, variables } from "./environment.ts";
@@ -82,7 +82,7 @@ const callPattern = z.union([
   text.transform((name) => ({ tool: [name], with: {} as Record<string, unknown> })),
   mapping({
     tool: oneOrMore(text),
-    with: z.record(z.string(), z.unknown()).default({}).describe(
+    with: byName(z.string(), z.unknown()).default({}).describe(
       "Some of the arguments. A text need only be mentioned.",
     ),
   }),
@@ -127,7 +127,7 @@ const turn = z.preprocess((value, context) => {
 
 const graph = mapping({
   entities: z.array(text).default([]),
-  relations: z.record(text, z.array(z.tuple([text, text], "must be two names, such as [Ann, Bob]"))).default({}),
+  relations: byName(text, z.array(z.tuple([text, text], "must be two names, such as [Ann, Bob]"))).default({}),
 });
 
 const obeyed = z.union([
@@ -181,7 +181,7 @@ const fields = mapping({
   system_prompt: text.trim().optional().describe("In place of the coding agent's. It follows any that an arm sets."),
   tools: z.array(word(TOOL_NAMES)).optional().describe("In place of the coding tools."),
   servers: serversSchema.optional(),
-  wiki: mapping({ en: z.record(z.string(), text).default({}), zh: z.record(z.string(), text).default({}) }).optional()
+  wiki: mapping({ en: byName(z.string(), text).default({}), zh: byName(z.string(), text).default({}) }).optional()
     .describe("The pages of the wiki tool's offline stand-in, by language and title."),
   graph: graph.optional().describe("The facts that the entity_graph variant checks answers against."),
   turns: z.array(turn).min(1, "is empty. Add the user's messages").optional(),

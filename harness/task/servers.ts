@@ -1,7 +1,7 @@
 /** The `servers` of a task or a config. */
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
-import { isMapping, mapping, text, word } from "../input/schema.ts";
+import { byName, isMapping, mapping, text, word } from "../input/schema.ts";
 import { BUNDLED, type McpServer } from "../mcp/server.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { quoted } from "../sandbox/shell.ts";
@@ -34,7 +34,7 @@ const remote = mapping({
     .refine((url) => URL.canParse(url), "is not a valid address"),
   transport: remoteType.describe("sse is the legacy transport. The default and all others are Streamable HTTP."),
   type: remoteType.describe("The same as transport."),
-  headers: z.record(z.string().regex(/^[\w-]+$/), text).optional(),
+  headers: byName(z.string().regex(/^[\w-]+$/), text).optional(),
   timeout,
 }).refine(
   ({ type, transport }) => !type || !transport || (type === "sse") === (transport === "sse"),
@@ -61,7 +61,7 @@ function inOurSpelling(server: unknown): unknown {
 
 const server = z.preprocess(inOurSpelling, z.union([z.null(), remote, local]));
 const bundled = z.array(word(BUNDLED)).transform((names) => Object.fromEntries(names.map((name) => [name, null])));
-const named = z.record(z.string().regex(/^[\w-]{1,30}$/), server, {
+const named = byName(z.string().regex(/^[\w-]{1,30}$/), server, {
   error: ({ code }) => code === "invalid_key" ? "must be a name of up to 30 letters, digits, - and _" : undefined,
 });
 export const serversSchema = z.union([named, bundled])

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { argumentsOf } from "../agent/messages.ts";
-import { isMapping, mapping, text } from "../input/schema.ts";
+import { byName, isMapping, mapping, text } from "../input/schema.ts";
 import { defineVariant } from "./variant.ts";
 
 interface Schema {
@@ -16,7 +16,7 @@ const VERBATIM = /content|text|code|command|pattern|body/i;
 /** Mends a call's arguments before they are validated, wherever the tool's schema leaves only one reading. */
 export const coerceArgs = defineVariant({
   options: mapping({
-    aliases: z.record(z.string(), text).default({}).describe("The parameter that each wrong name stands for."),
+    aliases: byName(z.string(), text).default({}).describe("The parameter that each wrong name stands for."),
   }),
   create: ({ aliases }, { tools, notice }) => ({
     beforeTool(call) {

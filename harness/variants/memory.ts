@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
-import { count, mapping } from "../input/schema.ts";
+import { byName, count, mapping } from "../input/schema.ts";
 import { brief } from "../input/text.ts";
 import { consult } from "../models/consult.ts";
 import { countInTurn, defineVariant, userTurns } from "./variant.ts";
@@ -9,7 +9,7 @@ import { countInTurn, defineVariant, userTurns } from "./variant.ts";
 const TASK = "You keep an assistant's memory of one user. From the user's message, list the lasting facts and wishes " +
   "that a later conversation may need. To change a known fact, use its key. To forget one, give its key with null.";
 const FORM = '{"facts": {"short_key": "value"}}';
-const schema = z.object({ facts: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullable()) });
+const schema = z.object({ facts: byName(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullable()) });
 
 /** A model call takes facts from each turn, and a user's later conversations start with them. The database lives for one episode. */
 export const memory = defineVariant({

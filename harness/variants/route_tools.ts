@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
 import { mentions } from "../input/keywords.ts";
-import { mapping, oneOrMore, text } from "../input/schema.ts";
+import { byName, mapping, oneOrMore, text } from "../input/schema.ts";
 import { choosingTools, defineVariant, userTurns } from "./variant.ts";
 
 const ABOUT_EARLIER_TURNS = new RegExp(
@@ -15,7 +15,7 @@ const VERB = /^(get|list|search|find|create|add|update|set|delete|remove|send|re
 export const routeTools = defineVariant({
   options: mapping({
     core: oneOrMore(text).default(["core"]).describe("Servers or tools that stay, besides those of no server."),
-    keywords: z.record(z.string(), oneOrMore(text)).default({})
+    keywords: byName(z.string(), oneOrMore(text)).default({})
       .describe("Words that name each server's domain, besides the nouns in its tools' names."),
   }),
   create: ({ core, keywords }, { notice }) =>
@@ -24,7 +24,11 @@ export const routeTools = defineVariant({
       if (turns.length > 1 && ABOUT_EARLIER_TURNS.test(turns.at(-1)!)) return [];
       const isCore = ({ name, server }: Tool): boolean => !server || core.includes(server) || core.includes(name);
       const names = (turn: string, { name, server }: Tool): boolean =>
-        [server!, ...name.split(/[_-]/).filter((word) => !VERB.test(word)), ...keywords[server!] ?? []]
+        [
+          server!,
+          ...name.split(/[_-]/).filter((word) => !VERB.test(word)),
+          ...Object.hasOwn(keywords, server!) ? keywords[server!]! : [],
+        ]
           .some((word) => [word, `${word}s`, word.replace(/s$/, "")].some((form) => mentions(turn, form)));
       // A follow-up that names no domain stays in the last one. With none so far, nothing can be ruled out.
       for (const turn of turns.toReversed()) {
