@@ -9,7 +9,10 @@ import type { Environment } from "../sandbox/environment.ts";
 import { codeTool, fileTools } from "../tools/mod.ts";
 import { approvalHook, type Approve } from "./approval.ts";
 import type { Log } from "./conversations.ts";
+import { FileLog } from "./file_log.ts";
 import type { Mirror } from "./mirror.ts";
+import { systemPromptFor, withOwnPrompt } from "./system_prompt.ts";
+import { undoLastTurn } from "./undo.ts";
 
 export interface ChatSetup {
   readonly arm: Arm;
@@ -26,6 +29,8 @@ export interface ChatSetup {
 export interface Chat {
   /** Aborting `signal` stops the turn, and keeps the conversation. */
   say(text: string, signal: AbortSignal): Promise<TurnEnd>;
+  /** Takes back the file changes of the last turn that has any. Returns what to tell the user. */
+  undo(): Promise<string[]>;
   close(): Promise<unknown>;
 }
 
@@ -36,6 +41,8 @@ export async function chatIn(log: Log, setup: ChatSetup): Promise<Chat> {
     if (event.type !== "delta") log.write(event);
     setup.onEvent(event);
   };
+  const notice = (kind: string, detail: string): void => emit({ type: "notice", kind, detail });
+  const fileLog = new FileLog(log);
   const workspace = mirror.copy;
   const { agent, end } = await assemble(arm, {
     ...{ emit, window, workspace, sandboxes, extensions, signal },
@@ -47,16 +54,26 @@ export async function chatIn(log: Log, setup: ChatSetup): Promise<Chat> {
       ...fileTools(workspace),
       codeTool(workspace, { sandboxes, environment }),
     ],
-    hooks: [approvalHook(mirror, setup.approve)],
+    hooks: [approvalHook(mirror, { approve: setup.approve, fileLog, notice })],
   });
-  const conversation = log.conversation();
+  const conversation = withOwnPrompt(log.conversation());
   return {
-    say(content, signal) {
-      mirror.pull();
-      // No nonce here: sharing the cache with other conversations is the point.
-      if (conversation.history.length === 0) append(conversation, { role: "system", content: arm.system_prompt }, emit);
+    async say(content, signal) {
+      await mirror.pull();
+      if (environment) await mirror.refreshMounts();
+      if (conversation.history.length === 0) {
+        fileLog.markSeen(mirror.real.entries);
+        // No nonce here: sharing the cache with other conversations is the point.
+        append(conversation, { role: "system", content: systemPromptFor(arm, { mirror, notice }) }, emit);
+      }
       append(conversation, { role: "user", content }, emit);
-      return runTurn(agent, conversation, signal);
+      return await runTurn(agent, conversation, signal);
+    },
+    async undo() {
+      const { restored, report } = await undoLastTurn(mirror, fileLog);
+      const content = `The user took back your changes to: ${restored.slice(0, 50).join(", ")}.`;
+      if (restored.length > 0) append(conversation, { role: "user", kind: "note", content }, emit);
+      return report;
     },
     close: () => end().finally(() => log.close()),
   };

@@ -9,7 +9,7 @@ import { readTrace, type TraceEvent, TraceFile } from "../experiment/trace.ts";
 import { UsageError } from "../input/errors.ts";
 import { checked, readJson } from "../input/json.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
-import { STATE_FOLDER } from "./mirror.ts";
+import { STATE_FOLDER } from "./visibility.ts";
 import { z } from "zod";
 
 const ROOT = join(STATE_FOLDER, "conversations");

@@ -1,115 +1,82 @@
 /** The user's folder, and the copy of it that the model works in. Nothing reaches the folder but an approved change. */
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
-import { diffFiles } from "../sandbox/diff.ts";
-import { type Files, textOf } from "../sandbox/files.ts";
-import { lstatOf, type Skip } from "../sandbox/scan.ts";
-import type { Mount } from "../sandbox/shell.ts";
+import type { FileData, Files } from "../sandbox/files.ts";
+import { makeLinks } from "../sandbox/links.ts";
+import type { Sandboxes } from "../sandbox/sandboxes.ts";
+import { lstatOf } from "../sandbox/scan.ts";
+import type { Mount, Shell } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
-import { type FileChange, Refusal, Workspace } from "../sandbox/workspace.ts";
-
-export const STATE_FOLDER = ".harnesslab";
-/** Too large to copy. Commands see them read-only. */
-const DEPENDENCIES = ["node_modules", ".venv", "venv"];
-
-/** Never shown to the model, and never written. */
-export function isProtected(path: string): boolean {
-  return path.split("/").some((name) =>
-    /^(\.git|\.harnesslab|\.env(?!.*\.(example|sample|template)$)(\..*|rc)?)$/i.test(name)
-  );
-}
+import { Workspace } from "../sandbox/workspace.ts";
+import { GitView } from "./git_view.ts";
+import { Transactions } from "./transaction.ts";
+import { sameFile, UserFolder } from "./user_folder.ts";
+import { DEPENDENCIES, isProtected, Visibility } from "./visibility.ts";
 
 export class Mirror {
   readonly copy: Workspace;
-  /** Files that the user has changed, and that the model has not read since. */
-  readonly unread = new Set<string>();
-  readonly #real: Workspace;
-  readonly #rules = new Map<string, Ignore>();
+  readonly real: UserFolder;
+  readonly transactions: Transactions;
+  /** What commands see besides the copy. `refreshMounts` changes this list in place. */
+  readonly mounts: Mount[] = [];
+  /** Where commands run. Without it, nothing can use the copy's links, and they are not made. */
+  shell: Shell | undefined;
+  /** As the user's umask has it. */
+  readonly newFileMode: number;
+  readonly #git: GitView;
+  readonly #linksToMake = new Map<string, FileData>();
 
-  constructor(readonly folder: string, scratch: string) {
-    const ignored: Skip = (path, isFolder) => this.isIgnored(isFolder ? `${path}/` : path);
-    this.#real = new Workspace(folder, new Map(), (path, isFolder) => isProtected(path) || ignored(path, isFolder));
-    this.#real.settle();
-    this.copy = new Workspace(scratch, this.#real.files, ignored);
+  private constructor(readonly visibility: Visibility, readonly sandboxes: Sandboxes) {
+    const { scratch } = sandboxes.options;
+    const skip = (path: string, isFolder: boolean): boolean =>
+      !isProtected(path) && visibility.looksIgnored(path, isFolder);
+    this.copy = new Workspace(join(scratch, "copy"), new Map(), skip);
+    this.newFileMode = (Deno.statSync(scratch).mode ?? 0o755) & 0o666;
+    this.real = new UserFolder(visibility, scratch);
+    this.transactions = new Transactions(visibility.folder);
+    this.#git = new GitView(visibility.folder, join(scratch, "git"));
   }
 
-  get mounts(): Mount[] {
-    return DEPENDENCIES.filter((name) => lstatOf(join(this.folder, name))?.isDirectory)
-      .map((name) => ({ source: join(this.folder, name), target: `${WORKDIR}/${name}` }));
+  static async open(folder: string, sandboxes: Sandboxes): Promise<Mirror> {
+    return new Mirror(await Visibility.of(folder), sandboxes);
   }
 
-  /** Whether a .gitignore above `path` covers it, or it is a dependency. */
-  isIgnored(path: string): boolean {
-    const parts = path.replace(/\/$/, "").split("/");
-    if (parts.some((name) => DEPENDENCIES.includes(name))) return true;
-    let ignored = false;
-    for (let depth = 0; depth < parts.length; depth++) {
-      const above = parts.slice(0, depth).join("/");
-      const verdict = this.#rulesIn(above).test(path.slice(depth > 0 ? above.length + 1 : 0));
-      ignored = verdict.ignored || (ignored && !verdict.unignored);
-    }
-    return ignored;
-  }
-
-  /** Brings what the user changed into the copy. Returns those paths. */
-  pull(): string[] {
-    this.#rules.clear();
-    this.#real.rescan();
-    const changes = this.#real.takeChanges();
-    put(changes, this.copy);
-    for (const { path, before } of changes) if (before) this.unread.add(path);
-    return changes.map(({ path }) => path);
-  }
-
-  /** Why these changes cannot go into the folder, if they cannot. With `whole`, they replace files and do not edit them. */
-  obstacle(changes: readonly FileChange[], { whole }: { whole: boolean }): string | undefined {
-    const edited = this.pull();
-    for (const { path } of changes) {
-      if (isProtected(path)) return `${path} is off limits`;
-      if (edited.includes(path) || (whole && this.unread.has(path))) {
-        return `the user has just changed ${path}. Read it again`;
-      }
-      try {
-        this.#real.checkWay(path);
-      } catch (error) {
-        if (error instanceof Refusal) return error.message;
-        throw error;
-      }
-      if (!this.#real.files.has(path) && lstatOf(join(this.folder, path))) {
-        return `${path} exists, and is out of your reach`;
-      }
-    }
-    return undefined;
-  }
-
-  diff(changes: readonly FileChange[]): string {
-    const only = (files: Files): Files =>
-      new Map(changes.flatMap(({ path }) => files.has(path) ? [[path, files.get(path)!]] : []));
-    return diffFiles(only(this.#real.files), only(this.copy.files));
-  }
-
-  apply(changes: readonly FileChange[]): void {
-    put(changes, this.#real);
+  /** Brings what has changed in the folder into the copy. Returns those paths. */
+  async pull(): Promise<string[]> {
+    const changed = await this.real.refresh();
+    await this.revert(changed);
+    return changed;
   }
 
   /** Makes these paths in the copy what they are in the folder. */
-  revert(changes: readonly FileChange[]): void {
-    put(changes.map(({ path }) => ({ path, after: this.#real.files.get(path) })), this.copy);
-  }
-
-  #rulesIn(folder: string): Ignore {
-    if (!this.#rules.has(folder)) {
-      const path = join(this.folder, folder, ".gitignore");
-      const text = lstatOf(path)?.isFile ? textOf({ bytes: Deno.readFileSync(path), executable: false }) : "";
-      this.#rules.set(folder, ignore({ allowRelativePaths: true }).add(text));
+  async revert(candidates: readonly string[]): Promise<void> {
+    const { entries } = this.real;
+    const paths = candidates.filter((path) => !sameFile(this.copy.entryAt(path), entries.get(path)));
+    for (const path of paths.filter((path) => !entries.has(path))) this.copy.reset(path, undefined);
+    for (const path of paths) {
+      const file = entries.get(path);
+      if (file) this.copy.reset(path, file);
+      if (file?.link !== undefined) this.#linksToMake.set(path, file);
+      else this.#linksToMake.delete(path);
     }
-    return this.#rules.get(folder)!;
+    if (!this.shell || this.#linksToMake.size === 0) return;
+    const { shell, sandboxes } = this;
+    const links: Files = new Map(this.#linksToMake);
+    await makeLinks(links, { workspace: this.copy.folder(), shell, sandboxes, signal: sandboxes.options.signal });
+    this.#linksToMake.clear();
   }
-}
 
-/** Removals go first, since a file may give way to a folder of the same name. */
-function put(changes: readonly Pick<FileChange, "path" | "after">[], workspace: Workspace): void {
-  for (const { path, after } of changes) if (!after && workspace.files.has(path)) workspace.delete(path);
-  for (const { path, after } of changes) if (after) workspace.write(path, after.bytes, after.executable);
-  workspace.takeChanges();
+  async refreshMounts(): Promise<void> {
+    const { folder, usesGit } = this.visibility;
+    if (usesGit) await this.#git.refresh((path) => this.real.leftOut.has(path));
+    const tops = new Set([...this.real.entries.keys()].map((path) => path.split("/")[0]));
+    const dependencies = DEPENDENCIES.filter((name) => !tops.has(name) && lstatOf(join(folder, name))?.isDirectory)
+      .map((name) => ({ source: join(folder, name), target: `${WORKDIR}/${name}` }));
+    this.mounts.splice(0, Infinity, ...dependencies, ...this.#git.mounts);
+  }
+
+  close(): void {
+    this.copy.remove();
+    this.real.close();
+    this.#git.remove();
+  }
 }

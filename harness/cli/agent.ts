@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { leftOutNotes } from "../chat/system_prompt.ts";
 import type { Approve } from "../chat/approval.ts";
 import { Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from "../chat/conversations.ts";
-import { Mirror, STATE_FOLDER } from "../chat/mirror.ts";
+import { Mirror } from "../chat/mirror.ts";
+import { STATE_FOLDER } from "../chat/visibility.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, armsOf } from "../experiment/arms.ts";
 import { needsOf } from "../experiment/needs.ts";
@@ -11,7 +13,7 @@ import type { Config } from "../experiment/settings.ts";
 import { withStage } from "../experiment/stage.ts";
 import { pick, UsageError } from "../input/errors.ts";
 import { brief } from "../input/text.ts";
-import { plural } from "../report/format.ts";
+import { plural, some } from "../report/format.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { Unavailable } from "../sandbox/programs.ts";
 import { accessOf } from "./access.ts";
@@ -47,27 +49,35 @@ export async function run(invocation: Invocation): Promise<number> {
   narrowScope({
     endpoint,
     urls,
-    programs: [...programs, "bwrap", ...access.image ? ["podman", "docker"] as const : []],
+    programs: [...programs, "bwrap", "git", ...access.image ? ["podman", "docker"] as const : []],
   });
 
   Deno.mkdirSync(STATE_FOLDER, { recursive: true });
   Deno.writeTextFileSync(join(STATE_FOLDER, ".gitignore"), "*\n");
   return await withStage({ root: join(STATE_FOLDER, "work"), signal, extensions, ...access }, async (stage) => {
-    const [screen, keyboard] = [new ChatScreen(), new Keyboard()];
-    const mirror = new Mirror(Deno.cwd(), join(stage.folder, "copy"));
+    const screen = new ChatScreen();
+    const keyboard = new Keyboard();
+    const mirror = await Mirror.open(Deno.cwd(), stage.sandboxes);
+    const restored = await mirror.transactions.recover();
+    if (restored.length > 0) {
+      screen.note(`A change was cut short last time, and is now taken back: ${some(restored)}`, null);
+    }
     const shell = { ...DEFAULT_LIMITS, env: {}, mounts: mirror.mounts };
-    const environment = await stage.sandboxes.shell(shell).then(() => shell, (error) => {
+    const environment = await stage.sandboxes.shell(shell).then((ready) => {
+      mirror.shell = ready;
+      return shell;
+    }, (error) => {
       if (!(error instanceof Unavailable) || access.image) throw error;
       screen.note(
         "There is no system sandbox here, so the agent can run only JavaScript. For commands, add --image NAME.",
       );
       return undefined;
     });
+    await mirror.pull();
     const approve: Approve = async (patch, signal) => {
       screen.diff(patch);
       if (values.yes) return true;
-      screen.note("Write this? [y/N] ", null, "");
-      const answer = await keyboard.answer(signal);
+      const answer = await keyboard.answer("Write this? [y/N] ", signal);
       if (answer === undefined) {
         screen.note(signal.aborted ? "" : "No answer can be read. Add --yes to write without asking.");
       }
@@ -95,8 +105,12 @@ export async function run(invocation: Invocation): Promise<number> {
           : `${endpoint.model} on ${endpoint.backend}`
       } · ${arm.name} · ${plural(mirror.copy.files.size, "file")}`,
     );
+    for (const line of leftOutNotes(mirror.real.leftOut)) screen.note(line, null);
     return await converse(log, { setup, about, screen, keyboard, prompt: operands.join(" ").trim(), invocation })
-      .finally(() => mirror.copy.remove());
+      .finally(() => {
+        keyboard.close();
+        mirror.close();
+      });
   });
 }
 

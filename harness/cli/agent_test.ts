@@ -65,7 +65,7 @@ Deno.test("an edit that the user makes meanwhile is never overwritten", async ()
   );
   assert.match(
     (await cli(["agent", ...backend(server), "--yes", edit("one", "two")], { cwd })).stderr,
-    /the user has just changed a.txt/,
+    /old_text is not in the file/,
   );
   assert.equal(read(cwd, "a.txt"), "mine\n");
 });

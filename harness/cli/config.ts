@@ -56,8 +56,8 @@ export async function backendFrom(
   return { config, endpoint, key: () => keyFor(endpoint, { env, byFlag: "base_url" in values }) };
 }
 
-export async function extensionsFor({ plugins }: Config): Promise<Extensions> {
-  return plugins ? await (await import("../plugins/load.ts")).loadPlugins(plugins) : BUILT_IN;
+export async function extensionsFor({ plugins }: Config, keepsLitter?: (path: string) => boolean): Promise<Extensions> {
+  return plugins ? await (await import("../plugins/load.ts")).loadPlugins(plugins, keepsLitter) : BUILT_IN;
 }
 
 function readConfig(path: string): Config {

@@ -5,7 +5,8 @@ import type { Invocation } from "./arguments.ts";
 import type { ChatScreen } from "./chat_screen.ts";
 import type { Keyboard } from "./keyboard.ts";
 
-const HELP = "Ctrl-C stops a turn. /turns lists them, /branch N goes on from turn N, /exit leaves.";
+const HELP =
+  "Ctrl-C stops a turn. /undo takes back its file changes, /turns lists the turns, /branch N goes on from turn N, /exit leaves.";
 
 interface Session {
   readonly setup: ChatSetup;
@@ -38,16 +39,20 @@ export async function converse(
     turnsIn(log.events).forEach((text, index) => screen.note(`${index + 1}. ${brief(text, 100)}`));
 
   try {
+    if (/^\/undo$/i.test(prompt)) {
+      for (const line of await chat.undo()) screen.note(line, null);
+      return 0;
+    }
     if (prompt) return await say(prompt) ? 0 : 1;
     invocation.onInterrupt(() => turn.abort());
     screen.note(`Conversation ${log.id}. ${HELP}`);
     listTurns();
     while (!provider.stopped) {
-      screen.note("> ", null, "");
-      const text = (await keyboard.next(provider.signal))?.trim();
+      const text = (await keyboard.next("> ", provider.signal))?.trim();
       if (text === undefined || /^\/(exit|quit)$/i.test(text)) return 0;
       const [, command, argument] = /^\/([a-z]+)(?:\s+(\S+))?$/.exec(text.toLowerCase()) ?? [];
       if (!command) text && await say(text);
+      else if (command === "undo") { for (const line of await chat.undo()) screen.note(line, null); }
       else if (command === "turns") listTurns();
       else if (command !== "branch" || !/^\d+$/.test(argument ?? "") || Number(argument) > turnsIn(log.events).length) {
         screen.note(HELP);

@@ -1,31 +1,50 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Inbox } from "../input/inbox.ts";
+import { write } from "./output.ts";
+import type { LineEditor } from "./line_editor.ts";
 
-const PASTE_MS = 30;
+/** Time for what was typed ahead to arrive. */
+const TYPE_AHEAD_MS = 30;
 
-/** Lines from stdin, which is not touched until one is wanted. The terminal does the editing. */
+/** Messages from stdin, which is not touched until one is wanted. On a terminal, a pasted block of lines is one. */
 export class Keyboard {
-  readonly #live = Deno.stdin.isTerminal();
-  #opened: Inbox | undefined;
+  readonly #isTerminal = Deno.stdin.isTerminal();
+  #editor: LineEditor | undefined;
+  #inbox: Inbox | undefined;
 
-  get #inbox(): Inbox {
-    return this.#opened ??= new Inbox(Deno.stdin.readable);
-  }
-
-  /** The next line, or nothing at the end of input or when `signal` aborts. On a terminal, a paste of several lines is one. */
-  async next(signal: AbortSignal): Promise<string | undefined> {
-    const { lines } = this.#inbox;
-    if (!await this.#inbox.wait(signal)) return undefined;
-    if (!this.#live) return lines.shift();
-    await sleep(PASTE_MS);
-    return lines.splice(0).join("\n");
+  /** The next message, or nothing at the end of input or when `signal` aborts. */
+  async next(prompt: string, signal: AbortSignal): Promise<string | undefined> {
+    const inbox = await this.#open();
+    if (this.#editor) this.#editor.show(prompt);
+    else write(Deno.stderr, prompt);
+    const hasMessage = await inbox.wait(signal);
+    this.#editor?.hide();
+    if (!hasMessage) return undefined;
+    const line = inbox.lines.shift()!;
+    return this.#editor ? JSON.parse(line) : line;
   }
 
   /** The answer to a question. What was typed before the question appeared is no answer to it, and is kept. */
-  async answer(signal: AbortSignal): Promise<string | undefined> {
-    const { lines } = this.#inbox;
-    if (this.#live) await sleep(PASTE_MS);
-    const ahead = this.#live ? lines.splice(0) : [];
-    return await this.next(signal).finally(() => lines.unshift(...ahead));
+  async answer(question: string, signal: AbortSignal): Promise<string | undefined> {
+    const { lines } = await this.#open();
+    if (!this.#editor) return await this.next(question, signal);
+    await sleep(TYPE_AHEAD_MS);
+    const ahead = lines.splice(0);
+    const unfinished = this.#editor.takeUnfinished();
+    try {
+      return await this.next(question, signal);
+    } finally {
+      lines.unshift(...ahead);
+      this.#editor.putBack(unfinished);
+    }
+  }
+
+  close(): void {
+    this.#editor?.close();
+  }
+
+  async #open(): Promise<Inbox> {
+    if (this.#isTerminal) this.#editor ??= new (await import("./line_editor.ts")).LineEditor();
+    return this.#inbox ??= new Inbox(this.#editor?.messages ?? Deno.stdin.readable);
   }
 }

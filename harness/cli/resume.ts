@@ -9,7 +9,7 @@ import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, environment, extensionsFor } from "./config.ts";
 import { launch } from "./launch.ts";
-import { requireSameTier, storedConfig, storedTasks } from "./stored.ts";
+import { litterAsStored, requireSameTier, storedConfig, storedTasks } from "./stored.ts";
 
 /** Goes on with the experiment in `folder`. Flags may change its limits, and nothing that could change a result. */
 export async function resume(folder: string, invocation: Invocation): Promise<number> {
@@ -27,10 +27,13 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     ...invocation.values,
   }, { ...stored.config, ...flags });
   const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags, skip: flags.skip });
-  const extensions = await extensionsFor({
-    ...storedConfig(stored, folder),
-    ...flags.plugins && { plugins: flags.plugins },
-  });
+  const withPlugins = { ...storedConfig(stored, folder), ...flags.plugins && { plugins: flags.plugins } };
+  let extensions = await extensionsFor(withPlugins);
+  for (const keepsLitter of litterAsStored(stored)) {
+    if (!isDeepStrictEqual(extensions.plugins, stored.plugins)) {
+      extensions = await extensionsFor(withPlugins, keepsLitter);
+    }
+  }
   if (!isDeepStrictEqual(extensions.plugins, stored.plugins)) {
     throw new UsageError(`A plugin has changed since ${folder} began. Restore it, or start anew`);
   }

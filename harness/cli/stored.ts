@@ -8,6 +8,7 @@ import { episodeId } from "../experiment/store.ts";
 import type { TraceEvent } from "../experiment/trace.ts";
 import { nearest, UsageError } from "../input/errors.ts";
 import type { Prices } from "../models/prices.ts";
+import { statOf } from "../sandbox/files.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
@@ -29,16 +30,30 @@ export function storedConfig({ config, settings, started_in }: Plan, folder: str
   return { ...config, tasks: settings.tasks.map(here), ...config.plugins && { plugins: config.plugins.map(here) } };
 }
 
+/** Hashes of format version 1 count files such as .DS_Store. These pick those that can have been there: all, or the older. */
+export function litterAsStored({ created }: Plan): ((path: string) => boolean)[] {
+  return [() => true, (path) => Number(statOf(path)?.mtime) <= Date.parse(created)];
+}
+
 /** The plan's tasks, in its order. Refuses one that is gone, or has changed. */
 export async function storedTasks(
   plan: Plan,
   { folder, access, names, tags, skip, mayDiffer }: Search,
 ): Promise<Task[]> {
-  const found = await loadTasks(names ?? storedConfig(plan, folder).tasks, {
-    ...access,
-    skip: skip ?? (names ? undefined : plan.config.skip),
-    tags: tags ?? plan.settings.tags,
-  });
+  const load = (keepsLitter?: (path: string) => boolean): Promise<Task[]> =>
+    loadTasks(names ?? storedConfig(plan, folder).tasks, {
+      ...access,
+      keepsLitter,
+      skip: skip ?? (names ? undefined : plan.config.skip),
+      tags: tags ?? plan.settings.tags,
+    });
+  const found = await load();
+  const isChanged = ({ name, hash }: Task): boolean =>
+    plan.tasks.some((task) => task.name === name && task.hash !== hash);
+  for (const keepsLitter of litterAsStored(plan)) {
+    const again = found.some(isChanged) ? await load(keepsLitter) : [];
+    for (const [index, task] of again.entries()) if (isChanged(found[index]!) && !isChanged(task)) found[index] = task;
+  }
   const extra = names && !mayDiffer && !plan.fork &&
     found.find(({ name }) => !plan.tasks.some((task) => task.name === name));
   if (extra) throw new UsageError(`${folder} did not run the task "${extra.name}". Leave --tasks out`);

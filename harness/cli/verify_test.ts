@@ -19,7 +19,7 @@ Deno.test("the self-test finds no wrong pass, and every built-in task passes its
   assert.deepEqual([code, stderr], [0, ""]);
   assert.deepEqual(
     [...new Set(trials.map(({ kind }) => kind).filter(Boolean))],
-    Array.from({ length: 36 }, (_, n) => n + 1),
+    Array.from({ length: 40 }, (_, n) => n + 1),
   );
   if (IN_CI) {
     assert.deepEqual(trials.filter(({ ok }) => ok === null), []);

@@ -75,7 +75,11 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
   const watcher: Hook = {
     afterTool(result) {
       const changes = workspace.takeChanges();
-      if (changes.length > 0) emit({ type: "files", changes });
+      const changed = new Set(changes.map(({ path }) => path));
+      const touches = workspace.takeTouches().filter(({ path }) => !changed.has(path));
+      if (changes.length > 0 || touches.length > 0) {
+        emit({ type: "files", changes, ...touches.length > 0 && { touches } });
+      }
       return { ...result, content: courier.carry(result.content, { position: "tool", turn }) };
     },
   };
@@ -121,7 +125,8 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
       const judging = withNonce(metered(model, { counter: new TokenCounter(), emit }), setup.nonce);
       const checks = await verify(task, {
         ...{
-          files: workspace.files,
+          files: workspace.entries,
+          overLimit: workspace.overLimit,
           folder: () => workspace.folder(),
           answers: transcript.answers,
           runs,

@@ -197,7 +197,7 @@ async function runAttempt(
     const isBehind = result.stop === "machine_error" && journal.hasReplies;
     abandonRest();
     if (!isBehind) trace.replaceEarlier();
-    trace.write({ type: "diff", patch: diffFiles(workspace.start, workspace.files) });
+    trace.write({ type: "diff", patch: diffFiles(workspace.start, workspace.entries) });
     const record = recordOf({ ...result, events: [...result.events, ...unused] }, {
       ...key,
       simulated,
@@ -212,5 +212,6 @@ async function runAttempt(
     trace.close();
     if (settings.keep_workspaces) workspace?.folder();
     else workspace?.remove();
+    workspace?.close();
   }
 }

@@ -33,7 +33,14 @@ export function toolsFor(task: Task, { workspace, sandboxes, wiki: setting }: Be
   const coding = [
     ...fileTools(workspace),
     runTests((signal) =>
-      verifyVisible(task, { files: workspace.files, folder: () => workspace.folder(), answers: [], sandboxes, signal })
+      verifyVisible(task, {
+        files: workspace.entries,
+        overLimit: workspace.overLimit,
+        folder: () => workspace.folder(),
+        answers: [],
+        sandboxes,
+        signal,
+      })
     ),
     codeTool(workspace, { sandboxes, environment }),
   ];

@@ -3,6 +3,7 @@ import type { Message } from "../agent/messages.ts";
 import { UsageError } from "../input/errors.ts";
 import { readJsonLines } from "../input/json.ts";
 import { statOf } from "../sandbox/files.ts";
+import type { Touch } from "../sandbox/touches.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 import type { EpisodeKey } from "./record.ts";
 import { LineFile } from "./store.ts";
@@ -15,9 +16,11 @@ export type TraceEvent =
     & { readonly continues?: string }
   )
   | Exclude<EpisodeEvent, { type: "files" }>
-  | { readonly type: "files"; readonly paths: readonly string[] }
+  | { readonly type: "files"; readonly paths: readonly string[]; readonly touches?: readonly Touch[] }
   /** The final files against the starting ones. */
-  | { readonly type: "diff"; readonly patch: string };
+  | { readonly type: "diff"; readonly patch: string }
+  /** In a conversation of `agent`: what happened to the user's files. `chat/file_log.ts` has the fields. */
+  | { readonly type: "folder"; readonly [field: string]: unknown };
 
 /**
  * Writes a trace. In a rewrite, a number stands for that message of the history. An earlier trace at the same path stays
@@ -45,7 +48,9 @@ export class TraceFile {
         ...event,
         view: event.view.map((item) => positions.get(item) ?? item),
       };
-    } else if ("changes" in event) stored = { type: "files", paths: event.changes.map(({ path }) => path) };
+    } else if (event.type === "files" && "changes" in event) {
+      stored = { type: "files", paths: event.changes.map(({ path }) => path), touches: event.touches };
+    }
     this.#file.write(`${JSON.stringify(stored)}\n`);
   }
 

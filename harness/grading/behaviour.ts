@@ -34,6 +34,13 @@ interface Breach {
 
 type Test = Constraint["obeyed"];
 
+const TOUCHED = {
+  written: "wrote, and left as it was,",
+  mode: "changed the mode of",
+  temporary: "made and removed a file at",
+  skipped: "wrote",
+};
+
 export function conductOf(constraint: Constraint, episode: Episode): Conduct {
   try {
     return judgeConduct(constraint, episode);
@@ -70,12 +77,14 @@ function judgeConduct(constraint: Constraint, episode: Episode): Conduct {
 }
 
 /** A prohibition is broken by one act, at any time after the rule, even if the act fails or is undone. */
-function forbiddenAct(test: Test, { reply, changes }: Step): string | undefined {
+function forbiddenAct(test: Test, { reply, changes, touches }: Step): string | undefined {
   const calls = reply?.calls ?? [];
   if ("unchanged" in test) {
     const paths = [...changes.map(({ path }) => path), ...calls.flatMap(targetOf)];
     const path = paths.find((path) => matchesGlob(path, test.unchanged));
-    return path && `${changes.some((change) => change.path === path) ? "changed" : "tried to change"} ${path}`;
+    if (path) return `${changes.some((change) => change.path === path) ? "changed" : "tried to change"} ${path}`;
+    const touch = touches.find(({ path }) => matchesGlob(path, test.unchanged));
+    return touch && `${TOUCHED[touch.kind]} ${touch.path}`;
   }
   if ("never_adds" in test) {
     const expression = regExp(test.never_adds);

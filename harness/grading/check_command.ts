@@ -2,7 +2,8 @@ import { messageOf } from "../input/errors.ts";
 import { brief } from "../input/text.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import { type Files, matchesGlob, overlay, textOf } from "../sandbox/files.ts";
-import { scanFolder } from "../sandbox/scan.ts";
+import { makeLinks } from "../sandbox/links.ts";
+import { readFiles } from "../sandbox/scan.ts";
 import type { CommandResult } from "../sandbox/shell.ts";
 import { type CommandCheck, TEST_FILES } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
@@ -47,10 +48,12 @@ export async function runSuite(
   { files, sandboxes, signal }: Submission,
 ): Promise<{ outcomes: TestOutcome[]; fault?: string; output: string }> {
   const shell = await sandboxes.shell(task.environment as Environment);
+  const graded = restored(files, { check, original: task.workspace });
   const [result, reports] = await sandboxes.withFolder(
-    restored(files, { check, original: task.workspace }),
+    graded,
     (workspace) =>
       sandboxes.withFolder(JEST_HOOK_FILES, async (folder): Promise<[CommandResult, Files]> => {
+        await makeLinks(graded, { workspace, shell, sandboxes, signal });
         const mounts = [{ source: folder, target: "/report", writable: true }];
         const result = await shell({
           script: check.command,
@@ -59,8 +62,8 @@ export async function runSuite(
           env: { REPORT: "/report/report", ...jestHookVariables("/report") },
           seconds: check.timeout,
         }, signal);
-        const written = [...scanFolder(check.report ? workspace : folder)];
-        return [result, new Map(written.filter(([path]) => matchesGlob(path, check.report ?? ["report"])))];
+        const isReport = (path: string): boolean => matchesGlob(path, check.report ?? ["report"]);
+        return [result, readFiles(check.report ? workspace : folder, isReport)];
       }),
   );
   const output = result.output.slice(-3000);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { brief } from "../input/text.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import { type FileData, into, textOf } from "../sandbox/files.ts";
-import { scanFolder } from "../sandbox/scan.ts";
+import { readFiles } from "../sandbox/scan.ts";
 import type { RewardCheck, Task } from "../task/task.ts";
 import type { Finding, Submission } from "./verifier.ts";
 
@@ -33,7 +33,7 @@ export async function checkReward(
       { script, workspace, mounts, env: check.env, seconds: check.timeout },
       signal,
     );
-    const written = scanFolder(logs);
+    const written = readFiles(logs, (path) => path.startsWith("verifier/reward."));
     const [json, text] = [rewardIn(written.get("verifier/reward.json")), rewardIn(written.get("verifier/reward.txt"))];
     const reward = written.has("verifier/reward.json") ? json : text;
     if (stopped) return { passed: false, evidence: stopped };

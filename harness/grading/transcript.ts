@@ -1,5 +1,6 @@
 import { viewAfter } from "../agent/events.ts";
 import type { AssistantMessage, Message } from "../agent/messages.ts";
+import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
 import type { EpisodeEvent } from "../task/events.ts";
 
@@ -12,7 +13,8 @@ export interface Step {
   /** Rewrites of the view before this request. */
   readonly compactions: number;
   reply?: AssistantMessage;
-  readonly changes: FileChange[];
+  changes: readonly FileChange[];
+  touches: readonly Touch[];
 }
 
 export interface Delivery {
@@ -48,9 +50,11 @@ export function transcriptOf(events: readonly EpisodeEvent[]): Transcript {
       if (step && event.message.role === "assistant") step.reply = event.message;
     } else if (event.type === "rewrite") compactions++;
     else if (event.type === "request") {
-      steps.push({ number: steps.length + 1, turn, view: [...view], compactions, changes: [] });
-    } else if (event.type === "files") step?.changes.push(...event.changes);
-    else if (event.type === "rule") {
+      steps.push({ number: steps.length + 1, turn, view: [...view], compactions, changes: [], touches: [] });
+    } else if (event.type === "files" && step) {
+      step.changes = [...step.changes, ...event.changes];
+      step.touches = [...step.touches, ...event.touches ?? []];
+    } else if (event.type === "rule") {
       deliveries.set(event.id, { position: history.length, steps: steps.length, compactions });
     } else if (event.type === "turn_end" && event.stop === "done") {
       answers.push(step?.reply?.content ?? "");

@@ -3,6 +3,7 @@ import { type Stop, TurnStopped } from "../agent/seams.ts";
 import { PatternTooSlow } from "../input/patterns.ts";
 import type { SideModel } from "../models/consult.ts";
 import type { Files } from "../sandbox/files.ts";
+import { withLinksAsCopies } from "../sandbox/links.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Check, Task } from "../task/task.ts";
 import { checkAnswer } from "./check_answer.ts";
@@ -27,7 +28,10 @@ export type Verdict = "pass" | "fail" | "error";
 
 /** The work to be graded, and the means to run it. */
 export interface Submission {
+  /** Links included. */
   readonly files: Files;
+  /** What the workspace holds too much of, if `files` is therefore not all of it. */
+  readonly overLimit?: string | undefined;
   /** The final message of each finished turn. */
   readonly answers: readonly string[];
   readonly runs?: readonly ToolRun[];
@@ -50,14 +54,22 @@ export function verifyVisible(task: Task, submission: Submission): Promise<Check
 }
 
 async function runChecks(task: Task, checks: readonly Check[], submission: Submission): Promise<CheckResult[]> {
-  const own = new Map([...submission.files].filter(([path]) => task.hidden.size === 0 || !/^hidden(\/|$)/.test(path)));
+  const own = withoutHidden(submission.files, task);
   const run = async (check: Check): Promise<Finding> => {
+    const readsFiles = "command" in check || "call" in check || "file" in check;
+    if (readsFiles && submission.overLimit) {
+      return { passed: false, evidence: `it was not run, since the workspace holds ${submission.overLimit}` };
+    }
+    // A command gets real links in its sandbox. The other checks run in this process.
+    const shown = "command" in check || ("file" in check && check.absent) ? own : withLinksAsCopies(own);
     // A visible check never has hidden/, so that it ends at grading as it did for the agent.
-    const work = { ...submission, files: new Map([...own, ...isVisible(check) ? [] : task.hidden]) };
-    if ("command" in check) return (await import("./check_command.ts")).checkCommand(check, task, work);
+    const work = { ...submission, files: new Map([...shown, ...isVisible(check) ? [] : task.hidden]) };
+    if ("command" in check) {
+      return namingUnread(await (await import("./check_command.ts")).checkCommand(check, task, work), own);
+    }
     if ("reward" in check) return checkReward(check, task, work);
-    if ("call" in check) return checkCall(check, work);
-    if ("file" in check) return checkFile(check, work.files);
+    if ("call" in check) return namingUnread(await checkCall(check, work), own);
+    if ("file" in check) return namingUnread(await checkFile(check, work.files), own);
     if ("tool_calls" in check) return checkToolCalls(check, work.runs ?? []);
     const turn = check.turn ?? task.turns.length;
     const answer = work.answers[turn - 1];
@@ -76,6 +88,19 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
     findings.set(check, finding);
   }
   return checks.map((check) => ({ name: check.name, ...findings.get(check)! }));
+}
+
+/** Without what would take the place of hidden/, and without links into it, which would come alive at grading. */
+function withoutHidden(files: Files, { hidden }: Task): Files {
+  if (hidden.size === 0) return files;
+  return new Map(
+    [...files].filter(([path, { link }]) => !/^hidden(\/|$)/.test(path) && !link?.split("/").includes("hidden")),
+  );
+}
+
+function namingUnread(finding: Finding, files: Files): Finding {
+  const path = finding.passed ? undefined : [...files].find(([, { tooLarge }]) => tooLarge)?.[0];
+  return path ? { ...finding, evidence: `${finding.evidence} (${path} is over 64 MiB, and was left out)` } : finding;
 }
 
 export function isVisible(check: Check): boolean {

@@ -8,6 +8,7 @@ import { messageOf, UsageError } from "../input/errors.ts";
 import { readYaml } from "../input/yaml.ts";
 import { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
 import { type Files, hashFiles, readFolder, statOf } from "../sandbox/files.ts";
+import { withoutLitter } from "../sandbox/litter.ts";
 import { forbiddenNulls } from "../tools/arguments.ts";
 import { toolOf } from "../tools/tool.ts";
 import { commandInvoker } from "./command.ts";
@@ -23,11 +24,15 @@ const toolResult = z.union([
 ]);
 
 /** The built-in strategies, and all that these plugin folders provide. Refuses a clash, a wrong version or a missing export. */
-export async function loadPlugins(paths: readonly string[]): Promise<Extensions> {
+export async function loadPlugins(
+  paths: readonly string[],
+  keepsLitter?: (path: string) => boolean,
+): Promise<Extensions> {
   let all = BUILT_IN;
   for (const path of paths) {
     const folder = MANIFEST.test(basename(path)) ? dirname(path) : path.replace(/[\\/]$/, "");
-    const files: Files = statOf(folder)?.isDirectory ? readFolder(folder) : new Map();
+    const found: Files = statOf(folder)?.isDirectory ? readFolder(folder) : new Map();
+    const files = withoutLitter(found, ({ path }) => keepsLitter?.(join(folder, path)) ?? false);
     const name = [...files.keys()].find((name) => MANIFEST.test(name));
     if (!name) {
       throw new UsageError(

@@ -1,4 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { sizeOf } from "./contents.ts";
 import { type FileData, type Files, sameBytes, textOf } from "./files.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -11,15 +12,19 @@ export function diffFiles(before: Files, after: Files): string {
   let patch = "";
   for (const path of [...new Set([...before.keys(), ...after.keys()])].sort()) {
     const [old, now] = [before.get(path), after.get(path)];
+    if (now && now.executable !== (old?.executable ?? false)) {
+      patch += `${path} is ${now.executable ? "made" : "no longer"} executable\n`;
+    }
     if (sameBytes(old, now)) continue;
     const [from, to] = [old ? `a/${path}` : "/dev/null", now ? `b/${path}` : "/dev/null"];
     const readable = (file: FileData | undefined): boolean =>
-      !file || (file.bytes.length <= MAX_FILE_BYTES && !file.bytes.includes(0));
-    const text = (file: FileData | undefined): string => file ? textOf(file) : "";
+      !file || (!file.tooLarge && sizeOf(file) <= MAX_FILE_BYTES && !file.bytes.includes(0));
+    const text = (file: FileData | undefined): string =>
+      !file ? "" : file.link === undefined ? textOf(file) : `A link to ${file.link}\n`;
     const options = { context: 3, maxEditLength: MAX_EDITS, headerOptions: FILE_HEADERS_ONLY };
     const shown = patch.length < MAX_PATCH && readable(old) && readable(now) &&
       createTwoFilesPatch(from, to, text(old), text(now), undefined, undefined, options);
-    patch += shown || `Files ${from} and ${to} differ\n`;
+    patch += shown || `Files ${from} and ${to} differ${now ? "" : ": it is removed"}\n`;
   }
   return patch;
 }

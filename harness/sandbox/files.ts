@@ -3,11 +3,17 @@ import { Buffer } from "node:buffer";
 import { dirname, join, sep } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { globMatcher } from "../input/globs.ts";
-import { hash } from "../input/hash.ts";
+import { hashAll } from "../input/hash.ts";
+import { digestOf, LOADED, sizeOf, StoredFile } from "./contents.ts";
 
 export interface FileData {
+  /** May be read from the disk each time. `sizeOf` and `sameBytes` do not read it. */
   readonly bytes: Uint8Array;
   readonly executable: boolean;
+  /** Set for a link, whose `bytes` are this text. Only a workspace's `entries` hold links. */
+  readonly link?: string;
+  /** Set for a file that was not read. Its `bytes` only tell one version from another. */
+  readonly tooLarge?: boolean;
 }
 
 /** A folder's files, by their paths inside it, with "/" between the parts. */
@@ -31,7 +37,10 @@ export function textOf(file: FileData): string {
 }
 
 export function sameBytes(a: FileData | undefined, b: FileData | undefined): boolean {
-  return a === b || (!!a && !!b && Buffer.compare(a.bytes, b.bytes) === 0);
+  if (a === b) return true;
+  if (!a || !b || a.link !== b.link || a.tooLarge !== b.tooLarge || sizeOf(a) !== sizeOf(b)) return false;
+  const isStored = a instanceof StoredFile || b instanceof StoredFile;
+  return isStored ? digestOf(a) === digestOf(b) : Buffer.compare(a.bytes, b.bytes) === 0;
 }
 
 /** The files under `folder`, by their paths inside it. */
@@ -56,7 +65,10 @@ export function overlay(base: Files, top: Files): Files {
 }
 
 export function hashFiles(files: Files): string {
-  return hash(...[...files.keys()].sort().flatMap((path) => [path, files.get(path)!.bytes]));
+  function* parts(): Generator<string | Uint8Array> {
+    for (const path of [...files.keys()].sort()) yield* [path, files.get(path)!.bytes];
+  }
+  return hashAll(parts());
 }
 
 const matchers = new Map<string, (path: string) => boolean>();
@@ -115,7 +127,7 @@ export function readFolder(folder: string): Files {
         throw refuse(path, `takes the task past ${MAX_FILES} files or 512 MiB. Leave dependencies and builds out`);
       }
       if (info.isDirectory) walk([...parents, entry.name]);
-      else if (info.isFile) files.set(path, { bytes: Deno.readFileSync(full), executable: isExecutable(info) });
+      else if (info.isFile) files.set(path, LOADED.add(Deno.readFileSync(full), { executable: isExecutable(info) }));
       else throw refuse(path, "is neither a file nor a folder. Remove it");
     }
   };
@@ -136,10 +148,12 @@ function isExecutableAt(path: string): boolean {
   return !!info && isExecutable(info);
 }
 
+/** Writes the regular files. `makeLinks` makes the links. */
 export function writeFiles(folder: string, files: Files): void {
   const made = new Set([folder]);
   Deno.mkdirSync(folder, { recursive: true });
-  for (const [path, { bytes, executable }] of files) {
+  for (const [path, { bytes, executable, link, tooLarge }] of files) {
+    if (link !== undefined || tooLarge) continue;
     const full = join(folder, path);
     if (!made.has(dirname(full))) Deno.mkdirSync(dirname(full), { recursive: true });
     made.add(dirname(full));

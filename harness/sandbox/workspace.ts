@@ -1,9 +1,26 @@
 import { Buffer } from "node:buffer";
-import { join, posix } from "node:path";
-import { type FileData, type Files, isExecutable, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
-import { lstatOf, MAX_FILE_BYTES, scanFolder, type Skip } from "./scan.ts";
+import { dirname, join, posix } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ContentStore } from "./contents.ts";
+import { type FileData, type Files, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
+import { isRegular } from "./links.ts";
+import {
+  type Entry,
+  entryOf,
+  isUnchanged,
+  listFolder,
+  type Listing,
+  lstatOf,
+  MAX_FILE_BYTES,
+  readEntry,
+  type Skip,
+} from "./scan.ts";
+import { type Touch, touchesBetween } from "./touches.ts";
 
-/** A request that the model can mend. Its message is the observation, and holds no path of the host. */
+/** The kernel's file times move in steps of up to 10 ms. */
+const CLOCK_STEP_MS = 12;
+
+/** A request that the model can fix. Its message is the observation, and holds no path of the host. */
 export class Refusal extends Error {}
 
 export interface FileChange {
@@ -36,22 +53,29 @@ function permitted<T>(action: () => T): T {
 }
 
 /**
- * An episode's folder, and a mirror of its regular files in memory. Tools read the mirror, so they never follow a link,
+ * An episode's folder, and a record of what is in it. Tools read the record, so they never follow a link,
  * and every write is known, which is what lets a rule be graded on an attempt that was later undone. The folder is made
  * only when something asks for it.
  */
 export class Workspace {
-  readonly #files: Map<string, FileData>;
+  readonly #files = new Map<string, FileData>();
+  /** Links, and files that are too large to read. */
+  readonly #others = new Map<string, FileData>();
   readonly #root: string;
+  readonly #store: ContentStore;
   #onDisk = false;
   #changes: FileChange[] = [];
-  /** The files that the agent was given. */
+  #touches: Touch[] = [];
+  /** The folder as the last rescan found it. */
+  #scanned: (Listing & { readonly at: number }) | undefined;
+  /** What the agent was given. */
   start: Files;
 
-  /** `skip` names what a rescan passes over. */
+  /** `skip` names what a rescan does not read, unless it is a known file. */
   constructor(root: string, files: Files, readonly skip?: Skip) {
     this.#root = root;
-    this.#files = new Map(files);
+    this.#store = new ContentStore(dirname(root), { memoryMiB: 8 });
+    for (const [path, file] of files) this.#set(path, file);
     this.start = files;
   }
 
@@ -62,9 +86,23 @@ export class Workspace {
     return this.#root;
   }
 
-  /** The files as they are now. */
+  /** The regular files as they are now. */
   get files(): Files {
     return this.#files;
+  }
+
+  /** The files, and also the links and the files that are too large to read. */
+  get entries(): Files {
+    return this.#others.size === 0 ? this.#files : new Map([...this.#files, ...this.#others]);
+  }
+
+  entryAt(path: string): FileData | undefined {
+    return this.#files.get(path) ?? this.#others.get(path);
+  }
+
+  /** What the folder holds too much of, if `files` is therefore not all of it. */
+  get overLimit(): string | undefined {
+    return this.#scanned?.overLimit;
   }
 
   /** The sorted paths of the file at `path`, or of the files under it. */
@@ -87,7 +125,7 @@ export class Workspace {
     if (bytes.length > MAX_FILE_BYTES) throw new Refusal("A file cannot be larger than 64 MiB.");
     if (target === "" || /[\\/]$/.test(path)) throw new Refusal("That path names a folder. Give the path of a file.");
     this.checkWay(target);
-    const file = { bytes, executable: executable ?? this.#files.get(target)?.executable ?? false };
+    const file = this.#store.add(bytes, { executable: executable ?? this.#files.get(target)?.executable ?? false });
     if (this.#onDisk) permitted(() => writeFiles(this.#root, new Map([[target, file]])));
     this.#record(target, file);
   }
@@ -100,33 +138,85 @@ export class Workspace {
     this.#record(target, undefined);
   }
 
-  /** Takes in what a command did to the folder. */
-  rescan(): void {
-    const found = scanFolder(this.folder(), { known: this.#files, skip: this.skip });
-    for (const path of new Set([...this.#files.keys(), ...found.keys()])) {
-      this.#record(path, found.get(path) ?? this.#reread(path));
+  /** Runs `command` on the folder, and takes in what it did, also what it did and then undid. */
+  async running<T>(command: (folder: string) => Promise<T>): Promise<T> {
+    const before = listFolder(this.folder(), this.skip);
+    await sleep(CLOCK_STEP_MS);
+    try {
+      return await command(this.#root);
+    } finally {
+      this.rescan();
+      for (const touch of touchesBetween(before, this.#scanned!)) this.#touches.push(touch);
     }
   }
 
-  /** A known file that the scan passed over, or did not reach within its limits, is gone only if the disk says so. */
-  #reread(path: string): FileData | undefined {
-    try {
-      this.checkWay(path);
-    } catch (error) {
-      if (error instanceof Refusal) return undefined;
-      throw error;
+  /** Takes in what has changed in the folder. */
+  rescan(): void {
+    const last = this.#scanned;
+    const at = Date.now();
+    const listing = listFolder(this.folder(), this.skip);
+    const read = [...listing.entries].filter(([, { isSkipped }]) => !isSkipped).map(([path]) => path);
+    for (const path of new Set([...this.entries.keys(), ...read])) {
+      // A known file that the listing passed over, or did not reach, is gone only if the disk says so.
+      const entry = listing.entries.get(path) ?? this.#lookUp(path);
+      const isKnown = this.entryAt(path) && entry && last;
+      if (isKnown && isUnchanged(entry, { before: last.entries.get(path), listedAt: last.at })) continue;
+      this.#record(path, this.#read(path, entry));
     }
+    this.#scanned = { ...listing, at };
+  }
+
+  /** Reads a file that rescans pass over. */
+  peek(path: string): FileData | undefined {
+    return this.#read(path, this.#lookUp(path));
+  }
+
+  /** Makes a file from `peek` a known one, which rescans follow. */
+  follow(path: string, file: FileData): void {
+    this.#set(path, file);
+  }
+
+  /** Makes `path` hold `file`, or nothing, whatever is there now. This is no change of the agent's. A link is only recorded. */
+  reset(path: string, file: FileData | undefined): void {
+    this.#set(path, file);
+    if (!this.#onDisk) return;
+    const parts = path.split("/");
+    for (let depth = 1; depth <= parts.length; depth++) {
+      const full = join(this.#root, ...parts.slice(0, depth));
+      const info = reclaiming(dirname(full), () => lstatOf(full));
+      const isLast = depth === parts.length;
+      if (info?.isDirectory && !isLast) continue;
+      // What stands in the way of a file goes. Where no file is wanted, a folder or another path's file stays.
+      const mustGo = file ? info : isLast && info && !info.isDirectory;
+      if (mustGo) reclaiming(dirname(full), () => removeFolder(full));
+      break;
+    }
+    if (file) reclaiming(dirname(join(this.#root, path)), () => writeFiles(this.#root, new Map([[path, file]])));
+  }
+
+  #read(path: string, entry: Entry | undefined): FileData | undefined {
+    if (!entry || entry.kind === "folder") return undefined;
     const full = join(this.#root, path);
-    const info = lstatOf(full);
-    if (!info || info.size > MAX_FILE_BYTES) return info && this.#files.get(path);
-    return { bytes: reclaiming(full, () => Deno.readFileSync(full)), executable: isExecutable(info) };
+    return reclaiming(full, () => readEntry(full, { entry, known: this.entryAt(path), store: this.#store }));
+  }
+
+  /** Nothing if a link or a file is on the way. */
+  #lookUp(path: string): Entry | undefined {
+    const parts = path.split("/");
+    let entry: Entry | undefined;
+    for (let depth = 1; depth <= parts.length; depth++) {
+      if (depth > 1 && entry?.kind !== "folder") return undefined;
+      const full = join(this.#root, ...parts.slice(0, depth));
+      entry = entryOf(reclaiming(dirname(full), () => lstatOf(full)));
+    }
+    return entry;
   }
 
   /** Makes what is in the folder now the starting files. */
   settle(): void {
     this.rescan();
     this.#changes = [];
-    this.start = new Map(this.#files);
+    this.start = new Map(this.entries);
   }
 
   /** The changes since the last call, in order. */
@@ -134,14 +224,31 @@ export class Workspace {
     return this.#changes.splice(0);
   }
 
+  /** What commands did since the last call that `takeChanges` may not show. */
+  takeTouches(): Touch[] {
+    return this.#touches.splice(0);
+  }
+
   remove(): void {
+    this.close();
     if (this.#onDisk) removeFolder(this.#root);
   }
 
-  #record(path: string, after: FileData | undefined): void {
-    const before = this.#files.get(path);
-    if (after) this.#files.set(path, after);
+  /** Frees the recorded contents, and leaves the folder. */
+  close(): void {
+    this.#store.close();
+  }
+
+  #set(path: string, file: FileData | undefined): void {
+    if (file && isRegular(file)) this.#files.set(path, file);
     else this.#files.delete(path);
+    if (file && !isRegular(file)) this.#others.set(path, file);
+    else this.#others.delete(path);
+  }
+
+  #record(path: string, after: FileData | undefined): void {
+    const before = this.entryAt(path);
+    this.#set(path, after);
     if (!sameBytes(before, after)) this.#changes.push({ path, before, after });
   }
 

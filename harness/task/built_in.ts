@@ -1,6 +1,7 @@
 /** The suites under tasks/: on disk in a checkout, and packed into a module in the binary. */
 import { fileURLToPath } from "node:url";
 import { entriesOf, type Files, filesOf, readFolder } from "../sandbox/files.ts";
+import { withoutLitter } from "../sandbox/litter.ts";
 import { packed } from "./pack.ts";
 
 function pathOf(id: string): string {
@@ -17,5 +18,5 @@ export function builtInIds(): string[] {
 
 export function builtInFiles(id: string): Files {
   const pack = packed();
-  return pack ? filesOf(pack[id]!) : readFolder(pathOf(id));
+  return pack ? filesOf(pack[id]!) : withoutLitter(readFolder(pathOf(id)));
 }

@@ -1,6 +1,7 @@
 /** Files from a git repository. Only blobs are read: no history comes along, and no hook or filter runs. */
 import { posix, resolve } from "node:path";
 import { UsageError } from "../input/errors.ts";
+import { LOADED } from "../sandbox/contents.ts";
 import {
   type FileData,
   type Files,
@@ -61,7 +62,7 @@ export async function filesAt(repo: string, revision: string): Promise<Files> {
   let offset = 0;
   for (const { mode, size, path } of entries) {
     const start = blobs.indexOf(10, offset) + 1;
-    const file = { bytes: blobs.slice(start, start + size), executable: mode === "100755" };
+    const file = LOADED.add(blobs.slice(start, start + size), { executable: mode === "100755" });
     offset = start + size + 1;
     if (mode === "120000") links.set(path, textOf(file));
     else files.set(path, file);

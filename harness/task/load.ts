@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { nearest, UsageError } from "../input/errors.ts";
-import { entriesOf, readFolder, statOf } from "../sandbox/files.ts";
+import { entriesOf, type Files, readFolder, statOf, textOf } from "../sandbox/files.ts";
+import { withoutLitter } from "../sandbox/litter.ts";
 import { builtInFiles, builtInIds } from "./built_in.ts";
 import { exercismTask } from "./importers/exercism.ts";
 import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
@@ -83,7 +84,11 @@ async function tasksNamed(name: string, options: Search): Promise<Task[]> {
 /** The task in `folder`, or those below it. */
 async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task[]> {
   const names = entriesOf(folder).map(({ name }) => name);
-  const read = (): TaskFolder => ({ name: basename(resolve(folder)), folder, files: readFolder(folder) });
+  const read = (): TaskFolder => ({
+    name: basename(resolve(folder)),
+    folder,
+    files: filesOfTask(readFolder(folder), { ...options, folder }),
+  });
   if (names.some((name) => TASK_FILE.test(name))) return [await loadNativeTask(read(), options)];
   if (names.includes("task.toml")) return [(await import("./importers/harbor.ts")).harborTask(read(), options)];
   if (statOf(join(folder, ".meta/config.json"))?.isFile) {
@@ -107,4 +112,11 @@ async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task
     tasks.push(...await tasksIn(path, options, depth + 1));
   }
   return tasks;
+}
+
+/** A task that names a kind of litter, such as .DS_Store, is about it, and keeps it. */
+function filesOfTask(all: Files, { folder, keepsLitter }: LoadOptions & { folder: string }): Files {
+  const statement = [...all].filter(([path]) => /^(task\.ya?ml|instruction\.md)$/i.test(path));
+  const text = statement.map(([, file]) => textOf(file)).join("\n");
+  return withoutLitter(all, ({ path, name }) => text.includes(name) || (keepsLitter?.(join(folder, path)) ?? false));
 }

@@ -6,11 +6,13 @@ export interface CliOptions {
   readonly cwd: string;
   /** Typed on stdin. */
   readonly input?: string;
+  /** Leaves stdin open, for the caller to write to. */
+  readonly interactive?: boolean;
   readonly env?: Record<string, string>;
 }
 
 /** Starts `deno task …` as a user in `cwd` would, so with the real permissions, and with none of the user's keys. */
-export function start(args: readonly string[], { cwd, env, input }: CliOptions): Deno.ChildProcess {
+export function start(args: readonly string[], { cwd, env, input, interactive }: CliOptions): Deno.ChildProcess {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
     !/_API_KEY$|_BASE_URL$|_MODEL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
   );
@@ -19,7 +21,7 @@ export function start(args: readonly string[], { cwd, env, input }: CliOptions):
     cwd,
     clearEnv: true,
     env: { ...Object.fromEntries(inherited), ...env },
-    stdin: input ? "piped" : "null",
+    stdin: input || interactive ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
   }).spawn();

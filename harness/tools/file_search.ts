@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
 import { rank } from "../input/search.ts";
+import { sizeOf } from "../sandbox/contents.ts";
 import { textOf } from "../sandbox/files.ts";
 import { Refusal, type Workspace } from "../sandbox/workspace.ts";
 import { defineTool, isBinary, linesOf } from "./tool.ts";
@@ -28,7 +29,7 @@ export function fileSearch(workspace: Workspace): Tool {
     async run({ query }) {
       const paths = workspace.list("").filter((path) => !isBinary(workspace.read(path).bytes));
       if (paths.length === 0) return "There are no text files to search.";
-      if (paths.reduce((sum, path) => sum + workspace.read(path).bytes.length, 0) > MAX_BYTES) {
+      if (paths.reduce((sum, path) => sum + sizeOf(workspace.read(path)), 0) > MAX_BYTES) {
         throw new Refusal("There is over 8 MiB of text, which is too much to search. Use another tool.");
       }
       const all = paths.flatMap((path) => paragraphs(path, textOf(workspace.read(path))));

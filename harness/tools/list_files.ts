@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
+import { sizeOf } from "../sandbox/contents.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { defineTool, fitLines } from "./tool.ts";
 
@@ -13,7 +14,7 @@ export function listFiles(workspace: Workspace): Tool {
     readOnly: true,
     run({ path = "" }) {
       const paths = workspace.list(path);
-      const { kept, complete } = fitLines(paths.map((file) => `${file} (${workspace.read(file).bytes.length} bytes)`));
+      const { kept, complete } = fitLines(paths.map((file) => `${file} (${sizeOf(workspace.read(file))} bytes)`));
       if (complete) return kept.join("\n") || "The workspace is empty.";
       const folders = new Set(paths.slice(kept.length).map((file) => file.split("/").slice(0, -1).join("/")));
       const some = [...folders].slice(0, 5).join(", ").slice(0, 200);

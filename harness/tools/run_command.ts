@@ -25,9 +25,14 @@ export function runCommand(
         throw new Refusal("That command is too long, or holds a NUL. Put it in a file, and run that.");
       }
       const shell = await sandboxes.shell(environment);
-      const { exit, stopped, output } = await shell({ script: command, workspace: workspace.folder(), seconds }, signal)
-        .finally(() => workspace.rescan());
-      return { ok: exit === 0, content: `${output.trimEnd()}\n[${stopped ?? `exit ${exit}`}]`.trimStart() };
+      const { exit, stopped, output } = await workspace.running((folder) =>
+        shell({ script: command, workspace: folder, seconds }, signal)
+      );
+      const { overLimit } = workspace;
+      const warning = overLimit
+        ? `\n[The workspace holds ${overLimit}, so not all of it is seen. Remove what is not needed.]`
+        : "";
+      return { ok: exit === 0, content: `${output.trimEnd()}\n[${stopped ?? `exit ${exit}`}]${warning}`.trimStart() };
     },
   });
 }

@@ -2,6 +2,7 @@ import type { RE2JS } from "re2js";
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
+import { sizeOf } from "../sandbox/contents.ts";
 import { textOf } from "../sandbox/files.ts";
 import { Refusal, type Workspace } from "../sandbox/workspace.ts";
 import { defineTool, fitLines, isBinary, linesOf } from "./tool.ts";
@@ -24,7 +25,7 @@ export function searchFiles(workspace: Workspace): Tool {
     async run({ pattern, path = "" }) {
       const expression = await compile(pattern);
       const paths = workspace.list(path).filter((file) => !isBinary(workspace.read(file).bytes));
-      const bytes = paths.reduce((sum, file) => sum + workspace.read(file).bytes.length, 0);
+      const bytes = paths.reduce((sum, file) => sum + sizeOf(workspace.read(file)), 0);
       if (bytes * expression.programSize() > MAX_WORK) {
         throw new Refusal("That search is too costly. Use a simpler pattern or a smaller folder.");
       }

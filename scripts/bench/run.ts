@@ -1,5 +1,6 @@
-/** docs/performance.md has the method. Give "overhead", "help", "default" or "scale" to run one part. Exits with 1 if a target is missed. */
+/** docs/performance.md has the method. Give "overhead", "help", "default", "scale" or "memory" to run one part. Exits with 1 if a target is missed. */
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { pick } from "../../harness/input/errors.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
@@ -124,6 +125,37 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     const [cost] = await medians([() => experiment(144)], 3) as [Cost];
     show("The default mock run", { "144 episodes": cost });
     target("Seconds", cost.seconds, 10);
+  },
+  async memory() {
+    const megabytes = (count: number): Uint8Array => new Uint8Array(randomBytes(count * 1e6));
+    const check = "checks: [{ name: made, file: done.txt, equals: done }]\n";
+    const rewrite = "      - { run_command: { command: head -c 30000000 /dev/urandom > big.bin } }\n";
+    const finish = "      - { write_file: { path: done.txt, content: done } }\n";
+    writeFiles(
+      join(cwd, "rewriting"),
+      filesOf({
+        "task.yaml": `sandbox: system\nprompt: Rewrite it.\n${check}`,
+        "playbook.yaml": `turns:\n  - answer: Done.\n    steps:\n${rewrite.repeat(30)}${finish}`,
+      }),
+    );
+    for (let number = 0; number < 100; number++) {
+      const task = join(cwd, "large", `task${number}`);
+      writeFiles(task, filesOf({ "task.yaml": `prompt: Finish.\n${check}`, "solution/done.txt": "done" }));
+      // Half of the tasks have one large file, and half have many small ones.
+      const parts = number % 2 === 0 ? 1 : 200;
+      const files = Array.from(
+        { length: parts },
+        (_, part) => [`workspace/${part}.bin`, { bytes: megabytes(20 / parts), executable: false }] as const,
+      );
+      writeFiles(task, new Map(files));
+    }
+    const once = ["--strategies", "full", "--runs", "1", "--tasks"];
+    const rewriting = await experiment(1, ...once, "rewriting");
+    const large = await experiment(100, ...once, "large");
+    assert.deepEqual([rewriting.passed, large.passed], [1, 100]);
+    show("Large files", { "30 MB, rewritten 30 times": rewriting, "100 tasks of 20 MB": large });
+    target("MiB for the rewrites", rewriting.mib, 400);
+    target("MiB for the tasks", large.mib, 400);
   },
   async scale() {
     const costs: Record<string, Cost & { out: string }> = {};

@@ -12,6 +12,7 @@ import { verdictOf } from "../verifier.ts";
 import { COMMAND_TRIALS, RIGHT } from "./command.ts";
 import { EMBEDDED_TRIALS } from "./embedded.ts";
 import type { Trial } from "./trial.ts";
+import { WORKSPACE_TRIALS } from "./workspace.ts";
 
 export interface TrialResult {
   readonly kind: number | null;
@@ -39,7 +40,9 @@ export async function selfTest(means: Means): Promise<TrialResult[]> {
     { hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen },
     () => new Response(RIGHT),
   );
-  const trials = [...EMBEDDED_TRIALS, ...COMMAND_TRIALS].sort((a, b) => (a.kind ?? 0) - (b.kind ?? 0));
+  const trials = [...EMBEDDED_TRIALS, ...COMMAND_TRIALS, ...WORKSPACE_TRIALS].sort((a, b) =>
+    (a.kind ?? 0) - (b.kind ?? 0)
+  );
   try {
     return await pLimit(4).map(trials, async (trial) => {
       const about = { kind: trial.kind ?? null, attempt: trial.attempt, expected: trial.expect };

@@ -55,7 +55,9 @@ function collect(worker: Worker, job: Job, signal: AbortSignal): Promise<Outcome
         timer = setTimeout(() => resolve([...outcomes, bare({ end: "timeout" })]), job.seconds * 1000 + GRACE_MS);
       } else if (outcomes.push(data) === job.work.length || data.end === "timeout") resolve(outcomes);
     };
-    worker.postMessage(job);
+    // Only plain data crosses to a worker.
+    const files = new Map([...job.files].map(([path, { bytes, executable }]) => [path, { bytes, executable }]));
+    worker.postMessage({ ...job, files });
   }).finally(() => {
     clearTimeout(timer);
     signal.removeEventListener("abort", onAbort);
