@@ -1,8 +1,10 @@
-# The task and the budget are the built-in ones. Only the limits on steps and replies are lower, to fit a CPU.
+# With native calls, this model reports work that it never did, and calls no tool. The limits are low, to fit a CPU.
 tasks: feature-flags
 strategies: [full, compact]
+protocol: react
+context_budget: 2500
 runs: 1
-max_steps: 8
-max_output: 600
+max_steps: 10
+max_output: 500
 temperature: 0
 stall_timeout: 1200

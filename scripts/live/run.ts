@@ -43,7 +43,10 @@ async function doctor(server: Server, ...flags: string[]): Promise<string[]> {
 async function experiment(name: string): Promise<Results> {
   await harnesslab("experiment", "--config", `scripts/live/${name}.yaml`, "--out", `${out}/${name}`);
   const results = readResults(`${out}/${name}`);
-  for (const arm of results.plan.arms) assert.ok(eventsOf(results, arm.name).some(ranTool), `${arm.name} ran no tool`);
+  // After an injected error, a model may give up every time.
+  for (const { name } of results.plan.arms.filter((arm) => !arm.inject_error)) {
+    assert.ok(eventsOf(results, name).some(ranTool), `${name} ran no tool`);
+  }
   return results;
 }
 
