@@ -16,6 +16,7 @@ const GROUPED = /(?<![\w.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)/g;
 const NUMBER_OR_NAME = /[\d.]+(?:e[+-]?\d+)?|([a-z]\w*)/g;
 /** What the parser would read as something else than was meant: a comment, a percent sign, a number with a space. */
 const MISREAD = /[^\w\s.,+\-*/%^()!]|\/\*|%\s*[+-]|\d\s+\d|!!/;
+const DATE = /\b\d{4}-(0[1-9]|1[0-2])-[0-3]\d\b/;
 
 const parameters = { expression: z.string().min(1).max(500) };
 
@@ -53,6 +54,10 @@ function ungrouped(text: string): string {
 }
 
 function checked(text: string): string {
+  const date = DATE.exec(text)?.[0];
+  if (date) {
+    throw new Refusal(`${date} looks like a date, and the calculator has none. To subtract, put spaces around -.`);
+  }
   const unknown = [...text.matchAll(NUMBER_OR_NAME)].find(([, name]) => name && !NAMES.includes(name));
   const fault = unknown?.[0] ?? MISREAD.exec(text)?.[0];
   if (fault) throw new Refusal(`Cannot read "${brief(fault, 40)}". ${USAGE}`);

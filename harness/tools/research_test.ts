@@ -89,6 +89,7 @@ Deno.test("the calculator says when a result is not exact or not finite", async 
 
 Deno.test("the calculator refuses what is ambiguous, or is not arithmetic", async () => {
   assert.match(await calculate("max(1,234)"), /1,234 is ambiguous/);
+  assert.match(await calculate("2031-02-09 - 1987-06-23"), /2031-02-09 looks like a date/);
   const misread = ["1,23", "200 * 15% + 3", "max(1 234)", "2/*3", "1; 2", "1.2.3", "2½", "sqrt", "1 +", " "];
   const code = ["x = 1", "f(x) = x", "random()", "pi.constructor", "toString(1)", "'a'", "[1]", "(".repeat(500)];
   for (const text of [...misread, ...code, "1+".repeat(500) + 1]) assert.match(await calculate(text), /^Error: /, text);
