@@ -7,7 +7,7 @@ import { type Config, configSchema, isSetting } from "../experiment/settings.ts"
 import { UsageError } from "../input/errors.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
 import { decodeText, readUserFile } from "../input/text.ts";
-import { readYaml } from "../input/yaml.ts";
+import { keysInOrder, readYaml } from "../input/yaml.ts";
 import { type Endpoint, endpointOf, type Environment } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
 import { withListPrices } from "../models/list_prices.ts";
@@ -62,7 +62,11 @@ export async function extensionsFor({ plugins }: Config, keepsLitter?: (path: st
 
 function readConfig(path: string): Config {
   const schema = z.preprocess((settings) => withPathCommasEscaped(settings, [dirname(path), "."]), configSchema);
-  const config = readYaml({ name: path, bytes: readUserFile(path) }, schema);
+  const file = { name: path, bytes: readUserFile(path) };
+  const config = readYaml(file, schema);
+  // The first arm is the baseline, also when the arms are named by numbers.
+  const order = config.arms?.some(({ name }) => /^\d+$/.test(name)) ? keysInOrder(file, "arms") : [];
+  config.arms?.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   const beside = (name: string): string => {
     const near = join(dirname(path), name);
     return !isAbsolute(name) && statOf(near) ? near : name;

@@ -11,3 +11,10 @@ Deno.test("a config's prices do not follow a flag to another model, nor its addr
     "base_url",
   ], []]);
 });
+
+Deno.test("arms that are named by numbers keep the file's order", () => {
+  const config = `${
+    folder({ c: "Arms: { baseline: {}, 8000: { strategy: compact }, 2000: { strategy: compact } }" })
+  }/c`;
+  assert.deepEqual(configOf({ config }).arms.map(({ name }) => name), ["baseline", "8000", "2000"]);
+});

@@ -105,3 +105,10 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   }
   return offset;
 }
+
+/** The keys of the mapping under `name`, in the file's order. An object lists keys that are whole numbers first. */
+export function keysInOrder(file: { name: string; bytes: Uint8Array }, name: string): string[] {
+  const { contents } = parseDocument(decodeText(file.bytes, file.name), { uniqueKeys: false });
+  const found = isMap(contents) && contents.items.find(({ key }) => foldKey(String(key)) === foldKey(name))?.value;
+  return isMap(found) ? found.items.map(({ key }) => String(key)) : [];
+}
