@@ -3,11 +3,13 @@ import assert from "node:assert/strict";
 import { mockHandler } from "../harness/models/mock/server.ts";
 import { builtInIds } from "../harness/task/built_in.ts";
 import { loadTasks } from "../harness/task/load.ts";
+import { command, scriptedModel } from "../harness/testing/agent.ts";
+import { asOpenAi } from "../harness/testing/openai.ts";
 import { asAnthropic } from "../harness/testing/anthropic.ts";
 import { cli, finish, ROOT } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
 import { assertConnects, assertExplainsFailures, assertTrustsEachVariable } from "../harness/testing/network.ts";
-import { noBubblewrap } from "../harness/testing/sandboxes.ts";
+import { noBubblewrap, sh } from "../harness/testing/sandboxes.ts";
 import { standIn } from "../harness/testing/stand_in.ts";
 import { assertRunsTasks, assertScoped, ONCE } from "./install_checks.ts";
 
@@ -94,6 +96,32 @@ Deno.test("the binary runs a plugin, and resumes", async () => {
   const { stdout, stderr } = await run("--resume", "out", "--max-cost", "9");
   assert.match(stdout, /\nshorten +3\/3 /, stderr);
 });
+
+Deno.test("the binary speaks Responses, and has the list prices", async () => {
+  const playbooks = (await loadTasks(["tiny"])).map(({ playbook }) => playbook);
+  await using server = standIn(asOpenAi(mockHandler(playbooks, { seed: 0, ruleLoss: 0 }), { thinks: true }));
+  const { cwd, run } = alone();
+  Deno.writeTextFileSync(`${cwd}/.env`, "OPENAI_API_KEY=sk-test-key");
+  const backend = ["--backend", "openai", "--model", "gpt-6.1-sol", "--base-url", server.url];
+  const { stdout, stderr } = await run(...backend, "--tasks", "tiny", "--runs", "1");
+  assert.match(stdout, /\nfull +2\/2 [^]*genai-prices/, stderr);
+});
+
+Deno.test(
+  "the binary's agent moves a large file in a repository, and takes that back",
+  { ignore: noBubblewrap() },
+  async () => {
+    await using server = scriptedModel();
+    const { cwd, run } = alone(undefined, { PATH: "/usr/bin:/bin" });
+    sh("git init -q; head -c 2000000 /dev/urandom > a; cp a .git/original", cwd);
+    const calls = JSON.stringify([[command("mv a b; git status --short")]]);
+    const { stderr } = await run("agent", "--backend", "llamacpp", "--base-url", server.url, "--yes", calls);
+    assert.match(server.requests.at(-1).text, /\?\? b/, stderr);
+    assert.equal(sh("cmp b .git/original && ls", cwd), "b\nharnesslab\n");
+    await run("agent", "--resume", "last", "/undo");
+    assert.equal(sh("cmp a .git/original && ls", cwd), "a\nharnesslab\n");
+  },
+);
 
 Deno.test("the binary speaks Anthropic's protocol", async () => {
   await using server = standIn(

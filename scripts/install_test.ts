@@ -17,7 +17,7 @@ type Variables = Record<string, string>;
 
 /** Less what an outer npx or `deno task` has set. */
 const INHERITED = Object.fromEntries(
-  Object.entries(Deno.env.toObject()).filter(([name]) =>
+  Object.entries({ ...Deno.env.toObject(), DENO_NO_UPDATE_CHECK: "1" }).filter(([name]) =>
     !/^(npm_(?!config_(registry|cache)$)|HARNESSLAB_|INIT_CWD$)/.test(name)
   ),
 );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { isUserTurn } from "../agent/messages.ts";
-import { toWire } from "../models/protocols/chat_format.ts";
+import { toChatMessage } from "../models/protocols/chat_format.ts";
 import { rejection } from "../models/mock/rejections.ts";
 import { never } from "../testing/experiments.ts";
 import { assistant, call, reply } from "../testing/scripted.ts";
@@ -48,7 +48,7 @@ async function drive(
 }
 
 function rejected(messages) {
-  const wire = messages.map((message) => toWire(message, { name: "reasoning_content", always: true }));
+  const wire = messages.map((message) => toChatMessage(message, { name: "reasoning_content", always: true }));
   return rejection({ model: "mock", messages: wire, tools: [{}] }, 0);
 }
 

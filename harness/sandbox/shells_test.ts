@@ -72,7 +72,7 @@ for (const [kind, ignore] of [["system", noBubblewrap()], ["container", noPodman
     }
   });
 
-  test("its changes are seen, and links, pipes and litter are not", () =>
+  test("its changes are seen, links are not followed, and pipes and litter are passed over", () =>
     inSandbox(async ({ run, use, workspace, root }) => {
       const made = await run(
         `echo 1 > a; ln -s ${root}/.env key; ln -s ${root} up; mkfifo pipe; mkdir __pycache__; touch __pycache__/x; pwd; echo oh >&2; exit 3`,
@@ -81,6 +81,8 @@ for (const [kind, ignore] of [["system", noBubblewrap()], ["container", noPodman
       await run("echo 2 > a");
       assert.deepEqual(workspace.takeChanges().map(({ path, after }) => path + new TextDecoder().decode(after.bytes)), [
         "a1\n",
+        `key${root}/.env`,
+        `up${root}`,
         "a2\n",
       ]);
       for (const path of ["key", "up/.env", "pipe"]) {

@@ -67,7 +67,7 @@ export class AgentSession implements AsyncDisposable {
 
   /** Kills the program itself, which `deno task` starts two levels down. */
   async killAfter(milliseconds: number): Promise<void> {
-    const childOf = (pid: number): number => Number(sh(`pgrep -P ${pid} deno`).trim());
+    const childOf = (pid: number): number => Number(sh(`pgrep -P ${pid} deno`));
     const pid = childOf(childOf(this.child.pid));
     await sleep(milliseconds);
     Deno.kill(pid, "SIGKILL");

@@ -20,7 +20,7 @@ export function start(args: readonly string[], { cwd, env, input, interactive }:
     args: ["task", "-q", "--config", `${ROOT}deno.json`, ...args],
     cwd,
     clearEnv: true,
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(inherited), DENO_NO_UPDATE_CHECK: "1", ...env },
     stdin: input || interactive ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
