@@ -16,7 +16,7 @@ export interface Server {
 }
 
 /** Gives a response with a good status, or throws `TurnStopped`. */
-export type Post = (path: string, request: { body: string; signal: AbortSignal }) => Promise<Response>;
+export type Post = (path: string, request: { body: string | Uint8Array; signal: AbortSignal }) => Promise<Response>;
 
 /** What the two packages have in common. */
 interface Sdk {

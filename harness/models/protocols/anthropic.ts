@@ -4,7 +4,7 @@ import type { ToolSpec } from "../../agent/seams.ts";
 import { hash } from "../../input/hash.ts";
 import { AnthropicDecoder, type ReceivedBlock } from "./anthropic_decoder.ts";
 import { type Part, partsInOrder } from "./layout.ts";
-import { type Fields, memoized, type Prompt, type Protocol, type ProtocolOptions } from "./protocol.ts";
+import { type Fields, jsonBytes, memoized, type Prompt, type Protocol, type ProtocolOptions } from "./protocol.ts";
 import { type BoundThinking, ThinkingBinding } from "./thinking_binding.ts";
 import { acceptedSchema } from "./tool_schema.ts";
 
@@ -26,7 +26,7 @@ export function anthropicProtocol(options: ProtocolOptions): Protocol {
       for (const { content } of turns.filter(({ role }) => role === "user").slice(-2)) {
         content.push(marked(content.pop()!));
       }
-      return JSON.stringify({
+      return jsonBytes({
         max_tokens: MAX_OUTPUT,
         ...options.body,
         ...system && { system: [marked({ type: "text", text: system })] },

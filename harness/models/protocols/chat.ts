@@ -4,16 +4,24 @@ import type { ToolSpec } from "../../agent/seams.ts";
 import { hash } from "../../input/hash.ts";
 import { ChatDecoder } from "./chat_decoder.ts";
 import { toChatMessage, toChatTool } from "./chat_format.ts";
-import { type Fields, firstLine, jsonWithLists, memoized, type Protocol, type ProtocolOptions } from "./protocol.ts";
+import {
+  type Fields,
+  firstLine,
+  jsonBytes,
+  jsonWithLists,
+  memoized,
+  type Protocol,
+  type ProtocolOptions,
+} from "./protocol.ts";
 import { acceptedSchema } from "./tool_schema.ts";
 
 export function chatProtocol(options: ProtocolOptions): Protocol {
   const { reasoning, cacheControl } = options;
   const encodeTool = memoized((tool: ToolSpec) =>
-    JSON.stringify(toChatTool({ ...tool, parameters: acceptedSchema(tool.parameters, options) }))
+    jsonBytes(toChatTool({ ...tool, parameters: acceptedSchema(tool.parameters, options) }))
   );
-  const messageEncoder = (always: boolean): (message: Message) => string =>
-    memoized((message) => JSON.stringify(toChatMessage(message, reasoning && { ...reasoning, always })));
+  const messageEncoder = (always: boolean): (message: Message) => Uint8Array =>
+    memoized((message) => jsonBytes(toChatMessage(message, reasoning && { ...reasoning, always })));
   let alwaysReasoning = reasoning?.always ?? false;
   let encodeMessage = messageEncoder(alwaysReasoning);
 
@@ -27,7 +35,7 @@ export function chatProtocol(options: ProtocolOptions): Protocol {
       }
       const encoded = messages.map(encodeMessage);
       for (const index of cacheControl ? cacheBreakpoints(messages) : []) {
-        encoded[index] = JSON.stringify(markedForCache(messages[index]!, cacheControl!));
+        encoded[index] = jsonBytes(markedForCache(messages[index]!, cacheControl!));
       }
       return jsonWithLists({ messages: encoded, tools: tools.map(encodeTool) }, {
         model: options.model,

@@ -1,4 +1,5 @@
 /** A protocol turns our request into a provider's body, and the provider's events into our reply. It does no I/O. */
+import { Buffer } from "node:buffer";
 import type { Message } from "../../agent/messages.ts";
 import type { ModelRequest } from "../../agent/seams.ts";
 import type { ReplyBuilder } from "./reply_builder.ts";
@@ -40,7 +41,7 @@ export interface Decoder {
 export interface Protocol {
   /** After the base URL. */
   readonly path: string;
-  encode(prompt: Prompt): string;
+  encode(prompt: Prompt): Uint8Array;
   decoder(prompt: Prompt, reply: ReplyBuilder): Decoder;
 }
 
@@ -53,11 +54,24 @@ export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) 
   };
 }
 
+const ENCODER = new TextEncoder();
+const COMMA = ENCODER.encode(",");
+
+export function jsonBytes(value: unknown): Uint8Array {
+  return ENCODER.encode(JSON.stringify(value));
+}
+
 /** A JSON object of `fields`, and of lists whose items are JSON already. An empty list is left out. */
-export function jsonWithLists(lists: Readonly<Record<string, readonly string[]>>, fields: Fields): string {
-  const filled = Object.entries(lists).filter(([, items]) => items.length > 0);
-  const start = filled.map(([name, items]) => `"${name}":[${items.join()}],`).join("");
-  return `{${start}${JSON.stringify(fields).slice(1)}`;
+export function jsonWithLists(lists: Readonly<Record<string, readonly Uint8Array[]>>, fields: Fields): Uint8Array {
+  const parts: Uint8Array[] = [ENCODER.encode("{")];
+  for (const [name, items] of Object.entries(lists)) {
+    if (items.length === 0) continue;
+    parts.push(ENCODER.encode(`"${name}":[`));
+    for (const item of items) parts.push(item, COMMA);
+    parts[parts.length - 1] = ENCODER.encode("],");
+  }
+  parts.push(jsonBytes(fields).subarray(1));
+  return Buffer.concat(parts);
 }
 
 /** The first line of a conversation. In an experiment it is the nonce, which all requests that share a cache have. */

@@ -4,7 +4,15 @@ import type { ToolSpec } from "../../agent/seams.ts";
 import { hash } from "../../input/hash.ts";
 import { parsableArguments } from "./chat_format.ts";
 import { type Part, partsInOrder } from "./layout.ts";
-import { type Fields, firstLine, jsonWithLists, memoized, type Protocol, type ProtocolOptions } from "./protocol.ts";
+import {
+  type Fields,
+  firstLine,
+  jsonBytes,
+  jsonWithLists,
+  memoized,
+  type Protocol,
+  type ProtocolOptions,
+} from "./protocol.ts";
 import { ResponsesDecoder } from "./responses_decoder.ts";
 import { acceptedSchema } from "./tool_schema.ts";
 
@@ -14,10 +22,10 @@ const MIN_OUTPUT = 16;
 const WITHOUT_REASONING = /^(gpt-[34]|chatgpt-|gpt-.*-chat)/;
 
 export function responsesProtocol(options: ProtocolOptions): Protocol {
-  const encodeMessage = memoized((message: Message) => itemsOf(message).map((item) => JSON.stringify(item)));
+  const encodeMessage = memoized((message: Message) => itemsOf(message).map((item) => jsonBytes(item)));
   const encodeTool = memoized(({ name, description, parameters }: ToolSpec) =>
     // Strict is the default here, and would make every optional parameter required.
-    JSON.stringify({
+    jsonBytes({
       type: "function",
       name,
       description,
