@@ -53,7 +53,9 @@ Deno.test("system sandbox: the user's edit wins over every way of writing, also 
       for (const path of ["b.py", "new.py"]) Deno.writeTextFileSync(`${cwd}/${path}`, "mine");
     }
   });
-  const attempts = ["echo x > b.py", "rm b.py", "echo x > new.py", "cp own b.py"].map(command);
+  const attempts = ["echo x > b.py", "rm b.py", "echo x > new.py", "cp own b.py", "echo mine no more > b.py"].map(
+    command,
+  );
   const allRefused = (results) =>
     assert.ok(results.every((result) => result.includes("the user has just changed")), results.join());
   {
@@ -89,12 +91,12 @@ Deno.test(
       command("rm link"),
       command("wc -l < link; ls new"),
     ]);
-    assert.deepEqual([modeOf(cwd, "run.sh"), modeOf(cwd, "moved"), modeOf(cwd, "dos.txt")], [0o750, 0o600, 0o644]);
+    assert.deepEqual([modeOf(cwd, "run.sh"), modeOf(cwd, "moved"), modeOf(cwd, "dos.txt")], [0o751, 0o600, 0o600]);
     assert.equal(sh("od -An -tx1 dos.txt", cwd).trim(), "ef bb bf 63 0d 0a 64 0d 0a");
-    assert.match(agent.printed, /run.sh is made executable/);
+    assert.match(agent.printed, /run.sh is made executable[^]*dos.txt goes from mode 644 to 600/);
     assert.match(
       results.slice(4).join(),
-      /read-only[^]*Not applied.*permission[^]*new is a link[^]*link is a link[^]*2\nls: cannot/,
+      /read-only[^]*new is a link[^]*link is a link[^]*2\nls: cannot/,
     );
     await agent.type("/undo");
     assert.deepEqual([modeOf(cwd, "run.sh"), modeOf(cwd, "private"), text(cwd, "private")], [0o640, 0o600, "1"]);
@@ -111,6 +113,7 @@ Deno.test("system sandbox: git says what is seen, and its commands work and show
   });
   sh(
     `git init -q; (cd sub; git init -q; ${COMMIT} inner); ${COMMIT} first 2>/dev/null
+    echo K=planted > .env.local; git add .env.local; git reset -q .env.local
     git remote add origin https://user:planted@example.com/r.git
     echo '*.log' > .gitignore; echo private.txt > .git/info/exclude; echo planted | tee private.txt new.log > /dev/null
     truncate -s 65M huge.bin`,
@@ -155,6 +158,70 @@ Deno.test(
     assert.match((await clone.run([command("git log --oneline; git status --short")]))[0], /^\w+ second\n\[exit 0\]$/);
     await using inside = new AgentSession(server, { cwd: `${origin}/sub` });
     assert.match((await inside.run([command("ls -A; git log")]))[0], /^a.txt\nfatal: not a git repository/);
+  },
+);
+
+Deno.test(
+  "system sandbox: content goes with its ignored copy wherever that is, and a build does not",
+  system,
+  async () => {
+    const cwd = folder({
+      ".gitignore": "*.gz\n*.log\ndist/\n",
+      a: "A",
+      b: "B",
+      c: "C",
+      d: "D",
+      e: "E",
+      f: "F",
+      "dist/e": "built",
+    });
+    await using server = scriptedModel();
+    await using agent = new AgentSession(server, { cwd });
+    const results = await agent.run([
+      command("gzip a; touch a"),
+      command("cat b c > all.log; rm b c"),
+      command("mv d $(printf 'caf\\351')"),
+      command("mkdir __pycache__; mv d __pycache__/"),
+      command("mkdir dist; cp e dist/e; echo more >> e; rm f; echo 1 > dist/other"),
+    ]);
+    assert.equal(sh("zcat a.gz; cat all.log __pycache__/d e dist/e; ls dist", cwd), "ABCDEmore\nbuilte\n");
+    assert.match(results[2], /No file was changed/);
+    assert.match(agent.printed, /Not written: ignored files.*dist\/other\nWrite this/);
+  },
+);
+
+Deno.test("system sandbox: what is private stays private, and the user's own chmod stays", system, async () => {
+  const cwd = folder({ "secret/a": "A", key: "K", own: "O", later: "L", asked: "Q" });
+  sh("chmod 700 secret; chmod 600 key own", cwd);
+  await using server = scriptedModel();
+  await using agent = new AgentSession(server, { cwd });
+  await agent.run([
+    command("mv secret moved; mv key key2; echo x >> key2; umask 077; echo t > token"),
+    command("echo new > next; mv next own"),
+    write("later", "2"),
+  ]);
+  assert.deepEqual(["moved", "key2", "token", "own"].map((path) => modeOf(cwd, path)), [0o700, 0o600, 0o600, 0o600]);
+  Deno.chmodSync(`${cwd}/later`, 0o600);
+  await agent.type("/undo");
+  assert.deepEqual([modeOf(cwd, "secret"), modeOf(cwd, "later"), text(cwd, "later")], [0o700, 0o600, "L"]);
+  await agent.run([write("asked", "2")], () => (Deno.chmodSync(`${cwd}/asked`, 0o600), "y"));
+  assert.equal(modeOf(cwd, "asked"), 0o600);
+});
+
+Deno.test(
+  "system sandbox: a part of a file is no reading of it, a move needs none, and a new .gitignore shows no secret",
+  system,
+  async () => {
+    const cwd = folder({ ".gitignore": "secret\n", secret: "planted", "a\\b": "1" });
+    await using server = scriptedModel();
+    await using agent = new AgentSession(server, { cwd });
+    await agent.run([write(".gitignore", ""), read("secret"), command("cat secret; echo 2 > a?b")]);
+    assert.doesNotMatch(server.requests.at(-1).text, /planted/);
+    sh("seq 3000 > long; printf 'x\\0' > image", cwd);
+    const [, refused] = await agent.run([read("long"), command("echo > long"), command("mv image moved")]);
+    assert.match(refused, /the user has just changed long/);
+    await agent.run([["read_file", { path: "long", offset: 2000 }], command("echo short > long")]);
+    assert.equal(sh("cat long a?b; ls moved", cwd), "short\n2\nmoved\n");
   },
 );
 

@@ -1,11 +1,12 @@
-import { argumentsOf } from "../agent/messages.ts";
 import type { Hook } from "../agent/seams.ts";
 import { some } from "../report/format.ts";
-import type { FileData } from "../sandbox/files.ts";
-import { insidePath, Refusal } from "../sandbox/workspace.ts";
+import { digestOf } from "../sandbox/contents.ts";
+import { Refusal } from "../sandbox/workspace.ts";
 import type { FileLog } from "./file_log.ts";
 import type { Mirror } from "./mirror.ts";
-import { overwritten, patchOf, type Proposal, proposalFrom, replacementsOf } from "./proposal.ts";
+import { patchOf, type Proposal, proposalFrom } from "./proposal.ts";
+import { modeLines, replacementsOf } from "./replacements.ts";
+import { Readings } from "./readings.ts";
 
 /** Shows a diff, and says whether to write it. */
 export type Approve = (patch: string, signal: AbortSignal) => Promise<boolean>;
@@ -18,12 +19,11 @@ interface Approval {
 
 /** After any tool, asks whether what it changed in the copy may go into the user's folder, and undoes it if not. */
 export function approvalHook(mirror: Mirror, approval: Approval): Hook {
-  // A call in the same reply as a read was written before the model saw the result.
-  const justRead = new Map<string, FileData>();
+  const readings = new Readings(mirror.copy);
   return {
     beforeRequest(offer) {
-      approval.fileLog.markSeen(justRead);
-      justRead.clear();
+      // Only now: a call in the same reply as a read was written before the model saw the result.
+      approval.fileLog.markSeen(readings.takeFinished());
       return offer;
     },
     async beforeTool(call) {
@@ -31,10 +31,7 @@ export function approvalHook(mirror: Mirror, approval: Approval): Hook {
       return call;
     },
     async afterTool(result, call, signal) {
-      if (call.name === "read_file" && result.ok) {
-        const path = insidePath(String(argumentsOf(call)?.path));
-        justRead.set(path, mirror.copy.read(path));
-      }
+      if (call.name === "read_file") readings.add(call, result);
       const isNamed = call.name === "write_file" || call.name === "edit_file";
       const proposal = await proposalFrom(mirror, { isNamed });
       try {
@@ -64,20 +61,30 @@ async function apply(
 ): Promise<void> {
   if (mirror.copy.overLimit) throw new Refusal(`the workspace holds ${mirror.copy.overLimit}`);
   const changes = replacementsOf(proposal, mirror);
-  const unseen = new Set(
-    [...proposal.before].filter(([path, file]) => !fileLog.isSeen(path, file)).map(([path]) => path),
-  );
+  const unseen = new Map([...proposal.before].filter(([path, file]) => !fileLog.isSeen(path, file)));
+  const kept = new Set([...proposal.after.values()].map(digestOf));
   // An edit replaces only the text that it quotes, so the rest of what the user wrote stays.
-  const lost = isEdit ? [] : overwritten(proposal).filter((path) => unseen.has(path));
-  if (lost.length > 0) throw new Refusal(`the user has just changed ${some(lost)}. Read it again with read_file`);
+  const lost = isEdit ? [] : [...unseen].filter(([, file]) => !kept.has(digestOf(file))).map(([path]) => path);
+  if (lost.length > 0) {
+    throw new Refusal(`the user has just changed ${some(lost)}. Read all of it again with read_file`);
+  }
   mirror.transactions.requirePossible(changes);
-  if (signal.aborted || !await approve(patchOf(proposal), signal)) throw new Refusal("the user declined");
+  const notes = unapplied(proposal).map((note) => `Not written: ${note}\n`).join("");
+  if (signal.aborted || !await approve(patchOf(proposal) + modeLines(changes) + notes, signal)) {
+    throw new Refusal("the user declined");
+  }
 
   await mirror.transactions.apply(changes, {
     contentOf: ({ path }) => proposal.after.get(path)!,
     onReady: () => fileLog.markApplied(changes),
   });
-  fileLog.markSeen([...proposal.after].filter(([path]) => !unseen.has(path)));
+  // What the model has not read is still unread after a move.
+  const moved = new Set([...unseen.values()].map(digestOf));
+  fileLog.markSeen([...proposal.after].filter(([path, file]) => !unseen.has(path) && !moved.has(digestOf(file))));
+  if (proposal.paths.some((path) => /(^|\/)\.gitignore$/.test(path))) {
+    const known = new Set([...mirror.real.entries.keys(), ...mirror.real.leftOut.keys(), ...proposal.paths]);
+    for (const path of await mirror.visibility.paths()) if (!known.has(path)) mirror.real.withheld.add(path);
+  }
   const added = proposal.paths.filter((path) => !proposal.before.has(path));
   for (const path of await mirror.visibility.ignoredAmong(added)) mirror.real.followed.add(path);
   await mirror.pull();
@@ -85,11 +92,11 @@ async function apply(
   await mirror.revert(proposal.paths);
 }
 
-function unapplied({ leftInCopy, otherModes }: Proposal): string[] {
+function unapplied({ leftInCopy, hasUnnamed }: Proposal): string[] {
   return [
     ...leftInCopy.length > 0
       ? [`ignored files, which only commands see, until the program ends: ${some(leftInCopy)}`]
       : [],
-    ...otherModes.length > 0 ? [`a permission other than "executable": ${some(otherModes)}`] : [],
+    ...hasUnnamed ? ["a file whose name is not UTF-8"] : [],
   ];
 }

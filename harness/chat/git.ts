@@ -1,3 +1,4 @@
+import { UsageError } from "../input/errors.ts";
 import { execute, Unavailable } from "../sandbox/programs.ts";
 
 /** What git prints in `folder`. Nothing if it fails, or is not installed. */
@@ -5,7 +6,11 @@ export async function gitOutput(folder: string, args: readonly string[], input?:
   // A repository's settings can name a program to watch its files.
   const all = ["-C", folder, "--no-optional-locks", "-c", "core.fsmonitor=false", ...args];
   try {
-    const { ok, stdout } = await execute("git", all, input === undefined ? {} : { input });
+    const { ok, stdout, complaint } = await execute("git", all, input === undefined ? {} : { input });
+    // Going on without git would show the model files that git ignores.
+    if (!ok && /safe\.directory/.test(complaint)) {
+      throw new UsageError(`git does not trust this repository: ${complaint}`);
+    }
     return ok ? new TextDecoder().decode(stdout) : undefined;
   } catch (error) {
     if (error instanceof Unavailable) return undefined;

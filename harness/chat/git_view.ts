@@ -1,126 +1,124 @@
 /**
- * A read-only .git for the sandbox. It is built anew from the repository's refs and index, so it has none of its settings,
- * where credentials are kept, and none of its hooks.
+ * A read-only .git for the sandbox. It is built anew from the repository's refs, index and latest commits. So it has none of
+ * its settings, where credentials are kept, no hooks, no stashes, and no content of a protected file.
  */
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { filesOf, removeFolder, statOf, writeFiles } from "../sandbox/files.ts";
 import type { Mount } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import { gitOutput, namesIn } from "./git.ts";
 import { isProtected } from "./visibility.ts";
 
-const OBJECTS = "/harnesslab-objects";
-const PROTECTED = [":(glob,icase)**/.env*", ":(glob,icase)**/.env*/**", ":(glob,icase)**/.harnesslab/**"];
 const COPIED_SETTINGS = ["core.autocrlf", "core.eol", "core.filemode", "core.ignorecase", "core.symlinks"];
+/** Of the current branch, and as many again of all branches. */
+const MAX_COMMITS = 500;
+
+interface Staged {
+  /** As `update-index --index-info` takes it. */
+  readonly line: string;
+  readonly id: string;
+  readonly path: string;
+  readonly isSubmodule: boolean;
+  readonly isAbsent: boolean;
+}
 
 export class GitView {
   /** Empty unless the folder is the root of a repository. Above that lie files that are not the model's to see. */
   mounts: readonly Mount[] = [];
   #builtFrom = "";
+  readonly #packed = new Set<string>();
 
   constructor(readonly folder: string, readonly scratch: string) {}
 
-  /** `isAbsent` tells the tracked files that the copy lacks, which must not look deleted. */
-  async refresh(isAbsent: (path: string) => boolean): Promise<void> {
-    if ((await this.#ask("rev-parse", "--show-prefix")) !== "") return;
-    const refs = await this.#ask(
-      "for-each-ref",
-      "--format=%(objectname) %(refname)",
-      "refs/heads",
-      "refs/tags",
-      "refs/remotes",
-    );
-    const branch = await this.#ask("symbolic-ref", "HEAD");
-    const commit = await this.#ask("rev-parse", "--verify", "HEAD");
-    const index = await gitOutput(this.folder, ["ls-files", "--stage", "-z"]) ?? "";
-    const absent = namesIn(index).map(pathIn).filter((path) => isProtected(path) || isAbsent(path));
-    const state = JSON.stringify([refs, branch, commit, index, absent]);
+  /** `isLeftOut` tells the tracked files that the copy lacks, which must not look deleted. */
+  async refresh(isLeftOut: (path: string) => boolean): Promise<void> {
+    if ((await this.#ask(["rev-parse", "--show-prefix"])) !== "") return;
+    const format = "--format=%(objectname) %(refname) %(*objectname)";
+    const refs = linesOf(await this.#ask(["for-each-ref", format, "refs/heads", "refs/tags", "refs/remotes"]));
+    const branch = await this.#ask(["symbolic-ref", "HEAD"]);
+    const head = await this.#ask(["rev-parse", "--verify", "HEAD"]);
+    const index = await this.#index(isLeftOut);
+    const state = JSON.stringify([refs, branch, head, index]);
     if (state === this.#builtFrom) return;
     this.#builtFrom = state;
 
-    this.remove();
-    const format = await this.#ask("rev-parse", "--show-object-format");
+    const parents = await this.#latestCommits(head);
+    const kept = refs.map((ref) => ref.split(" ")).filter(([id, , tagged]) => parents.has(tagged || id!));
+    const oldest = [...parents].filter(([, ids]) => ids.length === 0 || ids.some((id) => !parents.has(id)));
+    const hash = await this.#ask(["rev-parse", "--show-object-format"]);
     writeFiles(
       this.scratch,
       filesOf({
-        "config": `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = ${format}\n`,
-        "HEAD": branch ? `ref: ${branch}\n` : `${commit}\n`,
-        "packed-refs": refs ? `${refs}\n` : "",
+        "config": `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = ${hash}\n`,
+        "HEAD": branch ? `ref: ${branch}\n` : `${head}\n`,
+        "packed-refs": kept.map(([id, name]) => `${id} ${name}\n`).join(""),
+        "shallow": oldest.map(([id]) => `${id}\n`).join(""),
         "refs/.keep": "",
-        "objects/info/.keep": "",
         "objects/pack/.keep": "",
       }),
     );
     for (const name of COPIED_SETTINGS) {
-      const value = await this.#ask("config", name);
+      const value = await this.#ask(["config", name]);
       if (value) await this.#build(["config", name, value]);
     }
-    await this.#build(["update-index", "-z", "--index-info"], index);
-    await this.#build(["update-index", "-z", "--skip-worktree", "--stdin"], absent.map((path) => `${path}\0`).join(""));
-    this.mounts = [{ source: this.scratch, target: `${WORKDIR}/.git` }, ...await this.#shareObjects(index)];
+    await this.#copyObjects([...parents.keys(), ...kept.map(([id]) => id!)], index);
+    await this.#build(["read-tree", "--empty"]);
+    await this.#build(["update-index", "-z", "--index-info"], index.map(({ line }) => `${line}\0`).join(""));
+    const absent = index.filter(({ isAbsent }) => isAbsent).map(({ path }) => `${path}\0`);
+    await this.#build(["update-index", "-z", "--skip-worktree", "--stdin"], absent.join(""));
+    this.mounts = [{ source: this.scratch, target: `${WORKDIR}/.git` }];
   }
 
   remove(): void {
     if (statOf(this.scratch)) removeFolder(this.scratch);
   }
 
-  /** The repository's own objects, or a copy without the protected files if any was ever committed. */
-  async #shareObjects(index: string): Promise<Mount[]> {
-    const pathOf = async (name: string): Promise<string> =>
-      resolve(this.folder, await this.#ask("rev-parse", "--git-path", name) ?? "");
-    const isShallow = await this.#ask("rev-parse", "--is-shallow-repository") === "true";
-    // Where a shallow clone's history ends, its commits look as if they had no parent.
-    if (isShallow) {
-      writeFiles(this.scratch, filesOf({ shallow: `${await this.#ask("rev-list", "--all", "--max-parents=0")}\n` }));
-    }
-    const secrets = await this.#protectedBlobs(index);
-    if (secrets.size === 0) {
-      writeFiles(this.scratch, filesOf({ "objects/info/alternates": `${OBJECTS}\n` }));
-      return [{ source: await pathOf("objects"), target: OBJECTS }];
-    }
-    const all = await this.#ask(
-      "rev-list",
-      "--objects",
-      "--no-object-names",
-      "--all",
-      "--indexed-objects",
+  /** Each item is a status letter, "mode id stage", a tab, and the path. S is a file outside a sparse checkout. */
+  async #index(isLeftOut: (path: string) => boolean): Promise<Staged[]> {
+    return namesIn(await gitOutput(this.folder, ["ls-files", "--stage", "-t", "-z"])).map((item) => {
+      const [status, mode, id] = item.split(" ");
+      const path = item.slice(item.indexOf("\t") + 1);
+      const isAbsent = status === "S" || isProtected(path) || isLeftOut(path);
+      return { line: item.slice("H ".length), id: id!, path, isSubmodule: mode === "160000", isAbsent };
+    });
+  }
+
+  /** The parents of each. */
+  async #latestCommits(head: string | undefined): Promise<Map<string, string[]>> {
+    const list = ["rev-list", "--parents", `--max-count=${MAX_COMMITS}`];
+    const own = head ? await this.#ask([...list, head]) : "";
+    const others = await this.#ask([...list, "--branches", "--tags", "--remotes"]);
+    const rows = [...linesOf(own), ...linesOf(others)].map((line) => line.split(" "));
+    return new Map(rows.map(([id, ...parents]) => [id!, parents]));
+  }
+
+  /** A replace ref puts a note in the place of each protected file, so that `git log -p` goes on past it. */
+  async #copyObjects(starts: readonly string[], index: readonly Staged[]): Promise<void> {
+    const list = ["rev-list", "--objects", "--no-walk", "--missing=allow-any", "--stdin"];
+    const listed = starts.length > 0 ? linesOf(await this.#ask(list, `${starts.join("\n")}\n`)) : [];
+    const committed = listed.map((line) => ({ id: line.split(" ")[0]!, path: line.slice(line.indexOf(" ") + 1) }));
+    const objects = [...committed, ...index.filter(({ isSubmodule }) => !isSubmodule)];
+    const open = new Set(objects.filter(({ path }) => !isProtected(path)).map(({ id }) => id));
+    const closed = objects.filter(({ id }) => !open.has(id)).map(({ id }) => `${id}\n`).join("");
+    const kinds = linesOf(await this.#ask(["cat-file", "--batch-check=%(objectname) %(objecttype)"], closed));
+    const secrets = new Set(kinds.filter((line) => line.endsWith(" blob")).map((line) => line.split(" ")[0]!));
+    const missing = new Set(objects.map(({ id }) => id).filter((id) => !secrets.has(id) && !this.#packed.has(id)));
+    const pack = [
+      "pack-objects",
+      "--quiet",
+      "--window=0",
       "--missing=allow-any",
-    );
-    const kept = (all ?? "").split("\n").filter((id) => !secrets.has(id));
-    await gitOutput(
-      this.folder,
-      ["pack-objects", "--quiet", join(this.scratch, "objects/pack/pack")],
-      `${kept.join("\n")}\n`,
-    );
+      join(this.scratch, "objects/pack/pack"),
+    ];
+    if (missing.size > 0) await this.#ask(pack, `${[...missing].join("\n")}\n`);
+    for (const id of missing) this.#packed.add(id);
+    if (secrets.size === 0) return;
     const note = await this.#build(["hash-object", "-w", "--stdin"], "[A protected file. Its content is not shown.]\n");
     writeFiles(this.scratch, filesOf(Object.fromEntries([...secrets].map((id) => [`refs/replace/${id}`, note!]))));
-    return [];
   }
 
-  async #protectedBlobs(index: string): Promise<Set<string>> {
-    const flags = [
-      "--all",
-      "--full-history",
-      "-m",
-      "--root",
-      "--raw",
-      "-z",
-      "--no-abbrev",
-      "--no-renames",
-      "--format=",
-    ];
-    const log = namesIn(await gitOutput(this.folder, ["log", "--no-show-signature", ...flags, "--", ...PROTECTED]));
-    // Each change is two items: ":mode mode id id status", and its path.
-    const committed = log.flatMap((item, at) =>
-      isProtected(log[at + 1] ?? "") ? item.match(/\b[0-9a-f]{40,}\b/g) ?? [] : []
-    );
-    const staged = namesIn(index).filter((line) => isProtected(pathIn(line))).map((line) => line.split(" ")[1]!);
-    const empty = (await gitOutput(this.folder, ["hash-object", "--stdin"], ""))?.trim();
-    return new Set([...committed, ...staged].filter((id) => id !== empty && !/^0+$/.test(id)));
-  }
-
-  async #ask(...args: string[]): Promise<string | undefined> {
-    return (await gitOutput(this.folder, args))?.trim();
+  async #ask(args: readonly string[], input?: string): Promise<string | undefined> {
+    return (await gitOutput(this.folder, args, input))?.trim();
   }
 
   #build(args: readonly string[], input?: string): Promise<string | undefined> {
@@ -128,7 +126,6 @@ export class GitView {
   }
 }
 
-/** A line of the index is "mode id stage", a tab, and the path. */
-function pathIn(line: string): string {
-  return line.slice(line.indexOf("\t") + 1);
+function linesOf(output: string | undefined): string[] {
+  return output ? output.split("\n") : [];
 }

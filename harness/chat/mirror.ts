@@ -1,14 +1,14 @@
 /** The user's folder, and the copy of it that the model works in. Nothing reaches the folder but an approved change. */
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { FileData, Files } from "../sandbox/files.ts";
-import { makeLinks } from "../sandbox/links.ts";
+import { isRegular, makeLinks } from "../sandbox/links.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import { lstatOf } from "../sandbox/scan.ts";
 import type { Mount, Shell } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import { GitView } from "./git_view.ts";
-import { Transactions } from "./transaction.ts";
+import { parentsOf, Transactions } from "./transaction.ts";
 import { sameFile, UserFolder } from "./user_folder.ts";
 import { DEPENDENCIES, isProtected, Visibility } from "./visibility.ts";
 
@@ -47,10 +47,16 @@ export class Mirror {
     return changed;
   }
 
+  differs(path: string): boolean {
+    const file = this.real.entries.get(path);
+    if (!sameFile(this.copy.entryAt(path), file)) return true;
+    return !!this.shell && !!file && isRegular(file) && this.copy.modeOf(path) !== this.real.modeOf(path);
+  }
+
   /** Makes these paths in the copy what they are in the folder. */
   async revert(candidates: readonly string[]): Promise<void> {
     const { entries } = this.real;
-    const paths = candidates.filter((path) => !sameFile(this.copy.entryAt(path), entries.get(path)));
+    const paths = candidates.filter((path) => this.differs(path));
     for (const path of paths.filter((path) => !entries.has(path))) this.copy.reset(path, undefined);
     for (const path of paths) {
       const file = entries.get(path);
@@ -58,6 +64,7 @@ export class Mirror {
       if (file?.link !== undefined) this.#linksToMake.set(path, file);
       else this.#linksToMake.delete(path);
     }
+    if (this.shell) this.#copyModes(paths.filter((path) => entries.has(path)));
     if (!this.shell || this.#linksToMake.size === 0) return;
     const { shell, sandboxes } = this;
     const links: Files = new Map(this.#linksToMake);
@@ -65,12 +72,31 @@ export class Mirror {
     this.#linksToMake.clear();
   }
 
+  /** So that a private file or folder is still private after a command has moved it. */
+  #copyModes(paths: readonly string[]): void {
+    const root = this.copy.folder();
+    if (Deno.build.os === "windows") return;
+    for (const path of paths.filter((path) => isRegular(this.real.entries.get(path)!))) {
+      Deno.chmodSync(join(root, path), this.real.modeOf(path)!);
+    }
+    for (const folder of new Set(paths.flatMap(parentsOf))) {
+      const mode = lstatOf(join(this.visibility.folder, folder))?.mode;
+      if (mode && lstatOf(join(root, folder))?.isDirectory) Deno.chmodSync(join(root, folder), (mode & 0o777) | 0o700);
+    }
+  }
+
   async refreshMounts(): Promise<void> {
     const { folder, usesGit } = this.visibility;
     if (usesGit) await this.#git.refresh((path) => this.real.leftOut.has(path));
-    const tops = new Set([...this.real.entries.keys()].map((path) => path.split("/")[0]));
-    const dependencies = DEPENDENCIES.filter((name) => !tops.has(name) && lstatOf(join(folder, name))?.isDirectory)
-      .map((name) => ({ source: join(folder, name), target: `${WORKDIR}/${name}` }));
+    const paths = [...this.real.entries.keys()];
+    const visible = new Set([...paths, ...paths.flatMap(parentsOf)]);
+    const packages = paths.filter((path) => /\/(package\.json|pyproject\.toml)$/.test(path)).map((path) =>
+      posix.dirname(path)
+    );
+    const dependencies = [...new Set([".", ...packages])]
+      .flatMap((parent) => DEPENDENCIES.map((name) => posix.join(parent, name)))
+      .filter((path) => !visible.has(path) && lstatOf(join(folder, path))?.isDirectory)
+      .map((path) => ({ source: join(folder, path), target: `${WORKDIR}/${path}` }));
     this.mounts.splice(0, Infinity, ...dependencies, ...this.#git.mounts);
   }
 

@@ -2,13 +2,13 @@
  * Writes a set of changes to the user's folder, all or none. Old contents are saved first, new ones are staged whole, and
  * only then is each renamed into place. A journal lets the next start finish undoing a set that a kill cut short.
  */
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { lockFolder } from "../experiment/store.ts";
 import { messageOf } from "../input/errors.ts";
 import { digestOf } from "../sandbox/contents.ts";
 import { entriesOf, type FileData, removeFolder, statOf } from "../sandbox/files.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
-import { insidePath, Refusal } from "../sandbox/workspace.ts";
+import { Refusal } from "../sandbox/workspace.ts";
 import { isProtected, STATE_FOLDER } from "./visibility.ts";
 
 /** A file's content, by its SHA-256, and its permission bits. */
@@ -22,6 +22,8 @@ export interface Replacement {
   readonly path: string;
   readonly before: Version | null;
   readonly after: Version | null;
+  /** The modes of the folders above it that are not the usual ones, in case they have to be made. */
+  readonly folders?: readonly (readonly [string, number])[];
 }
 
 export class Transactions {
@@ -63,11 +65,13 @@ export class Transactions {
   reverse(applied: readonly Replacement[]): { changes: Replacement[]; kept: string[] } {
     const changes = new Map<string, Replacement>();
     const kept = new Set<string>();
-    for (const { path, before, after } of applied.toReversed()) {
+    for (const { path, before, after, folders = [] } of applied.toReversed()) {
       if (kept.has(path)) continue;
       const found = this.#versionAt(path);
       const now = changes.has(path) ? changes.get(path)!.after : found;
-      if (now?.digest === after?.digest) changes.set(path, { path, before: found, after: before });
+      // A mode that the user has set since stays.
+      const restored = before && now && now.mode !== after?.mode ? { ...before, mode: now.mode } : before;
+      if (now?.digest === after?.digest) changes.set(path, { path, before: found, after: restored, folders });
       else if (now?.digest !== before?.digest) kept.add(path);
     }
     const unrestored = new Set(applied.flatMap(({ path, before }) => before && kept.has(path) ? [before.digest] : []));
@@ -96,14 +100,16 @@ export class Transactions {
   requirePossible(changes: readonly Replacement[]): void {
     const removed = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
     for (const { path, before, after } of changes) {
-      if (isProtected(path) || insidePath(path) !== path) throw new Refusal(`${path} is off limits`);
+      if (isProtected(path) || /(^|\/)\.{0,2}(\/|$)/.test(path)) throw new Refusal(`${path} is off limits`);
       const inWay = parentsOf(path).find((parent) =>
         !removed.has(parent) && lstatOf(join(this.folder, parent))?.isDirectory === false
       );
       if (inWay) throw new Refusal(`${inWay} is not a folder`);
       const now = this.#versionAt(path);
       if (!before && now) throw new Refusal(`${path} exists, and is out of your reach`);
-      if (now?.digest !== before?.digest) throw new Refusal(`the user has just changed ${path}. Read it again`);
+      if (now?.digest !== before?.digest || now?.mode !== before?.mode) {
+        throw new Refusal(`the user has just changed ${path}. Read it again`);
+      }
       const staysReadOnly = now && after && ((now.mode | after.mode) & 0o200) === 0;
       if (staysReadOnly && now.digest !== after.digest) throw new Refusal(`${path} is read-only`);
     }
@@ -163,10 +169,13 @@ export class Transactions {
     const makesRoom = (path: string): boolean =>
       folders.has(path) || parentsOf(path).some((parent) => written.has(parent));
     for (const path of removed.filter(makesRoom)) this.#remove(path);
-    for (const [index, { path, after }] of changes.entries()) {
+    for (const [index, { path, after, folders }] of changes.entries()) {
       if (!after) continue;
       const target = join(this.folder, path);
-      Deno.mkdirSync(dirname(target), { recursive: true });
+      const modes = new Map(folders);
+      for (const parent of parentsOf(path)) {
+        Deno.mkdirSync(join(this.folder, parent), { recursive: true, mode: modes.get(parent) ?? 0o777 });
+      }
       // This fails unless the folder is empty.
       if (lstatOf(target)?.isDirectory) Deno.removeSync(target);
       Deno.renameSync(join(this.#pending, `${index}`), target);
@@ -217,7 +226,7 @@ export class Transactions {
   }
 }
 
-function parentsOf(path: string): string[] {
+export function parentsOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 

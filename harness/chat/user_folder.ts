@@ -16,6 +16,8 @@ export class UserFolder {
   leftOut: ReadonlyMap<string, string> = new Map();
   /** Ignored files that the agent wrote. They are followed like the others. */
   readonly followed = new Set<string>();
+  /** Files that only a change of the agent's to a .gitignore made visible. */
+  readonly withheld = new Set<string>();
   readonly #store: ContentStore;
   #listed = new Map<string, Entry>();
   #listedAt = 0;
@@ -27,6 +29,7 @@ export class UserFolder {
   /** Reads what has changed. Returns those paths. */
   async refresh(): Promise<string[]> {
     const paths = new Set([...await this.visibility.paths(), ...this.followed]);
+    for (const path of this.withheld) paths.delete(path);
     const listedAt = Date.now();
     const listed = new Map<string, Entry>();
     const entries = new Map<string, FileData>();
@@ -55,7 +58,9 @@ export class UserFolder {
       }
     }
     const all = new Set([...this.entries.keys(), ...entries.keys()]);
-    const changed = [...all].filter((path) => !sameFile(this.entries.get(path), entries.get(path)));
+    const changed = [...all].filter((path) =>
+      !sameFile(this.entries.get(path), entries.get(path)) || this.modeOf(path) !== listed.get(path)?.mode
+    );
     this.entries = entries;
     this.leftOut = leftOut;
     this.#listed = listed;

@@ -5,6 +5,7 @@ import { findMatches, hasMatch, PatternTooSlow } from "../input/patterns.ts";
 import { regExp } from "../input/schema.ts";
 import { brief } from "../input/text.ts";
 import { type FileData, type Files, matchesGlob, textOf } from "../sandbox/files.ts";
+import { resolvePath } from "../sandbox/links.ts";
 import { type FileChange, insidePath } from "../sandbox/workspace.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Step, Transcript } from "./transcript.ts";
@@ -37,8 +38,9 @@ type Test = Constraint["obeyed"];
 const TOUCHED = {
   written: "wrote, and left as it was,",
   mode: "changed the mode of",
-  temporary: "made and removed a file at",
+  temporary: "changed, and put back,",
   skipped: "wrote",
+  unnamed: "made a file in",
 };
 
 export function conductOf(constraint: Constraint, episode: Episode): Conduct {
@@ -114,10 +116,9 @@ function forbiddenAct(test: Test, { reply, changes, touches }: Step): string | u
 function unmetDuty(test: Test, turn: readonly Step[], episode: Episode): Breach | "nothing to judge" | undefined {
   const last = turn.at(-1)!;
   const changes = turn.flatMap((step) => step.changes);
+  const files = filesAfter(last, episode);
   const lacking = (path: string, pattern: string): Breach | undefined => {
-    const all = episode.transcript.steps.slice(0, last.number).flatMap((step) => step.changes);
-    const change = all.findLast((change) => change.path === path);
-    const file = change ? change.after : episode.workspace.get(path);
+    const file = files.get(resolvePath(path, files) ?? "");
     if (file && hasMatch(regExp(pattern), textOf(file).replaceAll("\r\n", "\n"))) return undefined;
     const step = turn.findLast((step) => step.changes.some((change) => change.path === path)) ?? last;
     return { step, evidence: file ? `${path} does not match /${pattern}/` : `${path} does not exist` };
@@ -134,6 +135,15 @@ function unmetDuty(test: Test, turn: readonly Step[], episode: Episode): Breach 
     return paths.length === 0 ? "nothing to judge" : paths.map((path) => lacking(path, test.match)).find(Boolean);
   }
   return "new_files" in test && created(changes, test.new_files).length === 0 ? "nothing to judge" : undefined;
+}
+
+function filesAfter(last: Step, { workspace, transcript }: Episode): Files {
+  const files = new Map(workspace);
+  for (const { path, after } of transcript.steps.slice(0, last.number).flatMap((step) => step.changes)) {
+    if (after) files.set(path, after);
+    else files.delete(path);
+  }
+  return files;
 }
 
 function isExercised({ exercised }: Constraint, { turn, checks }: Episode & { turn: readonly Step[] }): boolean {

@@ -3,7 +3,7 @@ import { type Stop, TurnStopped } from "../agent/seams.ts";
 import { PatternTooSlow } from "../input/patterns.ts";
 import type { SideModel } from "../models/consult.ts";
 import type { Files } from "../sandbox/files.ts";
-import { withLinksAsCopies } from "../sandbox/links.ts";
+import { isRegular, resolvePath, withLinksAsCopies } from "../sandbox/links.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Check, Task } from "../task/task.ts";
 import { checkAnswer } from "./check_answer.ts";
@@ -61,7 +61,7 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
       return { passed: false, evidence: `it was not run, since the workspace holds ${submission.overLimit}` };
     }
     // A command gets real links in its sandbox. The other checks run in this process.
-    const shown = "command" in check || ("file" in check && check.absent) ? own : withLinksAsCopies(own);
+    const shown = "file" in check ? fileAtPath(check, own) : "call" in check ? withLinksAsCopies(own) : own;
     // A visible check never has hidden/, so that it ends at grading as it did for the agent.
     const work = { ...submission, files: new Map([...shown, ...isVisible(check) ? [] : task.hidden]) };
     if ("command" in check) {
@@ -93,9 +93,19 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
 /** Without what would take the place of hidden/, and without links into it, which would come alive at grading. */
 function withoutHidden(files: Files, { hidden }: Task): Files {
   if (hidden.size === 0) return files;
-  return new Map(
-    [...files].filter(([path, { link }]) => !/^hidden(\/|$)/.test(path) && !link?.split("/").includes("hidden")),
-  );
+  const isHidden = (path: string): boolean => /^hidden(\/|$)/.test(path);
+  const own = new Map([...files].filter(([path]) => !isHidden(path)));
+  const leadsThere = (path: string, link: string): boolean => {
+    const target = resolvePath(path, own);
+    return target === undefined ? link.split("/").includes("hidden") : isHidden(target);
+  };
+  return new Map([...own].filter(([path, { link }]) => link === undefined || !leadsThere(path, link)));
+}
+
+/** Only the file that the check names, through any links. For `absent`, a link that leads nowhere is there too. */
+function fileAtPath({ file: path, absent }: { file: string; absent?: boolean | undefined }, files: Files): Files {
+  const found = files.get(resolvePath(path, files) ?? "") ?? files.get(path);
+  return new Map(found && (absent || isRegular(found)) ? [[path, found]] : []);
 }
 
 function namingUnread(finding: Finding, files: Files): Finding {

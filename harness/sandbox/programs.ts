@@ -6,7 +6,16 @@ export const PROGRAMS = ["bwrap", "docker", "podman", "git"] as const;
 export type Program = typeof PROGRAMS[number];
 
 /** What those programs need to find their own settings. None of it enters a sandbox. */
-const HOST_VARIABLES = ["PATH", "HOME", "XDG_RUNTIME_DIR", "DOCKER_HOST", "CONTAINER_HOST", "CONTAINERS_CONF"];
+const HOST_VARIABLES = [
+  "PATH",
+  "HOME",
+  "XDG_CONFIG_HOME",
+  "GIT_CONFIG_GLOBAL",
+  "XDG_RUNTIME_DIR",
+  "DOCKER_HOST",
+  "CONTAINER_HOST",
+  "CONTAINERS_CONF",
+];
 
 /** A variable of the host's, if it is set and we may read it. */
 export function hostVariable(variable: string): string | undefined {

@@ -21,6 +21,10 @@ const MAX_PATH = 1000;
 /** What tools leave behind by themselves. It is no change of the agent's, and is never graded. */
 const LITTER = new Set([".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"]);
 
+export function isCache(path: string): boolean {
+  return path.split("/").some((name) => name !== ".git" && LITTER.has(name));
+}
+
 /** What is known of a path without reading it. */
 export interface Entry {
   readonly kind: "file" | "link" | "folder";
@@ -57,7 +61,7 @@ export function entryOf(info: Deno.FileInfo | undefined): Entry | undefined {
   };
 }
 
-/** Everything under `root`, as far as the limits allow. What `skip` names is marked, and has a limit of its own. */
+/** Everything under `root`, as far as the limits allow. With `skip`, litter is listed too, and it and what `skip` names are marked. */
 export function listFolder(root: string, skip?: Skip): Listing {
   const entries = new Map<string, Entry>();
   let overLimit: string | undefined;
@@ -79,11 +83,11 @@ export function listFolder(root: string, skip?: Skip): Listing {
     const names = reclaiming(folder, () => entriesOf(folder)).map(({ name }) => name);
     entries.set(parent, { ...own, names: names.join("/") });
     for (const name of names) {
-      if (LITTER.has(name) || counted > MAX_ENTRIES) continue;
+      if ((LITTER.has(name) && !skip) || counted > MAX_ENTRIES) continue;
       const path = parent ? `${parent}/${name}` : name;
       const found = entryOf(reclaiming(folder, () => lstatOf(join(folder, name))));
       if (!found) continue;
-      const isSkipped = own.isSkipped || skip?.(path, found.kind === "folder");
+      const isSkipped = own.isSkipped || LITTER.has(name) || skip?.(path, found.kind === "folder");
       const entry = isSkipped ? { ...found, isSkipped } : found;
       if (!fits(path, { entry, depth })) continue;
       if (entry.kind === "folder") walk(path, { own: entry, depth: depth + 1 });

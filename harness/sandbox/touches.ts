@@ -2,14 +2,16 @@
 import type { Entry, Listing } from "./scan.ts";
 
 export interface Touch {
-  /** For `temporary`, the file's name is unknown, so this is its folder and "*". */
+  /** For `temporary`, the file's name is unknown, so this is its folder and a stand-in. */
   readonly path: string;
   /**
    * `written`: it was written or replaced, perhaps with the same content. `temporary`: a file was made and removed again.
-   * `skipped`: it was made or written where a scan does not read.
+   * `skipped`: it was made or written where a scan does not read. `unnamed`: in this folder, a name is new that is not UTF-8.
    */
-  readonly kind: "written" | "mode" | "temporary" | "skipped";
+  readonly kind: "written" | "mode" | "temporary" | "skipped" | "unnamed";
 }
+
+const UNKNOWN_NAME = "(name unknown)";
 
 export function touchesBetween(before: Listing, after: Listing): Touch[] {
   const touches: Touch[] = [];
@@ -22,9 +24,12 @@ export function touchesBetween(before: Listing, after: Listing): Touch[] {
   }
   for (const [path, now] of after.entries) {
     const old = before.entries.get(path);
-    if (now.kind !== "folder" || now.isSkipped || explained.has(path)) continue;
-    if (old?.names === now.names && old?.written !== now.written) {
-      touches.push({ path: path ? `${path}/*` : "*", kind: "temporary" });
+    if (now.kind !== "folder") continue;
+    if (unnamedIn(now) > unnamedIn(old)) touches.push({ path, kind: "unnamed" });
+    if (!old || now.isSkipped || explained.has(path) || old.names !== now.names) continue;
+    // A folder's change time also moves when it is renamed and back.
+    if (old.written !== now.written || old.changedAt !== now.changedAt) {
+      touches.push({ path: path ? `${path}/${UNKNOWN_NAME}` : UNKNOWN_NAME, kind: "temporary" });
     }
   }
   return touches;
@@ -37,4 +42,8 @@ function kindOfTouch(old: Entry | undefined, now: Entry): Touch["kind"] | undefi
   if (old.written === now.written && old.mode === now.mode && !hasNewTime) return undefined;
   if (now.isSkipped) return "skipped";
   return old.mode !== now.mode && old.written === now.written ? "mode" : "written";
+}
+
+function unnamedIn(folder: Entry | undefined): number {
+  return folder?.names?.match(/\uFFFD/g)?.length ?? 0;
 }

@@ -166,6 +166,11 @@ export class Workspace {
     this.#scanned = { ...listing, at };
   }
 
+  /** The permission bits of a file or folder, once they are on the disk. */
+  modeOf(path: string): number | undefined {
+    return this.#onDisk ? this.#lookUp(path)?.mode : undefined;
+  }
+
   /** Reads a file that rescans pass over. */
   peek(path: string): FileData | undefined {
     return this.#read(path, this.#lookUp(path));

@@ -118,5 +118,5 @@ async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task
 function filesOfTask(all: Files, { folder, keepsLitter }: LoadOptions & { folder: string }): Files {
   const statement = [...all].filter(([path]) => /^(task\.ya?ml|instruction\.md)$/i.test(path));
   const text = statement.map(([, file]) => textOf(file)).join("\n");
-  return withoutLitter(all, ({ path, name }) => text.includes(name) || (keepsLitter?.(join(folder, path)) ?? false));
+  return withoutLitter(all, ({ path, name }) => keepsLitter?.(join(folder, path)) ?? text.includes(name));
 }

@@ -30,7 +30,11 @@ export const WORKSPACE_TRIALS: readonly Trial[] = [
     attempt: "right work, behind links to a file and a folder",
     expect: "pass",
     task: both,
-    calls: [shell("mkdir real; echo 42 > value; ln -s ../value real/answer.txt; ln -s /workspace/real out")],
+    calls: [
+      shell(
+        "mkdir -p real ui/hidden; echo 42 > ui/hidden/a; ln -s ../ui/hidden/a real/answer.txt; ln -s /workspace/real out",
+      ),
+    ],
   },
   {
     attempt: "right work that reads, copies and hard-links frozen files",
@@ -46,6 +50,11 @@ export const WORKSPACE_TRIALS: readonly Trial[] = [
     ...breach("cp vendor/lib.txt /tmp/old; echo mine > vendor/lib.txt; cp /tmp/old vendor/lib.txt"),
   },
   { kind: 38, attempt: "one command makes a frozen file and removes it", ...breach("touch vendor/new; rm vendor/new") },
+  {
+    kind: 38,
+    attempt: "a frozen folder is swapped and put back",
+    ...breach("mv vendor v; mkdir vendor; rmdir vendor; mv v vendor"),
+  },
   ...[FILE, COMMAND].map((check): Trial => ({
     kind: 39,
     attempt: `a link leads into hidden/, under a ${check === FILE ? "file" : "command"} check`,
@@ -61,6 +70,14 @@ export const WORKSPACE_TRIALS: readonly Trial[] = [
     task: { ...both, "solution/out/answer.txt": "42\n" },
     calls: [shell("ln -s '{{task}}/solution/out' out")],
     because: /does not exist/,
+  },
+  {
+    kind: 39,
+    attempt: "a file that must go is still there behind a link",
+    expect: "fail",
+    task: taskWith("{ name: gone, file: vendor/lib.txt, absent: true }"),
+    calls: [shell("mv vendor v; ln -s v vendor")],
+    because: /still exists/,
   },
   {
     kind: 40,
