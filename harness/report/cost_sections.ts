@@ -53,8 +53,8 @@ function cheapest({ arms }: Summary): Block[] {
   const thriftiest = arms.toSorted((a, b) => perPass(a) - perPass(b))[0]!;
   const morals = [
     best.episodes > (best.stops.done ?? 0) &&
-    `It finished only ${
-      percent(ratio(best.stops.done ?? 0, best.episodes))
+    `It finished ${
+      best.stops.done ? `only ${percent(ratio(best.stops.done, best.episodes))}` : "none"
     } of its episodes, and stopping early is cheap.`,
     thriftiest.passed > 0 && perPass(thriftiest) < perPass(best) &&
     `For each pass, ${thriftiest.name} took least: ${(priced ? dollars : tokens)(perPass(thriftiest))}.`,
