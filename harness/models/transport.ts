@@ -33,12 +33,15 @@ const MAX_EVENT = 32_000_000;
 /** Characters in a reply that is not streamed. */
 const MAX_PLAIN_BODY = 1_000_000;
 
+const NO_HEADERS = new Headers();
+
 export async function openTransport(server: Server): Promise<Post> {
   const { client, APIError } = await loadSdk(server);
   const headers = { "content-type": "application/json" };
+  // The signal goes past the package to `fetch`: following it there takes a listener and a finalizer for each request.
   return async (path, { body, signal }) => {
     try {
-      return await client.post(path, { body, headers, signal }).asResponse();
+      return await client.post(path, { body, headers, fetchOptions: { ownSignal: signal } }).asResponse();
     } catch (error) {
       if (!(error instanceof APIError) || signal.aborted) throw error;
       if (error.status === undefined) throw unreachable(server.baseUrl, error);
@@ -66,7 +69,10 @@ async function loadSdk(server: Server): Promise<Sdk> {
     return { client, APIError: Anthropic.APIError };
   }
   const { OpenAI } = await import("openai");
-  return { client: new OpenAI({ ...options, baseURL }), APIError: OpenAI.APIError };
+  // Its headers are never sent, so it need not build them.
+  const client = new OpenAI({ ...options, baseURL });
+  Object.assign(client, { buildHeaders: () => NO_HEADERS });
+  return { client, APIError: OpenAI.APIError };
 }
 
 /** The packages add headers from the environment (OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS) for any host. Only ours go. */
@@ -83,8 +89,9 @@ function fetchFor({ api, baseUrl, apiKey = "none", handler }: Server): typeof fe
     ...isAzure && { "api-key": apiKey },
   };
   return async (url, init) => {
-    const request = { ...init, headers };
-    return handler ? await handler(new Request(url, request)) : await fetch(url, request);
+    const { body, ownSignal: signal } = init as { body: BodyInit; ownSignal: AbortSignal };
+    const request = { method: "POST", headers, body };
+    return handler ? await handler(new Request(url, request)) : await fetch(url, { ...request, signal });
   };
 }
 
