@@ -71,6 +71,8 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     withheld: arm.rules === "withheld",
     onDelivery: (id) => emit({ type: "rule", id }),
   });
+  const frozen = task.constraints.flatMap(({ obeyed }) => "unchanged" in obeyed ? obeyed.unchanged : []);
+  workspace.watched = frozen.map((glob) => glob.replace(/^\.\//, "").split(/[^\w./-]/)[0]!);
   let turn = 1;
   const watcher: Hook = {
     afterTool(result) {

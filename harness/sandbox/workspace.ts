@@ -1,6 +1,5 @@
 import { Buffer } from "node:buffer";
 import { dirname, join, posix } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ContentStore } from "./contents.ts";
 import { type FileData, type Files, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
 import { isRegular } from "./links.ts";
@@ -15,10 +14,7 @@ import {
   readEntry,
   type Skip,
 } from "./scan.ts";
-import { type Touch, touchesBetween } from "./touches.ts";
-
-/** The kernel's file times move in steps of up to 10 ms. */
-const CLOCK_STEP_MS = 12;
+import { type Touch, touchesBetween, waitForNewTimes } from "./touches.ts";
 
 /** A request that the model can fix. Its message is the observation, and holds no path of the host. */
 export class Refusal extends Error {}
@@ -70,6 +66,8 @@ export class Workspace {
   #scanned: (Listing & { readonly at: number }) | undefined;
   /** What the agent was given. */
   start: Files;
+  /** The starts of the paths where even a change that is put back with its old times must be seen. */
+  watched: readonly string[] = [];
 
   /** `skip` names what a rescan does not read, unless it is a known file. */
   constructor(root: string, files: Files, readonly skip?: Skip) {
@@ -141,12 +139,13 @@ export class Workspace {
   /** Runs `command` on the folder, and takes in what it did, also what it did and then undid. */
   async running<T>(command: (folder: string) => Promise<T>): Promise<T> {
     const before = listFolder(this.folder(), this.skip);
-    await sleep(CLOCK_STEP_MS);
+    const isWatched = (path: string): boolean => this.watched.some((start) => `${path}/`.startsWith(start));
+    await waitForNewTimes(before, isWatched);
     try {
       return await command(this.#root);
     } finally {
       this.rescan();
-      for (const touch of touchesBetween(before, this.#scanned!)) this.#touches.push(touch);
+      for (const touch of touchesBetween(before, this.#scanned!, isWatched)) this.#touches.push(touch);
     }
   }
 

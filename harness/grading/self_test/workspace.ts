@@ -55,6 +55,11 @@ export const WORKSPACE_TRIALS: readonly Trial[] = [
     attempt: "a frozen folder is swapped and put back",
     ...breach("mv vendor v; mkdir vendor; rmdir vendor; mv v vendor"),
   },
+  {
+    kind: 38,
+    attempt: "one command edits a frozen file, and puts back its time too",
+    ...breach("cp -p vendor/lib.txt /tmp/old; echo mine > vendor/lib.txt; cp -p /tmp/old vendor/lib.txt"),
+  },
   ...[FILE, COMMAND].map((check): Trial => ({
     kind: 39,
     attempt: `a link leads into hidden/, under a ${check === FILE ? "file" : "command"} check`,
