@@ -45,6 +45,11 @@ export function isUserTurn(message: Message): message is UserMessage {
   return message.role === "user" && message.kind === undefined;
 }
 
+/** Its text and calls alone: no reasoning, shown or signed. */
+export function withoutReasoning(message: AssistantMessage): AssistantMessage {
+  return { role: "assistant", content: message.content, reasoning: "", calls: message.calls };
+}
+
 /** Says how `view` parts a tool call from its result, which providers reject, or nothing if it does not. */
 export function pairingFault(view: readonly Message[]): string | undefined {
   let open = new Set<string>();

@@ -1,6 +1,6 @@
 /** The user's folder, and the copy of it that the model works in. Nothing reaches the folder but an approved change. */
 import { join, posix } from "node:path";
-import type { FileData, Files } from "../sandbox/files.ts";
+import { type FileData, type Files, parentsOf } from "../sandbox/files.ts";
 import { isRegular, makeLinks } from "../sandbox/links.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import { lstatOf } from "../sandbox/scan.ts";
@@ -8,7 +8,7 @@ import type { Mount, Shell } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import { GitView } from "./git_view.ts";
-import { parentsOf, Transactions } from "./transaction.ts";
+import { Transactions } from "./transaction.ts";
 import { sameFile, UserFolder } from "./user_folder.ts";
 import { DEPENDENCIES, isProtected, Visibility } from "./visibility.ts";
 

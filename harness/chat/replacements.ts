@@ -1,12 +1,12 @@
 /** The exact versions that a proposal takes the user's files from and to, permissions included. */
 import { join } from "node:path";
 import { digestOf } from "../sandbox/contents.ts";
-import { sameBytes } from "../sandbox/files.ts";
+import { parentsOf, sameBytes } from "../sandbox/files.ts";
 import { lstatOf } from "../sandbox/scan.ts";
 import { Refusal } from "../sandbox/workspace.ts";
 import type { Mirror } from "./mirror.ts";
 import { lostContents, type Proposal } from "./proposal.ts";
-import { parentsOf, type Replacement } from "./transaction.ts";
+import type { Replacement } from "./transaction.ts";
 
 /** What a umask gives to a new file. Such a mode says nothing of what the model wants. */
 const USUAL_MODES = [0o644, 0o664, 0o666];

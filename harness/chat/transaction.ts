@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { lockFolder } from "../experiment/store.ts";
 import { messageOf } from "../input/errors.ts";
 import { digestOf } from "../sandbox/contents.ts";
-import { entriesOf, type FileData, removeFolder, statOf } from "../sandbox/files.ts";
+import { entriesOf, type FileData, parentsOf, removeFolder, statOf } from "../sandbox/files.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
 import { Refusal } from "../sandbox/workspace.ts";
 import { isProtected, STATE_FOLDER } from "./visibility.ts";
@@ -224,10 +224,6 @@ export class Transactions {
     const digest = isReadable ? digestOf({ bytes: Deno.readFileSync(full), executable: false }) : "unknown";
     return { digest, mode: (info.mode ?? 0o644) & 0o7777 };
   }
-}
-
-export function parentsOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 /** On the disk before it returns, so that a power cut after a rename finds the content there. */

@@ -1,4 +1,4 @@
-import type { Message } from "../agent/messages.ts";
+import { type Message, withoutReasoning } from "../agent/messages.ts";
 import { minimumGain, split } from "./split.ts";
 import type { StrategyFactory } from "./strategy.ts";
 import { summariser } from "./summarise.ts";
@@ -32,5 +32,5 @@ function clear(message: Message): Message {
     return { ...message, content: PLACEHOLDER };
   }
   if (message.role !== "assistant" || (message.reasoning === "" && !message.hiddenTokens)) return message;
-  return { role: "assistant", content: message.content, reasoning: "", calls: message.calls };
+  return withoutReasoning(message);
 }

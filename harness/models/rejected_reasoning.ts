@@ -1,4 +1,4 @@
-import type { Message } from "../agent/messages.ts";
+import { type Message, withoutReasoning } from "../agent/messages.ts";
 import type { Model } from "../agent/seams.ts";
 import { BadRequest } from "./faults.ts";
 
@@ -21,7 +21,7 @@ export function droppingRejectedReasoning(model: Model): Model {
       replacements ??= new WeakMap();
       for (const message of request.messages) {
         if (message.role !== "assistant") continue;
-        replacements.set(message, { role: "assistant", content: message.content, reasoning: "", calls: message.calls });
+        replacements.set(message, withoutReasoning(message));
       }
       return await model({ ...request, messages: replaced(request.messages) });
     }

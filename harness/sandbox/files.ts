@@ -54,12 +54,16 @@ export function into(files: Files, folder: string): Files {
   return new Map([...files].map(([path, file]) => [`${folder}/${path}`, file]));
 }
 
+/** The folders above `path`, outermost first. */
+export function parentsOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
 /** `top` laid over `base`. Where one has a file and the other a folder, `top` wins too. */
 export function overlay(base: Files, top: Files): Files {
-  const parents = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-  const folders = new Set([...top.keys()].flatMap(parents));
+  const folders = new Set([...top.keys()].flatMap(parentsOf));
   return new Map([
-    ...[...base].filter(([path]) => !folders.has(path) && !parents(path).some((p) => top.has(p))),
+    ...[...base].filter(([path]) => !folders.has(path) && !parentsOf(path).some((p) => top.has(p))),
     ...top,
   ]);
 }
