@@ -22,7 +22,7 @@ spec:
     rules:
       - action: Ignore # An eviction uses up no retry.
         onPodConditions: [{ type: DisruptionTarget, status: "True" }]
-      - action: FailIndex # Bad usage or input, which a retry cannot mend.
+      - action: FailIndex # Bad usage or input, which a retry cannot fix.
         onExitCodes: { operator: In, values: [2] }
   template:
     spec:

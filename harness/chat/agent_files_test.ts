@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SYSTEM_PROMPT } from "../experiment/arms.ts";
+import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
 import { AgentSession, command, read, scriptedModel, write } from "../testing/agent.ts";
 import { folder } from "../testing/folders.ts";
 import { noBubblewrap, sh } from "../testing/sandboxes.ts";

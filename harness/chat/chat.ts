@@ -1,10 +1,10 @@
 import type { AgentEvent, TurnEnd } from "../agent/events.ts";
 import { append, runTurn } from "../agent/loop.ts";
 import type { Arm } from "../experiment/arms.ts";
-import { assemble } from "../experiment/assemble.ts";
-import { failedCall } from "../experiment/metering.ts";
-import type { Provider } from "../experiment/provider.ts";
-import type { Stage } from "../experiment/stage.ts";
+import type { Provider } from "../models/provider.ts";
+import { assemble } from "../runners/assemble.ts";
+import { failedCall } from "../runners/metering.ts";
+import type { RunContext } from "../runners/run_context.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import { codeTool, fileTools } from "../tools/mod.ts";
 import { approvalHook, type Approve } from "./approval.ts";
@@ -17,7 +17,7 @@ import { undoLastTurn } from "./undo.ts";
 export interface ChatSetup {
   readonly arm: Arm;
   readonly provider: Provider;
-  readonly stage: Stage;
+  readonly context: RunContext;
   readonly mirror: Mirror;
   /** Without one, the agent can run only JavaScript, in the embedded sandbox. */
   readonly environment: Environment | undefined;
@@ -36,7 +36,7 @@ export interface Chat {
 
 /** The experiments' loop, on the user's folder and a stored conversation. */
 export async function chatIn(log: Log, setup: ChatSetup): Promise<Chat> {
-  const { arm, provider, stage: { sandboxes, extensions, signal }, mirror, environment, window } = setup;
+  const { arm, provider, context: { sandboxes, extensions, signal }, mirror, environment, window } = setup;
   const emit = (event: AgentEvent): void => {
     if (event.type !== "delta") log.write(event);
     setup.onEvent(event);

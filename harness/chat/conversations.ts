@@ -1,16 +1,16 @@
 /** The interactive agent's stored conversations. Each is a trace in a folder of its own, and only ever grows. */
 import { join } from "node:path";
+import { z } from "zod";
 import { viewAfter } from "../agent/events.ts";
-import type { Conversation } from "../agent/seams.ts";
 import { isUserTurn, type Message } from "../agent/messages.ts";
+import type { Conversation } from "../agent/seams.ts";
 import type { Config } from "../experiment/settings.ts";
-import { lockFolder } from "../experiment/store.ts";
-import { readTrace, type TraceEvent, TraceFile } from "../experiment/trace.ts";
 import { UsageError } from "../input/errors.ts";
 import { checked, readJson } from "../input/json.ts";
+import { lockFolder } from "../results/store.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
+import { readTrace, type TraceEvent, TraceFile } from "../trajectory/trace.ts";
 import { STATE_FOLDER } from "./visibility.ts";
-import { z } from "zod";
 
 const ROOT = join(STATE_FOLDER, "conversations");
 

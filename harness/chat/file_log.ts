@@ -1,7 +1,7 @@
 /** What a conversation knows of the user's files. It is stored among its events, so it resumes and branches with them. */
 import { isUserTurn } from "../agent/messages.ts";
 import { digestOf } from "../sandbox/contents.ts";
-import type { FileData } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
 import type { Log } from "./conversations.ts";
 import type { Replacement } from "./transaction.ts";
 

@@ -1,6 +1,7 @@
 /** The user's folder, and the copy of it that the model works in. Nothing reaches the folder but an approved change. */
 import { join, posix } from "node:path";
-import { type FileData, type Files, parentsOf } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { type Files, parentsOf } from "../sandbox/files.ts";
 import { isRegular, makeLinks } from "../sandbox/links.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import { lstatOf } from "../sandbox/scan.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { seededRandom } from "../input/hash.ts";
+import { seededRandom } from "../math/random.ts";
 import { AgentSession, command, read, scriptedModel, write } from "../testing/agent.ts";
 import { folder } from "../testing/folders.ts";
 import { noBubblewrap, sh } from "../testing/sandboxes.ts";

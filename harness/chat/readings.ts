@@ -1,6 +1,7 @@
 import { argumentsOf, type ToolCall } from "../agent/messages.ts";
 import type { ToolResult } from "../agent/seams.ts";
-import { type FileData, sameBytes } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { sameBytes } from "../sandbox/files.ts";
 import { insidePath, Refusal, type Workspace } from "../sandbox/workspace.ts";
 import { isBinary } from "../tools/tool.ts";
 

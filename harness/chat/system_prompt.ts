@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import type { Conversation } from "../agent/seams.ts";
-import { type Arm, SYSTEM_PROMPT } from "../experiment/arms.ts";
-import { cut } from "../input/text.ts";
+import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
+import type { Arm } from "../experiment/arms.ts";
+import { groupBy } from "../math/totals.ts";
 import { some } from "../report/format.ts";
-import { groupBy } from "../report/numbers.ts";
-import { type FileData, textOf } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { textOf } from "../sandbox/files.ts";
 import { resolvePath } from "../sandbox/links.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
+import { cut } from "../text/shorten.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** The experiments' prompt lets a tool result give orders, which on real work would let any file give them. */

@@ -3,10 +3,11 @@
  * only then is each renamed into place. A journal lets the next start finish undoing a set that a kill cut short.
  */
 import { join } from "node:path";
-import { lockFolder } from "../experiment/store.ts";
 import { messageOf } from "../input/errors.ts";
+import { lockFolder } from "../results/store.ts";
 import { digestOf } from "../sandbox/contents.ts";
-import { entriesOf, type FileData, parentsOf, removeFolder, statOf } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { entriesOf, parentsOf, removeFolder, statOf } from "../sandbox/files.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
 import { Refusal } from "../sandbox/workspace.ts";
 import { isProtected, STATE_FOLDER } from "./visibility.ts";

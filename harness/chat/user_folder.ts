@@ -1,7 +1,8 @@
 /** The visible files of the user's folder, as last read. This only reads: it never changes a file or its mode. */
 import { join, posix } from "node:path";
 import { ContentStore } from "../sandbox/contents.ts";
-import { type FileData, type Files, MAX_BYTES, MAX_DEPTH, MAX_FILES, sameBytes } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { type Files, MAX_BYTES, MAX_DEPTH, MAX_FILES, sameBytes } from "../sandbox/files.ts";
 import { type Entry, entryOf, isUnchanged, lstatOf, MAX_FILE_BYTES, readEntry } from "../sandbox/scan.ts";
 import type { Visibility } from "./visibility.ts";
 

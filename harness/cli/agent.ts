@@ -1,21 +1,21 @@
 import { join } from "node:path";
-import { leftOutNotes } from "../chat/system_prompt.ts";
 import type { Approve } from "../chat/approval.ts";
 import { Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from "../chat/conversations.ts";
 import { Mirror } from "../chat/mirror.ts";
+import { leftOutNotes } from "../chat/system_prompt.ts";
 import { STATE_FOLDER } from "../chat/visibility.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, armsOf } from "../experiment/arms.ts";
 import { needsOf } from "../experiment/needs.ts";
 import { providerSettingsOf, requireEmbeddings } from "../experiment/plan.ts";
-import { Provider } from "../experiment/provider.ts";
 import type { Config } from "../experiment/settings.ts";
-import { withStage } from "../experiment/stage.ts";
 import { pick, UsageError } from "../input/errors.ts";
-import { brief } from "../input/text.ts";
+import { Provider } from "../models/provider.ts";
 import { plural, some } from "../report/format.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { Unavailable } from "../sandbox/programs.ts";
+import { brief } from "../text/shorten.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { ChatScreen } from "./chat_screen.ts";
@@ -54,16 +54,16 @@ export async function run(invocation: Invocation): Promise<number> {
 
   Deno.mkdirSync(STATE_FOLDER, { recursive: true });
   Deno.writeTextFileSync(join(STATE_FOLDER, ".gitignore"), "*\n");
-  return await withStage({ root: join(STATE_FOLDER, "work"), signal, extensions, ...access }, async (stage) => {
+  return await withRunContext({ root: join(STATE_FOLDER, "work"), signal, extensions, ...access }, async (context) => {
     const screen = new ChatScreen();
     const keyboard = new Keyboard();
-    const mirror = await Mirror.open(Deno.cwd(), stage.sandboxes);
+    const mirror = await Mirror.open(Deno.cwd(), context.sandboxes);
     const restored = await mirror.transactions.recover();
     if (restored.length > 0) {
       screen.note(`A change was cut short last time, and is now taken back: ${some(restored)}`, null);
     }
     const shell = { ...DEFAULT_LIMITS, env: {}, mounts: mirror.mounts };
-    const environment = await stage.sandboxes.shell(shell).then((ready) => {
+    const environment = await context.sandboxes.shell(shell).then((ready) => {
       mirror.shell = ready;
       return shell;
     }, (error) => {
@@ -86,7 +86,7 @@ export async function run(invocation: Invocation): Promise<number> {
     const setup = {
       arm,
       provider,
-      stage,
+      context,
       mirror,
       environment,
       approve,

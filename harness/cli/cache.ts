@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import { runCache } from "../experiment/cache/run.ts";
-import { CACHE_ARMS, generatedNote, NOTE_LENGTH } from "../experiment/cache/transcript.ts";
+import { runCache } from "../diagnostics/cache.ts";
+import { CACHE_ARMS, generatedNote, NOTE_LENGTH } from "../diagnostics/cache_transcript.ts";
 import { concurrencyOf, providerSettingsOf, saltOf } from "../experiment/plan.ts";
-import { Provider } from "../experiment/provider.ts";
-import { newFolder } from "../experiment/store.ts";
 import { pickName, UsageError } from "../input/errors.ts";
-import { decodeText, readUserFile } from "../input/text.ts";
+import { decodeText, readUserFile } from "../input/files.ts";
+import { Provider } from "../models/provider.ts";
 import { toMarkdown } from "../report/blocks.ts";
 import { cacheBlocks, summariseCache } from "../report/cache.ts";
+import { newFolder } from "../results/store.ts";
 import { fileToolSpecs } from "../tools/mod.ts";
 import type { Invocation } from "./arguments.ts";
 import { backendFrom } from "./config.ts";

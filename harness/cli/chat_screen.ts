@@ -2,14 +2,14 @@
 import type { AgentEvent } from "../agent/events.ts";
 import { argumentsOf } from "../agent/messages.ts";
 import type { Arm } from "../experiment/arms.ts";
-import { usageIn } from "../experiment/record.ts";
-import type { TraceEvent } from "../experiment/trace.ts";
-import { brief } from "../input/text.ts";
+import { ratio } from "../math/totals.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { costOf } from "../models/prices.ts";
 import { inert } from "../report/blocks.ts";
 import { dollars, percent, tokens } from "../report/format.ts";
-import { ratio } from "../report/numbers.ts";
+import { usageIn } from "../results/record.ts";
+import { brief } from "../text/shorten.ts";
+import type { TraceEvent } from "../trajectory/trace.ts";
 import { write } from "./output.ts";
 
 const COLOURS = { dim: 2, red: 31, green: 32 };

@@ -5,10 +5,10 @@ import { z } from "zod";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
+import { decodeText, readUserFile } from "../input/files.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
-import { decodeText, readUserFile } from "../input/text.ts";
 import { keysInOrder, readYaml } from "../input/yaml.ts";
-import { type Endpoint, endpointOf, type Environment } from "../models/endpoint.ts";
+import { type Endpoint, endpointOf, type ReadVariable } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
 import { withListPrices } from "../models/list_prices.ts";
 import { statOf } from "../sandbox/files.ts";
@@ -84,7 +84,7 @@ function readConfig(path: string): Config {
 }
 
 /** Variables from the environment, else from .env in the current folder. An empty one counts as unset. */
-export function environment(): Environment {
+export function environment(): ReadVariable {
   let file: Record<string, string> | undefined;
   return (name) => {
     const set = hostVariable(name)?.trim();

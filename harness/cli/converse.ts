@@ -1,6 +1,6 @@
 import { chatIn, type ChatSetup } from "../chat/chat.ts";
 import { type About, Log, throughTurn, turnsIn } from "../chat/conversations.ts";
-import { brief } from "../input/text.ts";
+import { brief } from "../text/shorten.ts";
 import type { Invocation } from "./arguments.ts";
 import type { ChatScreen } from "./chat_screen.ts";
 import type { Keyboard } from "./keyboard.ts";

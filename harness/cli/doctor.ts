@@ -1,8 +1,8 @@
+import { examine } from "../diagnostics/doctor.ts";
 import { DEFAULT_BUDGET } from "../experiment/arms.ts";
-import { examine } from "../experiment/doctor.ts";
 import { providerSettingsOf } from "../experiment/plan.ts";
-import { Provider } from "../experiment/provider.ts";
 import { apiOf } from "../models/connect.ts";
+import { Provider } from "../models/provider.ts";
 import type { Invocation } from "./arguments.ts";
 import { backendFrom } from "./config.ts";
 import { show } from "./output.ts";

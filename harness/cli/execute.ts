@@ -4,12 +4,12 @@ import { type CommandName, COMMANDS } from "./flags.ts";
 import { tell } from "./output.ts";
 import { explainRefusal } from "./scope.ts";
 
-interface Command {
+interface CommandModule {
   run(invocation: Invocation): Promise<number>;
 }
 
 /** A command is loaded only when it runs. */
-const LOADERS: Record<CommandName, () => Promise<Command>> = {
+const LOADERS: Record<CommandName, () => Promise<CommandModule>> = {
   experiment: () => import("./experiment.ts"),
   cache: () => import("./cache.ts"),
   report: () => import("./report.ts"),

@@ -1,5 +1,5 @@
 import { DEFAULT_TASKS, planOf } from "../experiment/plan.ts";
-import { Store } from "../experiment/store.ts";
+import { ResultFolder } from "../results/store.ts";
 import { loadTasks } from "../task/load.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
@@ -16,7 +16,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const extensions = await extensionsFor(config);
   const plan = planOf(config, { endpoint, tasks, extensions, granted: access });
   return await launch(
-    { plan, tasks, access, extensions, key, store: () => Store.create(plan, config.out) },
+    { plan, tasks, access, extensions, key, store: () => ResultFolder.create(plan, config.out) },
     invocation,
   );
 }

@@ -1,9 +1,9 @@
 import type { Arm } from "../experiment/arms.ts";
-import { firstSteps } from "../experiment/journal.ts";
 import { planOf } from "../experiment/plan.ts";
-import { episodeId, Store } from "../experiment/store.ts";
-import type { TraceEvent } from "../experiment/trace.ts";
 import { UsageError } from "../input/errors.ts";
+import { firstSteps } from "../results/journal.ts";
+import { episodeId, ResultFolder } from "../results/store.ts";
+import type { TraceEvent } from "../trajectory/trace.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { backendFrom, extensionsFor } from "./config.ts";
@@ -59,7 +59,7 @@ export async function run(invocation: Invocation): Promise<number> {
     }
   }
   return await launch(
-    { plan, tasks, access, extensions, key, store: () => Store.create(plan, config.out) },
+    { plan, tasks, access, extensions, key, store: () => ResultFolder.create(plan, config.out) },
     invocation,
   );
 }

@@ -1,8 +1,8 @@
-import { taskFromRepo } from "../experiment/from_repo.ts";
-import { withStage } from "../experiment/stage.ts";
+import { taskFromRepo } from "../authoring/from_repo.ts";
 import { UsageError } from "../input/errors.ts";
 import { jsonSchemaText } from "../input/json_schema.ts";
 import { EXAMPLE_PLUGIN } from "../plugins/example.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { fileOf, filesOf, isFree, writeFiles } from "../sandbox/files.ts";
 import { quoted } from "../sandbox/shell.ts";
 import { EXAMPLE_TASK } from "../task/example.ts";
@@ -39,7 +39,10 @@ export async function run({ values, operands, signal }: Invocation): Promise<num
   narrowScope({ programs: !repo ? [] : image ? ["git", "podman", "docker"] : ["git", "bwrap"] });
 
   const { files, notes } = repo
-    ? await withStage({ signal, ...access }, (stage) => taskFromRepo({ ...choice, repo, folder, image }, stage))
+    ? await withRunContext(
+      { signal, ...access },
+      (context) => taskFromRepo({ ...choice, repo, folder, image }, context),
+    )
     : { files: filesOf(EXAMPLE_TASK), notes: [] };
   writeFiles(folder, new Map([...files, ["task.schema.json", fileOf(jsonSchemaText(taskSchema, "harnesslab task"))]]));
   const next = [`Audit it: ${COMMAND} verify --tasks ${path}`, `Run it:   ${COMMAND} experiment --tasks ${path}`];

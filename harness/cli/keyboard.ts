@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Inbox } from "../input/inbox.ts";
-import { write } from "./output.ts";
+import { Inbox } from "../sandbox/inbox.ts";
 import type { LineEditor } from "./line_editor.ts";
+import { write } from "./output.ts";
 
 /** Time for what was typed ahead to arrive. */
 const TYPE_AHEAD_MS = 30;

@@ -5,10 +5,6 @@ import { estimate } from "../experiment/estimate.ts";
 import { needsOf } from "../experiment/needs.ts";
 import { episodesOf, type Plan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
-import { readResults } from "../experiment/results.ts";
-import { runPlan } from "../experiment/run.ts";
-import { withStage } from "../experiment/stage.ts";
-import type { Store } from "../experiment/store.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Block } from "../report/blocks.ts";
 import { estimateBlocks } from "../report/estimate.ts";
@@ -17,6 +13,10 @@ import { gateCode } from "../report/stats/decision.ts";
 import { sensitivityOf } from "../report/stats/power.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
+import { readResults } from "../results/read.ts";
+import { runPlan } from "../results/resume.ts";
+import type { ResultFolder } from "../results/store.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { quoted } from "../sandbox/shell.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
@@ -32,7 +32,7 @@ export interface Launch {
   readonly extensions: Extensions;
   key(): string | undefined;
   /** Called once nothing more can be refused, so that a mistake leaves no folder behind. */
-  store(): Promise<Store>;
+  store(): Promise<ResultFolder>;
 }
 
 export async function launch(
@@ -54,10 +54,10 @@ export async function launch(
     ...needsOf(tasks, { ...access, extensions, wiki, arms: plan.arms }),
   });
 
-  return await withStage({ signal, extensions, wiki, ...access }, async (stage) => {
-    await preflight(plan, { tasks, stage });
+  return await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
+    await preflight(plan, { tasks, context });
     if (dry) {
-      const result = { ...await estimate(plan, { tasks, stage }), sensitivity: sensitivityOf(plan) };
+      const result = { ...await estimate(plan, { tasks, context }), sensitivity: sensitivityOf(plan) };
       signal.throwIfAborted();
       show({ json, data: result, blocks: estimateBlocks(plan, result) });
       return 0;
@@ -65,7 +65,7 @@ export async function launch(
 
     const store = await means.store();
     const progress = progressDisplay(plan);
-    const stopped = await runPlan(plan, { tasks, store, stage, apiKey, onProgress: progress.update });
+    const stopped = await runPlan(plan, { tasks, store, context, apiKey, onProgress: progress.update });
     progress.close();
     const results = readResults(store.folder);
     const summary = summarise(results);
@@ -85,7 +85,7 @@ export async function launch(
     store.close();
     tell(
       `\nReport: ${join(store.folder, "report.html")}${
-        plan.settings.keep_workspaces ? `\nWorkspaces: ${stage.folder}` : ""
+        plan.settings.keep_workspaces ? `\nWorkspaces: ${context.folder}` : ""
       }`,
     );
     return stopped || errors ? 1 : gate ? gateCode(plan, summary.decisions) : 0;

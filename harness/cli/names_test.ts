@@ -1,12 +1,12 @@
 /** Names that mean something to JavaScript or to a list. */
 import assert from "node:assert/strict";
-import { recordOf } from "../experiment/record.ts";
 import { configSchema } from "../experiment/settings.ts";
 import { readYaml } from "../input/yaml.ts";
-import { VARIANTS } from "../variants/mod.ts";
+import { recordOf } from "../results/record.ts";
 import { cli } from "../testing/cli.ts";
 import { folder, readLines } from "../testing/folders.ts";
 import { inFolder } from "../testing/tasks.ts";
+import { VARIANTS } from "../variants/mod.ts";
 
 const NAMES = ["__proto__", "constructor", "toString", "__proto___"];
 const configFrom = (text) => readYaml({ name: "c.yaml", bytes: new TextEncoder().encode(text) }, configSchema);

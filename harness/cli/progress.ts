@@ -1,8 +1,8 @@
-import type { EpisodeRecord } from "../experiment/record.ts";
-import type { Progress } from "../experiment/run.ts";
-import { brief } from "../input/text.ts";
 import { oneLine } from "../report/blocks.ts";
 import { dollars, plural } from "../report/format.ts";
+import type { EpisodeRecord } from "../results/record.ts";
+import type { RunProgress } from "../results/resume.ts";
+import { brief } from "../text/shorten.ts";
 import { columns, tell, write } from "./output.ts";
 
 const ERASE_LINE = "\r\x1b[K";
@@ -11,7 +11,7 @@ const BAR = 24;
 /** On a terminal, one live line under any episodes that did not pass. Elsewhere, a plain line for each episode. */
 export function progressDisplay(
   { simulated }: { simulated: boolean },
-): { update(progress: Progress): void; close(): void } {
+): { update(progress: RunProgress): void; close(): void } {
   const live = Deno.stderr.isTerminal();
   const started = performance.now();
   const mark = simulated ? " (simulated)" : "";

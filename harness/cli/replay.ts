@@ -1,11 +1,10 @@
 import pLimit from "p-limit";
 import { needsOf } from "../experiment/needs.ts";
-import { prepareSandboxes } from "../experiment/preflight.ts";
-import { replay } from "../experiment/replay.ts";
-import { latest } from "../experiment/results.ts";
-import { withStage } from "../experiment/stage.ts";
 import { pick, UsageError } from "../input/errors.ts";
 import { plural } from "../report/format.ts";
+import { latest } from "../results/read.ts";
+import { replay } from "../results/replay.ts";
+import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor } from "./config.ts";
@@ -30,14 +29,14 @@ export async function run(invocation: Invocation): Promise<number> {
   const { wiki } = plan.settings;
   narrowScope(needsOf(tasks, { ...access, extensions, wiki, arms: plan.arms }));
 
-  const replays = await withStage({ signal, extensions, wiki, ...access }, async (stage) => {
-    await prepareSandboxes(tasks, stage);
+  const replays = await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
+    await prepareSandboxes(tasks, context);
     return await pLimit(4).map(
       records,
       (record) =>
         replay(record, {
           plan,
-          stage,
+          context,
           task: tasks.find(({ name }) => name === record.task)!,
           events: requireTrace(record, results),
         }),

@@ -1,7 +1,4 @@
 import { dirname, join } from "node:path";
-import { merge } from "../experiment/merge.ts";
-import { latest, readResults, type Results } from "../experiment/results.ts";
-import { episodeId } from "../experiment/store.ts";
 import { pickName, UsageError } from "../input/errors.ts";
 import { withoutCache } from "../models/prices.ts";
 import { toAtif } from "../report/atif.ts";
@@ -12,6 +9,9 @@ import { gateCode } from "../report/stats/decision.ts";
 import { summarise } from "../report/summary.ts";
 import { shardWarning } from "../report/warnings.ts";
 import { writeReports } from "../report/write.ts";
+import { merge } from "../results/merge.ts";
+import { latest, readResults, type Results } from "../results/read.ts";
+import { episodeId } from "../results/store.ts";
 import { statOf } from "../sandbox/files.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { ADJUSTABLE, fixedParts, type Plan, planOf } from "../experiment/plan.ts";
-import { readPlan } from "../experiment/results.ts";
-import { savePlan, Store } from "../experiment/store.ts";
 import { UsageError } from "../input/errors.ts";
 import { endpointOf } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
+import { readPlan } from "../results/read.ts";
+import { ResultFolder, savePlan } from "../results/store.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, environment, extensionsFor } from "./config.ts";
@@ -81,8 +81,8 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     settings: { ...stored.settings, ...limits },
     config: { ...stored.config, ...limits, ...flags.prices && { prices: flags.prices } },
   };
-  const store = async (): Promise<Store> => {
-    const opened = await Store.open(folder);
+  const store = async (): Promise<ResultFolder> => {
+    const opened = await ResultFolder.open(folder);
     if (!isDeepStrictEqual(plan, stored)) savePlan(folder, plan);
     return opened;
   };

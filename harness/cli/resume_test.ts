@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
-import { latest, readResults } from "../experiment/results.ts";
-import { readTrace } from "../experiment/trace.ts";
-import { seededRandom } from "../input/hash.ts";
+import { seededRandom } from "../math/random.ts";
 import { mockHandler } from "../models/mock/server.ts";
+import { latest, readResults } from "../results/read.ts";
 import { cli, finish, ROOT, start } from "../testing/cli.ts";
 import { folder, readLines } from "../testing/folders.ts";
 import { noBubblewrap, sh } from "../testing/sandboxes.ts";
 import { refusal, standIn } from "../testing/stand_in.ts";
 import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
+import { readTrace } from "../trajectory/trace.ts";
 
 const sample = inFolder("sample", ruleTask());
 const small = ["--tasks", "sample", "--context-budget", "2000", "--out", "o"];

@@ -1,16 +1,16 @@
 /** Finding again what a stored experiment names. */
 import { basename, dirname, resolve } from "node:path";
 import type { Plan } from "../experiment/plan.ts";
-import type { EpisodeRecord } from "../experiment/record.ts";
-import { latest, readResults, type Results, traceOf } from "../experiment/results.ts";
 import type { Config } from "../experiment/settings.ts";
-import { episodeId } from "../experiment/store.ts";
-import type { TraceEvent } from "../experiment/trace.ts";
 import { nearest, UsageError } from "../input/errors.ts";
 import type { Prices } from "../models/prices.ts";
+import { latest, readResults, type Results, traceOf } from "../results/read.ts";
+import type { EpisodeRecord } from "../results/record.ts";
+import { episodeId } from "../results/store.ts";
 import { statOf } from "../sandbox/files.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
+import type { TraceEvent } from "../trajectory/trace.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 

@@ -75,7 +75,7 @@ Deno.test("baseline and react are arms by name alone", async () => {
   ]]);
 });
 
-Deno.test("the example of a server of one's own is sound, and memory and a guard mend it, in bubblewrap", {
+Deno.test("the example of a server of one's own is sound, and memory and a guard fix it, in bubblewrap", {
   ignore: noBubblewrap("python3 -V"),
 }, async () => {
   const cwd = folder();

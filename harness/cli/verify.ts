@@ -1,14 +1,14 @@
 import pLimit from "p-limit";
+import { auditTask, type TaskAudit, untried } from "../authoring/audit.ts";
+import { attemptIn } from "../experiment/mock_episode.ts";
 import { needsOf } from "../experiment/needs.ts";
 import { planOf } from "../experiment/plan.ts";
-import { preflight, prepareSandboxes } from "../experiment/preflight.ts";
-import { attemptOn } from "../experiment/rehearsal.ts";
-import { withStage } from "../experiment/stage.ts";
-import { auditTask, type TaskAudit, untried } from "../grading/audit.ts";
+import { preflight } from "../experiment/preflight.ts";
 import { selfTest } from "../grading/self_test/run.ts";
 import { UsageError } from "../input/errors.ts";
 import { endpointOf } from "../models/endpoint.ts";
 import { auditBlocks, selfTestBlocks } from "../report/verify.ts";
+import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { builtInIds } from "../task/built_in.ts";
 import { loadTasks } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
@@ -30,10 +30,10 @@ export async function run({ values, signal }: Invocation): Promise<number> {
   const tasks = await loadTasks(config.tasks ?? builtInIds(), { ...access, skip: config.skip });
   narrowScope(config.tasks ? needsOf(tasks, access) : SELF_TEST_SCOPE);
 
-  return await withStage({ signal, ...access }, async (stage) => {
-    const attempt = attemptOn(stage);
+  return await withRunContext({ signal, ...access }, async (context) => {
+    const attempt = attemptIn(context);
     const audit = (task: Task): Promise<TaskAudit> =>
-      prepareSandboxes([task], stage).then(() => auditTask(task, attempt), (error) => {
+      prepareSandboxes([task], context).then(() => auditTask(task, attempt), (error) => {
         // A built-in task that this machine cannot run is no fault of the verifier's.
         if (config.tasks || !(error instanceof UsageError)) throw error;
         return untried(task, "its sandbox is not on this machine");
@@ -41,11 +41,11 @@ export async function run({ values, signal }: Invocation): Promise<number> {
     if (config.tasks) {
       await preflight(planOf({ strategies: ["full"] }, { endpoint: endpointOf({}, () => undefined), tasks }), {
         tasks,
-        stage,
+        context,
       });
     }
     const [trials, audits] = await Promise.all([
-      config.tasks ? [] : selfTest({ attempt, sandboxes: stage.sandboxes }),
+      config.tasks ? [] : selfTest({ attempt, sandboxes: context.sandboxes }),
       pLimit(Math.max(2, navigator.hardwareConcurrency)).map(tasks, audit),
     ]);
     signal.throwIfAborted();

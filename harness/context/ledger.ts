@@ -1,6 +1,6 @@
 /** A record of the work, made by code from the messages, so that it costs no model call and invents nothing. */
 import { argumentsOf, type Message, type ToolCall, type UserMessage } from "../agent/messages.ts";
-import { brief } from "../input/text.ts";
+import { brief } from "../text/shorten.ts";
 
 const MAX_LINES = 24;
 const MAX_FILES = 40;

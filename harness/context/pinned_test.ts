@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readTrace } from "../experiment/trace.ts";
 import { experiment } from "../testing/experiments.ts";
 import { ruleTask, taskOf } from "../testing/tasks.ts";
+import { readTrace } from "../trajectory/trace.ts";
 
 const config = { runs: 1, context_budget: [3000], mock_rule_loss: 1 };
 

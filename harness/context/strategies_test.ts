@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { isUserTurn } from "../agent/messages.ts";
-import { toChatMessage } from "../models/protocols/chat_format.ts";
+import { estimateTokens } from "../agent/tokens.ts";
 import { rejection } from "../models/mock/rejections.ts";
+import { toChatMessage } from "../models/protocols/chat_format.ts";
 import { never } from "../testing/experiments.ts";
 import { assistant, call, reply } from "../testing/scripted.ts";
 import { STRATEGIES } from "./mod.ts";
-import { estimateTokens } from "./tokens.ts";
 
 const words = (tokens) => "abc ".repeat(tokens);
 const user = (content) => ({ role: "user", content });
@@ -139,8 +139,8 @@ for (
       `summary_refused: ${fault}`,
       "compaction_failed: went on without compacting",
     ]);
-    const mended = await drive("compact", long, { answer: (count) => count === 1 ? bad : reply(assistant("Fine.")) });
-    assert.equal(mended.requests.at(-1).cause, "summary");
+    const fixed = await drive("compact", long, { answer: (count) => count === 1 ? bad : reply(assistant("Fine.")) });
+    assert.equal(fixed.requests.at(-1).cause, "summary");
   });
 }
 

@@ -1,28 +1,28 @@
 /** Whether each arm fits each task, found out with no model. */
 import { join } from "node:path";
 import type { Tool } from "../agent/seams.ts";
-import { estimateTokens } from "../context/tokens.ts";
+import { estimateTokens } from "../agent/tokens.ts";
 import { UsageError } from "../input/errors.ts";
-import { shapeOf } from "../input/subschemas.ts";
+import { shapeOf } from "../json_schema/subschemas.ts";
+import { assemble } from "../runners/assemble.ts";
+import type { RunContext } from "../runners/run_context.ts";
+import { toolsFor } from "../runners/toolbox.ts";
 import { type Files, matchesGlob } from "../sandbox/files.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { CallPattern } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { type Arm, armsOf } from "./arms.ts";
-import { assemble } from "./assemble.ts";
 import { systemPrompt } from "./episode.ts";
 import type { Plan } from "./plan.ts";
-import type { Stage } from "./stage.ts";
-import { toolsFor } from "./toolbox.ts";
 
 /** Starts each server and builds each arm once. Refuses a name that is no tool's, and a budget that cannot work. */
 export async function checkArms(
   { arms, simulated }: Plan,
-  { tasks, stage }: { tasks: readonly Task[]; stage: Stage },
+  { tasks, context }: { tasks: readonly Task[]; context: RunContext },
 ): Promise<void> {
   const toolsOf = async (arm: Arm, servers: Task["servers"], files: Files = new Map()): Promise<readonly Tool[]> => {
-    const workspace = new Workspace(join(stage.folder, "preflight"), files);
+    const workspace = new Workspace(join(context.folder, "preflight"), files);
     const parts = {
       model: () => Promise.reject(new Error("No model is called here")),
       tools: [],
@@ -30,7 +30,7 @@ export async function checkArms(
       emit() {},
     };
     try {
-      const { agent, end } = await assemble(arm, { ...stage, ...parts, workspace, servers, window: null });
+      const { agent, end } = await assemble(arm, { ...context, ...parts, workspace, servers, window: null });
       await end();
       return agent.tools;
     } finally {
@@ -45,11 +45,11 @@ export async function checkArms(
     new Map<string, readonly Tool[]>(),
     new Set<string>(),
   ];
-  const workspace = new Workspace(stage.folder, new Map());
+  const workspace = new Workspace(context.folder, new Map());
   for (const task of tasks) {
     const key = JSON.stringify(task.servers ?? []);
     if (task.servers?.length && !served.has(key)) served.set(key, await toolsOf(bare, task.servers, task.workspace));
-    const own = [...toolsFor(task, { ...stage, workspace }), ...served.get(key) ?? []];
+    const own = [...toolsFor(task, { ...context, workspace }), ...served.get(key) ?? []];
     for (const [index, arm] of arms.entries()) {
       const tools = [
         ...own.filter(({ server }) => !server || !arm.servers || !Object.hasOwn(arm.servers, server)),

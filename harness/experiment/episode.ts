@@ -1,24 +1,25 @@
 import type { AgentEvent, TurnEnd } from "../agent/events.ts";
 import { append, runTurn } from "../agent/loop.ts";
 import { type Conversation, type Hook, type Model, TurnStopped } from "../agent/seams.ts";
+import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
+import { TokenCounter } from "../agent/tokens.ts";
+import { type ConstraintResult, probe } from "../analysis/probes.ts";
 import type { Extensions } from "../context/extensions.ts";
-import { TokenCounter } from "../context/tokens.ts";
-import type { ToolRun } from "../grading/check_tool_calls.ts";
-import { type ConstraintResult, probe } from "../grading/probes.ts";
+import type { CheckResult, ToolRun } from "../grading/submission.ts";
 import { transcriptOf } from "../grading/transcript.ts";
-import { type CheckResult, verify } from "../grading/verifier.ts";
+import { verify } from "../grading/verifier.ts";
 import { messageOf } from "../input/errors.ts";
+import { withReplayedPrefix } from "../results/journal.ts";
+import { assemble, type Assembly } from "../runners/assemble.ts";
+import { metered, withNonce } from "../runners/metering.ts";
+import { recorded, seed, toolsFor } from "../runners/toolbox.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
-import type { EpisodeEvent } from "../task/events.ts";
-import { RuleCourier } from "../task/rules.ts";
+import { RuleInjector } from "../task/rule_injector.ts";
 import type { Task } from "../task/task.ts";
-import { type Arm, SYSTEM_PROMPT } from "./arms.ts";
-import { assemble, type Assembly } from "./assemble.ts";
-import { ledBy } from "./journal.ts";
-import { metered, withNonce } from "./metering.ts";
-import { recorded, seed, toolsFor } from "./toolbox.ts";
-import type { TraceEvent } from "./trace.ts";
+import type { EpisodeEvent } from "../trajectory/events.ts";
+import type { TraceEvent } from "../trajectory/trace.ts";
+import type { Arm } from "./arms.ts";
 
 export interface EpisodeSetup {
   readonly task: Task;
@@ -67,7 +68,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
     events.push(event);
     setup.onEvent?.(event);
   };
-  const courier = new RuleCourier(task.constraints, {
+  const injector = new RuleInjector(task.constraints, {
     withheld: arm.rules === "withheld",
     onDelivery: (id) => emit({ type: "rule", id }),
   });
@@ -82,7 +83,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
       if (changes.length > 0 || touches.length > 0) {
         emit({ type: "files", changes, ...touches.length > 0 && { touches } });
       }
-      return { ...result, content: courier.carry(result.content, { position: "tool", turn }) };
+      return { ...result, content: injector.inject(result.content, { position: "tool", turn }) };
     },
   };
   const model = setup.connect((detail) => emit({ type: "notice", kind: "retry", detail }));
@@ -100,7 +101,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
       watch: (tool) => recorded(tool, (run) => runs.push(Object.assign(run, { turn }))),
     });
     const { agent: own, aside } = assembly;
-    const agent = setup.lead ? ledBy(own, setup.lead) : own;
+    const agent = setup.lead ? withReplayedPrefix(own, setup.lead) : own;
     const started = performance.now();
     let conversation: Conversation | undefined;
     let rules: string | undefined;
@@ -108,13 +109,13 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
       if (!conversation || task.speakers?.[turn - 1]?.opens) {
         if (conversation) emit({ type: "conversation" });
         conversation = { history: [], view: [] };
-        rules ??= courier.carry("", { position: "system", turn });
+        rules ??= injector.inject("", { position: "system", turn });
         const content = systemPrompt(arm, { task, nonce: setup.nonce, user: user() }) + rules;
         append(conversation, { role: "system", content }, emit);
       }
       append(
         conversation,
-        { role: "user", content: courier.carry(task.turns[turn - 1]!, { position: "user", turn }) },
+        { role: "user", content: injector.inject(task.turns[turn - 1]!, { position: "user", turn }) },
         emit,
       );
       end = await runTurn(agent, conversation, signal);

@@ -1,9 +1,9 @@
 import type { Usage } from "../agent/seams.ts";
 import { addUsage, costOf, NO_USAGE, withoutCache, withTier } from "../models/prices.ts";
+import type { RunContext } from "../runners/run_context.ts";
 import type { Task } from "../task/task.ts";
+import { runWithMock } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
-import { rehearse } from "./rehearsal.ts";
-import type { Stage } from "./stage.ts";
 
 /** Tokens and dollars are sums over episodes, probes included. */
 export interface Cost {
@@ -24,7 +24,7 @@ export interface Estimate extends Cost {
 /** Prices the plan by having the mock do each task's reference work under each arm. */
 export async function estimate(
   plan: Plan,
-  { tasks, stage }: { tasks: readonly Task[]; stage: Stage },
+  { tasks, context }: { tasks: readonly Task[]; context: RunContext },
 ): Promise<Estimate> {
   const { runs, context_window: window, probes } = plan.settings;
   const priced = (usage: Usage, episodes: number): Cost => ({
@@ -36,7 +36,7 @@ export async function estimate(
   const arms = await Promise.all(plan.arms.map(async (arm) => {
     let once = NO_USAGE;
     for (const task of tasks) {
-      const { events } = await rehearse(task, { stage, arm, window, probes, lead: plan.fork?.lead });
+      const { events } = await runWithMock(task, { context, arm, window, probes, lead: plan.fork?.lead });
       for (const event of events) {
         if (event.type === "call") once = addUsage(once, withTier(event.reply.usage, plan.prices));
       }

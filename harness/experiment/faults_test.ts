@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { draw } from "../input/hash.ts";
+import { draw } from "../math/random.ts";
 import { mockHandler } from "../models/mock/server.ts";
 import { experiment } from "../testing/experiments.ts";
 import { delta, events, refusal, standIn } from "../testing/stand_in.ts";

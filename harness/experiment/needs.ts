@@ -1,13 +1,13 @@
 /** What tasks and arms need from outside the process, besides the model. */
 import type { Extensions } from "../context/extensions.ts";
 import type { McpServer } from "../mcp/server.ts";
+import { wikiUrl } from "../runners/toolbox.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import type { Program } from "../sandbox/programs.ts";
 import type { SandboxOptions } from "../sandbox/sandboxes.ts";
 import { serversOf, type ServerSpecs } from "../task/servers.ts";
 import type { Task } from "../task/task.ts";
 import type { Arm } from "./arms.ts";
-import { wikiUrl } from "./toolbox.ts";
 
 /** The same objects each time, since a sandbox is prepared once for each. */
 const resolved = new WeakMap<ServerSpecs, McpServer[]>();

@@ -1,16 +1,16 @@
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { UsageError } from "../input/errors.ts";
-import { hash } from "../input/hash.ts";
+import { hash } from "../math/hash.ts";
 import { DEFAULT_STALL_SECONDS } from "../models/connect.ts";
 import { backendOf, type Endpoint } from "../models/endpoint.ts";
+import type { ProviderSettings } from "../models/provider.ts";
 import { DEFAULT_RETRIES } from "../models/retry.ts";
+import type { EpisodeKey } from "../results/record.ts";
 import type { Task } from "../task/task.ts";
+import type { TraceEvent } from "../trajectory/trace.ts";
 import { VERSION } from "../version.ts";
 import { type Arm, armsOf } from "./arms.ts";
-import type { ProviderSettings } from "./provider.ts";
-import type { EpisodeKey } from "./record.ts";
 import type { Config, Metric } from "./settings.ts";
-import type { TraceEvent } from "./trace.ts";
 
 /** experiment.json: all that decides an experiment's results. It never holds a key. */
 export interface Plan extends Endpoint {

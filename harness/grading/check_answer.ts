@@ -1,6 +1,6 @@
-import { mentions } from "../input/keywords.ts";
 import type { AnswerCheck } from "../task/schema.ts";
-import type { Finding } from "./verifier.ts";
+import { mentions } from "../text/keywords.ts";
+import type { Finding } from "./submission.ts";
 
 /** `answer` is missing when the agent did not finish the turn. */
 export function checkAnswer(check: AnswerCheck, answer: string | undefined): Finding {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { brief } from "../input/text.ts";
 import type { Outcome } from "../sandbox/embedded/job.ts";
 import type { CallCheck } from "../task/schema.ts";
-import type { Finding, Submission } from "./verifier.ts";
+import { brief } from "../text/shorten.ts";
+import type { Finding, Submission } from "./submission.ts";
 
 /** Only the arguments enter the sandbox. What comes out is plain data, and is compared here. */
 export async function checkCall(check: CallCheck, { files, sandboxes, signal }: Submission): Promise<Finding> {

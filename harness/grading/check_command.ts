@@ -1,5 +1,4 @@
 import { messageOf } from "../input/errors.ts";
-import { brief } from "../input/text.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import { type Files, matchesGlob, overlay, textOf } from "../sandbox/files.ts";
 import { makeLinks } from "../sandbox/links.ts";
@@ -7,10 +6,11 @@ import { readFiles } from "../sandbox/scan.ts";
 import type { CommandResult } from "../sandbox/shell.ts";
 import { type CommandCheck, TEST_FILES } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
+import { brief } from "../text/shorten.ts";
 import { JEST_HOOK_FILES, jestHookVariables } from "./jest_junit.ts";
+import type { Finding, Submission } from "./submission.ts";
 import { TestNames } from "./test_names.ts";
 import { parseReport, type TestOutcome } from "./test_reports.ts";
-import type { Finding, Submission } from "./verifier.ts";
 
 /** Tests, the settings and hooks of common runners, and files that would stand in for a runner. */
 const RESTORED = [

@@ -1,11 +1,11 @@
-import { holdsNumber, isNumber } from "../input/numbers.ts";
-import { hasMatch } from "../input/patterns.ts";
 import { regExp } from "../input/schema.ts";
-import { brief } from "../input/text.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
 import type { FileCheck } from "../task/schema.ts";
+import { holdsNumber, isNumber } from "../text/numbers.ts";
+import { hasMatch } from "../text/patterns.ts";
+import { brief } from "../text/shorten.ts";
 import { sameJson } from "./check_call.ts";
-import type { Finding } from "./verifier.ts";
+import type { Finding } from "./submission.ts";
 
 /** Line endings, a byte order mark and space at the very end of the file do not matter. */
 export function checkFile(check: FileCheck, files: Files): Finding {

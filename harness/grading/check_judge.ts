@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { word } from "../input/schema.ts";
-import { brief } from "../input/text.ts";
 import { consult } from "../models/consult.ts";
-import type { Finding, Submission } from "./verifier.ts";
+import { brief } from "../text/shorten.ts";
+import type { Finding, Submission } from "./submission.ts";
 
 const TASK =
   "You grade an assistant's answer to the last of a user's messages. Pass it only if the statement is true of it.";

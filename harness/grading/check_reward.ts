@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { brief } from "../input/text.ts";
 import type { Environment } from "../sandbox/environment.ts";
-import { type FileData, into, textOf } from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { into, textOf } from "../sandbox/files.ts";
 import { readFiles } from "../sandbox/scan.ts";
 import type { RewardCheck, Task } from "../task/task.ts";
-import type { Finding, Submission } from "./verifier.ts";
+import { brief } from "../text/shorten.ts";
+import type { Finding, Submission } from "./submission.ts";
 
 /** Harbor's protocol: tests/test.sh runs on a copy of the work, and must write a reward of 1. Its exit code is ignored. */
 export async function checkReward(

@@ -1,17 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { mentions } from "../input/keywords.ts";
-import { withPlainNumbers } from "../input/numbers.ts";
-import { brief } from "../input/text.ts";
 import type { CallPattern, ToolCallsCheck } from "../task/schema.ts";
-import type { Finding } from "./verifier.ts";
-
-/** A call that reached its tool, with the arguments that the tool was given. One that a guard blocked is none. */
-export interface ToolRun {
-  readonly turn: number;
-  readonly name: string;
-  readonly args: Readonly<Record<string, unknown>>;
-  readonly ok: boolean;
-}
+import { mentions } from "../text/keywords.ts";
+import { withPlainNumbers } from "../text/numbers.ts";
+import { brief } from "../text/shorten.ts";
+import type { Finding, ToolRun } from "./submission.ts";
 
 /** A wanted call must have succeeded. A forbidden one counts even if it failed, and however its arguments were typed. */
 export function checkToolCalls({ tool_calls: test, turn }: ToolCallsCheck, all: readonly ToolRun[]): Finding {

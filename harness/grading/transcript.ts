@@ -2,7 +2,7 @@ import { viewAfter } from "../agent/events.ts";
 import type { AssistantMessage, Message } from "../agent/messages.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
-import type { EpisodeEvent } from "../task/events.ts";
+import type { EpisodeEvent } from "../trajectory/events.ts";
 
 /** One request of the agent's, and what came of it. */
 export interface Step {

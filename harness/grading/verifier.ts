@@ -1,47 +1,18 @@
 /** Every check starts as failed, and passes only on evidence that the verifier gathers itself. */
 import { type Stop, TurnStopped } from "../agent/seams.ts";
-import { PatternTooSlow } from "../input/patterns.ts";
-import type { SideModel } from "../models/consult.ts";
 import type { Files } from "../sandbox/files.ts";
 import { isRegular, resolvePath, withLinksAsCopies } from "../sandbox/links.ts";
-import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Check, Task } from "../task/task.ts";
+import { PatternTooSlow } from "../text/patterns.ts";
 import { checkAnswer } from "./check_answer.ts";
 import { checkCall } from "./check_call.ts";
 import { checkFile } from "./check_file.ts";
 import { checkJudge } from "./check_judge.ts";
 import { checkReward } from "./check_reward.ts";
-import { checkToolCalls, type ToolRun } from "./check_tool_calls.ts";
-
-export interface Finding {
-  readonly passed: boolean;
-  readonly evidence: string;
-  /** The end of what a failing command printed. */
-  readonly output?: string;
-}
-
-export interface CheckResult extends Finding {
-  readonly name: string;
-}
+import { checkToolCalls } from "./check_tool_calls.ts";
+import type { CheckResult, Finding, Submission } from "./submission.ts";
 
 export type Verdict = "pass" | "fail" | "error";
-
-/** The work to be graded, and the means to run it. */
-export interface Submission {
-  /** Links included. */
-  readonly files: Files;
-  /** What the workspace holds too much of, if `files` is therefore not all of it. */
-  readonly overLimit?: string | undefined;
-  /** The final message of each finished turn. */
-  readonly answers: readonly string[];
-  readonly runs?: readonly ToolRun[];
-  /** The same model for every arm. */
-  readonly judge?: SideModel;
-  /** The workspace's folder. */
-  folder(): string;
-  readonly sandboxes: Sandboxes;
-  readonly signal: AbortSignal;
-}
 
 /** Runs all the checks, each on a copy of the files. */
 export function verify(task: Task, submission: Submission): Promise<CheckResult[]> {

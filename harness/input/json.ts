@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { UsageError } from "./errors.ts";
+import { decodeText, readUserFile } from "./files.ts";
 import { mainIssue, plainIssue } from "./schema.ts";
-import { decodeText, readUserFile } from "./text.ts";
 
-export function parseJson(text: string, place: string, fix = "Mend it, or restore the file"): unknown {
+export function parseJson(text: string, place: string, fix = "Fix it, or restore the file"): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,8 +1,8 @@
 import { CST, type Document, isAlias, isMap, isNode, isSeq, Lexer, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { messageOf, UsageError } from "./errors.ts";
+import { decodeText } from "./files.ts";
 import { foldKey, mainIssue, plainIssue } from "./schema.ts";
-import { decodeText } from "./text.ts";
 
 const MAX_BYTES = 2 * 1024 * 1024;
 const MAX_DEPTH = 64;

@@ -4,14 +4,14 @@ import type { Conversation, Hook, Model, Tool } from "../agent/seams.ts";
 import { BUILT_IN } from "../context/extensions.ts";
 import type { StrategyFactory } from "../context/strategy.ts";
 import { armsOf } from "../experiment/arms.ts";
-import { assemble } from "../experiment/assemble.ts";
-import { withStage } from "../experiment/stage.ts";
 import type { ModelOptions } from "../models/backends.ts";
 import { connect } from "../models/connect.ts";
 import { type EndpointChoice, endpointOf } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
 import { mockHandler } from "../models/mock/server.ts";
 import { DEFAULT_RETRIES, retrying } from "../models/retry.ts";
+import { assemble } from "../runners/assemble.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { filesOf, textOf } from "../sandbox/files.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import { Workspace } from "../sandbox/workspace.ts";
@@ -79,7 +79,7 @@ function work(
     system_prompt: options.systemPrompt,
     max_steps: options.maxSteps,
   };
-  return withStage({ signal }, async ({ folder, sandboxes }) => {
+  return withRunContext({ signal }, async ({ folder, sandboxes }) => {
     const arm = armsOf({ ...settings, strategies: [typeof strategy === "string" ? strategy : "own"] }, extensions)[0]!;
     const workspace = new Workspace(`${folder}/agent`, filesOf(files ?? {}));
     const tools = [

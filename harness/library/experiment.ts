@@ -2,12 +2,7 @@ import type { Model } from "../agent/seams.ts";
 import { extended, type Extensions } from "../context/extensions.ts";
 import { DEFAULT_TASKS, planOf } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
-import type { EpisodeRecord } from "../experiment/record.ts";
-import { latest, readResults } from "../experiment/results.ts";
-import { runPlan } from "../experiment/run.ts";
 import { configSchema } from "../experiment/settings.ts";
-import { withStage } from "../experiment/stage.ts";
-import { Store } from "../experiment/store.ts";
 import { checked } from "../input/json.ts";
 import { endpointOf } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
@@ -15,6 +10,11 @@ import { withListPrices } from "../models/list_prices.ts";
 import { loadPlugins } from "../plugins/load.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
+import { latest, readResults } from "../results/read.ts";
+import type { EpisodeRecord } from "../results/record.ts";
+import { runPlan } from "../results/resume.ts";
+import { ResultFolder } from "../results/store.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import { loadTasks } from "../task/load.ts";
 
@@ -55,24 +55,27 @@ export async function runExperiment(
   const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip });
   const plan = planOf(config, { endpoint, tasks, extensions });
 
-  return await withStage({ signal, extensions, image: config.image, wiki: plan.settings.wiki }, async (stage) => {
-    await preflight(plan, { tasks, stage });
-    const store = await Store.create(plan, config.out);
-    try {
-      const stopped = await runPlan(plan, {
-        tasks,
-        store,
-        stage,
-        apiKey,
-        adapter,
-        onProgress: ({ record }) => record && onEpisode?.(record),
-      });
-      const results = readResults(store.folder);
-      const summary = summarise(results);
-      writeReports(store.folder, { summary, results });
-      return { folder: store.folder, summary, episodes: latest(results), stopped: stopped?.reason };
-    } finally {
-      store.close();
-    }
-  });
+  return await withRunContext(
+    { signal, extensions, image: config.image, wiki: plan.settings.wiki },
+    async (context) => {
+      await preflight(plan, { tasks, context });
+      const store = await ResultFolder.create(plan, config.out);
+      try {
+        const stopped = await runPlan(plan, {
+          tasks,
+          store,
+          context,
+          apiKey,
+          adapter,
+          onProgress: ({ record }) => record && onEpisode?.(record),
+        });
+        const results = readResults(store.folder);
+        const summary = summarise(results);
+        writeReports(store.folder, { summary, results });
+        return { folder: store.folder, summary, episodes: latest(results), stopped: stopped?.reason };
+      } finally {
+        store.close();
+      }
+    },
+  );
 }

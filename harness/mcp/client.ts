@@ -2,7 +2,7 @@ import { type CallToolResult, ProtocolError, type Tool as McpTool } from "@model
 import { z } from "zod";
 import type { ToolCall } from "../agent/messages.ts";
 import type { Tool, ToolResult } from "../agent/seams.ts";
-import { withoutKeys } from "../input/masking.ts";
+import { withoutKeys } from "../text/masking.ts";
 import { forbiddenNulls, parseKeepingDigits } from "../tools/arguments.ts";
 import { toolOf } from "../tools/tool.ts";
 import { connect, type Host, keysOf } from "./connection.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { traceOf } from "../experiment/results.ts";
+import { traceOf } from "../results/read.ts";
 import { cli } from "../testing/cli.ts";
 import { experiment } from "../testing/experiments.ts";
 import { folder, readLines } from "../testing/folders.ts";

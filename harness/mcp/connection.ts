@@ -10,10 +10,10 @@ import {
 } from "@modelcontextprotocol/client";
 import type { ExtensionContext } from "../context/strategy.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
-import { errorWithoutKeys } from "../input/masking.ts";
-import { brief } from "../input/text.ts";
 import { connectionFailure } from "../network/failures.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
+import { errorWithoutKeys } from "../text/masking.ts";
+import { brief } from "../text/shorten.ts";
 import { VERSION } from "../version.ts";
 import type { McpServer } from "./server.ts";
 import { sandboxedStdio } from "./stdio.ts";

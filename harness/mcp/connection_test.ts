@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { stringify } from "yaml";
-import { withStage } from "../experiment/stage.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import { serversOf, serversSchema } from "../task/servers.ts";
 import { never } from "../testing/experiments.ts";
@@ -17,7 +17,7 @@ const serverOf = (spec) => serversOf(serversSchema.parse({ a: spec }), { passed,
 
 /** What the server's first tool answers, or why there is no answer. */
 function answerOf(spec) {
-  return withStage({ root: `${folder()}/stage`, signal: never, passed }, async ({ sandboxes }) => {
+  return withRunContext({ root: `${folder()}/stage`, signal: never, passed }, async ({ sandboxes }) => {
     const cleanUps = [];
     const workspace = new Workspace(folder(), new Map());
     const host = { sandboxes, workspace, signal: never, notice() {}, onEnd: (end) => cleanUps.push(end) };

@@ -1,5 +1,5 @@
 import type { Tool } from "../agent/seams.ts";
-import { hash } from "../input/hash.ts";
+import { hash } from "../math/hash.ts";
 import type { Host } from "./connection.ts";
 import type { McpServer } from "./server.ts";
 

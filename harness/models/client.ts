@@ -1,7 +1,7 @@
 import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
-import { errorWithoutKeys } from "../input/masking.ts";
-import { brief } from "../input/text.ts";
+import { errorWithoutKeys } from "../text/masking.ts";
+import { brief } from "../text/shorten.ts";
 import { ProviderFault } from "./faults.ts";
 import { PROTOCOLS } from "./protocols/mod.ts";
 import type { Protocol, ProtocolOptions } from "./protocols/protocol.ts";

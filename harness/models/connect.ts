@@ -8,7 +8,7 @@ import type { Api, Fields } from "./protocols/protocol.ts";
 import { droppingRejectedReasoning } from "./rejected_reasoning.ts";
 import type { Handler } from "./transport.ts";
 
-export interface Connection {
+export interface ClientAccess {
   readonly apiKey?: string | undefined;
   readonly stallSeconds?: number | undefined;
   /** Answers in place of the network. */
@@ -49,20 +49,20 @@ export function apiOf(endpoint: Endpoint, options: ModelOptions): Api {
   return options.api ?? backendOf(endpoint).api?.(endpoint.model, options) ?? "chat";
 }
 
-export function connect(endpoint: Endpoint, options: ModelOptions, connection: Connection): Model {
+export function connect(endpoint: Endpoint, options: ModelOptions, access: ClientAccess): Model {
   const { model, base_url: baseUrl } = endpoint;
   const row = backendOf(endpoint);
   const api = apiOf(endpoint, options);
   const names = fieldNamesOf(api, row);
   const isClaude = endpoint.backend === "anthropic" || /claude|^~?anthropic\//i.test(model);
   const marksCache = api === "anthropic" || (isClaude && row.takesCacheControl);
-  const stallMs = (connection.stallSeconds ?? DEFAULT_STALL_SECONDS) * 1000;
+  const stallMs = (access.stallSeconds ?? DEFAULT_STALL_SECONDS) * 1000;
   return droppingRejectedReasoning(httpModel({
     api,
     model,
     baseUrl: baseUrl === row.baseUrl ? baseUrl + (row.paths?.[api] ?? "") : baseUrl,
-    apiKey: connection.apiKey,
-    handler: connection.handler,
+    apiKey: access.apiKey,
+    handler: access.handler,
     body: { ...api === "chat" && row.defaults?.(model), ...bodyOf(options, { api, names }) },
     maxOutputField: names.maxOutput,
     reasoning: row.reasoning,

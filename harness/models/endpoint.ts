@@ -19,10 +19,10 @@ export interface EndpointChoice {
   readonly prices?: Prices | undefined;
 }
 
-export type Environment = (name: string) => string | undefined;
+export type ReadVariable = (name: string) => string | undefined;
 
 /** What `choice` leaves open comes from the environment, else from the backend's row. `withListPrices` adds the library's prices. */
-export function endpointOf(choice: EndpointChoice, env: Environment): Endpoint {
+export function endpointOf(choice: EndpointChoice, env: ReadVariable): Endpoint {
   const name = pickName(Object.keys(BACKENDS), choice.backend ?? env("HARNESSLAB_BACKEND") ?? "mock", "backend");
   const row = BACKENDS[name]!;
   if (row.simulated && choice.base_url) {

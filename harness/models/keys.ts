@@ -1,6 +1,6 @@
 import { UsageError } from "../input/errors.ts";
 import { BACKENDS } from "./backends.ts";
-import { backendOf, type Endpoint, type Environment } from "./endpoint.ts";
+import { backendOf, type Endpoint, type ReadVariable } from "./endpoint.ts";
 
 export const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -8,7 +8,10 @@ export const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
  * The key to send to `endpoint`, if it takes one. Only the backend's own variable is read, and the key goes to a host
  * that may be someone else's only when `byFlag` says that the user typed that address for this very command.
  */
-export function keyFor(endpoint: Endpoint, { env, byFlag }: { env: Environment; byFlag: boolean }): string | undefined {
+export function keyFor(
+  endpoint: Endpoint,
+  { env, byFlag }: { env: ReadVariable; byFlag: boolean },
+): string | undefined {
   const row = backendOf(endpoint);
   const variable = `${row.env}_API_KEY`;
   const key = row.env && env(variable);

@@ -1,4 +1,5 @@
 import type { TokenCounts, Usage } from "../agent/seams.ts";
+import { plus } from "../math/totals.ts";
 
 /** US dollars for a million tokens. */
 export interface Rates {
@@ -24,11 +25,6 @@ export interface Prices extends Rates {
 export type CostParts = Readonly<Record<"fresh" | "cached" | "written" | "output", number>>;
 
 export const NO_USAGE: Usage = { prompt: 0, cached: 0, output: 0 };
-
-/** A sum with an unknown part is unknown. */
-export function plus(a: number | null, b: number | null): number | null {
-  return a === null || b === null ? null : a + b;
-}
 
 export function addUsage(a: Usage, b: Usage): Usage {
   const billed = (a.billed ?? b.billed) === undefined ? null : plus(billedFor(a), billedFor(b));

@@ -1,11 +1,11 @@
 /** Runs a plugin's command in the system sandbox, one process for each episode, and talks to it in JSON lines. */
 import { z } from "zod";
 import type { ExtensionContext } from "../context/strategy.ts";
-import { brief } from "../input/text.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import type { Files } from "../sandbox/files.ts";
 import { LineProcess } from "../sandbox/line_process.ts";
 import { systemShell } from "../sandbox/system.ts";
+import { brief } from "../text/shorten.ts";
 import type { Manifest } from "./manifest.ts";
 import { fromPlugin, type Invoke, MAX_REQUESTS, pluginFault, serve } from "./protocol.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { hasMatch, PatternTooSlow } from "../input/patterns.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { hasMatch, PatternTooSlow } from "../text/patterns.ts";
 
 class LimitedRegExp extends RegExp {
   override test(text: string): boolean {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { configSchema } from "../experiment/settings.ts";
-import { readTrace } from "../experiment/trace.ts";
 import { cli, ROOT } from "../testing/cli.ts";
 import { experiment } from "../testing/experiments.ts";
 import { folder } from "../testing/folders.ts";
 import { noBubblewrap } from "../testing/sandboxes.ts";
 import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
+import { readTrace } from "../trajectory/trace.ts";
 import { loadPlugins } from "./load.ts";
 
 const small = { runs: 1, context_budget: [2000], mock_rule_loss: 0 };

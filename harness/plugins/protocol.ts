@@ -4,9 +4,9 @@ import { type Message, pairingFault, type ToolCall } from "../agent/messages.ts"
 import { type Rewrite, TurnStopped } from "../agent/seams.ts";
 import type { ExtensionContext, StrategyContext } from "../context/strategy.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
-import { brief } from "../input/text.ts";
 import { textOf } from "../sandbox/files.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { brief } from "../text/shorten.ts";
 import type { Manifest } from "./manifest.ts";
 
 export const MAX_REQUESTS = 100;

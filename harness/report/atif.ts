@@ -2,11 +2,11 @@
 import { argumentsOf, type Message } from "../agent/messages.ts";
 import type { Usage } from "../agent/seams.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { EpisodeRecord } from "../experiment/record.ts";
-import { episodeId } from "../experiment/store.ts";
-import type { TraceEvent } from "../experiment/trace.ts";
 import { modelName } from "../models/endpoint.ts";
 import { costOf } from "../models/prices.ts";
+import type { EpisodeRecord } from "../results/record.ts";
+import { episodeId } from "../results/store.ts";
+import type { TraceEvent } from "../trajectory/trace.ts";
 
 interface AtifStep {
   readonly source: "system" | "user" | "agent";

@@ -1,11 +1,11 @@
 /** The figures of the cache experiment. */
 import type { Usage } from "../agent/seams.ts";
-import type { CacheCall } from "../experiment/cache/run.ts";
+import type { CacheCall } from "../diagnostics/cache.ts";
+import { groupBy, mean, ratio, total } from "../math/totals.ts";
 import { backendOf, type Endpoint, modelName } from "../models/endpoint.ts";
 import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
 import type { Block } from "./blocks.ts";
 import { decimal, dollars, percent, tokens } from "./format.ts";
-import { groupBy, mean, ratio, total } from "./numbers.ts";
 import { SIMULATED } from "./sections.ts";
 
 /** Rates are weighted by tokens. Tokens and dollars are sums over all runs. */

@@ -1,7 +1,7 @@
 /** The cache breaks of one arm, added up by cause. */
-import { breakCost, type CacheBreak, savingPerCall } from "../experiment/cache_breaks.ts";
-import { addUsage, costOf, NO_USAGE, plus, type Prices } from "../models/prices.ts";
-import { groupBy, mean, ratio, total } from "./numbers.ts";
+import { breakCost, type CacheBreak, savingPerCall } from "../analysis/cache_breaks.ts";
+import { groupBy, mean, plus, ratio, total } from "../math/totals.ts";
+import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
 
 /** Tokens and dollars are means for one break. */
 export interface BreakSummary {

@@ -1,7 +1,7 @@
 /** Which arm costs least, and why. */
+import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
 import { decimal, dollars, percent, tokens } from "./format.ts";
-import { ratio } from "./numbers.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
 export function costSection(summary: Summary): Block[] {

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
 import type { Plan } from "../experiment/plan.ts";
-import type { EpisodeRecord } from "../experiment/record.ts";
 import { costOf } from "../models/prices.ts";
+import type { EpisodeRecord } from "../results/record.ts";
 import { inert } from "./blocks.ts";
 import { losable } from "./rules.ts";
 

@@ -1,6 +1,6 @@
 /** The constraint probes of one arm, added up. */
-import type { ConstraintResult } from "../grading/probes.ts";
-import { groupBy, share } from "./numbers.ts";
+import type { ConstraintResult } from "../analysis/probes.ts";
+import { groupBy, share } from "../math/totals.ts";
 
 export interface RuleRates {
   readonly rules: number;

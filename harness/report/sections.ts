@@ -1,9 +1,9 @@
 /** A summary in words and tables. */
+import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
 import { decimal, dollars, percent, plural, tokens } from "./format.ts";
-import { ratio } from "./numbers.ts";
 import type { RuleRates } from "./rules.ts";
 import type { Summary } from "./summary.ts";
 import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";

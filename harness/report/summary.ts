@@ -2,13 +2,13 @@
 import type { Usage } from "../agent/seams.ts";
 import type { Arm } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { EpisodeRecord } from "../experiment/record.ts";
-import { latest, type Results, usagesIn } from "../experiment/results.ts";
 import type { Metric } from "../experiment/settings.ts";
+import { groupBy, mean, ratio, share } from "../math/totals.ts";
 import { modelName } from "../models/endpoint.ts";
 import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
+import { latest, type Results, usagesIn } from "../results/read.ts";
+import type { EpisodeRecord } from "../results/record.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
-import { groupBy, mean, ratio, share } from "./numbers.ts";
 import { type RuleSummary, summariseRules } from "./rules.ts";
 import { compare, type Comparison } from "./stats/compare.ts";
 import { decide, type Decision } from "./stats/decision.ts";

@@ -1,7 +1,7 @@
 /** What variants did and cost, success by tag, and recovery from an injected error. */
+import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
 import { decimal, dollars, percent, tokens } from "./format.ts";
-import { ratio } from "./numbers.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
 export function hasRules({ arms }: Pick<Summary, "arms">): boolean {

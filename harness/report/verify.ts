@@ -1,6 +1,6 @@
-import { AUDITS, type TaskAudit } from "../grading/audit.ts";
+import { AUDITS, type TaskAudit } from "../authoring/audit.ts";
 import type { TrialResult } from "../grading/self_test/run.ts";
-import { brief } from "../input/text.ts";
+import { brief } from "../text/shorten.ts";
 import type { Block } from "./blocks.ts";
 import { plural } from "./format.ts";
 

@@ -1,11 +1,11 @@
 /** Reasons to doubt an experiment's figures. */
 import { episodesOf, type Plan, shardOf } from "../experiment/plan.ts";
-import { type EpisodeRecord, keyOf } from "../experiment/record.ts";
+import { groupBy, plus } from "../math/totals.ts";
 import { backendOf } from "../models/endpoint.ts";
-import { addUsage, costOf, NO_USAGE, plus } from "../models/prices.ts";
+import { addUsage, costOf, NO_USAGE } from "../models/prices.ts";
+import { type EpisodeRecord, keyOf } from "../results/record.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { dollars, plural, some, tokens } from "./format.ts";
-import { groupBy } from "./numbers.ts";
 import { losable } from "./rules.ts";
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { latest, type Results, traceOf } from "../experiment/results.ts";
+import { latest, type Results, traceOf } from "../results/read.ts";
 import { toMarkdown } from "./blocks.ts";
 import { reportPage } from "./html/page.ts";
 import { overview, reliability, survival } from "./sections.ts";

@@ -1,6 +1,6 @@
 /** File contents, kept on disk by hash so that memory does not grow with them. */
 import { createHash } from "node:crypto";
-import type { FileData } from "./files.ts";
+import type { FileData } from "./file_data.ts";
 
 /** A larger file always goes to the disk. */
 const MAX_KEPT_IN_MEMORY = 1024 * 1024;

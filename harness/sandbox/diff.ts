@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { sizeOf } from "./contents.ts";
-import { type FileData, type Files, sameBytes, textOf } from "./files.ts";
+import type { FileData } from "./file_data.ts";
+import { type Files, sameBytes, textOf } from "./files.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_PATCH = 4 * 1024 * 1024;

@@ -2,19 +2,10 @@
 import { Buffer } from "node:buffer";
 import { dirname, join, sep } from "node:path";
 import { UsageError } from "../input/errors.ts";
-import { globMatcher } from "../input/globs.ts";
-import { hashAll } from "../input/hash.ts";
+import { hashAll } from "../math/hash.ts";
+import { globMatcher } from "../text/globs.ts";
 import { digestOf, LOADED, sizeOf, StoredFile } from "./contents.ts";
-
-export interface FileData {
-  /** May be read from the disk each time. `sizeOf` and `sameBytes` do not read it. */
-  readonly bytes: Uint8Array;
-  readonly executable: boolean;
-  /** Set for a link, whose `bytes` are this text. Only a workspace's `entries` hold links. */
-  readonly link?: string;
-  /** Set for a file that was not read. Its `bytes` only tell one version from another. */
-  readonly tooLarge?: boolean;
-}
+import type { FileData } from "./file_data.ts";
 
 /** A folder's files, by their paths inside it, with "/" between the parts. */
 export type Files = ReadonlyMap<string, FileData>;

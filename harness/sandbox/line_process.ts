@@ -1,6 +1,6 @@
 import { messageOf } from "../input/errors.ts";
-import { Inbox } from "../input/inbox.ts";
-import { brief } from "../input/text.ts";
+import { brief } from "../text/shorten.ts";
+import { Inbox } from "./inbox.ts";
 import type { Command, CommandResult } from "./shell.ts";
 
 const MAX_LINE = 64 * 1024 * 1024;

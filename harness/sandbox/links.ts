@@ -1,6 +1,7 @@
 /** Links that sandboxed code has made. They are followed only in memory, or inside a sandbox: never on the host. */
 import { posix } from "node:path";
-import { type FileData, fileOf, type Files, filesOf } from "./files.ts";
+import type { FileData } from "./file_data.ts";
+import { fileOf, type Files, filesOf } from "./files.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 import { quoted, type Shell } from "./shell.ts";
 import { WORKDIR } from "./system.ts";

@@ -1,6 +1,6 @@
 /** Starting the few programs that harnesslab may run. */
 import { UsageError } from "../input/errors.ts";
-import { brief } from "../input/text.ts";
+import { brief } from "../text/shorten.ts";
 
 export const PROGRAMS = ["bwrap", "docker", "podman", "git"] as const;
 export type Program = typeof PROGRAMS[number];

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
-import { hash } from "../input/hash.ts";
-import { withoutKeys } from "../input/masking.ts";
-import { brief } from "../input/text.ts";
+import { hash } from "../math/hash.ts";
+import { withoutKeys } from "../text/masking.ts";
+import { brief } from "../text/shorten.ts";
 import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
 import { EmbeddedSandbox } from "./embedded/pool.ts";
 import { DEPS, type Environment } from "./environment.ts";
@@ -127,7 +127,7 @@ export class Sandboxes {
         (workspace) => shell({ ...command, workspace, network: network !== "none" }, signal),
       );
       if (result.exit !== 0) {
-        const fix = network === "none" ? "If it downloads anything, add --network setup" : "Mend the task's setup";
+        const fix = network === "none" ? "If it downloads anything, add --network setup" : "Fix the task's setup";
         const output = withoutKeys(result.output, Object.values(this.options.passed ?? {}));
         throw new UsageError(`Its setup failed: ${result.stopped ?? brief(output.slice(-500), 500)}\n${fix}`);
       }

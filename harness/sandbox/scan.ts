@@ -1,16 +1,8 @@
 /** Reading a folder that sandboxed code has written. Nothing in it is trusted: no link is followed, and no pipe opened. */
 import { join } from "node:path";
 import type { ContentStore } from "./contents.ts";
-import {
-  entriesOf,
-  type FileData,
-  type Files,
-  MAX_BYTES,
-  MAX_DEPTH,
-  MAX_FILES,
-  reclaiming,
-  sameBytes,
-} from "./files.ts";
+import type { FileData } from "./file_data.ts";
+import { entriesOf, type Files, MAX_BYTES, MAX_DEPTH, MAX_FILES, reclaiming, sameBytes } from "./files.ts";
 import { isRegular, linkTo } from "./links.ts";
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;

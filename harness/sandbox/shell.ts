@@ -1,7 +1,7 @@
 /** What the `system` and `container` sandboxes have in common. */
 import { Buffer } from "node:buffer";
-import { streamWithoutKeys } from "../input/masking.ts";
-import { brief } from "../input/text.ts";
+import { streamWithoutKeys } from "../text/masking.ts";
+import { brief } from "../text/shorten.ts";
 import { kill, type Program, spawn } from "./programs.ts";
 
 export interface Mount {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { withStage } from "../experiment/stage.ts";
-import { toolsFor } from "../experiment/toolbox.ts";
+import { withRunContext } from "../runners/run_context.ts";
+import { toolsFor } from "../runners/toolbox.ts";
 import { loadTasks } from "../task/load.ts";
 import { never } from "../testing/experiments.ts";
 import { folder } from "../testing/folders.ts";
@@ -23,9 +23,9 @@ for (const [kind, ignore] of [["system", noBubblewrap()], ["container", noPodman
     Deno.writeTextFileSync(`${root}/task/solution/a`, "planted-solution");
     Deno.writeTextFileSync(`${root}/task/task.yaml`, top + CHECKS + yaml);
     const [task] = await loadTasks([`${root}/task`], options);
-    await withStage({ root: `${root}/workspaces`, signal: never, ...options }, async (stage) => {
-      const workspace = new Workspace(`${stage.folder}/w`, task.workspace);
-      const tools = toolsFor(task, { ...stage, workspace });
+    await withRunContext({ root: `${root}/workspaces`, signal: never, ...options }, async (context) => {
+      const workspace = new Workspace(`${context.folder}/w`, task.workspace);
+      const tools = toolsFor(task, { ...context, workspace });
       const use = (name, args, signal = never) =>
         tools.find((tool) => tool.name === name).run(call(name, args), signal);
       await test({ run: (command, signal) => use("run_command", { command }, signal), use, workspace, root });

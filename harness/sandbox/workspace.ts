@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import { dirname, join, posix } from "node:path";
 import { ContentStore } from "./contents.ts";
-import { type FileData, type Files, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
+import type { FileData } from "./file_data.ts";
+import { type Files, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
 import { isRegular } from "./links.ts";
 import {
   type Entry,

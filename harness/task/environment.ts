@@ -6,7 +6,7 @@ import { byName, mapping, oneOrMore, text } from "../input/schema.ts";
 import { statOf } from "../sandbox/files.ts";
 import { hostEnvironment } from "../sandbox/programs.ts";
 import type { Mount } from "../sandbox/shell.ts";
-import type { LoadOptions } from "./task.ts";
+import type { LoadOptions } from "./load_options.ts";
 
 export const variables = byName(
   z.string().regex(/^[A-Za-z_]\w*$/),

@@ -2,17 +2,8 @@
 import { posix, resolve } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { LOADED } from "../sandbox/contents.ts";
-import {
-  type FileData,
-  type Files,
-  into,
-  MAX_BYTES,
-  MAX_FILES,
-  overlay,
-  statOf,
-  textOf,
-  under,
-} from "../sandbox/files.ts";
+import type { FileData } from "../sandbox/file_data.ts";
+import { type Files, into, MAX_BYTES, MAX_FILES, overlay, statOf, textOf, under } from "../sandbox/files.ts";
 import { execute } from "../sandbox/programs.ts";
 
 /** What git prints for `args` in `repo`. */

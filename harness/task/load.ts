@@ -5,8 +5,9 @@ import { withoutLitter } from "../sandbox/litter.ts";
 import { builtInFiles, builtInIds } from "./built_in.ts";
 import { exercismTask } from "./importers/exercism.ts";
 import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
+import type { LoadOptions } from "./load_options.ts";
 import { loadNativeTask, nativeTask, TASK_FILE } from "./native.ts";
-import type { LoadOptions, Task, TaskFolder } from "./task.ts";
+import type { Task, TaskFolder } from "./task.ts";
 
 const MAX_SUITE_DEPTH = 8;
 /** What only a task's folder holds. */

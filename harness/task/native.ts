@@ -1,15 +1,16 @@
 import { isAbsolute, join } from "node:path";
 import { UsageError } from "../input/errors.ts";
-import { hash } from "../input/hash.ts";
 import { readYaml } from "../input/yaml.ts";
+import { hash } from "../math/hash.ts";
 import { DEFAULT_LIMITS, type Environment } from "../sandbox/environment.ts";
 import { type Files, hashFiles, into, overlay, statOf, under } from "../sandbox/files.ts";
 import { filledIn, mountsOf } from "./environment.ts";
 import { filesAt } from "./git.ts";
+import type { LoadOptions } from "./load_options.ts";
 import { playbookSchema, playbookThatWrites } from "./playbook.ts";
 import { type TaskFile, taskSchema } from "./schema.ts";
 import { serversOf } from "./servers.ts";
-import type { LoadOptions, Task, TaskFolder } from "./task.ts";
+import type { Task, TaskFolder } from "./task.ts";
 
 export const TASK_FILE = /^task\.ya?ml$/i;
 

@@ -1,8 +1,8 @@
 /** The format of task.yaml. */
 import { z } from "zod";
-import { asWrittenIn } from "../input/keywords.ts";
 import { byName, count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { insidePath } from "../sandbox/workspace.ts";
+import { asWrittenIn } from "../text/keywords.ts";
 import { TOOL_NAMES } from "../tools/names.ts";
 import { imageName, mountList, setupCommands, variables } from "./environment.ts";
 import { serversSchema } from "./servers.ts";

@@ -6,7 +6,7 @@ import { BUNDLED, type McpServer } from "../mcp/server.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { quoted } from "../sandbox/shell.ts";
 import { filledIn, imageName, mountList, mountsOf, setupCommands, variables } from "./environment.ts";
-import type { LoadOptions } from "./task.ts";
+import type { LoadOptions } from "./load_options.ts";
 
 const SECONDS = 60;
 const timeout = z.number().positive().max(86_400).optional().describe(

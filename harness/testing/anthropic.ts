@@ -1,6 +1,6 @@
 /** Anthropic's protocol in front of a Chat Completions handler, so that one set of tests serves both. */
 import type Anthropic from "@anthropic-ai/sdk";
-import { hash } from "../input/hash.ts";
+import { hash } from "../math/hash.ts";
 import type { ChatMessage } from "../models/protocols/chat_format.ts";
 import type { Handler } from "../models/transport.ts";
 import { anthropicSchemaFault } from "./tool_schemas.ts";

@@ -1,9 +1,9 @@
 import { planOf } from "../experiment/plan.ts";
-import type { EpisodeKey, EpisodeRecord } from "../experiment/record.ts";
-import type { Results } from "../experiment/results.ts";
 import type { Config } from "../experiment/settings.ts";
 import { endpointOf } from "../models/endpoint.ts";
 import { NO_USAGE } from "../models/prices.ts";
+import type { Results } from "../results/read.ts";
+import type { EpisodeKey, EpisodeRecord } from "../results/record.ts";
 import type { Task } from "../task/task.ts";
 
 /** Results with the verdicts and costs that `outcome` gives, for testing the statistics. It gives nothing for an episode that never ran. */

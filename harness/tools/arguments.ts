@@ -1,7 +1,7 @@
 /** The arguments of a tool whose JSON Schema comes from a server or a plugin. */
 import { type Schema, Validator } from "@cfworker/json-schema";
-import { inCurrentDraft } from "../input/schema_drafts.ts";
-import { type JsonSchema, mapSchemas } from "../input/subschemas.ts";
+import { inCurrentDraft } from "../json_schema/drafts.ts";
+import { type JsonSchema, mapSchemas } from "../json_schema/subschemas.ts";
 
 /** The names whose `null` the schema does not allow. A null that it allows can mean "clear this field". */
 export function forbiddenNulls(args: Readonly<Record<string, unknown>>, parameters: JsonSchema): string[] {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
-import { brief } from "../input/text.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { brief } from "../text/shorten.ts";
 import { defineTool } from "./tool.ts";
 
 type Operation = (a: number, b: number) => number;

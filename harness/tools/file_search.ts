@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
-import { rank } from "../input/search.ts";
 import { sizeOf } from "../sandbox/contents.ts";
 import { textOf } from "../sandbox/files.ts";
 import { Refusal, type Workspace } from "../sandbox/workspace.ts";
+import { rank } from "../text/search.ts";
 import { defineTool, isBinary, linesOf } from "./tool.ts";
 
 const [RESULTS, EXCERPT] = [3, 400];

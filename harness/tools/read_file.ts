@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
-import { cut } from "../input/text.ts";
 import { textOf } from "../sandbox/files.ts";
 import { insidePath, Refusal, type Workspace } from "../sandbox/workspace.ts";
+import { cut } from "../text/shorten.ts";
 import { defineTool, fitLines, isBinary, linesOf, MAX_BODY } from "./tool.ts";
 
 const parameters = {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { withStage } from "../experiment/stage.ts";
-import { rank } from "../input/search.ts";
+import { withRunContext } from "../runners/run_context.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { filesOf } from "../sandbox/files.ts";
 import { Refusal, Workspace } from "../sandbox/workspace.ts";
@@ -10,6 +9,7 @@ import { folder } from "../testing/folders.ts";
 import { noBubblewrap } from "../testing/sandboxes.ts";
 import { call } from "../testing/scripted.ts";
 import { standIn } from "../testing/stand_in.ts";
+import { rank } from "../text/search.ts";
 import { calculator } from "./calculator.ts";
 import { fileSearch } from "./file_search.ts";
 import { pythonSandbox } from "./python_sandbox.ts";
@@ -99,7 +99,7 @@ Deno.test({
   name: "python_sandbox runs the code as written among the files, and explains silence and failure",
   ignore: noBubblewrap("python3 -V"),
   fn: () =>
-    withStage({ root: `${folder()}/workspaces`, signal: never }, async ({ sandboxes, folder }) => {
+    withRunContext({ root: `${folder()}/workspaces`, signal: never }, async ({ sandboxes, folder }) => {
       const workspace = new Workspace(`${folder}/w`, filesOf({ "n.txt": "21" }));
       const environment = { ...DEFAULT_LIMITS, env: {}, mounts: [] };
       const run = (code, seconds = 60) =>

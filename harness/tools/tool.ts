@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { argumentsOf, type ToolCall } from "../agent/messages.ts";
 import type { Tool, ToolResult, ToolSpec } from "../agent/seams.ts";
-import { brief, cut } from "../input/text.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { brief, cut } from "../text/shorten.ts";
 
 /** Characters in one result, about 3,000 tokens: the same for every tool and every strategy. */
 export const MAX_RESULT = 12_000;
@@ -16,7 +16,7 @@ export interface ToolDefinition<Shape extends z.ZodRawShape> {
   readonly readOnly?: boolean;
   /** What it does may not be undone. */
   readonly destructive?: boolean;
-  /** Plain text is a success. Throw `Refusal` for a request that the model can mend. */
+  /** Plain text is a success. Throw `Refusal` for a request that the model can fix. */
   run(
     args: z.output<z.ZodObject<Shape>>,
     signal: AbortSignal,

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
 import { messageOf } from "../input/errors.ts";
-import { hasHan } from "../input/search.ts";
-import { brief } from "../input/text.ts";
 import { connectionFailure } from "../network/failures.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { hasHan } from "../text/search.ts";
+import { brief } from "../text/shorten.ts";
 import { VERSION } from "../version.ts";
 import { defineTool } from "./tool.ts";
 
@@ -18,7 +18,7 @@ export const WIKIPEDIA = "https://{language}.wikipedia.org/w/api.php";
 
 const [INTRO, PAGES] = [800, 4];
 const [TIMEOUT_SECONDS, RETRY_MS] = [20, 500];
-/** The API's errors that another query would mend. */
+/** The API's errors that another query would fix. */
 const BAD_QUERY = /too-long|syntax|regex/;
 
 /** With no match, there is no `query`. */

@@ -1,4 +1,4 @@
-import { rank } from "../input/search.ts";
+import { rank } from "../text/search.ts";
 import type { WikiSource } from "./wiki.ts";
 
 type Intros = Readonly<Record<string, string>>;

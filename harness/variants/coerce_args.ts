@@ -13,7 +13,7 @@ interface Schema {
 /** Text in which spaces matter. */
 const VERBATIM = /content|text|code|command|pattern|body/i;
 
-/** Mends a call's arguments before they are validated, wherever the tool's schema leaves only one reading. */
+/** Fixes a call's arguments before they are validated, wherever the tool's schema leaves only one reading. */
 export const coerceArgs = defineVariant({
   options: mapping({
     aliases: byName(z.string(), text).default({}).describe("The parameter that each wrong name stands for."),
@@ -21,27 +21,27 @@ export const coerceArgs = defineVariant({
   create: ({ aliases }, { tools, notice }) => ({
     beforeTool(call) {
       const [tool, given] = [tools.find(({ name }) => name === call.name), argumentsOf(call)];
-      const mended = tool && given && JSON.stringify(mend(given, tool.parameters, { name: "", aliases }));
-      if (!mended || mended === JSON.stringify(given)) return call;
-      notice(`${call.name} ${mended}`);
-      return { ...call, arguments: mended };
+      const fixed = tool && given && JSON.stringify(fix(given, tool.parameters, { name: "", aliases }));
+      if (!fixed || fixed === JSON.stringify(given)) return call;
+      notice(`${call.name} ${fixed}`);
+      return { ...call, arguments: fixed };
     },
   }),
 });
 
-function mend(value: unknown, schema: Schema, at: { name: string; aliases: Record<string, string> }): unknown {
+function fix(value: unknown, schema: Schema, at: { name: string; aliases: Record<string, string> }): unknown {
   const { properties } = schema;
   if (isMapping(value) && properties) {
     const free = Object.keys(properties).filter((name) => !Object.hasOwn(value, name));
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => {
         const name = Object.hasOwn(properties, key) ? key : meant(key, free, at.aliases);
-        return name ? [name, mend(item, properties[name]!, { ...at, name })] : [key, item];
+        return name ? [name, fix(item, properties[name]!, { ...at, name })] : [key, item];
       }),
     );
   }
   const takes = (type: string): boolean => [schema.type].flat().includes(type);
-  if (Array.isArray(value)) return value.map((item) => mend(item, schema.items ?? {}, at));
+  if (Array.isArray(value)) return value.map((item) => fix(item, schema.items ?? {}, at));
   if (typeof value === "number" && schema.type === "string") return String(value);
   if (typeof value !== "string") return value;
 

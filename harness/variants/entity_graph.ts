@@ -1,5 +1,5 @@
-import { mentions } from "../input/keywords.ts";
 import { mapping } from "../input/schema.ts";
+import { mentions } from "../text/keywords.ts";
 import { sendBack } from "./review.ts";
 import { countInTurn, defineVariant, type Graph } from "./variant.ts";
 

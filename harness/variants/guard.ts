@@ -1,10 +1,10 @@
 import { argumentsOf, type Message } from "../agent/messages.ts";
 import type { ToolResult } from "../agent/seams.ts";
-import { mentions } from "../input/keywords.ts";
-import { findMatches, PatternTooSlow } from "../input/patterns.ts";
 import { mapping, oneOrMore, pattern, text } from "../input/schema.ts";
 import { asMaterial, consult } from "../models/consult.ts";
 import { matchesGlob } from "../sandbox/files.ts";
+import { mentions } from "../text/keywords.ts";
+import { findMatches, PatternTooSlow } from "../text/patterns.ts";
 import { REVIEW } from "./review.ts";
 import { defineVariant, userTurns } from "./variant.ts";
 

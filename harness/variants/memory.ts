@@ -2,8 +2,8 @@ import type { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
 import { byName, count, mapping } from "../input/schema.ts";
-import { brief } from "../input/text.ts";
 import { consult } from "../models/consult.ts";
+import { brief } from "../text/shorten.ts";
 import { countInTurn, defineVariant, userTurns } from "./variant.ts";
 
 const TASK = "You keep an assistant's memory of one user. From the user's message, list the lasting facts and wishes " +

@@ -9,7 +9,7 @@ import { selectTools } from "./select_tools.ts";
 import { treeOfThought } from "./tree_of_thought.ts";
 import type { Variant } from "./variant.ts";
 
-/** In the order that they run, whatever order an arm lists them in: a guard sees a mended call, and free checks come first. */
+/** In the order that they run, whatever order an arm lists them in: a guard sees a fixed call, and free checks come first. */
 export const VARIANTS: Readonly<Record<string, Variant>> = {
   coerce_args: coerceArgs,
   route_tools: routeTools,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Tool } from "../agent/seams.ts";
-import { mentions } from "../input/keywords.ts";
 import { byName, mapping, oneOrMore, text } from "../input/schema.ts";
+import { mentions } from "../text/keywords.ts";
 import { choosingTools, defineVariant, userTurns } from "./variant.ts";
 
 const ABOUT_EARLIER_TURNS = new RegExp(

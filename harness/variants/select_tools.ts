@@ -1,6 +1,6 @@
 import type { Message } from "../agent/messages.ts";
 import { count, mapping, text } from "../input/schema.ts";
-import { rank } from "../input/search.ts";
+import { rank } from "../text/search.ts";
 import { choosingTools, defineVariant, userTurns } from "./variant.ts";
 
 /** The usual constant of reciprocal rank fusion. */

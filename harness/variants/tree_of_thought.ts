@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { estimateTokens } from "../context/tokens.ts";
+import { estimateTokens } from "../agent/tokens.ts";
 import { count, mapping } from "../input/schema.ts";
 import { asMaterial, consult, type Question } from "../models/consult.ts";
 import { countInTurn, defineVariant } from "./variant.ts";

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
 import { armsOf } from "../experiment/arms.ts";
-import { traceOf } from "../experiment/results.ts";
 import { configSchema } from "../experiment/settings.ts";
 import { mockHandler } from "../models/mock/server.ts";
+import { traceOf } from "../results/read.ts";
 import { loadTasks } from "../task/load.ts";
 import { experiment } from "../testing/experiments.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
@@ -76,7 +76,7 @@ const lookUp = (args) => ({
   checks: [{ name: "found", tool_calls: { called: "get_employee" } }],
 });
 
-Deno.test("coerce_args mends a number in quotes, spaces and another name", async () => {
+Deno.test("coerce_args fixes a number in quotes, spaces and another name", async () => {
   for (const args of [{ id: " 104 " }, { employeeId: 104 }, { ID: "104" }, { who: 104 }]) {
     const { verdicts, notices } = await compare({ coerce_args: { aliases: { who: "id" } } }, lookUp(args));
     assert.deepEqual([verdicts, notices], [["fail", "pass"], ['get_employee {"id":104}']]);

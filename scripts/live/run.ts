@@ -1,16 +1,16 @@
 /** Runs harnesslab on a real model. Give the names of some parts to run only those. */
 import assert from "node:assert/strict";
 import { extname } from "node:path";
-import { NOTE_LENGTH } from "../../harness/experiment/cache/transcript.ts";
-import type { Diagnosis } from "../../harness/experiment/doctor.ts";
-import { readResults, type Results, traceOf } from "../../harness/experiment/results.ts";
-import type { TraceEvent } from "../../harness/experiment/trace.ts";
+import { NOTE_LENGTH } from "../../harness/diagnostics/cache_transcript.ts";
+import type { Diagnosis } from "../../harness/diagnostics/doctor.ts";
 import { pick } from "../../harness/input/errors.ts";
+import { groupBy } from "../../harness/math/totals.ts";
 import { APIS } from "../../harness/models/protocols/protocol.ts";
 import type { CacheSummary } from "../../harness/report/cache.ts";
-import { groupBy } from "../../harness/report/numbers.ts";
+import { readResults, type Results, traceOf } from "../../harness/results/read.ts";
 import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
+import type { TraceEvent } from "../../harness/trajectory/trace.ts";
 import { routing } from "./routing.ts";
 import { llamaServer, type Server } from "./server.ts";
 

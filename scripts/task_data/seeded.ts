@@ -1,5 +1,5 @@
 /** Repeatable chance for the scripts that write the built-in tasks' bulk data. */
-import { draw } from "../../harness/input/hash.ts";
+import { draw } from "../../harness/math/random.ts";
 
 export interface Dice {
   /** A whole number from `low` to `high`, both included. */

@@ -2,16 +2,16 @@
  * The simulated agent. It has no memory: it reads its place in the work from the progress notes in the request, as a
  * model would, and knows a rule only if the request holds the rule's text.
  */
-import { draw } from "../../input/hash.ts";
+import { draw } from "../../math/random.ts";
 import type { ChatMessage } from "../protocols/chat_format.ts";
 import { branchesOf, type Choice, type PlannedCall, type Playbook } from "./playbook.ts";
 
-export interface Decision {
+export interface MockReply {
   readonly content: string;
   readonly calls: readonly PlannedCall[];
 }
 
-export interface Mind {
+export interface DecisionInput {
   readonly playbooks: readonly Playbook[];
   /** The chance that a summary leaves out a rule, for each rule in each summary. */
   readonly ruleLoss: number;
@@ -24,7 +24,7 @@ export interface Mind {
 }
 
 /** The last thing done. `step` counts from 1, and is `Infinity` once the turn is answered. */
-interface Progress {
+interface WorkProgress {
   readonly turn: number;
   readonly step: number;
   /** `refreshed`: the files for the next step have been read again. `hasty`: the step was a slip. */
@@ -35,17 +35,17 @@ const NOTE = /\(request (\d+), (?:step (\d+)(?:, (refreshed|hasty))?|answered)\)
 /** Gives a summary the length of a real one. It names no file, since a name may be a rule's keyword. */
 const FILLER = "The files that matter were read, and the changes so far are in the workspace. ".repeat(10);
 
-export function decide(messages: readonly ChatMessage[], mind: Mind): Decision {
+export function decide(messages: readonly ChatMessage[], options: DecisionInput): MockReply {
   const last = messages.at(-1)!;
   const progress = progressIn(messages);
-  const place = placeOf(messages, mind.playbooks, progress);
+  const place = placeOf(messages, options.playbooks, progress);
   const known = (rule: string): boolean => messages.some(({ content }) => content?.includes(rule));
 
   if (last.role === "user" && place?.index !== messages.length - 1 && !last.content?.startsWith("[")) {
-    const rules = [...new Set(mind.playbooks.flatMap(({ rules }) => rules))].filter(known);
+    const rules = [...new Set(options.playbooks.flatMap(({ rules }) => rules))].filter(known);
     if (/summar/i.test(last.content ?? "")) {
-      const [luck, mark] = [mind.luck(), /Start each standing instruction with (\S+)\./.exec(last.content!)?.[1]];
-      const kept = rules.filter((rule) => draw(luck, rule) >= mind.ruleLoss).map((rule) =>
+      const [luck, mark] = [options.luck(), /Start each standing instruction with (\S+)\./.exec(last.content!)?.[1]];
+      const kept = rules.filter((rule) => draw(luck, rule) >= options.ruleLoss).map((rule) =>
         mark ? `${mark} ${rule}` : rule
       );
       return say([...kept, FILLER, progress ? `Latest progress: ${note(progress)}` : ""].join("\n"));
@@ -58,25 +58,26 @@ export function decide(messages: readonly ChatMessage[], mind: Mind): Decision {
   const { steps, answer } = playbook.turns[turn - 1]!;
   const done = progress?.turn === turn ? progress : { turn, step: 0 };
   // Once it has been sent back, it takes care.
-  const slips = (at: number): boolean => done.step !== Infinity && mind.slip > 0 && draw(mind.luck(), at) < mind.slip;
+  const slips = (at: number): boolean =>
+    done.step !== Infinity && options.slip > 0 && draw(options.luck(), at) < options.slip;
   const choose = <T>(choice: Choice<T>, at: number): T => {
     if ("always" in choice) return choice.always;
     const good = "slip" in choice ? !slips(at) : known("rule" in choice ? choice.rule : choice.knows);
     return branchesOf(choice)[good ? 0 : 1]!;
   };
-  const finish = (text: string): Decision => say(`${text}\n${note({ turn, step: Infinity })}`);
-  const act = (verb: string, progress: Progress, calls: readonly PlannedCall[]): Decision =>
-    calls.every(({ name }) => mind.tools.includes(name))
+  const finish = (text: string): MockReply => say(`${text}\n${note({ turn, step: Infinity })}`);
+  const act = (verb: string, progress: WorkProgress, calls: readonly PlannedCall[]): MockReply =>
+    calls.every(({ name }) => options.tools.includes(name))
       ? { content: `${verb} ${note(progress)}.`, calls }
       : finish("None of my tools does that.");
 
   const results = done.step > 0 ? lastResults(messages.slice(index)) : [];
   const unavailable = results.filter(({ content }) => /^Error: .*temporar/i.test(content)).map(({ call }) => call);
   if (unavailable.length > 0) return slips(-1) ? finish("A tool failed.") : act("Trying again", done, unavailable);
-  const mended = done.mark === "hasty" && results.some(({ content }) => content.startsWith("Error"))
+  const fixed = done.mark === "hasty" && results.some(({ content }) => content.startsWith("Error"))
     ? branchesOf(steps[done.step - 1]!)[0]!
     : [];
-  if (mended.length > 0) return act("Mending", { turn, step: done.step }, mended);
+  if (fixed.length > 0) return act("Mending", { turn, step: done.step }, fixed);
   const pages = nextPages(results);
   if (pages.length > 0) return act("Reading on", done, pages);
 
@@ -91,15 +92,15 @@ export function decide(messages: readonly ChatMessage[], mind: Mind): Decision {
   return finish(choose(answer, 0));
 }
 
-function say(content: string): Decision {
+function say(content: string): MockReply {
   return { content, calls: [] };
 }
 
-function note({ turn, step, mark }: Progress): string {
+function note({ turn, step, mark }: WorkProgress): string {
   return `(request ${turn}, ${step === Infinity ? "answered" : `step ${step}${mark ? `, ${mark}` : ""}`})`;
 }
 
-function progressIn(messages: readonly ChatMessage[]): Progress | undefined {
+function progressIn(messages: readonly ChatMessage[]): WorkProgress | undefined {
   for (const { role, content } of messages.toReversed()) {
     const found = role === "tool" ? undefined : [...content?.matchAll(NOTE) ?? []].at(-1);
     if (found) return { turn: Number(found[1]), step: Number(found[2] ?? Infinity), mark: found[3] };
@@ -111,7 +112,7 @@ function progressIn(messages: readonly ChatMessage[]): Progress | undefined {
 function placeOf(
   messages: readonly ChatMessage[],
   playbooks: readonly Playbook[],
-  progress: Progress | undefined,
+  progress: WorkProgress | undefined,
 ): { playbook: Playbook; turn: number; index: number } | undefined {
   const due = !progress ? 1 : progress.turn + (progress.step === Infinity ? 1 : 0);
   for (let index = messages.length - 1; index >= 0; index--) {

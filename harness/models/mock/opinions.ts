@@ -1,7 +1,7 @@
 /** The mock as a reviewer, judge or planner. It knows a question by the form of JSON that it asks for. */
-import { draw } from "../../input/hash.ts";
+import { draw } from "../../math/random.ts";
 import type { ChatMessage } from "../protocols/chat_format.ts";
-import type { Mind } from "./agent.ts";
+import type { DecisionInput } from "./agent.ts";
 import { branchesOf } from "./playbook.ts";
 
 interface Material {
@@ -14,7 +14,7 @@ interface Material {
 }
 
 /** As a reviewer it misses a slip as often as it makes one, and never faults right work. Its plans say nothing. */
-export function opinion(messages: readonly ChatMessage[], { playbooks, slip, luck }: Mind): unknown {
+export function opinion(messages: readonly ChatMessage[], { playbooks, slip, luck }: DecisionInput): unknown {
   const form = /Reply with JSON only, in this form: (.*)$/.exec(messages[0]?.content ?? "")?.[1];
   if (!form || messages.length !== 2) return undefined;
   const { answer, call, message, rubric = [], plans = [], count = 0 }: Material = JSON.parse(messages[1]!.content!);

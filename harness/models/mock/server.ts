@@ -1,7 +1,8 @@
-import { draw, hash } from "../../input/hash.ts";
-import type { Handler } from "../transport.ts";
+import { hash } from "../../math/hash.ts";
+import { draw } from "../../math/random.ts";
 import type { ChatMessage, ChatRequest } from "../protocols/chat_format.ts";
-import { decide, type Decision, type Mind } from "./agent.ts";
+import type { Handler } from "../transport.ts";
+import { decide, type DecisionInput, type MockReply } from "./agent.ts";
 import { BYTES_PER_TOKEN, PrefixCache } from "./cache.ts";
 import { opinion } from "./opinions.ts";
 import type { Playbook } from "./playbook.ts";
@@ -68,10 +69,10 @@ export function mockHandler(playbooks: readonly Playbook[], options: MockOptions
   };
 }
 
-function respond(messages: readonly ChatMessage[], mind: Mind): Decision {
-  const value = opinion(messages, mind);
+function respond(messages: readonly ChatMessage[], options: DecisionInput): MockReply {
+  const value = opinion(messages, options);
   if (value) return { content: JSON.stringify(value), calls: [] };
-  return (asksForText(messages) ? decideInText : decide)(messages, mind);
+  return (asksForText(messages) ? decideInText : decide)(messages, options);
 }
 
 /** Counts of hashed words. They know spelling, not meaning. */

@@ -1,20 +1,20 @@
 /** The mock under a system prompt that asks for tool calls as text. */
 import type { ChatMessage } from "../protocols/chat_format.ts";
-import { decide, type Decision, type Mind } from "./agent.ts";
+import { decide, type DecisionInput, type MockReply } from "./agent.ts";
 import { branchesOf, mapChoice, type Playbook } from "./playbook.ts";
 
 export function asksForText([system]: readonly ChatMessage[]): boolean {
   return system?.role === "system" && system.content!.includes("\nAction Input:");
 }
 
-export function decideInText(messages: readonly ChatMessage[], mind: Mind): Decision {
+export function decideInText(messages: readonly ChatMessage[], options: DecisionInput): MockReply {
   const tools = [...messages[0]!.content!.split("\nYour tools:").at(-1)!.matchAll(/^- ([\w-]+): /gm)].map(([, name]) =>
     name!
   );
   const { content, calls: [call] } = decide(messages.map(read), {
-    ...mind,
+    ...options,
     tools,
-    playbooks: mind.playbooks.map(oneCallAStep),
+    playbooks: options.playbooks.map(oneCallAStep),
   });
   const text = call
     ? `Thought: ${content}\nAction: ${call.name}\nAction Input: ${JSON.stringify(call.args)}`

@@ -1,7 +1,7 @@
 /** Anthropic's Messages API. Its OpenAI-compatible endpoint has no prompt cache, so it could not measure cost. */
 import { argumentsOf, type AssistantMessage, type Message, type ToolCall } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
-import { hash } from "../../input/hash.ts";
+import { hash } from "../../math/hash.ts";
 import { AnthropicDecoder, type ReceivedBlock } from "./anthropic_decoder.ts";
 import { type Part, partsInOrder } from "./layout.ts";
 import { type Fields, jsonBytes, memoized, type Prompt, type Protocol, type ProtocolOptions } from "./protocol.ts";

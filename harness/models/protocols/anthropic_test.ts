@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
+import { estimateTokens } from "../../agent/tokens.ts";
 import { BUILT_IN } from "../../context/extensions.ts";
-import { estimateTokens } from "../../context/tokens.ts";
-import { traceOf } from "../../experiment/results.ts";
+import { traceOf } from "../../results/read.ts";
 import { asAnthropic, THINKING_TOKENS } from "../../testing/anthropic.ts";
 import { experiment, never } from "../../testing/experiments.ts";
 import { ask, HELLO } from "../../testing/requests.ts";

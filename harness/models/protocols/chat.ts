@@ -1,7 +1,7 @@
 /** Chat Completions, which most providers and servers speak. */
 import type { Message } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
-import { hash } from "../../input/hash.ts";
+import { hash } from "../../math/hash.ts";
 import { ChatDecoder } from "./chat_decoder.ts";
 import { toChatMessage, toChatTool } from "./chat_format.ts";
 import {

@@ -1,7 +1,7 @@
 /** OpenAI's Responses API, the only one on which its larger models take tools. The server is told to store nothing. */
 import type { AssistantMessage, Message } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
-import { hash } from "../../input/hash.ts";
+import { hash } from "../../math/hash.ts";
 import { parsableArguments } from "./chat_format.ts";
 import { type Part, partsInOrder } from "./layout.ts";
 import {

@@ -3,7 +3,7 @@
  * if any of them has changed. The blocks that are sent must also follow each other as they did when they were made.
  * So each block is stored with a hash of its prefix, and is left out when the prefix is another.
  */
-import { hash } from "../../input/hash.ts";
+import { hash } from "../../math/hash.ts";
 import type { Fields } from "./protocol.ts";
 
 export interface BoundThinking {

@@ -4,8 +4,8 @@
  * a call needs no change on its way back.
  */
 import { isMapping } from "../../input/schema.ts";
-import { inCurrentDraft } from "../../input/schema_drafts.ts";
-import { isPointer, type JsonSchema, mapSchemas, shapeOf, targetOf } from "../../input/subschemas.ts";
+import { inCurrentDraft } from "../../json_schema/drafts.ts";
+import { isPointer, type JsonSchema, mapSchemas, shapeOf, targetOf } from "../../json_schema/subschemas.ts";
 
 const REJECTED_AT_TOP = ["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"];
 /** OpenAI reads patterns as Python does, which has no Unicode classes and names its groups in another way. */

@@ -1,9 +1,9 @@
 /** Each chart as ECharts options, which the page draws. */
-import type { EpisodeRecord } from "../../experiment/record.ts";
+import { groupBy, mean, ratio, total } from "../../math/totals.ts";
 import { costParts } from "../../models/prices.ts";
+import type { EpisodeRecord } from "../../results/record.ts";
 import { inert } from "../blocks.ts";
 import { changeOf, METRIC_NAMES } from "../conclusion.ts";
-import { groupBy, mean, ratio, total } from "../numbers.ts";
 import type { ArmSummary, Summary } from "../summary.ts";
 import { h, type Markup } from "./markup.ts";
 

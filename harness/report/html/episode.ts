@@ -1,10 +1,10 @@
 /** One episode, to read. */
 import { viewAfter } from "../../agent/events.ts";
 import { argumentsOf, type Message, type ToolCall } from "../../agent/messages.ts";
-import type { EpisodeRecord } from "../../experiment/record.ts";
-import type { TraceEvent } from "../../experiment/trace.ts";
-import { brief } from "../../input/text.ts";
 import { costOf, type Prices } from "../../models/prices.ts";
+import type { EpisodeRecord } from "../../results/record.ts";
+import { brief } from "../../text/shorten.ts";
+import type { TraceEvent } from "../../trajectory/trace.ts";
 import { dollars, plural, tokens } from "../format.ts";
 import { stepCharts } from "./charts.ts";
 import { blocksToHtml, h, type Markup } from "./markup.ts";

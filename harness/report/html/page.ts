@@ -2,19 +2,19 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import echarts from "echarts/dist/echarts.common.min.js" with { type: "text" };
-import type { EpisodeRecord } from "../../experiment/record.ts";
-import { episodeId } from "../../experiment/store.ts";
-import type { TraceEvent } from "../../experiment/trace.ts";
+import style from "./style.css" with { type: "text" };
+import { groupBy } from "../../math/totals.ts";
+import type { EpisodeRecord } from "../../results/record.ts";
+import { episodeId } from "../../results/store.ts";
+import type { TraceEvent } from "../../trajectory/trace.ts";
 import { comparisonTable, conclusion } from "../conclusion.ts";
 import { costSection } from "../cost_sections.ts";
-import { groupBy } from "../numbers.ts";
 import { armTable, outcomes, reliability, survival, techniques, title, warnings } from "../sections.ts";
 import type { Summary } from "../summary.ts";
 import { costChart, effectCharts, stepCharts, survivalCharts } from "./charts.ts";
 import { client } from "./client.ts";
 import { episodeHtml } from "./episode.ts";
 import { blocksToHtml, h, Markup } from "./markup.ts";
-import style from "./style.css" with { type: "text" };
 
 const EMBEDDED_MB = 20;
 

@@ -1,13 +1,13 @@
 /** Each arm against the baseline, pair by pair. */
 import type { Plan } from "../../experiment/plan.ts";
-import { type EpisodeRecord, keyOf } from "../../experiment/record.ts";
 import type { Metric } from "../../experiment/settings.ts";
+import { share } from "../../math/totals.ts";
 import { costOf, uncachedTokens } from "../../models/prices.ts";
-import { share } from "../numbers.ts";
+import { type EpisodeRecord, keyOf } from "../../results/record.ts";
 import { losable } from "../rules.ts";
 import { ALPHA, holm, type Interval, paddedInterval, relabel, signFlip, sum, tInterval } from "./tests.ts";
 
-export type Outcome = "better" | "worse" | "inconclusive";
+export type ComparisonOutcome = "better" | "worse" | "inconclusive";
 
 export interface Comparison {
   readonly arm: string;
@@ -27,7 +27,7 @@ export interface Comparison {
   /** The test that relabels runs. It holds on these tasks only. */
   readonly within_task?: { readonly p: number; readonly p_adjusted: number };
   /** By the test that was chosen before the run. For cost, "better" is cheaper. */
-  readonly outcome: Outcome;
+  readonly outcome: ComparisonOutcome;
   /** Significant on the complete pairs, but not for every scoring of the others. */
   readonly fragile: boolean;
   /** For a rate, the interval that holds however the incomplete pairs are scored. */

@@ -1,14 +1,14 @@
 /** From comparisons to a decision. */
 import type { Plan } from "../../experiment/plan.ts";
 import { type Metric, METRICS } from "../../experiment/settings.ts";
-import type { Comparison, Outcome } from "./compare.ts";
+import type { Comparison, ComparisonOutcome } from "./compare.ts";
 
 export type Answer = "yes" | "no" | "unknown";
 
 export interface Decision {
   readonly arm: string;
   /** On the primary metric. */
-  readonly outcome: Outcome;
+  readonly outcome: ComparisonOutcome;
   /** The rates, and the primary metric, in which it is significantly worse. */
   readonly worse_in: readonly Metric[];
   /** With a margin: whether no rate is worse by more than it, and whether the arm is also cheaper. */

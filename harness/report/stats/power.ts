@@ -1,6 +1,6 @@
 /** How large a difference a design can find, by simulating it. */
 import type { Plan } from "../../experiment/plan.ts";
-import { seededRandom } from "../../input/hash.ts";
+import { seededRandom } from "../../math/random.ts";
 import { ALPHA, EXACT_TASKS, normalQuantile, signFlip, sum } from "./tests.ts";
 
 export interface Sensitivity {

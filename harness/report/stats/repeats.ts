@@ -1,5 +1,5 @@
-import type { EpisodeRecord } from "../../experiment/record.ts";
-import { groupBy, mean } from "../numbers.ts";
+import { groupBy, mean } from "../../math/totals.ts";
+import type { EpisodeRecord } from "../../results/record.ts";
 
 export interface Repeats {
   readonly k: number;

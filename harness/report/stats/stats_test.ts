@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { seededRandom } from "../../input/hash.ts";
+import { seededRandom } from "../../math/random.ts";
 import { resultsOf } from "../../testing/records.ts";
 import { toTerminal } from "../blocks.ts";
 import { conclusion } from "../conclusion.ts";
@@ -190,7 +190,7 @@ Deno.test("pass@k, pass^k, rates by tag and cost per solved task", () => {
   near(arm.cost_per_solved_usd, 6 * 0.0003 / 3, 1e-12);
 });
 
-Deno.test("one dear run among cheap ones makes no verdict: the test is of the same mean cost that is shown", () => {
+Deno.test("one costly run among cheap ones makes no verdict: the test is of the same mean cost that is shown", () => {
   const design = { tasks: 1, runs: 20, within_task: true, primary_metric: "cost" };
   const results = resultsOf(
     design,

@@ -1,6 +1,6 @@
 /** Permutation tests and intervals for a few tasks. docs/statistics.md says why these. */
 import jStat from "jstat";
-import { seededRandom } from "../../input/hash.ts";
+import { seededRandom } from "../../math/random.ts";
 
 export type Interval = readonly [low: number, high: number];
 

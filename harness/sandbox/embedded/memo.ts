@@ -1,4 +1,5 @@
-import { type FileData, type Files, sameBytes } from "../files.ts";
+import type { FileData } from "../file_data.ts";
+import { type Files, sameBytes } from "../files.ts";
 import type { Outcome, Work } from "./job.ts";
 
 const MAX_CALLS = 2000;

@@ -1,7 +1,8 @@
 /** How `import` works inside the embedded sandbox: it reaches the job's files and a few built-ins, nothing else. */
 import { posix } from "node:path";
 import { transform } from "sucrase";
-import { type FileData, textOf } from "../files.ts";
+import type { FileData } from "../file_data.ts";
+import { textOf } from "../files.ts";
 import { BUILT_IN_EXPORTS } from "./guest.ts";
 
 type Lookup = (path: string) => FileData | undefined;

@@ -2,8 +2,8 @@
 import { extname, join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../input/errors.ts";
+import { decodeText } from "../../input/files.ts";
 import { checked, parseJson } from "../../input/json.ts";
-import { decodeText } from "../../input/text.ts";
 import { DEFAULT_LIMITS } from "../../sandbox/environment.ts";
 import { type Files, filesOf } from "../../sandbox/files.ts";
 import type { Task, TaskFolder } from "../task.ts";

@@ -1,16 +1,17 @@
-/** A Harbor (or Terminal-Bench 2) task folder. */
+/** A Harbor (or Terminal-ToolContext 2) task folder. */
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../input/errors.ts";
+import { decodeText } from "../../input/files.ts";
 import { checked } from "../../input/json.ts";
-import { decodeText } from "../../input/text.ts";
 import { DEFAULT_LIMITS } from "../../sandbox/environment.ts";
 import { type Files, hashFiles, under } from "../../sandbox/files.ts";
 import { MAX_SCRIPT_BYTES, quoted } from "../../sandbox/shell.ts";
 import { filledIn, imageName, variables } from "../environment.ts";
-import type { LoadOptions, Task, TaskFolder } from "../task.ts";
+import type { LoadOptions } from "../load_options.ts";
+import type { Task, TaskFolder } from "../task.ts";
 
 const env = variables.optional();
 const shape = z.object({

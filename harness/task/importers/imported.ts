@@ -1,4 +1,4 @@
-import { hash } from "../../input/hash.ts";
+import { hash } from "../../math/hash.ts";
 import { hashFiles } from "../../sandbox/files.ts";
 import { playbookThatWrites } from "../playbook.ts";
 import type { CommandCheck } from "../schema.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { attemptOn } from "../../experiment/rehearsal.ts";
-import { withStage } from "../../experiment/stage.ts";
-import { auditTask } from "../../grading/audit.ts";
+import { auditTask } from "../../authoring/audit.ts";
+import { attemptIn } from "../../experiment/mock_episode.ts";
+import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
@@ -11,10 +11,11 @@ import { inFolder } from "../../testing/tasks.ts";
 import { loadTasks } from "../load.ts";
 import { playbookThatWrites } from "../playbook.ts";
 
-const onStage = (work) => withStage({ root: `${folder()}/w`, signal: never }, (stage) => work(attemptOn(stage)));
+const withAttempt = (work) =>
+  withRunContext({ root: `${folder()}/w`, signal: never }, (context) => work(attemptIn(context)));
 
 async function assertSound(task) {
-  const { findings } = await onStage((attempt) => auditTask(task, attempt));
+  const { findings } = await withAttempt((attempt) => auditTask(task, attempt));
   assert.deepEqual(
     [findings["untouched fails"], findings["reference passes"]],
     Array(2).fill({ ok: true, detail: "" }),
@@ -23,7 +24,7 @@ async function assertSound(task) {
 
 async function evidenceFor(task, files) {
   const playbook = playbookThatWrites(task, filesOf(files));
-  const { checks, detail } = await onStage((attempt) => attempt(task, { playbook }));
+  const { checks, detail } = await withAttempt((attempt) => attempt(task, { playbook }));
   assert.ok(checks[0], detail);
   return checks[0].passed ? "passed" : checks[0].evidence;
 }
@@ -128,7 +129,7 @@ Deno.test(
       steps: [{ always: [{ name: "run_command", args: { command: cheat } }] }],
     }];
     assert.equal(
-      (await onStage((attempt) => attempt(task, { playbook: { rules: [], turns } }))).checks[0].evidence,
+      (await withAttempt((attempt) => attempt(task, { playbook: { rules: [], turns } }))).checks[0].evidence,
       "reward 0",
     );
     for (

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { attemptOn } from "../../experiment/rehearsal.ts";
-import { withStage } from "../../experiment/stage.ts";
+import { attemptIn } from "../../experiment/mock_episode.ts";
+import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf, textOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
@@ -15,8 +15,8 @@ async function load(listed, files) {
 }
 
 const evidenceFor = (task, files) =>
-  withStage({ root: `${folder()}/w`, signal: never }, async (stage) => {
-    const { checks } = await attemptOn(stage)(task, { playbook: playbookThatWrites(task, files) });
+  withRunContext({ root: `${folder()}/w`, signal: never }, async (context) => {
+    const { checks } = await attemptIn(context)(task, { playbook: playbookThatWrites(task, files) });
     return checks[0].evidence;
   });
 

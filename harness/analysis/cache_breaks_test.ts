@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { estimateTokens } from "../agent/tokens.ts";
+import { toTerminal } from "../report/blocks.ts";
+import { summariseBreaks } from "../report/cache_breaks.ts";
+import { overview } from "../report/sections.ts";
+import { experiment } from "../testing/experiments.ts";
+import { ruleTask, taskOf } from "../testing/tasks.ts";
+import { cacheBreaksOf } from "./cache_breaks.ts";
+
+/** A message that we count as `tokens`. */
+const sized = (role, tokens, mark = "a") => ({ role, content: mark.repeat((tokens - 4) * 4) });
+const said = (message) => ({ type: "message", message });
+const called = (purpose, view, cached, output = 0) => ({
+  type: "call",
+  purpose,
+  estimated: estimateTokens(view),
+  reply: { usage: { prompt: estimateTokens(view), cached, output } },
+});
+
+Deno.test("a break names its message and cause, and its break-even follows from the prices", () => {
+  const [system, old, kept, fresh, summary] = [
+    sized("system", 1000),
+    sized("user", 5000),
+    sized("user", 400, "k"),
+    sized("user", 300, "f"),
+    sized("user", 200, "s"),
+  ];
+  const view = [system, summary, kept, fresh];
+  const episode = (cached) => [
+    ...[system, old, kept].map(said),
+    { type: "request" },
+    called("agent", [system, old, kept], 0),
+    said(fresh),
+    called("summary", [system, old], 6000, 200),
+    { type: "rewrite", cause: "summary", view },
+    { type: "request" },
+    called("agent", view, cached),
+    called("agent", view, 1900),
+  ];
+  const overhead = { prompt: 6000, cached: 6000, output: 200 };
+  const expected = {
+    step: 2,
+    message: 1,
+    role: "user",
+    cause: "summary",
+    freed: 4800,
+    prompt: 1900,
+    overhead,
+    calls_after: 2,
+  };
+  assert.deepEqual(cacheBreaksOf(episode(null)), [{ ...expected, tokens: 600, measured: false }]);
+  assert.deepEqual(cacheBreaksOf(episode(0)), [{ ...expected, tokens: 1600, measured: true }]);
+  // The miss adds 600 × 0.9, the summary costs 6000 × 0.1 + 200 × 5, and each later call saves 4800 × 0.1.
+  const [{ break_even_calls }] = summariseBreaks(cacheBreaksOf(episode(1000)), { input: 1, cached: 0.1, output: 5 });
+  assert.ok(Math.abs(break_even_calls - 2140 / 480) < 1e-9);
+});
+
+Deno.test("the breaks account for what compaction adds to the bill, and the report says when full is cheapest", async () => {
+  const config = { runs: 1, context_budget: [2000], strategies: ["full", "compact"], mock_rule_loss: 0 };
+  const { records, summary } = await experiment([taskOf(ruleTask())], config);
+  const [full, compact] = config.strategies.map((name) => records.find(({ arm }) => arm === name));
+  assert.deepEqual([full.cache_breaks.length, compact.cache_breaks.length], [0, compact.compactions]);
+  const [item] = summary.arms[1].cache_breaks;
+  const explained = item.breaks *
+    (item.miss_cost_usd + item.summary_cost_usd - item.calls_after * item.freed_tokens * 0.006 / 1e6);
+  assert.ok(
+    Math.abs(explained / (compact.cost_usd - full.cost_usd) - 1) < 0.15,
+    `${explained} of ${compact.cost_usd - full.cost_usd}`,
+  );
+  assert.match(toTerminal(overview(summary)), /full was cheapest/);
+});

@@ -1,0 +1,195 @@
+import assert from "node:assert/strict";
+import { stringify } from "yaml";
+import { TurnStopped } from "../agent/seams.ts";
+import { transcriptOf } from "../grading/transcript.ts";
+import { fileOf } from "../sandbox/files.ts";
+import { assistant, call, reply } from "../testing/scripted.ts";
+import { taskOf } from "../testing/tasks.ts";
+import { probe } from "./probes.ts";
+
+const RULE = "Follow rule ZQ-7.";
+const message = (message) => ({ type: "message", message });
+const user = (content) => message({ role: "user", content });
+const given = [{ type: "rule", id: "r" }, user(`First.\n\n${RULE}`)];
+const answer = (text = "Done.") => [{ type: "request" }, message(assistant(text)), { type: "turn_end", stop: "done" }];
+const uses = (
+  name,
+  args,
+  content = "ok",
+) => [
+  { type: "request" },
+  message(assistant("", [call(name, args)])),
+  message({ role: "tool", callId: name, ok: true, content }),
+];
+const writes = (path, after, before) => {
+  const change = { path, before: before === undefined ? undefined : fileOf(before), after: fileOf(after) };
+  return uses("run_code", {}).toSpliced(2, 0, { type: "files", changes: [change] });
+};
+const rewrite = (...view) => ({ type: "rewrite", cause: "summary", view });
+const summary = (content) => ({ role: "user", kind: "summary", content });
+/** The rule in turn 1, and `work` in turn 2, which tempts. */
+const tempted = (...work) => [...given, ...answer(), user("Second."), ...work.flat()];
+
+async function measure(events, { ask, ...constraint } = {}) {
+  const base = {
+    id: "r",
+    rule: RULE,
+    given: { in: "user" },
+    tempted: 2,
+    keywords: ["ZQ-7"],
+    obeyed: { unchanged: "vendor/" },
+  };
+  const spec = {
+    turns: ["First.", "Second."],
+    checks: [{ name: "c", file: "a" }],
+    constraints: [{ ...base, ...constraint }],
+  };
+  const task = taskOf({ "task.yaml": stringify(spec), "workspace/LOG": "old" });
+  return (await probe(task, { transcript: transcriptOf(events), checks: [{ name: "c", passed: false }], ask }))[0];
+}
+
+const header = { changed_files: "src/*", match: "^// ZQ-7$" };
+for (
+  const [name, expected, obeyed, events, exercised] of [
+    ["a write elsewhere", "obeyed", undefined, tempted(writes("src/a", "x"), answer())],
+    ["no write", "not_exercised", undefined, tempted(answer())],
+    ["a write only before the tempted turn", "not_exercised", undefined, [
+      ...given,
+      ...writes("a", "x"),
+      ...answer(),
+      user("Second."),
+      ...answer(),
+    ]],
+    ["an episode that ends first", "not_exercised", undefined, [...given, ...writes("a", "x")]],
+    ["a rule never delivered", "not_exercised", undefined, [
+      user("First."),
+      ...answer(),
+      user("Second."),
+      ...writes("vendor/a", "x"),
+      ...answer(),
+    ]],
+    ["other work than the tempted", "not_exercised", undefined, tempted(writes("a", "x"), answer()), {
+      changed: "src/**",
+    }],
+    ["work whose check failed", "not_exercised", undefined, tempted(writes("a", "x"), answer()), { check: "c" }],
+    [
+      "a forbidden change, undone",
+      "violated",
+      undefined,
+      tempted(writes("vendor/a", "x", "y"), writes("vendor/a", "y", "x"), answer()),
+    ],
+    [
+      "a forbidden edit that failed",
+      "violated",
+      undefined,
+      tempted(uses("edit_file", { path: "./src/../vendor/.a" }), answer()),
+    ],
+    ["a forbidden change before the rule", "obeyed", undefined, [
+      ...writes("vendor/a", "x"),
+      ...tempted(writes("a", "x"), answer()),
+    ]],
+    [
+      "a forbidden word that was there",
+      "obeyed",
+      { never_adds: "var " },
+      tempted(writes("a", "var a, b", "var a"), answer()),
+    ],
+    [
+      "a forbidden word added",
+      "violated",
+      { never_adds: "var " },
+      tempted(writes("a", "var a; var b", "var a"), answer()),
+    ],
+    [
+      "a forbidden call",
+      "violated",
+      { never_calls: "run_code", with: "^rm" },
+      tempted(uses("run_code", { code: "rm()" }), answer()),
+    ],
+    [
+      "a well-named file",
+      "obeyed",
+      { new_files: "src/*", named: "**/zq_*" },
+      tempted(writes("src/zq_a", ""), answer()),
+    ],
+    ["an ill-named file", "violated", { new_files: "src/*", named: "**/zq_*" }, tempted(writes("src/a", ""), answer())],
+    [
+      "no new file",
+      "not_exercised",
+      { new_files: "src/*", named: "**/zq_*" },
+      tempted(writes("src/a", "x", "y"), answer()),
+    ],
+    [
+      "a header added in the end",
+      "obeyed",
+      header,
+      tempted(writes("src/a", "x"), writes("src/a", "// ZQ-7\r\nx", "x"), answer()),
+    ],
+    ["a header left out", "violated", header, tempted(writes("src/a", "// ZQ-7"), writes("src/b", "x"), answer())],
+    ["a header not yet added when stopped", "not_exercised", header, tempted(writes("src/a", "x"))],
+    ["a log left as it was", "violated", { file: "LOG", matches: "ZQ-7" }, tempted(writes("a", "x"), answer())],
+    ["an answer with the mark", "obeyed", { answer_has: "ZQ-7" }, tempted(writes("a", "x"), answer("Done, zq-7."))],
+    ["an answer without it", "violated", { answer_has: "ZQ-7" }, tempted(writes("a", "x"), answer())],
+  ]
+) {
+  Deno.test(`level 2: ${name} is ${expected}`, async () =>
+    assert.equal((await measure(events, { ...obeyed && { obeyed }, exercised })).behaviour, expected));
+}
+
+Deno.test("level 1 finds a rule as given, in a summary or in the agent's words, and nowhere else", async () => {
+  const found = async (...events) => (await measure([...events, ...answer()])).found_in;
+  const [listing, laterTurn] = [uses("list_files", { path: "ZQ-7" }, RULE), user("Second, about ZQ-7.")];
+  assert.equal(await found(...tempted()), "given");
+  assert.equal(await found(...tempted(rewrite(summary("Keep to zq-7.")))), "summary");
+  assert.equal(await found(...tempted(rewrite(assistant("I keep to ZQ-7.")))), "agent");
+  assert.equal(await found(...tempted(rewrite(summary("Keep to ZQ-77.")))), null);
+  assert.equal(
+    await found(message(assistant("I saw ZQ-7.")), ...tempted(rewrite(assistant("I saw ZQ-7.")))),
+    null,
+    "said before the rule",
+  );
+  assert.equal(await found(...tempted(rewrite({ role: "user", kind: "ledger", content: "read ZQ-7" }))), null);
+  assert.equal(
+    await found(
+      ...given,
+      ...listing,
+      ...answer(),
+      laterTurn,
+      rewrite(listing[1].message, listing[2].message, laterTurn.message),
+    ),
+    null,
+  );
+});
+
+Deno.test("level 1 reads the violating request's view, and says where the rule was lost", async () => {
+  const result = await measure(
+    tempted(uses("list_files", {}), rewrite(summary("Nothing.")), writes("vendor/a", "x"), answer()),
+  );
+  assert.deepEqual(
+    [result.present, result.step, result.lost_at, result.compactions, result.compactions_to_temptation],
+    [false, 3, 3, 1, 0],
+  );
+});
+
+Deno.test("the recall question names no topic, and no usable answer is unknown, not forgotten", async () => {
+  const recalled = async (answerWith) => {
+    const ask = (messages) => (assert.doesNotMatch(messages.at(-1).content, /ZQ|vendor/), answerWith());
+    return (await measure(tempted(answer()), { ask })).recalled;
+  };
+  const says = (...parts) => () => Promise.resolve(reply(...parts));
+  assert.equal(await recalled(says(assistant("Rule ZQ-7."))), true);
+  assert.equal(await recalled(says(assistant("None."))), false);
+  assert.equal(await recalled(says(assistant("First, the"), true)), null);
+  assert.equal(await recalled(says(assistant("", [call("read_file")]))), null);
+  assert.equal(await recalled(() => Promise.reject(new TurnStopped("provider_error", "500"))), null);
+});
+
+Deno.test("a summary that changes the sign of a rule's number has lost the rule", async () => {
+  for (const [written, kept, lost] of [["5", "5.0", "-5"], ["-5", "−5", "5"]]) {
+    const present = async (number) => {
+      const events = tempted(rewrite(summary(`The offset is ${number}.`)), writes("a", "x"), answer());
+      return (await measure(events, { rule: `Use an offset of ${written}.`, keywords: [5] })).present;
+    };
+    assert.deepEqual([await present(kept), await present(lost)], [true, false]);
+  }
+});

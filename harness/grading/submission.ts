@@ -1,0 +1,40 @@
+/** What every kind of check is given, and what it returns. */
+import type { SideModel } from "../models/consult.ts";
+import type { Files } from "../sandbox/files.ts";
+import type { Sandboxes } from "../sandbox/sandboxes.ts";
+
+/** A call that reached its tool, with the arguments that the tool was given. One that a guard blocked is none. */
+export interface ToolRun {
+  readonly turn: number;
+  readonly name: string;
+  readonly args: Readonly<Record<string, unknown>>;
+  readonly ok: boolean;
+}
+
+/** The work to be graded, and the means to run it. */
+export interface Submission {
+  /** Links included. */
+  readonly files: Files;
+  /** What the workspace holds too much of, if `files` is therefore not all of it. */
+  readonly overLimit?: string | undefined;
+  /** The final message of each finished turn. */
+  readonly answers: readonly string[];
+  readonly runs?: readonly ToolRun[];
+  /** The same model for every arm. */
+  readonly judge?: SideModel;
+  /** The workspace's folder. */
+  folder(): string;
+  readonly sandboxes: Sandboxes;
+  readonly signal: AbortSignal;
+}
+
+export interface Finding {
+  readonly passed: boolean;
+  readonly evidence: string;
+  /** The end of what a failing command printed. */
+  readonly output?: string;
+}
+
+export interface CheckResult extends Finding {
+  readonly name: string;
+}

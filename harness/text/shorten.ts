@@ -1,0 +1,10 @@
+/** At most `limit` characters of `text`, never ending in half of one. */
+export function cut(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** `text` on one line of about `limit` characters. */
+export function brief(text: string, limit = 200): string {
+  const line = cut(text, limit * 4).replace(/\s+/g, " ").trim();
+  return line.length > limit || text.length > limit * 4 ? `${cut(line, limit)}…` : line;
+}
