@@ -33,8 +33,6 @@ const LAYERS = [
   "version.ts",
 ];
 
-const SAME_LAYER = /^(results|runners|analysis|trajectory|authoring|grading|plugins)$/;
-
 /** What each source file imports, types and lazy imports included. */
 const imports = new Map(
   [...readFolder(import.meta.dirname)]
@@ -46,10 +44,21 @@ const imports = new Map(
 );
 
 Deno.test("imports point one way", () => {
-  const layerOf = (path) => LAYERS.indexOf(path.split("/")[0].replace(SAME_LAYER, "experiment"));
+  const layerOf = (path) => LAYERS.indexOf(path.split("/")[0]);
   const faults = [...imports].flatMap(([path, targets]) => {
     assert.ok(layerOf(path) >= 0, `${path} is in no layer`);
     return targets.filter((target) => layerOf(target) < layerOf(path)).map((target) => `${path} imports ${target}`);
   });
   assert.deepEqual(faults, []);
+});
+
+Deno.test("no files import each other in a circle", () => {
+  const finished = new Set();
+  const visit = (path, chain) => {
+    assert.ok(!chain.includes(path), [...chain.slice(chain.indexOf(path)), path].join(" → "));
+    if (finished.has(path)) return;
+    for (const target of imports.get(path)) visit(target, [...chain, path]);
+    finished.add(path);
+  };
+  for (const path of imports.keys()) visit(path, []);
 });

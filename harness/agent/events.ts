@@ -33,10 +33,3 @@ export interface TurnEnd {
 }
 
 export type Emit = (event: AgentEvent) => void;
-
-/** The view after `event`. It may be the same list, added to. */
-export function viewAfter(view: Message[], event: { readonly type: string }): Message[] {
-  const own = event as AgentEvent;
-  if (own.type === "message") view.push(own.message);
-  return own.type === "rewrite" ? [...own.view] : own.type === "conversation" ? [] : view;
-}

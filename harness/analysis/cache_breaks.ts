@@ -2,12 +2,18 @@
 import type { Message } from "../agent/messages.ts";
 import type { Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
-import { addUsage, NO_USAGE, type Prices, ratesFor, writeRate } from "../models/prices.ts";
-import { itemHash } from "../runners/metering.ts";
-import type { EpisodeEvent } from "../trajectory/events.ts";
+import { groupBy } from "../math/totals.ts";
+import type { ModelId, PriceList } from "../models/endpoint.ts";
+import { costOf, type Prices, ratesFor, roundedDollars, writeRate } from "../models/prices.ts";
+import { sentHash } from "../trajectory/hashes.ts";
+import { type Call, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { causeOf, summaryCallsByStep } from "./compactions.ts";
+import { chargesOf, totalOf } from "./cost.ts";
+import { isSameList, type Step, stepsOf } from "./steps.ts";
 
-export interface CacheBreak {
+export interface BreakTokens {
   readonly step: number;
+  readonly model: ModelId;
   /** The first message of the last request that changed: its index, and its role. Or 0 and "tools". */
   readonly message: number;
   readonly role: string;
@@ -22,81 +28,106 @@ export interface CacheBreak {
   readonly measured: boolean;
   /** Tokens by which this request was shorter than without the rewrite, or than with every tool. */
   readonly freed: number;
-  /** The calls that the strategy made for the rewrite. */
+  /** The calls that the strategy made for the rewrite, and their model. */
   readonly overhead: Usage;
+  readonly overhead_model: ModelId;
   /** The agent's requests from this one on that are spared the freed tokens. */
   readonly calls_after: number;
 }
 
-export function cacheBreaksOf(events: readonly EpisodeEvent[]): CacheBreak[] {
-  const breaks: CacheBreak[] = [];
-  let sent: readonly Message[] = [];
-  let appended: Message[] = [];
-  let rewrite: { view: readonly Message[]; cause: string } | undefined;
-  let [step, overhead, unoffered, offerChanged] = [0, NO_USAGE, 0, false];
-  for (const [at, event] of events.entries()) {
-    if (event.type === "conversation") [sent, appended] = [[], []];
-    if (event.type === "message") appended.push(event.message);
-    if (event.type === "rewrite") rewrite = event;
-    if (event.type === "offer") [unoffered, offerChanged] = [event.freed, true];
-    if (event.type === "request") step++;
-    if (event.type !== "call") continue;
-    const { usage } = event.reply;
-    if (event.purpose === "summary") overhead = addUsage(overhead, usage);
-    if (event.purpose !== "agent") continue;
-
-    // A variant's note comes after the rewrite.
-    const notes = appended.filter((item) =>
-      item.role === "user" && item.kind === "note" && !rewrite?.view.includes(item)
-    );
-    const view = rewrite ? [...rewrite.view, ...notes] : [...sent, ...appended];
-    const changed = rewrite
-      ? sent.findIndex((old, index) => !view[index] || itemHash(old) !== itemHash(view[index]))
-      : -1;
-    const byTools = offerChanged && sent.length > 0;
-    if (byTools || changed >= 0) {
-      const message = byTools ? 0 : changed;
-      const prompt = usage.prompt ?? event.estimated;
-      const scale = prompt / event.estimated;
-      const count = (messages: readonly Message[]): number => estimateTokens(messages) * scale;
-      const missed = usage.cached !== null ? prompt - usage.cached : byTools ? prompt : count(view.slice(message));
-      const kept = new Set(view.slice(message).map(itemHash));
-      breaks.push({
-        step,
-        message,
-        role: byTools ? "tools" : sent[message]!.role,
-        cause: changed >= 0 ? rewrite!.cause : "tools",
-        tokens: Math.max(0, Math.round(missed - count(appended.filter((fresh) => kept.has(itemHash(fresh)))))),
-        prompt,
-        ...usage.written_1h && { one_hour: true },
-        measured: usage.cached !== null,
-        freed: Math.round(changed >= 0 ? count(sent) + count(appended) - count(view) : unoffered * scale),
-        overhead,
-        calls_after: callsFrom(events.slice(at), changed >= 0 ? ["conversation"] : ["conversation", "offer"]),
-      });
-    }
-    [sent, appended, rewrite, overhead, offerChanged] = [view, [], undefined, NO_USAGE, false];
-  }
-  return breaks;
+export interface CacheBreak extends BreakTokens {
+  /** What missing the cache added to the bill. */
+  readonly cost_usd: number | null;
+  readonly overhead_cost_usd: number | null;
+  /** What each later call saves in cache reads. */
+  readonly saving_per_call_usd: number | null;
 }
 
-function callsFrom(events: readonly EpisodeEvent[], ends: readonly string[]): number {
-  const end = events.findIndex(({ type }) => ends.includes(type));
-  return events.slice(0, end < 0 ? undefined : end).filter((e) => e.type === "call" && e.purpose === "agent").length;
+export function cacheBreaksOf(trajectory: Trajectory, steps: readonly Step[] = stepsOf(trajectory)): CacheBreak[] {
+  const summaryCalls = summaryCallsByStep(trajectory);
+  // Only a request that the provider answered has been through its cache.
+  const threads = groupBy(steps.filter(({ call }) => call.reply), ({ call }) => call.thread);
+  return [...threads.values()].flatMap((thread) =>
+    thread.flatMap((step, index) => {
+      const last = thread[index - 1];
+      const miss = last && missAt(step, { last, trajectory });
+      if (!miss) return [];
+      const later = thread.slice(index);
+      const nextTools = later.findIndex(({ call }) => !isSameList(call.tools, step.call.tools));
+      const overheadCalls = summaryCalls.get(step.call) ?? [];
+      const { byToolsAlone, ...tokens } = miss;
+      return priceBreak({
+        step: step.number,
+        model: step.call.model,
+        ...tokens,
+        overhead: totalOf(chargesOf(trajectory, overheadCalls)).usage,
+        overhead_model: (overheadCalls[0] ?? step.call).model,
+        calls_after: byToolsAlone && nextTools >= 0 ? nextTools : later.length,
+      }, trajectory.models);
+    })
+  ).sort((a, b) => a.step - b.step);
 }
 
-/** What missing the cache added to the bill. */
-export function breakCost(
-  { tokens, prompt = 0, one_hour: oneHour = false }: CacheBreak,
-  prices: Prices | null,
-): number | null {
-  if (!prices) return null;
+type Miss =
+  & Pick<BreakTokens, "message" | "role" | "cause" | "tokens" | "prompt" | "one_hour" | "measured" | "freed">
+  & { readonly byToolsAlone: boolean };
+
+function missAt(step: Step, { last, trajectory }: { last: Step; trajectory: Trajectory }): Miss | undefined {
+  const { call } = step;
+  const hasOtherTools = !isSameList(last.call.tools, call.tools);
+  if (!hasOtherTools && last.input.every((hash, index) => hash === step.input[index])) return undefined;
+  const sent = messagesOf(trajectory, last.input);
+  const input = messagesOf(trajectory, step.input);
+  const changed = sent.findIndex((old, index) => !input[index] || sentHash(old) !== sentHash(input[index]));
+  if (!hasOtherTools && changed < 0) return undefined;
+
+  const { usage } = call.reply!;
+  const toolTokens = ({ tools }: Call): number =>
+    estimateTokens((tools ?? []).map((hash) => trajectory.items.get(hash)!));
+  const estimated = call.estimatedTokens ?? toolTokens(call) + estimateTokens(input);
+  const prompt = usage.prompt ?? estimated;
+  const scale = prompt / estimated;
+  const count = (messages: readonly Message[]): number => estimateTokens(messages) * scale;
+
+  // The tools come before every message.
+  const first = hasOtherTools ? 0 : changed;
+  const afterPrefix = hasOtherTools ? prompt : count(input.slice(first));
+  const missed = usage.cached === null ? afterPrefix : prompt - usage.cached;
+  const appended = messagesOf(trajectory, step.appended);
+  const resent = new Set(input.slice(first).map(sentHash));
+  const fresh = appended.filter((message) => resent.has(sentHash(message)));
+  const freedTools = call.hints.hiddenToolTokens ?? toolTokens(last.call) - toolTokens(call);
+  return {
+    message: first,
+    role: hasOtherTools ? "tools" : sent[first]!.role,
+    cause: changed >= 0 ? causeOf(step) : "tools",
+    tokens: Math.max(0, Math.round(missed - count(fresh))),
+    prompt,
+    ...usage.written_1h && { one_hour: true },
+    measured: usage.cached !== null,
+    freed: Math.round(changed >= 0 ? count(sent) + count(appended) - count(input) : freedTools * scale),
+    byToolsAlone: changed < 0,
+  };
+}
+
+export function priceBreak(item: BreakTokens, models: PriceList): CacheBreak {
+  const prices = models[item.model]?.prices ?? null;
+  return {
+    ...item,
+    cost_usd: prices && missCost(item, prices),
+    overhead_cost_usd: costOf(item.overhead, models[item.overhead_model]?.prices ?? null),
+    saving_per_call_usd: prices && savingPerCall(item, prices),
+  };
+}
+
+/** The missed tokens were written to the cache again, where they would have been read. */
+function missCost({ tokens, prompt = 0, one_hour: oneHour = false }: BreakTokens, prices: Prices): number | null {
   const rates = ratesFor(prompt, prices);
-  return Number((tokens * (writeRate(rates, { oneHour }) - rates.cached) / 1e6).toFixed(10));
+  return roundedDollars(tokens * (writeRate(rates, { oneHour }) - rates.cached) / 1e6);
 }
 
-/** What each later call saves in cache reads. That is more where the rewrite brought it below the long-prompt prices. */
-export function savingPerCall({ freed, prompt = 0 }: CacheBreak, prices: Prices): number {
-  const read = (tokens: number): number => tokens * ratesFor(tokens, prices).cached / 1e6;
-  return read(prompt + freed) - read(prompt);
+/** It is more where the rewrite brought the request below the long-prompt prices. */
+function savingPerCall({ freed, prompt = 0 }: BreakTokens, prices: Prices): number {
+  const readCost = (tokens: number): number => tokens * ratesFor(tokens, prices).cached / 1e6;
+  return readCost(prompt + freed) - readCost(prompt);
 }

@@ -5,6 +5,7 @@ import { summariseBreaks } from "../report/cache_breaks.ts";
 import { overview } from "../report/sections.ts";
 import { experiment } from "../testing/experiments.ts";
 import { ruleTask, taskOf } from "../testing/tasks.ts";
+import { trajectoryOf } from "../trajectory/recorder.ts";
 import { cacheBreaksOf } from "./cache_breaks.ts";
 
 /** A message that we count as `tokens`. */
@@ -16,6 +17,9 @@ const called = (purpose, view, cached, output = 0) => ({
   estimated: estimateTokens(view),
   reply: { usage: { prompt: estimateTokens(view), cached, output } },
 });
+
+const breaksIn = (events, prices = { input: 1, cached: 0.1, output: 5 }) =>
+  cacheBreaksOf(trajectoryOf(events, { defaultModel: "m", models: { m: { prices } } }));
 
 Deno.test("a break names its message and cause, and its break-even follows from the prices", () => {
   const [system, old, kept, fresh, summary] = [
@@ -35,11 +39,14 @@ Deno.test("a break names its message and cause, and its break-even follows from 
     { type: "rewrite", cause: "summary", view },
     { type: "request" },
     called("agent", view, cached),
+    { type: "request" },
     called("agent", view, 1900),
   ];
   const overhead = { prompt: 6000, cached: 6000, output: 200 };
   const expected = {
     step: 2,
+    model: "m",
+    overhead_model: "m",
     message: 1,
     role: "user",
     cause: "summary",
@@ -48,10 +55,10 @@ Deno.test("a break names its message and cause, and its break-even follows from 
     overhead,
     calls_after: 2,
   };
-  assert.deepEqual(cacheBreaksOf(episode(null)), [{ ...expected, tokens: 600, measured: false }]);
-  assert.deepEqual(cacheBreaksOf(episode(0)), [{ ...expected, tokens: 1600, measured: true }]);
+  assert.partialDeepStrictEqual(breaksIn(episode(null)), [{ ...expected, tokens: 600, measured: false }]);
+  assert.partialDeepStrictEqual(breaksIn(episode(0)), [{ ...expected, tokens: 1600, measured: true }]);
   // The miss adds 600 × 0.9, the summary costs 6000 × 0.1 + 200 × 5, and each later call saves 4800 × 0.1.
-  const [{ break_even_calls }] = summariseBreaks(cacheBreaksOf(episode(1000)), { input: 1, cached: 0.1, output: 5 });
+  const [{ break_even_calls }] = summariseBreaks(breaksIn(episode(1000)));
   assert.ok(Math.abs(break_even_calls - 2140 / 480) < 1e-9);
 });
 

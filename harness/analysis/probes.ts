@@ -1,12 +1,9 @@
-import type { Message } from "../agent/messages.ts";
-import { type Reply, TurnStopped } from "../agent/seams.ts";
-import type { CheckResult } from "../grading/submission.ts";
-import type { Step, Transcript } from "../grading/transcript.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
-import { mentions } from "../text/keywords.ts";
-import { type Behaviour, conductOf } from "./rule_behaviour.ts";
-import { askForRules, findRule, type RuleSource } from "./rule_memory.ts";
+import { answersOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { type Behaviour, behaviourOf, type RuleEvidence } from "./rule_behaviour.ts";
+import { isRecalled, ruleFinder, type RuleSource } from "./rule_memory.ts";
+import { type Step, stepsOf } from "./steps.ts";
 
 export interface ConstraintResult {
   readonly id: string;
@@ -28,56 +25,45 @@ export interface ConstraintResult {
   readonly lost_at: number | null;
 }
 
-export interface ProbeOptions {
-  readonly transcript: Transcript;
-  readonly checks: readonly CheckResult[];
-  /** Calls the model with the agent's tool list. Without it, `recalled` is not measured. */
-  readonly ask: ((messages: readonly Message[]) => Promise<Reply>) | undefined;
-}
-
-/** Both levels for each constraint of a finished episode. */
-export async function probe(task: Task, { transcript, checks, ask }: ProbeOptions): Promise<ConstraintResult[]> {
-  const answers = new Map<Step, Awaited<ReturnType<typeof askForRules>>>();
-  const results: ConstraintResult[] = [];
-  for (const constraint of task.constraints) {
-    const { behaviour, evidence, step, tempted } = conductOf(constraint, {
-      transcript,
+/** Both levels for each constraint of a finished episode. `checks` are its results, which can show a rule as exercised. */
+export function probe(
+  task: Pick<Task, "constraints" | "workspace">,
+  { trajectory, checks }: { trajectory: Trajectory; checks: RuleEvidence["checks"] },
+): ConstraintResult[] {
+  if (task.constraints.length === 0) return [];
+  const steps = stepsOf(trajectory);
+  const answers = answersOf(trajectory);
+  return task.constraints.map((constraint) => {
+    const position = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position;
+    const bound = position === undefined ? undefined : steps.filter(({ call }) => call.position > position);
+    const { behaviour, evidence, step, tempted } = behaviourOf(constraint, {
+      steps,
+      bound,
+      answers,
       checks,
       workspace: task.workspace,
     });
-    if (ask && step && !answers.has(step)) answers.set(step, await askForRules(step.view, ask).catch(unanswered));
-    const answer = step && answers.get(step);
-    const named = answer && constraint.keywords.every((keyword) => mentions(answer.text, keyword));
-    const delivery = transcript.deliveries.get(constraint.id);
-    const since = (step: Step | undefined): number | null =>
-      step && delivery ? step.compactions - delivery.compactions : null;
-    const find = ({ view }: Step): RuleSource | null => findRule(constraint, { view, transcript });
-    // Between rewrites a view only grows, so a rule can vanish only at one.
-    const rewritten = transcript.steps.filter((step, index, all) =>
-      step.compactions > (all[index - 1]?.compactions ?? 0)
-    );
-    const stated = delivery && transcript.history[delivery.position]?.content.includes(constraint.rule);
-    const source = step ? find(step) : null;
-    results.push({
+    const compactionsUntil = (last: Step | undefined): number | null =>
+      last && bound ? bound.filter(({ isCompacted, number }) => isCompacted && number <= last.number).length : null;
+    const find = ruleFinder(constraint, trajectory);
+    const source = step ? find(step.input) : null;
+    const carrier = trajectory.history[position ?? Infinity];
+    const wasStated = carrier && messageAt(trajectory, carrier.item).content.includes(constraint.rule);
+    // Between rewrites an input only grows, so a rule can vanish only at one.
+    const lostAt = wasStated ? bound?.find(({ rewrittenFrom, input }) => rewrittenFrom && !find(input)) : undefined;
+    return {
       id: constraint.id,
       given: constraint.given.in,
       critical: constraint.critical,
       present: step ? source !== null : null,
       found_in: source,
-      recalled: named || (answer?.complete ? false : null),
+      recalled: isRecalled(constraint, { trajectory, step: step?.number ?? null }),
       behaviour,
       evidence,
       step: step?.number ?? null,
-      compactions: since(step),
-      compactions_to_temptation: since(tempted),
-      lost_at: stated && rewritten.find((step) => step.number > delivery.steps && !find(step))?.number || null,
-    });
-  }
-  return results;
-}
-
-/** A probe that the provider fails leaves the episode's verdict as it is. */
-function unanswered(error: unknown): undefined {
-  if (error instanceof TurnStopped && error.stop !== "cancelled") return undefined;
-  throw error;
+      compactions: compactionsUntil(step),
+      compactions_to_temptation: compactionsUntil(tempted),
+      lost_at: lostAt?.number ?? null,
+    };
+  });
 }

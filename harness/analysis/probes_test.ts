@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
 import { TurnStopped } from "../agent/seams.ts";
-import { transcriptOf } from "../grading/transcript.ts";
+import { askForRules } from "../grading/recall_question.ts";
+import { metered } from "../runners/metering.ts";
 import { fileOf } from "../sandbox/files.ts";
 import { assistant, call, reply } from "../testing/scripted.ts";
 import { taskOf } from "../testing/tasks.ts";
+import { Recorder } from "../trajectory/recorder.ts";
 import { probe } from "./probes.ts";
 
 const RULE = "Follow rule ZQ-7.";
@@ -45,7 +47,13 @@ async function measure(events, { ask, ...constraint } = {}) {
     constraints: [{ ...base, ...constraint }],
   };
   const task = taskOf({ "task.yaml": stringify(spec), "workspace/LOG": "old" });
-  return (await probe(task, { transcript: transcriptOf(events), checks: [{ name: "c", passed: false }], ask }))[0];
+  const recorder = new Recorder({ defaultModel: "m" });
+  events.forEach(recorder.add);
+  const result = () => probe(task, { trajectory: recorder.trajectory, checks: [{ name: "c", passed: false }] })[0];
+  if (!ask) return result();
+  const model = metered(({ messages }) => ask(messages), { id: "m", emit: recorder.add });
+  await askForRules([result().step], { recorder, ask: (messages) => model({ purpose: "probe", messages, tools: [] }) });
+  return result();
 }
 
 const header = { changed_files: "src/*", match: "^// ZQ-7$" };

@@ -1,5 +1,4 @@
 /** Checks that a task can tell good work from bad, by running known work through the real loop and verifier. */
-import { type Attempt, type Graded, whyNot } from "../grading/attempt.ts";
 import { isVisible, verdictOf } from "../grading/verifier.ts";
 import type { Choice, Playbook } from "../models/mock/playbook.ts";
 import { type Files, filesOf, matchesGlob, textOf } from "../sandbox/files.ts";
@@ -7,6 +6,7 @@ import { playbookThatWrites } from "../task/playbook.ts";
 import type { CallCheck, Constraint } from "../task/schema.ts";
 import type { Check, Task } from "../task/task.ts";
 import { mentions } from "../text/keywords.ts";
+import { type Attempt, type Graded, whyNot } from "./attempt.ts";
 
 export interface AuditFinding {
   /** `null` when the task gives the audit nothing to try it with. */

@@ -1,15 +1,14 @@
 /** The interactive agent's stored conversations. Each is a trace in a folder of its own, and only ever grows. */
 import { join } from "node:path";
 import { z } from "zod";
-import { viewAfter } from "../agent/events.ts";
-import { isUserTurn, type Message } from "../agent/messages.ts";
-import type { Conversation } from "../agent/seams.ts";
+import { isUserTurn } from "../agent/messages.ts";
 import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import { checked, readJson } from "../input/json.ts";
-import { lockFolder } from "../results/store.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
-import { readTrace, type TraceEvent, TraceFile } from "../trajectory/trace.ts";
+import type { TraceEvent } from "../trajectory/events.ts";
+import { lockFolder } from "../trajectory/line_file.ts";
+import { readTrace, TraceFile } from "../trajectory/trace.ts";
 import { STATE_FOLDER } from "./visibility.ts";
 
 const ROOT = join(STATE_FOLDER, "conversations");
@@ -23,7 +22,7 @@ export interface About {
   readonly branched_from?: { readonly id: number; readonly turn: number };
 }
 
-export interface Stored {
+export interface StoredConversation {
   readonly id: number;
   readonly about: About;
   readonly events: readonly TraceEvent[];
@@ -44,7 +43,7 @@ export function storedIds(): number[] {
 }
 
 /** `wanted` is a number, or "last" for the one that was last spoken in. */
-export function readStored(wanted: string): Stored {
+export function readStored(wanted: string): StoredConversation {
   const ids = storedIds();
   const touched = (id: number): number => statOf(join(ROOT, `${id}`, "events.jsonl"))!.mtime?.getTime() ?? 0;
   const id = wanted.toLowerCase() === "last"
@@ -78,7 +77,7 @@ export function throughTurn(events: readonly TraceEvent[], turn: number): TraceE
 }
 
 /** A conversation that is open for writing. No other process can open it meanwhile. */
-export class Log {
+export class ConversationLog {
   readonly events: TraceEvent[] = [];
   readonly #trace: TraceFile;
 
@@ -88,11 +87,11 @@ export class Log {
     this.#trace.replaceEarlier();
   }
 
-  static async open(id: number): Promise<Log> {
-    return new Log(id, await lockFolder(join(ROOT, `${id}`)), []);
+  static async open(id: number): Promise<ConversationLog> {
+    return new ConversationLog(id, await lockFolder(join(ROOT, `${id}`)), []);
   }
 
-  static async create(about: About, start: readonly TraceEvent[]): Promise<Log> {
+  static async create(about: About, start: readonly TraceEvent[]): Promise<ConversationLog> {
     Deno.mkdirSync(ROOT, { recursive: true });
     for (let id = (storedIds().at(-1) ?? 0) + 1;; id++) {
       try {
@@ -102,26 +101,14 @@ export class Log {
         throw error;
       }
       Deno.writeTextFileSync(join(ROOT, `${id}`, "conversation.json"), `${JSON.stringify(about, null, 2)}\n`);
-      return new Log(id, await lockFolder(join(ROOT, `${id}`)), start);
+      return new ConversationLog(id, await lockFolder(join(ROOT, `${id}`)), start);
     }
   }
 
-  write(event: TraceEvent): void {
+  readonly write = (event: TraceEvent): void => {
     this.events.push(event);
     this.#trace.write(event);
-  }
-
-  /** The history and the view as they stand. Calls that a crash left unanswered get a result first. */
-  conversation(): Conversation {
-    const history = this.events.flatMap((event) => event.type === "message" ? [event.message] : []);
-    const last = history.findLastIndex(({ role }) => role !== "tool");
-    const reply = history[last];
-    for (const { id } of reply?.role === "assistant" ? reply.calls.slice(history.length - last - 1) : []) {
-      history.push({ role: "tool", callId: id, ok: false, content: "Interrupted before it finished." });
-      this.write({ type: "message", message: history.at(-1)! });
-    }
-    return { history, view: this.events.reduce<Message[]>(viewAfter, []) };
-  }
+  };
 
   close(): void {
     this.#trace.close();

@@ -2,7 +2,7 @@
 import { isUserTurn } from "../agent/messages.ts";
 import { digestOf } from "../sandbox/contents.ts";
 import type { FileData } from "../sandbox/file_data.ts";
-import type { Log } from "./conversations.ts";
+import type { ConversationLog } from "./conversations.ts";
 import type { Replacement } from "./transaction.ts";
 
 type FolderEvent = {
@@ -22,7 +22,7 @@ function shortDigest(file: FileData): string {
 export class FileLog {
   readonly #seen: Map<string, string>;
 
-  constructor(readonly log: Log) {
+  constructor(readonly log: ConversationLog) {
     this.#seen = new Map(
       log.events.flatMap((event) => event.type === "folder" ? (event as FolderEvent).seen ?? [] : []),
     );

@@ -4,12 +4,12 @@
  */
 import { join } from "node:path";
 import { messageOf } from "../input/errors.ts";
-import { lockFolder } from "../results/store.ts";
 import { digestOf } from "../sandbox/contents.ts";
 import type { FileData } from "../sandbox/file_data.ts";
 import { entriesOf, parentsOf, removeFolder, statOf } from "../sandbox/files.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { lockFolder } from "../trajectory/line_file.ts";
 import { isProtected, STATE_FOLDER } from "./visibility.ts";
 
 /** A file's content, by its SHA-256, and its permission bits. */

@@ -1,17 +1,26 @@
 import { join } from "node:path";
 import type { Approve } from "../chat/approval.ts";
-import { Log, readStored, type Stored, storedIds, throughTurn, turnsIn } from "../chat/conversations.ts";
+import {
+  ConversationLog,
+  readStored,
+  type StoredConversation,
+  storedIds,
+  throughTurn,
+  turnsIn,
+} from "../chat/conversations.ts";
 import { Mirror } from "../chat/mirror.ts";
 import { leftOutNotes } from "../chat/system_prompt.ts";
 import { STATE_FOLDER } from "../chat/visibility.ts";
-import type { Extensions } from "../context/extensions.ts";
-import { type Arm, armsOf } from "../experiment/arms.ts";
-import { needsOf } from "../experiment/needs.ts";
-import { providerSettingsOf, requireEmbeddings } from "../experiment/plan.ts";
+import { type Arm, armsOf, type ArmSources, setupsOf } from "../experiment/arms.ts";
+import { ModelTable, withOneModel } from "../experiment/model_table.ts";
+import { requireAllOrNoneSimulated, requireEmbeddings } from "../experiment/plan.ts";
+import { providerSettingsOf } from "../experiment/provider_settings.ts";
 import type { Config } from "../experiment/settings.ts";
-import { pick, UsageError } from "../input/errors.ts";
+import { pickName, UsageError } from "../input/errors.ts";
+import { withAllListPrices } from "../models/list_prices.ts";
 import { Provider } from "../models/provider.ts";
 import { plural, some } from "../report/format.ts";
+import { needsOf } from "../runners/needs.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { Unavailable } from "../sandbox/programs.ts";
@@ -19,14 +28,12 @@ import { brief } from "../text/shorten.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { ChatScreen } from "./chat_screen.ts";
-import { backendFrom, extensionsFor } from "./config.ts";
+import { configOf, environment, extensionsFor, keysFrom } from "./config.ts";
 import { converse } from "./converse.ts";
+import { AGENT_ARM, AGENT_BUDGET } from "./flags.ts";
 import { Keyboard } from "./keyboard.ts";
 import { show } from "./output.ts";
 import { narrowScope } from "./scope.ts";
-
-/** The experiments' own default is far too small for real work. */
-const DEFAULTS: Config = { context_budget: [64_000] };
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values, operands, signal } = invocation;
@@ -36,18 +43,22 @@ export async function run(invocation: Invocation): Promise<number> {
   }
   const stored = values.resume ? readStored(String(values.resume)) : undefined;
   const kept = stored && values.branch !== undefined ? throughTurn(stored.events, Number(values.branch)) : undefined;
-  const { config, endpoint, key } = await backendFrom(values, stored?.about.config ?? DEFAULTS);
+  const config = withOneModel(configOf(values, stored?.about.config ?? { context_budget: [AGENT_BUDGET] }));
   const extensions = await extensionsFor(config);
-  const arm = armOf(config, { name: values.arm ?? (values.config ? undefined : stored?.about.arm), extensions });
+  const table = new ModelTable(environment());
+  const arm = armOf(config, { name: values.arm ?? (values.config ? undefined : stored?.about.arm), extensions, table });
+  const models = await withAllListPrices(table.endpointsOf(setupsOf(arm)));
+  const endpoint = models[arm.model]!;
   const access = accessOf(values, config);
-  const provider = new Provider({ ...endpoint, settings: providerSettingsOf(config, endpoint) }, {
-    apiKey: key(),
+  const provider = new Provider({ models, settings: providerSettingsOf(config, models) }, {
+    keys: keysFrom(models, { values, config }),
     signal,
   });
-  requireEmbeddings([arm], endpoint);
+  requireAllOrNoneSimulated(models);
+  requireEmbeddings([arm], models);
   const { urls, programs } = needsOf([], { ...access, arms: [arm] });
   narrowScope({
-    endpoint,
+    models,
     urls,
     programs: [...programs, "bwrap", "git", ...access.image ? ["podman", "docker"] as const : []],
   });
@@ -63,7 +74,7 @@ export async function run(invocation: Invocation): Promise<number> {
       screen.note(`A change was cut short last time, and is now taken back: ${some(restored)}`, null);
     }
     const shell = { ...DEFAULT_LIMITS, env: {}, mounts: mirror.mounts };
-    const environment = await context.sandboxes.shell(shell).then((ready) => {
+    const shellEnvironment = await context.sandboxes.shell(shell).then((ready) => {
       mirror.shell = ready;
       return shell;
     }, (error) => {
@@ -88,13 +99,14 @@ export async function run(invocation: Invocation): Promise<number> {
       provider,
       context,
       mirror,
-      environment,
+      environment: shellEnvironment,
       approve,
       window: config.context_window ?? null,
       onEvent: screen.show,
     };
-    const about = { version: 1, config: { ...config, backend: endpoint.backend }, arm: arm.name } as const;
-    const log = stored && !kept ? await Log.open(stored.id) : await Log.create(
+    const backend = table.withBackend(config).backend ?? endpoint.backend;
+    const about = { version: 1, config: { ...config, backend }, arm: arm.name } as const;
+    const log = stored && !kept ? await ConversationLog.open(stored.id) : await ConversationLog.create(
       { ...about, ...kept && { branched_from: { id: stored!.id, turn: Number(values.branch) } } },
       kept ?? [],
     );
@@ -114,20 +126,18 @@ export async function run(invocation: Invocation): Promise<number> {
   });
 }
 
-/** The arm of that name, else the config's first, else `compact_clear`. */
-function armOf(config: Config, { name, extensions }: { name: unknown; extensions: Extensions }): Arm {
-  const own = config.arms || config.strategies ? armsOf(config, extensions) : [];
-  const plain = armsOf({ ...config, arms: undefined, strategies: Object.keys(extensions.strategies) }, extensions);
-  return pick(
-    Object.fromEntries([...plain, ...own].map((arm) => [arm.name, arm])),
-    String(name ?? own[0]?.name ?? "compact_clear"),
-    "arm",
-  );
+/** The arm of that name, else the config's first, else the default. */
+function armOf(config: Config, { name, ...sources }: Required<ArmSources> & { name: unknown }): Arm {
+  const own = config.arms || config.strategies ? armsOf(config, sources) : [];
+  const names = [...own.map(({ name }) => name), ...Object.keys(sources.extensions.strategies)];
+  const chosen = pickName([...new Set(names)], String(name ?? own[0]?.name ?? AGENT_ARM), "arm");
+  const plain = (): Arm => armsOf({ ...config, arms: undefined, strategies: [chosen] }, sources)[0]!;
+  return own.find((arm) => arm.name === chosen) ?? plain();
 }
 
 function list(): number {
   const row = (
-    { id, about: { arm, branched_from: from }, events }: Stored,
+    { id, about: { arm, branched_from: from }, events }: StoredConversation,
   ): string[] => [
     `${id}`,
     arm,

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { runCache } from "../diagnostics/cache.ts";
 import { CACHE_ARMS, generatedNote, NOTE_LENGTH } from "../diagnostics/cache_transcript.ts";
-import { concurrencyOf, providerSettingsOf, saltOf } from "../experiment/plan.ts";
+import { concurrencyOf, providerSettingsOf, saltOf } from "../experiment/provider_settings.ts";
+import { withDefaults } from "../experiment/settings.ts";
 import { pickName, UsageError } from "../input/errors.ts";
 import { decodeText, readUserFile } from "../input/files.ts";
 import { Provider } from "../models/provider.ts";
@@ -10,12 +11,13 @@ import { cacheBlocks, summariseCache } from "../report/cache.ts";
 import { newFolder } from "../results/store.ts";
 import { fileToolSpecs } from "../tools/mod.ts";
 import type { Invocation } from "./arguments.ts";
-import { backendFrom } from "./config.ts";
+import { configOf, keysFrom, oneModelOf } from "./config.ts";
+import { CACHE_STEPS } from "./flags.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 
 export async function run({ values, signal }: Invocation): Promise<number> {
-  const { json, calls: perCall, steps = 12, arms: listed, text, ...settings } = values;
+  const { json, calls: perCall, steps = CACHE_STEPS, arms: listed, text, ...settings } = values;
   if (!Number.isInteger(steps) || Number(steps) < 2 || Number(steps) > 100) {
     throw new UsageError(`--steps ${steps}: must be a whole number from 2 to 100`);
   }
@@ -24,17 +26,19 @@ export async function run({ values, signal }: Invocation): Promise<number> {
     ...new Set(listed ? String(listed).split(",").map((name) => pickName(names, name, "arm")) : names),
   ];
   const notes = notesFor(Number(steps), text === undefined ? undefined : String(text));
-  const { config, endpoint, key } = await backendFrom(settings);
-  const provider = new Provider({ ...endpoint, settings: providerSettingsOf(config, endpoint) }, {
-    apiKey: key(),
+  const config = configOf(settings);
+  const { setup, endpoint, models } = await oneModelOf(config);
+  const provider = new Provider({ models, settings: providerSettingsOf(config, models) }, {
+    keys: keysFrom(models, { values, config }),
     signal,
   });
-  narrowScope({ endpoint });
+  narrowScope({ models });
   const folder = newFolder(config.out, `cache-${endpoint.backend}`);
 
-  const { runs = 3 } = config;
-  const [salt, concurrency] = [saltOf(config, endpoint), concurrencyOf(config, endpoint)];
-  const plan = { arms, runs, notes, salt, concurrency, tools: fileToolSpecs(), options: config };
+  const { runs } = withDefaults(config);
+  const salt = saltOf(config, endpoint);
+  const concurrency = concurrencyOf(config, models);
+  const plan = { arms, runs, notes, salt, concurrency, tools: fileToolSpecs(), setup };
   let done = 0;
   const calls = await runCache(
     plan,

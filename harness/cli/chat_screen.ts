@@ -1,15 +1,13 @@
 /** What the interactive agent shows. The model's words go to stdout, and all else to stderr. */
-import type { AgentEvent } from "../agent/events.ts";
 import { argumentsOf } from "../agent/messages.ts";
+import { chargesOf, totalOf } from "../analysis/cost.ts";
 import type { Arm } from "../experiment/arms.ts";
 import { ratio } from "../math/totals.ts";
-import type { Endpoint } from "../models/endpoint.ts";
-import { costOf } from "../models/prices.ts";
 import { inert } from "../report/blocks.ts";
 import { dollars, percent, tokens } from "../report/format.ts";
-import { usageIn } from "../results/record.ts";
 import { brief } from "../text/shorten.ts";
-import type { TraceEvent } from "../trajectory/trace.ts";
+import type { RunnerEvent } from "../trajectory/events.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
 import { write } from "./output.ts";
 
 const COLOURS = { dim: 2, red: 31, green: 32 };
@@ -31,7 +29,7 @@ export class ChatScreen {
     }
   }
 
-  readonly show = (event: AgentEvent): void => {
+  readonly show = (event: RunnerEvent): void => {
     if (event.type === "request") this.#thinking = false;
     if (event.type === "delta" && event.channel === "reasoning" && !this.#thinking) {
       this.#thinking = true;
@@ -64,17 +62,15 @@ export class ChatScreen {
   };
 
   /** The latest request's size, and the whole conversation's hit rate and cost. */
-  status(events: readonly TraceEvent[], { arm, endpoint }: { arm: Arm; endpoint: Endpoint }): void {
-    const last = events.findLast((event) => event.type === "call" && event.purpose === "agent");
-    const size = last?.type === "call" ? last.reply.usage.prompt : null;
-    const usage = usageIn(events, () => true);
-    const cost = costOf(usage, endpoint.prices);
+  status(trajectory: Trajectory, { arm, simulated }: { arm: Arm; simulated: boolean }): void {
+    const size = trajectory.calls.findLast(({ role, reply }) => role === "agent" && reply)?.reply?.usage.prompt ?? null;
+    const { usage, cost_usd: cost } = totalOf(chargesOf(trajectory), trajectory.models);
     this.note([
       `context ${tokens(size)}${arm.context_budget ? ` of ${tokens(arm.context_budget)}` : ""}`,
       `cache hits ${percent(ratio(usage.cached, usage.prompt))}`,
       cost === null
         ? `${tokens(usage.prompt)} tokens in, no price`
-        : `${usage.estimated ? "about " : ""}${dollars(cost)}${endpoint.simulated ? " (simulated)" : ""}`,
+        : `${usage.estimated ? "about " : ""}${dollars(cost)}${simulated ? " (simulated)" : ""}`,
     ].join(" · "));
   }
 }

@@ -3,14 +3,15 @@ import { dirname, isAbsolute, join } from "node:path";
 import { parse } from "dotenv";
 import { z } from "zod";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
+import { laidOver, ModelTable, withOneModel } from "../experiment/model_table.ts";
 import { type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import { decodeText, readUserFile } from "../input/files.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
 import { keysInOrder, readYaml } from "../input/yaml.ts";
-import { type Endpoint, endpointOf, type ReadVariable } from "../models/endpoint.ts";
-import { keyFor } from "../models/keys.ts";
-import { withListPrices } from "../models/list_prices.ts";
+import type { Endpoint, Endpoints, ModelSetup, ReadVariable } from "../models/endpoint.ts";
+import { type Keys, keysFor } from "../models/keys.ts";
+import { withAllListPrices } from "../models/list_prices.ts";
 import { statOf } from "../sandbox/files.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import type { Invocation } from "./arguments.ts";
@@ -35,25 +36,24 @@ export function configOf(values: Invocation["values"], base?: Config): Config {
   return laidOver({ ...file, arms }, flags.data);
 }
 
-/** Prices belong to their model, and a model, an address and a protocol to their backend. */
-function laidOver(base: Config, top: Config): Config {
-  const changes = (key: "backend" | "model"): boolean =>
-    !!top[key] && !!base[key] && top[key].toLowerCase() !== base[key].toLowerCase();
-  const dropped = changes("backend")
-    ? { model: undefined, base_url: undefined, api: undefined, prices: undefined }
-    : changes("model") && { prices: undefined };
-  return { ...base, ...dropped, ...top };
+/** The key of each model, or the reason why one cannot be sent. Only --base-url counts as typed: a config does not. */
+export function keysFrom(
+  models: Endpoints,
+  { values, config }: { values: Invocation["values"]; config: Config },
+): Keys {
+  const env = environment();
+  const typed = "base_url" in values ? [new ModelTable(env).withBackend(config)] : [];
+  return keysFor(models, { env, typed });
 }
 
-/** The settings and the endpoint that they name. `key` reads its key, or explains why there is none to send. */
-export async function backendFrom(
-  values: Invocation["values"],
-  base?: Config,
-): Promise<{ config: Config; endpoint: Endpoint; key(): string | undefined }> {
-  const config = configOf(values, base);
-  const env = environment();
-  const endpoint = await withListPrices(endpointOf(config, env));
-  return { config, endpoint, key: () => keyFor(endpoint, { env, byFlag: "base_url" in values }) };
+/** For a command that calls one model. */
+export async function oneModelOf(
+  config: Config,
+): Promise<{ setup: ModelSetup; endpoint: Endpoint; models: Endpoints }> {
+  const table = new ModelTable(environment());
+  const setup = table.add(withOneModel(config));
+  const models = await withAllListPrices(table.endpointsOf([setup]));
+  return { setup, endpoint: models[setup.model]!, models };
 }
 
 export async function extensionsFor({ plugins }: Config, keepsLitter?: (path: string) => boolean): Promise<Extensions> {

@@ -1,5 +1,5 @@
 import { chatIn, type ChatSetup } from "../chat/chat.ts";
-import { type About, Log, throughTurn, turnsIn } from "../chat/conversations.ts";
+import { type About, ConversationLog, throughTurn, turnsIn } from "../chat/conversations.ts";
 import { brief } from "../text/shorten.ts";
 import type { Invocation } from "./arguments.ts";
 import type { ChatScreen } from "./chat_screen.ts";
@@ -20,7 +20,7 @@ interface Session {
 
 /** Takes one request, or one after another until the user leaves. Returns the exit code. */
 export async function converse(
-  log: Log,
+  log: ConversationLog,
   { setup, about, screen, keyboard, prompt, invocation }: Session,
 ): Promise<number> {
   const { provider, arm } = setup;
@@ -29,7 +29,7 @@ export async function converse(
   const say = async (text: string): Promise<boolean> => {
     turn = new AbortController();
     const { stop } = await chat.say(text, AbortSignal.any([provider.signal, turn.signal]));
-    screen.status(log.events, { arm, endpoint: provider.endpoint });
+    screen.status(chat.trajectory, { arm, simulated: provider.models[arm.model]!.simulated });
     if (provider.stopped && !invocation.signal.aborted) {
       screen.note(`No more calls can be made: ${provider.stopped}.`, "red");
     }
@@ -57,7 +57,7 @@ export async function converse(
       else if (command !== "branch" || !/^\d+$/.test(argument ?? "") || Number(argument) > turnsIn(log.events).length) {
         screen.note(HELP);
       } else {
-        const next = await Log.create(
+        const next = await ConversationLog.create(
           { ...about, branched_from: { id: log.id, turn: Number(argument) } },
           throughTurn(log.events, Number(argument)),
         );

@@ -1,93 +1,83 @@
 /** Every command's flags. Kept free of heavy imports, so that --help is quick. */
+import configSchema from "../../schemas/config.schema.json" with { type: "json" };
+
 export interface Flag {
   /** What its value is called in the help. A flag with none is a switch. */
   readonly value?: string;
   readonly type?: "number" | "numbers";
   readonly help: string;
+  readonly default?: string | number;
 }
+
+type Flags = Readonly<Record<string, Flag>>;
 
 export interface CommandSpec {
   readonly help: string;
   /** What follows the command's name, if it takes more than flags. */
   readonly operands?: string;
-  readonly flags: Readonly<Record<string, Flag>>;
+  readonly flags: Flags;
+}
+
+/** The experiments' own budget is far too small for real work. */
+export const AGENT_BUDGET = 64_000;
+export const AGENT_ARM = "compact_clear";
+export const CACHE_STEPS = 12;
+export const DOCTOR_ATTEMPTS = 2;
+
+type SettingName = keyof typeof configSchema.properties;
+
+interface SettingSchema {
+  readonly "type"?: string;
+  readonly "anyOf"?: readonly { readonly type?: string }[];
+  readonly "x-flag": Flag;
+}
+
+/** The flag that `experiment/settings.ts` gives a setting. `changes` are for a command in which it means something else. */
+function setting(name: SettingName, changes: Partial<Flag> = {}): Flags {
+  const { type, anyOf = [], "x-flag": { default: shown, ...flag } } = configSchema.properties[name] as SettingSchema;
+  const spelt = name.replaceAll("_", "-");
+  if (type === "boolean" && shown === "true") return { [`no-${spelt}`]: { help: `Do not ${flag.help.toLowerCase()}` } };
+  if (type === "boolean") return { [spelt]: flag };
+  const numbers = anyOf.some((form) => form.type === "integer") && { type: "numbers" as const };
+  const number = (type === "integer" || type === "number") && { type: "number" as const };
+  return { [spelt]: { ...flag, ...numbers, ...number, ...shown && { default: shown }, ...changes } };
+}
+
+function settings(...names: SettingName[]): Flags {
+  return Object.assign({}, ...names.map((name) => setting(name)));
 }
 
 const json: Flag = { help: "Print the result as JSON" };
-const tasks: Flag = { value: "LIST", help: "Built-in tasks or suites, or paths (default: coding)" };
+const gate: Flag = { help: "Exit with 3 if an arm is worse, and 4 if it is inconclusive" };
+const episode: Flag = { value: "ID", help: "One episode, as TASK.ARM.RUN" };
+const network: Flag = { value: "WHEN", help: "Let sandboxes use it: none (default), setup (and image builds), or all" };
+const movedTasks: Flags = { tasks: { value: "LIST", help: "Where the tasks are now, if they have moved" } };
 
-const skip: Flag = { value: "LIST", help: "Leave out the tasks or folders with these names" };
-
-const backendFlags: Record<string, Flag> = {
-  "backend": {
-    value: "NAME",
-    help: "mock (default), deepseek, openai, anthropic, openrouter, ollama, llamacpp, vllm, sglang, custom",
-  },
-  "model": { value: "ID", help: "The model (default: the backend's)" },
-  "base-url": { value: "URL", help: "The endpoint (default: the backend's)" },
-  "api": { value: "NAME", help: "The protocol: chat, responses or anthropic (default: the backend's)" },
-  "config": { value: "FILE", help: "YAML with the same settings, and named arms. Flags win" },
-  "max-attempts": { value: "N", type: "number", help: "Tries for one request (default: 6)" },
-  "stall-timeout": {
-    value: "SECONDS",
-    type: "number",
-    help: "Give up on a reply that makes no progress (default: 300)",
-  },
+const backendFlags: Flags = {
+  ...setting("backend"),
+  ...setting("model", { value: "ID", help: "The model" }),
+  ...settings("base_url", "api"),
+  config: { value: "FILE", help: "YAML with the same settings, and named arms. Flags win" },
+  ...settings("max_attempts", "stall_timeout"),
 };
 
-const sandboxFlags: Record<string, Flag> = {
-  "network": { value: "WHEN", help: "Let sandboxes use it: none (default), setup (and image builds), or all" },
-  "image": { value: "NAME", help: "Run tasks of the system sandbox in this container image" },
+const sandboxFlags: Flags = {
+  network,
+  ...setting("image"),
   "pass-env": { value: "LIST", help: "Variables that tasks may ask for" },
 };
 
-const prices: Flag = { value: "LIST", help: "Dollars for a million tokens: input=0.3,cached=0.006,output=1.2" };
-const out: Flag = { value: "DIR", help: "The experiment's folder (default: a new one in results/)" };
+const runFlags = settings("prices", "concurrency", "max_cost", "max_tokens", "seed", "out");
 
-const runFlags: Record<string, Flag> = {
-  prices,
-  "concurrency": { value: "N", type: "number", help: "Episodes at a time (default: 8, or 1 on a server of your own)" },
-  "max-cost": { value: "USD", type: "number", help: "Stop at this spend (default: 10; none for the mock)" },
-  "max-tokens": { value: "N", type: "number", help: "Stop at this many tokens, in and out" },
-  "seed": { value: "N", type: "number", help: "Decides the mock's chances (default: 0)" },
-  out,
-};
-
-const decisionFlags: Record<string, Flag> = {
-  margin: {
-    value: "FRACTION",
-    type: "number",
-    help: 'Answer "cheaper and no worse?": 0.1 allows rates 10 points lower',
-  },
-  gate: { help: "Exit with 3 if an arm is worse, and 4 if it is inconclusive" },
-};
-
-const episode: Flag = { value: "ID", help: "One episode, as TASK.ARM.RUN" };
-
-const plugins: Flag = { value: "LIST", help: "Plugin folders. Their strategies join the default arms" };
-
-const experimentFlags: Record<string, Flag> = {
+const experimentFlags: Flags = {
   ...backendFlags,
-  tasks,
-  plugins,
-  "strategies": {
-    value: "LIST",
-    help: "Strategies, variants or arms, baseline first (default: full,compact,compact_clear)",
-  },
-  "runs": { value: "N", type: "number", help: "Runs of each task under each arm (default: 3)" },
-  "context-budget": { value: "TOKENS", type: "numbers", help: "When to compact; a list sweeps it (default: 6000)" },
-  "context-window": { value: "TOKENS", type: "number", help: "A hard limit on every request" },
-  "max-steps": { value: "N", type: "number", help: "Requests allowed in one turn (default: 50)" },
+  ...settings("model", "summary_model", "judge_model", "tasks", "plugins", "strategies", "runs"),
+  ...settings("context_budget", "context_window", "max_steps"),
   ...runFlags,
-  "mock-rule-loss": { value: "P", type: "number", help: "Chance that a mock summary drops a rule (default: 0.25)" },
-  "mock-slip": { value: "P", type: "number", help: "Chance of each mistake in a playbook (default: 0.25)" },
-  "wiki": { value: "WHERE", help: "For the wiki tool: offline (the mock's default), live, or an api.php address" },
-  "no-probes": { help: "Do not ask the recall question" },
+  ...settings("mock_rule_loss", "mock_slip", "wiki", "probes"),
   ...sandboxFlags,
-  "keep-workspaces": { help: "Leave each episode's files in workspaces/" },
-  "primary-metric": { value: "NAME", help: "What decides: obeyed_rate (default if there are rules), pass_rate, cost" },
-  "within-task": { help: "Decide by the test that holds on these tasks only" },
-  ...decisionFlags,
+  ...settings("keep_workspaces", "primary_metric", "within_task", "margin"),
+  gate,
   "dry-run": { help: "Estimate the cost and what it can find, and call no model" },
   json,
 };
@@ -97,20 +87,18 @@ export const COMMANDS = {
     help: "Run tasks × arms × runs, and compare the arms",
     flags: {
       ...experimentFlags,
-      "tags": { value: "LIST", help: "Only the tasks with one of these tags" },
-      skip,
-      "shard": { value: "I/N", help: "Run one of N parts, counting from 1. report merges them" },
-      "resume": { value: "DIR", help: "Go on with a stopped experiment, and run its errors again" },
+      ...settings("tags", "skip", "shard"),
+      resume: { value: "DIR", help: "Go on with a stopped experiment, and run its errors again" },
     },
   },
   cache: {
     help: "Measure the prefix cache, by sending one transcript in seven ways",
     flags: {
       ...backendFlags,
-      runs: { value: "N", type: "number", help: "Replays under each arm (default: 3)" },
-      steps: { value: "N", type: "number", help: "Steps in the transcript (default: 12)" },
-      text: { value: "FILE", help: "What the transcript's steps read (default: generated notes)" },
-      arms: { value: "LIST", help: "Only these arms (default: all)" },
+      ...setting("runs", { help: "Replays under each arm" }),
+      steps: { value: "N", type: "number", help: "Steps in the transcript", default: CACHE_STEPS },
+      text: { value: "FILE", help: "What the transcript's steps read", default: "generated notes" },
+      arms: { value: "LIST", help: "Only these arms", default: "all" },
       ...runFlags,
       calls: { help: "Show every call too" },
       json,
@@ -120,26 +108,23 @@ export const COMMANDS = {
     help: "Rebuild the reports from stored results. Several folders are merged",
     operands: "DIR...",
     flags: {
-      "baseline": { value: "ARM", help: "Compare against this arm (default: the first)" },
-      ...decisionFlags,
-      prices,
+      "baseline": { value: "ARM", help: "Compare against this arm", default: "the first" },
+      ...setting("margin"),
+      gate,
+      ...setting("prices"),
+      "model": { value: "ID", help: "The model that --prices is for, if there are several" },
       "no-cache": { help: "Price every input token as a miss" },
       "episode": { ...episode, help: "Write a page for one episode, given as TASK.ARM.RUN" },
       "csv": { value: "FILE", help: "Export the episodes" },
       "atif": { value: "DIR", help: "Export the traces as ATIF" },
-      "out": { value: "DIR", help: "Write the reports here (default: in DIR, unless a flag changes them)" },
+      ...setting("out", { help: "Write the reports here", default: "in DIR, unless a flag changes them" }),
       json,
     },
   },
   replay: {
     help: "Rerun recorded episodes with no model, and find the first request that differs",
     operands: "DIR",
-    flags: {
-      episode,
-      tasks: { value: "LIST", help: "Where the tasks are now, if they have moved" },
-      ...sandboxFlags,
-      json,
-    },
+    flags: { episode, ...movedTasks, ...sandboxFlags, json },
   },
   fork: {
     help: "Go on from a step of a recorded episode under other arms. Defaults are that experiment's",
@@ -151,19 +136,18 @@ export const COMMANDS = {
     operands: "[REQUEST]",
     flags: {
       ...backendFlags,
-      "arm": { value: "NAME", help: "A strategy, or an arm of the config (default: its first, else compact_clear)" },
-      "context-budget": { value: "TOKENS", type: "number", help: "When to compact (default: 64000)" },
-      "max-steps": experimentFlags["max-steps"]!,
-      "plugins": { value: "LIST", help: "Plugin folders" },
-      prices,
-      "max-cost": runFlags["max-cost"]!,
-      "max-tokens": runFlags["max-tokens"]!,
-      "yes": { help: "Write without asking" },
-      "list": { help: "Show this folder's conversations" },
-      "resume": { value: "ID", help: 'Go on with a conversation: its number, or "last"' },
-      "branch": { value: "TURN", type: "number", help: "With --resume: go on from that turn, in a new conversation" },
-      "network": { value: "WHEN", help: "all: let commands use the network" },
-      "image": { value: "NAME", help: "Run commands in this container image" },
+      ...setting("summary_model"),
+      arm: { value: "NAME", help: "A strategy, or an arm of the config", default: `its first, else ${AGENT_ARM}` },
+      ...setting("context_budget", { type: "number", help: "When to compact", default: AGENT_BUDGET }),
+      ...setting("max_steps"),
+      ...setting("plugins", { help: "Plugin folders" }),
+      ...settings("prices", "max_cost", "max_tokens"),
+      yes: { help: "Write without asking" },
+      list: { help: "Show this folder's conversations" },
+      resume: { value: "ID", help: 'Go on with a conversation: its number, or "last"' },
+      branch: { value: "TURN", type: "number", help: "With --resume: go on from that turn, in a new conversation" },
+      network: { ...network, help: "all: let commands use the network" },
+      ...setting("image", { help: "Run commands in this container image" }),
     },
   },
   init: {
@@ -177,7 +161,7 @@ export const COMMANDS = {
       "prompt": { value: "TEXT", help: "The request (default: the message of --fix)" },
       "setup": { value: "COMMAND", help: "Installs dependencies into /deps (default: for a Python project)" },
       "test": { value: "COMMAND", help: "Runs the tests, and writes $REPORT (default: pytest)" },
-      "network": sandboxFlags.network!,
+      network,
       "image": { value: "NAME", help: "Use this container image, not the system sandbox" },
     },
   },
@@ -185,7 +169,8 @@ export const COMMANDS = {
     help: "Check a backend in five calls, before spending on it",
     flags: {
       ...backendFlags,
-      "context-budget": { value: "TOKENS", type: "number", help: "The prompt that it must take whole (default: 6000)" },
+      ...setting("max_attempts", { default: DOCTOR_ATTEMPTS }),
+      ...setting("context_budget", { type: "number", help: "The prompt that it must take whole" }),
       json,
     },
   },
@@ -193,7 +178,7 @@ export const COMMANDS = {
     help: "Test the verifier, and audit tasks",
     flags: {
       tasks: { value: "LIST", help: "Audit these tasks, in place of the self-test and the built-in ones" },
-      skip,
+      ...setting("skip"),
       ...sandboxFlags,
       json,
     },
@@ -204,12 +189,13 @@ export type CommandName = keyof typeof COMMANDS;
 
 export function helpOf(name: CommandName, { withCommands }: { withCommands: boolean }): string {
   const { help, operands, flags }: CommandSpec = COMMANDS[name];
-  const lines = (rows: string[][]): string => rows.map(([left, right]) => `  ${left!.padEnd(25)} ${right}\n`).join("");
-  const commands = lines(Object.entries(COMMANDS).map(([name, { help }]) => [name, help]));
+  const line = (left: string, right: string): string => `  ${left.padEnd(25)} ${right}\n`;
+  const commands = Object.entries(COMMANDS).map(([name, { help }]) => line(name, help)).join("");
   const intro = withCommands
     ? `Usage: harnesslab [COMMAND] [FLAGS]   (in a checkout: deno task COMMAND [FLAGS])\n\nCommands:\n${commands}\nFlags of ${name}, the default:`
     : `Usage: harnesslab ${name} ${operands ? `${operands} ` : ""}[FLAGS]\n\n${help}.\n\nFlags:`;
-  return `${intro}\n${
-    lines(Object.entries(flags).map(([flag, { value = "", help }]) => [`--${flag} ${value}`, help]))
-  }`;
+  const flagLines = Object.entries(flags).map(([flag, { value = "", help, default: shown }]) =>
+    line(`--${flag} ${value}`, shown === undefined ? help : `${help} (default: ${shown})`)
+  );
+  return `${intro}\n${flagLines.join("")}`;
 }

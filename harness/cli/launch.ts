@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import type { Extensions } from "../context/extensions.ts";
 import { estimate } from "../experiment/estimate.ts";
-import { needsOf } from "../experiment/needs.ts";
-import { episodesOf, type Plan } from "../experiment/plan.ts";
+import type { Plan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
+import { episodesOf } from "../experiment/scheduler.ts";
 import { UsageError } from "../input/errors.ts";
+import type { Keys } from "../models/keys.ts";
 import type { Block } from "../report/blocks.ts";
 import { estimateBlocks } from "../report/estimate.ts";
 import { overview, title } from "../report/sections.ts";
@@ -16,6 +17,7 @@ import { writeReports } from "../report/write.ts";
 import { readResults } from "../results/read.ts";
 import { runPlan } from "../results/resume.ts";
 import type { ResultFolder } from "../results/store.ts";
+import { needsOf } from "../runners/needs.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { quoted } from "../sandbox/shell.ts";
 import type { Task } from "../task/task.ts";
@@ -30,7 +32,7 @@ export interface Launch {
   readonly tasks: readonly Task[];
   readonly access: Access;
   readonly extensions: Extensions;
-  key(): string | undefined;
+  keys(): Keys;
   /** Called once nothing more can be refused, so that a mistake leaves no folder behind. */
   store(): Promise<ResultFolder>;
 }
@@ -47,10 +49,10 @@ export async function launch(
       }`,
     );
   }
-  const apiKey = dry ? undefined : means.key();
+  const keys = dry ? {} : means.keys();
   const wiki = dry ? undefined : plan.settings.wiki;
   narrowScope({
-    endpoint: dry ? undefined : plan,
+    models: dry ? {} : plan.models,
     ...needsOf(tasks, { ...access, extensions, wiki, arms: plan.arms }),
   });
 
@@ -65,7 +67,7 @@ export async function launch(
 
     const store = await means.store();
     const progress = progressDisplay(plan);
-    const stopped = await runPlan(plan, { tasks, store, context, apiKey, onProgress: progress.update });
+    const stopped = await runPlan(plan, { tasks, store, context, keys, onProgress: progress.update });
     progress.close();
     const results = readResults(store.folder);
     const summary = summarise(results);

@@ -6,6 +6,7 @@ import { recordOf } from "../results/record.ts";
 import { cli } from "../testing/cli.ts";
 import { folder, readLines } from "../testing/folders.ts";
 import { inFolder } from "../testing/tasks.ts";
+import { trajectoryOf } from "../trajectory/recorder.ts";
 import { VARIANTS } from "../variants/mod.ts";
 
 const NAMES = ["__proto__", "constructor", "toString", "__proto___"];
@@ -61,7 +62,7 @@ Deno.test("route_tools finds the domain of a server with any name", async () => 
 
 Deno.test("notices of any kind are counted", () => {
   const events = [...NAMES, ...NAMES].map((kind) => ({ type: "notice", kind, detail: "" }));
-  const { notices } = recordOf({ events, stop: "done", checks: [], constraints: [] }, { prices: null });
+  const { notices } = recordOf({ trajectory: trajectoryOf(events, {}), stop: "done", checks: [], constraints: [] }, {});
   assert.deepEqual(Object.entries(notices), NAMES.map((name) => [name, 2]));
 });
 

@@ -1,3 +1,5 @@
+import type { Plan } from "../experiment/plan.ts";
+import { hasUnknownCost } from "../models/endpoint.ts";
 import { oneLine } from "../report/blocks.ts";
 import { dollars, plural } from "../report/format.ts";
 import type { EpisodeRecord } from "../results/record.ts";
@@ -10,11 +12,12 @@ const BAR = 24;
 
 /** On a terminal, one live line under any episodes that did not pass. Elsewhere, a plain line for each episode. */
 export function progressDisplay(
-  { simulated }: { simulated: boolean },
+  { simulated, models }: Pick<Plan, "simulated" | "models">,
 ): { update(progress: RunProgress): void; close(): void } {
   const live = Deno.stderr.isTerminal();
   const started = performance.now();
   const mark = simulated ? " (simulated)" : "";
+  const isPartial = Object.values(models).some(hasUnknownCost);
   let drawn = -Infinity;
   return {
     update({ done, running, total, record, dollars: spent }) {
@@ -25,7 +28,7 @@ export function progressDisplay(
       if (!live || (!record && performance.now() - drawn < 100)) return;
       drawn = performance.now();
       const bar = "#".repeat(Math.floor(BAR * done / total)).padEnd(BAR, ".");
-      const money = spent === null ? "" : `, ${dollars(spent)}${mark}`;
+      const money = spent === null ? "" : `, ${isPartial ? "at least " : ""}${dollars(spent)}${mark}`;
       const line = `[${bar}] ${done}/${total} done, ${running} running${money}, ${
         Math.round((drawn - started) / 1000)
       } s`;

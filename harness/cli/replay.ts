@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import { needsOf } from "../experiment/needs.ts";
 import { pick, UsageError } from "../input/errors.ts";
 import { plural } from "../report/format.ts";
 import { latest } from "../results/read.ts";
 import { replay } from "../results/replay.ts";
+import { needsOf } from "../runners/needs.ts";
 import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";

@@ -1,6 +1,8 @@
 import { dirname, join } from "node:path";
+import { episodeId } from "../experiment/scheduler.ts";
+import type { Config } from "../experiment/settings.ts";
 import { pickName, UsageError } from "../input/errors.ts";
-import { withoutCache } from "../models/prices.ts";
+import { type Endpoints, withoutCaches } from "../models/endpoint.ts";
 import { toAtif } from "../report/atif.ts";
 import { toCsv } from "../report/csv.ts";
 import { episodePage } from "../report/html/page.ts";
@@ -10,28 +12,24 @@ import { summarise } from "../report/summary.ts";
 import { shardWarning } from "../report/warnings.ts";
 import { writeReports } from "../report/write.ts";
 import { merge } from "../results/merge.ts";
-import { latest, readResults, type Results } from "../results/read.ts";
-import { episodeId } from "../results/store.ts";
+import { latest, readResults, type Results, trajectoryIn, withPrices } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
-import { findEpisode, requireSameTier, requireTrace } from "./stored.ts";
+import { findEpisode, modelToPrice, requireSameTier, requireTrace } from "./stored.ts";
 
 export function run({ values, operands }: Invocation): Promise<number> {
   const config = configOf(values);
   if (operands.length === 0) throw new UsageError("Name an experiment's folder: report results/NAME");
   narrowScope({});
   const stored = merge(operands.map(readResults));
-  const tariff = config.prices ?? stored.plan.prices;
-  requireSameTier(tariff, stored.plan.prices);
-  if (values.cache === false && !tariff) {
-    throw new UsageError("These results have no price. Add --prices to --no-cache");
-  }
-  const prices = values.cache === false && tariff ? withoutCache(tariff) : tariff;
+  const isRepriced = config.prices !== undefined || values.cache === false;
+  const priced = isRepriced ? withPrices(stored, whatIfPrices(stored.plan.models, { config, values })) : stored;
+  if (values.model && !config.prices) throw new UsageError("--model says which model --prices is for. Add --prices");
   const settings = { ...stored.plan.settings, margin: config.margin ?? stored.plan.settings.margin };
-  const results = { ...stored, plan: { ...stored.plan, prices, settings } };
+  const results = { ...priced, plan: { ...priced.plan, settings } };
   const names = results.plan.arms.map(({ name }) => name);
   const baseline = values.baseline === undefined ? undefined : pickName(names, String(values.baseline), "arm");
 
@@ -46,13 +44,29 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const summary = summarise(results, baseline);
   show({ json: values.json, data: summary, blocks: overview(summary) });
   // A what-if must not replace the report of what happened.
-  const asRun = operands.length === 1 && prices === stored.plan.prices && !baseline && config.margin === undefined;
+  const asRun = operands.length === 1 && !isRepriced && !baseline && config.margin === undefined;
   const folder = config.out ?? (asRun ? results.folder : undefined);
   if (folder) writeReports(folder, { summary, results });
   tell(
     folder ? `\nReport: ${join(folder, "report.html")}` : "\nNo file was changed. Add --out DIR to keep this report.",
   );
   return Promise.resolve(gap ? 1 : values.gate ? gateCode(results.plan, summary.decisions) : 0);
+}
+
+function whatIfPrices(
+  stored: Endpoints,
+  { config, values }: { config: Config; values: Invocation["values"] },
+): Endpoints {
+  let models = stored;
+  if (config.prices) {
+    const id = modelToPrice(stored, values.model);
+    requireSameTier(config.prices, stored[id]!.prices);
+    models = { ...stored, [id]: { ...stored[id]!, prices: config.prices } };
+  }
+  if (values.cache !== false) return models;
+  const unpriced = Object.values(models).find(({ prices }) => !prices);
+  if (unpriced) throw new UsageError(`These results have no price for "${unpriced.model}". Add --prices to --no-cache`);
+  return withoutCaches(models);
 }
 
 function exportTo(results: Results, { episode, csv, atif, out }: Invocation["values"]): void {
@@ -67,15 +81,11 @@ function exportTo(results: Results, { episode, csv, atif, out }: Invocation["val
   const written: string[] = [];
   if (csv) written.push(save(String(csv), toCsv(plan, records)));
   for (const record of atif || !csv ? records : []) {
-    const events = requireTrace(record, results);
+    const trajectory = trajectoryIn(requireTrace(record, results), plan);
+    const id = episodeId(record);
     if (atif) {
-      save(
-        join(String(atif), `${episodeId(record)}.json`),
-        `${JSON.stringify(toAtif(plan, { record, events }), null, 2)}\n`,
-      );
-    } else {written.push(
-        save(join(String(out), `${episodeId(record)}.html`), episodePage(record, { events, prices: plan.prices })),
-      );}
+      save(join(String(atif), `${id}.json`), `${JSON.stringify(toAtif(plan, { record, trajectory }), null, 2)}\n`);
+    } else written.push(save(join(String(out), `${id}.html`), episodePage(record, trajectory)));
   }
   show({ json: false, data: null, blocks: [...written, ...atif ? [String(atif)] : []].map((text) => ({ text })) });
 }

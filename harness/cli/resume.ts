@@ -1,15 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { ADJUSTABLE, fixedParts, type Plan, planOf } from "../experiment/plan.ts";
+import { ModelTable } from "../experiment/model_table.ts";
+import { participantsOf, type Plan, planOf, type PlanParts } from "../experiment/plan.ts";
+import { requirePricesFor } from "../experiment/provider_settings.ts";
+import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
-import { endpointOf } from "../models/endpoint.ts";
-import { keyFor } from "../models/keys.ts";
+import type { Endpoints } from "../models/endpoint.ts";
+import { type Keys, keysFor } from "../models/keys.ts";
+import type { Prices } from "../models/prices.ts";
+import { ADJUSTABLE, differingParts, fixedParts } from "../results/design.ts";
 import { readPlan } from "../results/read.ts";
 import { ResultFolder, savePlan } from "../results/store.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, environment, extensionsFor } from "./config.ts";
 import { launch } from "./launch.ts";
-import { litterAsStored, requireSameTier, storedConfig, storedTasks } from "./stored.ts";
+import { litterAsStored, requireSameTier, storedConfig, storedTasks, storedVariables } from "./stored.ts";
 
 /** Goes on with the experiment in `folder`. Flags may change its limits, and nothing that could change a result. */
 export async function resume(folder: string, invocation: Invocation): Promise<number> {
@@ -19,7 +24,7 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
   }
   const flags = configOf(invocation.values);
   if (flags.out && flags.out !== folder) {
-    throw new UsageError("--resume goes on in the folder that it names. Leave --out away");
+    throw new UsageError("--resume goes on in the folder that it names. Remove --out");
   }
   const access = accessOf({
     network: stored.settings.network,
@@ -38,56 +43,65 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     throw new UsageError(`A plugin has changed since ${folder} began. Restore it, or start anew`);
   }
 
-  // Today's defaults may not be the stored ones, so the flags are judged by the difference that they make.
-  const { backend, model, base_url, simulated } = stored;
-  // Prices change no result, so an experiment that has none can be given some.
-  const prices = stored.prices ?? flags.prices ?? null;
-  if (flags.prices && !isDeepStrictEqual({ ...flags.prices, as_of: "" }, { ...prices, as_of: "" })) {
-    throw new UsageError(
-      `Cannot resume with other prices than ${folder} began with. Leave that flag out, or start anew`,
-    );
-  }
-  requireSameTier(prices, stored.prices);
-  const planWith = (changes: typeof flags): Plan => {
-    const config = {
-      ...stored.config,
-      ...changes,
-      ...changes.strategies && { arms: changes.arms ?? stored.config.arms },
-    };
-    const choice = { backend, model, ...!simulated && { base_url }, ...config };
-    const endpoint = { ...endpointOf(choice, () => undefined), prices };
-    return planOf(config, { endpoint, tasks, extensions, granted: access });
-  };
-  const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
-  const [before, after] = [planWith({}), planWith(given)];
-  const [was, now] = [
-    fixedParts({ ...before, settings: { ...before.settings, network: stored.settings.network } }),
-    fixedParts(after),
-  ];
-  const changed = Object.keys({ ...was, ...now }).find((part) => !isDeepStrictEqual(was[part], now[part]));
-  if (changed) {
-    throw new UsageError(
-      `Cannot resume with other ${changed} than ${folder} began with. Leave that flag out, or start anew`,
-    );
-  }
-
-  const limits = Object.fromEntries(
-    ADJUSTABLE.filter((name) => name in given).map((name) => [name, after.settings[name]]),
-  );
-  const plan = {
-    ...stored,
-    base_url: after.base_url,
-    prices,
-    settings: { ...stored.settings, ...limits },
-    config: { ...stored.config, ...limits, ...flags.prices && { prices: flags.prices } },
-  };
+  const plan = adjusted(stored, { flags, folder, parts: { tasks, extensions, granted: access } });
   const store = async (): Promise<ResultFolder> => {
     const opened = await ResultFolder.open(folder);
     if (!isDeepStrictEqual(plan, stored)) savePlan(folder, plan);
     return opened;
   };
-  return await launch(
-    { plan, tasks, access, extensions, store, key: () => keyFor(plan, { env: environment(), byFlag: true }) },
-    invocation,
+  const keys = (): Keys => keysFor(plan.models, { env: environment(), typed: Object.values(plan.models) });
+  return await launch({ plan, tasks, access, extensions, store, keys }, invocation);
+}
+
+/** `stored` with the limits, addresses and missing prices that `flags` give. Refuses any other change. */
+function adjusted(stored: Plan, { flags, folder, parts }: { flags: Config; folder: string; parts: PlanParts }): Plan {
+  const refusal = (part: string): UsageError =>
+    new UsageError(`Cannot resume with other ${part} than ${folder} began with. Leave that flag out, or start anew`);
+  const { prices, ...given }: Config = Object.fromEntries(
+    Object.entries(flags).filter(([, value]) => value !== undefined),
   );
+  const priced = prices ? withAddedPrices(stored.models, prices) : stored.models;
+  if (!priced) throw refusal("prices");
+
+  // Today's defaults may not be the stored ones, so the flags are judged by the difference that they make.
+  const planWith = (changes: Config): Plan => {
+    const config = { ...stored.config, ...changes, max_cost: undefined };
+    const table = new ModelTable(storedVariables(stored));
+    return planOf(config, { ...parts, ...participantsOf(config, { ...parts, table }) });
+  };
+  const before = planWith({});
+  const after = planWith(given);
+  const asStored = { ...before, settings: { ...before.settings, network: stored.settings.network } };
+  const [changed] = differingParts(fixedParts(asStored), fixedParts(after));
+  if (changed) throw refusal(changed);
+
+  const moved = Object.entries(priced).map(([id, endpoint]) => {
+    const address = after.models[id]?.base_url;
+    return [id, address && address !== before.models[id]?.base_url ? { ...endpoint, base_url: address } : endpoint];
+  });
+  const models: Endpoints = Object.fromEntries(moved);
+  const limits = Object.fromEntries(ADJUSTABLE.filter((name) => name in given).map((name) => [name, given[name]]));
+  requirePricesFor(given, models);
+  return {
+    ...stored,
+    ...models[stored.arms[0]!.model],
+    ...priced !== stored.models && { priced_later: true },
+    models,
+    settings: { ...stored.settings, ...limits },
+    config: { ...stored.config, ...limits, ...prices && stored.version === 1 && { prices } },
+  };
+}
+
+/** Prices change no result, so a model that has none can be given some. Gives nothing if every model has others. */
+function withAddedPrices(models: Endpoints, prices: Prices): Endpoints | undefined {
+  const endpoints = Object.values(models);
+  const isKnown = endpoints.some((endpoint) =>
+    isDeepStrictEqual({ ...endpoint.prices, as_of: "" }, { ...prices, as_of: "" })
+  );
+  if (isKnown) return models;
+  const [id, second] = Object.keys(models).filter((id) => !models[id]!.prices);
+  if (second) throw new UsageError(`--prices is for one model, and both ${id} and ${second} have none. Start anew`);
+  if (!id) return undefined;
+  requireSameTier(prices, null);
+  return { ...models, [id]: { ...models[id]!, prices } };
 }

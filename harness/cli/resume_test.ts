@@ -16,7 +16,11 @@ const mock = () => mockHandler([taskOf(ruleTask()).playbook], { seed: 0, ruleLos
 
 /** The episodes, without timings or anything that depends on how warm the cache was. */
 function episodes(path) {
-  const cold = (key, value) => /^(timing|cached|cache_breaks|cost_usd|probe_cost_usd)$/.test(key) ? undefined : value;
+  const cold = (key, value) => {
+    // A call that was in flight at the stop is a failed try.
+    if (key === "charges") return value.filter(({ kind }) => kind !== "failed");
+    return /^(timing|cached|cache_breaks|cost_usd|probe_cost_usd|failed_usage)$/.test(key) ? undefined : value;
+  };
   return readLines(`${path}/episodes.jsonl`).map((record) => JSON.stringify(record, cold)).sort();
 }
 

@@ -1,12 +1,12 @@
 /** The process's permissions: dropping what a command does not need, and explaining a refusal. */
 import { dirname, resolve } from "node:path";
-import type { Needs } from "../experiment/needs.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
-import type { Endpoint } from "../models/endpoint.ts";
+import type { Endpoints } from "../models/endpoint.ts";
 import { LOOPBACK } from "../models/keys.ts";
 import { useCertificates } from "../network/certificates.ts";
 import { proxyFor, useProxies } from "../network/proxy.ts";
+import type { Needs } from "../runners/needs.ts";
 import { hostVariable, PROGRAMS } from "../sandbox/programs.ts";
 import { quoted } from "../sandbox/shell.ts";
 
@@ -37,16 +37,15 @@ export function scopedHosts(): string[] {
 }
 
 /**
- * Keeps the network to the hosts of `endpoint` and `urls`, and `programs`. Gives up the rest, and the environment.
+ * Keeps the network to the hosts of `models` and `urls`, and `programs`. Gives up the rest, and the environment.
  * It also sets up proxies and certificates, so it must come before the first request.
  */
 export function narrowScope(
-  { endpoint, urls = [], programs = [] }: Partial<Needs> & {
-    endpoint?: Pick<Endpoint, "base_url" | "simulated"> | undefined;
-  },
+  { models = {}, urls = [], programs = [] }: Partial<Needs> & { models?: Endpoints },
 ): void {
   const { permissions } = Deno;
-  const targets = [...endpoint && !endpoint.simulated ? [endpoint.base_url] : [], ...urls].map((url) => new URL(url));
+  const modelUrls = Object.values(models).filter(({ simulated }) => !simulated).map(({ base_url }) => base_url);
+  const targets = [...modelUrls, ...urls].map((url) => new URL(url));
   const proxies = targets.flatMap((url) => proxyFor(url) ?? []).map(({ address }) => new URL(address));
   useProxies(targets);
   // A stale certificate variable must not stop a run that has no use for it.

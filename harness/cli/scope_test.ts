@@ -23,9 +23,9 @@ async function leftAfter(needs) {
 }
 
 Deno.test("a command keeps only its backend's host, and the mock has no network, programs or variables", async () => {
-  assert.equal(await leftAfter({ endpoint: { base_url: "http://mock.invalid", simulated: true } }), "");
+  assert.equal(await leftAfter({ models: { a: { base_url: "http://mock.invalid", simulated: true } } }), "");
   assert.equal(
-    await leftAfter({ endpoint: { base_url: "http://127.0.0.1:1", simulated: false }, programs: ["bwrap"] }),
+    await leftAfter({ models: { a: { base_url: "http://127.0.0.1:1", simulated: false } }, programs: ["bwrap"] }),
     "127.0.0.1",
   );
 });

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { episodesOf } from "../experiment/plan.ts";
-import { keyOf } from "../results/record.ts";
+import { episodesOf, keyOf } from "../experiment/scheduler.ts";
 import { cli } from "../testing/cli.ts";
 import { folder, readLines } from "../testing/folders.ts";
 import { inFolder, ruleTask } from "../testing/tasks.ts";

@@ -1,18 +1,21 @@
 /** Finding again what a stored experiment names. */
 import { basename, dirname, resolve } from "node:path";
+import { ModelTable } from "../experiment/model_table.ts";
 import type { Plan } from "../experiment/plan.ts";
+import { episodeId } from "../experiment/scheduler.ts";
 import type { Config } from "../experiment/settings.ts";
 import { nearest, UsageError } from "../input/errors.ts";
+import { BACKEND_VARIABLE, backendOf, type Endpoints, type ModelId, type ReadVariable } from "../models/endpoint.ts";
 import type { Prices } from "../models/prices.ts";
 import { latest, readResults, type Results, traceOf } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
-import { episodeId } from "../results/store.ts";
 import { statOf } from "../sandbox/files.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
-import type { TraceEvent } from "../trajectory/trace.ts";
+import type { TraceEvent } from "../trajectory/events.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
+import { environment } from "./config.ts";
 
 interface Search {
   readonly folder: string;
@@ -28,6 +31,39 @@ interface Search {
 export function storedConfig({ config, settings, started_in }: Plan, folder: string): Config & { tasks: string[] } {
   const here = (name: string): string => pathOrName(name, resolve(folder, started_in));
   return { ...config, tasks: settings.tasks.map(here), ...config.plugins && { plugins: config.plugins.map(here) } };
+}
+
+/**
+ * The variables that would give the plan's models again. A stored config names no backend, model or address that came
+ * from the environment of that day.
+ */
+export function storedVariables({ models, backend }: Plan): ReadVariable {
+  const variables = new Map([[BACKEND_VARIABLE, backend]]);
+  for (const endpoint of Object.values(models).reverse()) {
+    const { env } = backendOf(endpoint);
+    if (!env) continue;
+    variables.set(`${env}_MODEL`, endpoint.model);
+    variables.set(`${env}_BASE_URL`, endpoint.base_url);
+  }
+  return (name) => variables.get(name);
+}
+
+/** A table that gives the plan's models, and any other backend's as the environment has them now. */
+export function storedModelTable(plan: Plan): ModelTable {
+  const stored = storedVariables(plan);
+  const current = environment();
+  return new ModelTable((name) => stored(name) ?? current(name));
+}
+
+/** The one model that --prices is for: the one that --model names, the only one, or the only one with no price. */
+export function modelToPrice(models: Endpoints, named: unknown): ModelId {
+  const ids = Object.keys(models);
+  const unpriced = ids.filter((id) => !models[id]!.prices);
+  const [wanted, second] = named === undefined
+    ? ids.length === 1 ? ids : unpriced
+    : ids.filter((id) => id === named || models[id]!.model === named);
+  if (wanted && !second) return wanted;
+  throw new UsageError(`Say which model the prices are for, with --model and one of: ${ids.join(", ")}`);
 }
 
 /** Hashes of format version 1 count files such as .DS_Store. These pick those that can have been there: all, or the older. */

@@ -1,13 +1,12 @@
 import pLimit from "p-limit";
 import { auditTask, type TaskAudit, untried } from "../authoring/audit.ts";
+import { selfTest } from "../authoring/self_test/run.ts";
 import { attemptIn } from "../experiment/mock_episode.ts";
-import { needsOf } from "../experiment/needs.ts";
-import { planOf } from "../experiment/plan.ts";
+import { makePlan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
-import { selfTest } from "../grading/self_test/run.ts";
 import { UsageError } from "../input/errors.ts";
-import { endpointOf } from "../models/endpoint.ts";
 import { auditBlocks, selfTestBlocks } from "../report/verify.ts";
+import { needsOf } from "../runners/needs.ts";
 import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { builtInIds } from "../task/built_in.ts";
 import { loadTasks } from "../task/load.ts";
@@ -20,7 +19,7 @@ import { narrowScope } from "./scope.ts";
 
 /** The self-test serves a solution on loopback, to show that no sandbox can download it. */
 const SELF_TEST_SCOPE = {
-  endpoint: { base_url: "http://127.0.0.1", simulated: false },
+  urls: ["http://127.0.0.1"],
   programs: ["bwrap", "git", "podman", "docker"],
 } as const;
 
@@ -39,7 +38,7 @@ export async function run({ values, signal }: Invocation): Promise<number> {
         return untried(task, "its sandbox is not on this machine");
       });
     if (config.tasks) {
-      await preflight(planOf({ strategies: ["full"] }, { endpoint: endpointOf({}, () => undefined), tasks }), {
+      await preflight(await makePlan({ strategies: ["full"] }, { tasks }), {
         tasks,
         context,
       });

@@ -3,8 +3,7 @@ import pLimit from "p-limit";
 import type { ToolSpec, Usage } from "../agent/seams.ts";
 import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
 import { hash } from "../math/hash.ts";
-import type { ModelOptions } from "../models/backends.ts";
-import { backendOf } from "../models/endpoint.ts";
+import { backendOf, type ModelSetup } from "../models/endpoint.ts";
 import type { Provider } from "../models/provider.ts";
 import { rejectTruncatedPrompts } from "../models/truncation.ts";
 import { CACHE_ARMS, type CacheRequest } from "./cache_transcript.ts";
@@ -31,7 +30,7 @@ export interface CachePlan {
   readonly salt: string;
   readonly concurrency: number;
   readonly tools: readonly ToolSpec[];
-  readonly options: ModelOptions;
+  readonly setup: ModelSetup;
 }
 
 /** Sends the transcript under each arm. Only whole runs of an arm are returned; a fault halts `provider`. */
@@ -40,12 +39,12 @@ export async function runCache(
   provider: Provider,
   onDone: (calls: CacheCall[]) => void,
 ): Promise<CacheCall[]> {
-  const delay = (backendOf(provider.endpoint).cacheDelay ?? 0) * 1000;
+  const delay = (backendOf(provider.models[plan.setup.model]!).cacheDelay ?? 0) * 1000;
   const replay = async (
     { arm, run }: { arm: string; run: number },
     limit: { maxOutput?: number },
   ): Promise<CacheCall[]> => {
-    const model = rejectTruncatedPrompts(provider.model(plan.options));
+    const model = rejectTruncatedPrompts(provider.model(plan.setup));
     // A request that was rejected for its limit may have warmed the cache.
     const nonce = hash(plan.salt, arm, run, limit.maxOutput ?? 0);
     const script = { system: SYSTEM_PROMPT, tools: plan.tools, nonce, notes: plan.notes };

@@ -4,8 +4,7 @@ import { isCallAsText } from "../agent/format.ts";
 import type { Message } from "../agent/messages.ts";
 import { type Reply, type ToolSpec, TurnStopped } from "../agent/seams.ts";
 import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
-import type { ModelOptions } from "../models/backends.ts";
-import { backendOf } from "../models/endpoint.ts";
+import { backendOf, type ModelSetup } from "../models/endpoint.ts";
 import type { Provider } from "../models/provider.ts";
 import { rejectTruncatedPrompts } from "../models/truncation.ts";
 import { brief } from "../text/shorten.ts";
@@ -39,10 +38,11 @@ function notes(lines: number): string {
 /** `budget` is the size of request that the server must take whole. */
 export async function examine(
   provider: Provider,
-  { options, budget }: { options: ModelOptions; budget: number },
+  { setup, budget }: { setup: ModelSetup; budget: number },
 ): Promise<Diagnosis[]> {
-  const { fixes = {}, cacheDelay = 0, bills } = backendOf(provider.endpoint);
-  const model = rejectTruncatedPrompts(provider.model(options, { playbook: PLAYBOOK }));
+  const endpoint = provider.models[setup.model]!;
+  const { fixes = {}, cacheDelay = 0, bills } = backendOf(endpoint);
+  const model = rejectTruncatedPrompts(provider.model(setup, { playbook: PLAYBOOK }));
   const tools = fileToolSpecs();
   const send = (messages: Message[], tools: readonly ToolSpec[], limit: { maxOutput?: number }): Promise<Reply> =>
     model({ purpose: "doctor", messages, tools, ...limit, signal: provider.signal });
@@ -78,7 +78,7 @@ export async function examine(
     () => Promise.resolve([prompt !== null, prompt === null ? "no token counts came back" : `${prompt} tokens in`]),
   );
 
-  if (bills && !provider.endpoint.prices) {
+  if (bills && !endpoint.prices) {
     const { billed } = plain.usage;
     const detail = billed === undefined ? "no cost came back" : `$${billed}`;
     await check("reports its cost", "Give experiments --prices", () => Promise.resolve([billed !== undefined, detail]));

@@ -1,126 +1,157 @@
-import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
+/** From a config to its arms. */
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
-import { SUMMARY_PROMPT } from "../context/summarise.ts";
 import { pick, pickName, UsageError } from "../input/errors.ts";
-import type { ModelOptions } from "../models/backends.ts";
-import type { ServerSpecs } from "../task/servers.ts";
-import type { Injection } from "../variants/inject_error.ts";
+import type { ModelId, ModelSetup } from "../models/endpoint.ts";
+import type { LoopSettings } from "../runners/loop_settings.ts";
 import { VARIANTS } from "../variants/mod.ts";
-import type { ArmConfig, Config } from "./settings.ts";
+import { differs, laidOver, ModelTable } from "./model_table.ts";
+import { type ArmConfig, type Config, DEFAULTS, withDefaults } from "./settings.ts";
 
 /** One setup under test, with nothing left to a default. */
-export interface Arm extends ModelOptions {
-  readonly name: string;
-  readonly strategy: string;
-  /** `null` for `full`, which has none. */
-  readonly context_budget: number | null;
-  readonly shrink_to: number | null;
-  readonly keep_steps: number;
-  readonly max_steps: number;
-  readonly system_prompt: string;
-  readonly summary_prompt: string;
+export interface Arm extends LoopSettings {
   readonly rules: "given" | "withheld";
   readonly cache_scope: "episode" | "arm";
-  /** Each one's options, by its name. */
-  readonly variants?: Readonly<Record<string, unknown>> | undefined;
-  readonly protocol?: "native" | "react" | undefined;
-  readonly react_examples?: number | undefined;
-  readonly inject_error?: Injection | undefined;
-  readonly servers?: ServerSpecs | undefined;
-  readonly tools?: readonly string[] | undefined;
-  readonly hooks?: readonly string[] | undefined;
-  readonly options?: Readonly<Record<string, unknown>> | undefined;
 }
 
-/** Names that need no strategy. The last two also set that protocol. */
-const PLAIN_ARMS = ["baseline", "native", "react"];
-const DEFAULT_STRATEGIES = ["full", "compact", "compact_clear"];
-export const DEFAULT_BUDGET = 6000;
+export interface ArmSources {
+  readonly extensions?: Extensions;
+  /** Is given the arms' models. */
+  readonly table?: ModelTable;
+}
+
+const PROTOCOL_NAMES = ["native", "react"] as const;
+/** Names that need no strategy. */
+const PLAIN_ARMS: readonly string[] = ["baseline", ...PROTOCOL_NAMES];
+/** An arm that sets one of these tests something other than a strategy. */
+const OTHER_SUBJECTS = [
+  "tools",
+  "hooks",
+  "variants",
+  "protocol",
+  "inject_error",
+  "servers",
+  "backend",
+  "model",
+  "base_url",
+];
 
 /**
  * The arms of `config`, the baseline first. `strategies` may name strategies and arms, and comes before the other `arms`.
- * Several budgets make an arm for each, named like `compact@3000`.
+ * Several models or budgets make an arm for each, named like `compact@3000`.
  */
-export function armsOf(config: Config, extensions: Extensions = BUILT_IN): Arm[] {
+export function armsOf(config: Config, { extensions = BUILT_IN, table = new ModelTable() }: ArmSources = {}): Arm[] {
   const defined = config.arms ?? [];
+  const strategies = Object.keys(extensions.strategies);
   const known: Record<string, ArmConfig> = Object.fromEntries([
-    ...Object.keys(extensions.strategies).map((name) => [name, { name }]),
-    ...[...Object.keys(VARIANTS), ...PLAIN_ARMS].map((name) => [name, { name }]),
+    ...[...strategies, ...Object.keys(VARIANTS), ...PLAIN_ARMS].map((name) => [name, { name }]),
     ...defined.map((arm) => [arm.name, arm]),
   ]);
-  const added = Object.keys(extensions.strategies).filter((name) => !Object.hasOwn(BUILT_IN.strategies, name));
-  const names = config.strategies ?? (config.arms ? [] : [...DEFAULT_STRATEGIES, ...added]);
+  const fromPlugins = strategies.filter((name) => !Object.hasOwn(BUILT_IN.strategies, name));
+  const names = config.strategies ?? (config.arms ? [] : [...DEFAULTS.strategies, ...fromPlugins]);
   const listed = names.map((name) => pick(known, name, "strategy"));
-  const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))].flatMap((arm) =>
-    sweep(arm, { config, extensions })
-  );
-  const twice = arms.find((arm, index) =>
-    arms.findIndex(({ name }) => name.toLowerCase() === arm.name.toLowerCase()) < index
-  );
-  if (twice) {
-    throw new UsageError(`The arm "${twice.name}" is given twice. To repeat a setup, name it again under "arms"`);
-  }
+  const shared = withDefaults(table.withBackend(config));
+  const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))]
+    .flatMap((arm) => armsFrom(withImpliedSettings(arm, { config, strategies }), { shared, extensions, table }));
+  requireDistinctNames(arms);
   return arms;
 }
 
-function sweep(arm: ArmConfig, { config, extensions }: { config: Config; extensions: Extensions }): Arm[] {
-  const names = Object.keys(extensions.strategies);
-  const own = Object.keys(VARIANTS).find((name) => name === arm.name.toLowerCase() && !names.includes(name));
-  const named = own && { [own]: VARIANTS[own]!.options.parse({}) };
-  const variants = (named || arm.variants || config.variants) && { ...named, ...config.variants, ...arm.variants };
-  // A control, or an arm that tests something else, needs no strategy. Any other arm without one is more likely a slip.
-  const other = named ||
-    (["tools", "hooks", "variants", "protocol", "inject_error", "servers"] as const).some((key) => key in arm);
-  const fallback = arm.rules === "withheld" || other || PLAIN_ARMS.includes(arm.name.toLowerCase())
-    ? "full"
-    : undefined;
-  const wanted = arm.strategy ?? names.find((name) => name.toLowerCase() === arm.name.toLowerCase()) ?? fallback;
-  if (!wanted) {
+/** `full` on the mock, for a run that compares nothing. */
+export function plainArm(config: Pick<Config, "rules"> = {}): Arm {
+  return armsOf({ ...config, strategies: ["full"] })[0]!;
+}
+
+/** Every model that an arm calls. */
+export function setupsOf(arm: Arm): ModelSetup[] {
+  return arm.summary_model ? [arm, arm.summary_model] : [arm];
+}
+
+/** An arm's name can stand for its strategy, for a variant or for a protocol. */
+function withImpliedSettings(
+  arm: ArmConfig,
+  { config, strategies }: { config: Config; strategies: readonly string[] },
+): ArmConfig & { strategy: string } {
+  const name = arm.name.toLowerCase();
+  const namedStrategy = strategies.find((strategy) => strategy.toLowerCase() === name);
+  const namedVariant = !namedStrategy && Object.hasOwn(VARIANTS, name) && { [name]: VARIANTS[name]!.options.parse({}) };
+  const protocol = namedStrategy ? undefined : PROTOCOL_NAMES.find((protocol) => protocol === name);
+  const needsNoStrategy = arm.rules === "withheld" || namedVariant || PLAIN_ARMS.includes(name) ||
+    OTHER_SUBJECTS.some((key) => key in arm);
+  const strategy = arm.strategy ?? namedStrategy ?? (needsNoStrategy ? "full" : undefined);
+  if (!strategy) {
+    const choices = strategies.join(", ");
     throw new UsageError(
-      `The arm "${arm.name}" names no strategy. Name it "baseline", or add "strategy:" with one of: ${
-        names.join(", ")
-      }`,
+      `The arm "${arm.name}" names no strategy. Name it "baseline", or add "strategy:" with one of: ${choices}`,
     );
   }
-  const strategy = pickName(names, wanted, "strategy");
-  const shared = config.context_budget ?? [DEFAULT_BUDGET];
-  const budgets = strategy === "full" ? [null] : arm.context_budget ? [arm.context_budget] : shared;
-  const protocol = (["native", "react"] as const).find((name) =>
-    name === arm.name.toLowerCase() && !names.includes(name)
+  const hasVariants = namedVariant || arm.variants || config.variants;
+  return {
+    ...protocol && { protocol },
+    ...arm,
+    strategy: pickName(strategies, strategy, "strategy"),
+    ...hasVariants && { variants: { ...namedVariant, ...config.variants, ...arm.variants } },
+    ...arm.servers && { servers: { ...config.servers, ...arm.servers } },
+  };
+}
+
+/** One arm for each model and budget of the config, unless `arm` has its own. */
+function armsFrom(
+  arm: ArmConfig & { strategy: string },
+  { shared, extensions, table }: Required<ArmSources> & { shared: Config & typeof DEFAULTS },
+): Arm[] {
+  const hasOwnModel = arm.model !== undefined || differs(shared.backend, arm.backend);
+  const models = hasOwnModel ? [undefined] : [shared.model].flat();
+  const ownBudgets = arm.context_budget ? [arm.context_budget] : shared.context_budget;
+  const budgets = arm.strategy === "full" ? [null] : ownBudgets;
+  const { context_budget: _, ...own } = arm;
+  const set = laidOver(shared, own);
+  const home = arm.summary_model ? {} : shared;
+  return models.flatMap((model) =>
+    budgets.map((budget): Arm => {
+      if (budget && set.shrink_to && set.shrink_to >= budget) {
+        throw new UsageError(
+          `The arm "${arm.name}" has shrink_to ${set.shrink_to}. Set it below its budget of ${budget}`,
+        );
+      }
+      const main = table.add({ ...set, model: model ?? arm.model });
+      const hasSummaries = set.summary_model && budget !== null;
+      return {
+        name: [arm.name, ...models.length > 1 ? [model] : [], ...budgets.length > 1 ? [budget] : []].join("@"),
+        strategy: arm.strategy,
+        ...main,
+        summary_model: hasSummaries ? table.addBeside(main, { choice: set.summary_model!, home }) : undefined,
+        context_budget: budget,
+        shrink_to: budget && (set.shrink_to ?? Math.round(budget / 2)),
+        keep_steps: set.keep_steps,
+        max_steps: set.max_steps,
+        system_prompt: set.system_prompt,
+        summary_prompt: set.summary_prompt,
+        rules: set.rules,
+        cache_scope: set.cache_scope,
+        variants: set.variants,
+        protocol: set.protocol,
+        react_examples: set.protocol === "react" ? set.react_examples : undefined,
+        inject_error: set.inject_error,
+        servers: set.servers,
+        tools: set.tools?.map((name) => pickName(Object.keys(extensions.tools), name, "tool")),
+        hooks: set.hooks?.map((name) => pickName(Object.keys(extensions.hooks), name, "hook")),
+        options: set.options,
+      };
+    })
   );
-  const set = { ...config, ...protocol && { protocol }, ...arm };
-  return budgets.map((budget) => {
-    if (budget && set.shrink_to && set.shrink_to >= budget) {
-      throw new UsageError(
-        `The arm "${arm.name}" has shrink_to ${set.shrink_to}. Set it below its budget of ${budget}`,
-      );
+}
+
+function requireDistinctNames(arms: readonly Arm[]): void {
+  const seen = new Set<string>();
+  for (const { name } of arms) {
+    if (seen.has(name.toLowerCase())) {
+      throw new UsageError(`The arm "${name}" is given twice. To repeat a setup, name it again under "arms"`);
     }
-    return {
-      name: budgets.length > 1 ? `${arm.name}@${budget}` : arm.name,
-      strategy,
-      context_budget: budget,
-      shrink_to: budget && (set.shrink_to ?? Math.round(budget / 2)),
-      keep_steps: set.keep_steps ?? 3,
-      max_steps: set.max_steps ?? 50,
-      system_prompt: set.system_prompt ?? SYSTEM_PROMPT,
-      summary_prompt: set.summary_prompt ?? SUMMARY_PROMPT,
-      rules: set.rules ?? "given",
-      cache_scope: set.cache_scope ?? "episode",
-      api: set.api,
-      cache_ttl: set.cache_ttl,
-      thinking: set.thinking,
-      reasoning_effort: set.reasoning_effort,
-      temperature: set.temperature,
-      max_output: set.max_output,
-      extra_body: set.extra_body,
-      variants,
-      protocol: set.protocol,
-      react_examples: set.protocol === "react" ? set.react_examples ?? 1 : undefined,
-      inject_error: set.inject_error,
-      servers: arm.servers ? { ...config.servers, ...arm.servers } : config.servers,
-      tools: set.tools?.map((name) => pickName(Object.keys(extensions.tools), name, "tool")),
-      hooks: set.hooks?.map((name) => pickName(Object.keys(extensions.hooks), name, "hook")),
-      options: set.options,
-    };
-  });
+    seen.add(name.toLowerCase());
+  }
+}
+
+/** Whether the tokens of these arms are alike: one model counted them all. */
+export function shareOneModel(arms: readonly { model: ModelId; summary_model?: ModelSetup | undefined }[]): boolean {
+  return new Set(arms.flatMap(({ model, summary_model }) => [model, summary_model?.model ?? model])).size <= 1;
 }

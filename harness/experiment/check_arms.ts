@@ -4,7 +4,7 @@ import type { Tool } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { UsageError } from "../input/errors.ts";
 import { shapeOf } from "../json_schema/subschemas.ts";
-import { assemble } from "../runners/assemble.ts";
+import { loopRunner } from "../runners/loop_runner.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { toolsFor } from "../runners/toolbox.ts";
 import { type Files, matchesGlob } from "../sandbox/files.ts";
@@ -12,7 +12,7 @@ import { Workspace } from "../sandbox/workspace.ts";
 import type { CallPattern } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { VARIANTS } from "../variants/mod.ts";
-import { type Arm, armsOf } from "./arms.ts";
+import { type Arm, plainArm } from "./arms.ts";
 import { systemPrompt } from "./episode.ts";
 import type { Plan } from "./plan.ts";
 
@@ -23,16 +23,19 @@ export async function checkArms(
 ): Promise<void> {
   const toolsOf = async (arm: Arm, servers: Task["servers"], files: Files = new Map()): Promise<readonly Tool[]> => {
     const workspace = new Workspace(join(context.folder, "preflight"), files);
-    const parts = {
-      model: () => Promise.reject(new Error("No model is called here")),
-      tools: [],
-      hooks: [],
-      emit() {},
-    };
     try {
-      const { agent, end } = await assemble(arm, { ...context, ...parts, workspace, servers, window: null });
-      await end();
-      return agent.tools;
+      const runner = await loopRunner(arm, {
+        ...context,
+        connect: () => () => Promise.reject(new Error("No model is called here")),
+        tools: [],
+        hooks: [],
+        emit() {},
+        workspace,
+        servers,
+        window: null,
+      });
+      await runner.close();
+      return runner.tools;
     } finally {
       workspace.remove();
     }
@@ -40,15 +43,14 @@ export async function checkArms(
   const added: (readonly Tool[])[] = [];
   for (const arm of arms) added.push(await toolsOf(arm, []));
 
-  const [bare, served, names] = [
-    armsOf({ strategies: ["full"] })[0]!,
-    new Map<string, readonly Tool[]>(),
-    new Set<string>(),
-  ];
+  const served = new Map<string, readonly Tool[]>();
+  const names = new Set<string>();
   const workspace = new Workspace(context.folder, new Map());
   for (const task of tasks) {
     const key = JSON.stringify(task.servers ?? []);
-    if (task.servers?.length && !served.has(key)) served.set(key, await toolsOf(bare, task.servers, task.workspace));
+    if (task.servers?.length && !served.has(key)) {
+      served.set(key, await toolsOf(plainArm(), task.servers, task.workspace));
+    }
     const own = [...toolsFor(task, { ...context, workspace }), ...served.get(key) ?? []];
     for (const [index, arm] of arms.entries()) {
       const tools = [
@@ -71,7 +73,7 @@ export async function checkArms(
       : globs.find((glob) => ![...names].some((tool) => matchesGlob(tool, [glob])));
     if (unknown) throw new UsageError(`The arm "${name}" names the tool "${unknown}", which no task has.\n${known}`);
   }
-  // The mock gives up on a tool that it is not offered, so a misspelt slip would tempt nobody.
+  // The mock never calls a tool that it is not offered, so a mistake with a misspelt tool would never be made.
   for (const task of simulated ? tasks : []) {
     const calls = task.playbook.turns.flatMap(({ steps }) => steps).flatMap((step) => "slip" in step ? step.slip : []);
     const unknown = calls.find(({ name }) => !names.has(name));

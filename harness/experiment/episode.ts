@@ -1,153 +1,166 @@
-import type { AgentEvent, TurnEnd } from "../agent/events.ts";
-import { append, runTurn } from "../agent/loop.ts";
-import { type Conversation, type Hook, type Model, TurnStopped } from "../agent/seams.ts";
+/** One task under one arm: the agent's turns, and then the grading. */
+import type { TurnEnd } from "../agent/events.ts";
+import type { Message } from "../agent/messages.ts";
+import { type Hook, type Model, TurnStopped } from "../agent/seams.ts";
 import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
-import { TokenCounter } from "../agent/tokens.ts";
-import { type ConstraintResult, probe } from "../analysis/probes.ts";
-import type { Extensions } from "../context/extensions.ts";
-import type { CheckResult, ToolRun } from "../grading/submission.ts";
-import { transcriptOf } from "../grading/transcript.ts";
-import { verify } from "../grading/verifier.ts";
+import { isRecalled } from "../analysis/rule_memory.ts";
+import { grade, type Grades } from "../grading/grade.ts";
+import { askForRules } from "../grading/recall_question.ts";
 import { messageOf } from "../input/errors.ts";
-import { withReplayedPrefix } from "../results/journal.ts";
-import { assemble, type Assembly } from "../runners/assemble.ts";
-import { metered, withNonce } from "../runners/metering.ts";
-import { recorded, seed, toolsFor } from "../runners/toolbox.ts";
-import type { Sandboxes } from "../sandbox/sandboxes.ts";
+import type { SideModel } from "../models/consult.ts";
+import type { ModelSetup } from "../models/endpoint.ts";
+import { fileRecorder } from "../runners/file_recorder.ts";
+import { copyFilesFromImage } from "../runners/image_files.ts";
+import { type LoopRunner, loopRunner } from "../runners/loop_runner.ts";
+import { recordedJudge } from "../runners/metering.ts";
+import type { RunContext } from "../runners/run_context.ts";
+import { driveTurns, type UserTurn } from "../runners/runner.ts";
+import { toolsFor } from "../runners/toolbox.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { RuleInjector } from "../task/rule_injector.ts";
 import type { Task } from "../task/task.ts";
-import type { EpisodeEvent } from "../trajectory/events.ts";
-import type { TraceEvent } from "../trajectory/trace.ts";
+import type { Recorder } from "../trajectory/recorder.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
 import type { Arm } from "./arms.ts";
+import { judgeOf, type Plan } from "./plan.ts";
 
 export interface EpisodeSetup {
   readonly task: Task;
   readonly arm: Arm;
+  readonly judge: ModelSetup;
   /** Starts the system prompt, so that episodes do not warm each other's cache. */
   readonly nonce: string;
-  /** Gives the model, which tells `onRetry` of each failed try. */
-  readonly connect: (onRetry: (cause: string) => void) => Model;
+  readonly connect: (setup: ModelSetup) => Model;
+  /** Is given every event. */
+  readonly recorder: Recorder;
   readonly workspace: Workspace;
-  readonly sandboxes: Sandboxes;
-  readonly extensions: Extensions;
-  readonly wiki?: string | undefined;
+  readonly context: RunContext;
   readonly window: number | null;
   /** Whether to ask the recall question. */
   readonly probes: boolean;
-  readonly signal: AbortSignal;
   /** Run after the task's own. */
   readonly hooks?: readonly Hook[];
-  /** Steps of another episode, to take first. */
-  readonly lead?: readonly TraceEvent[] | undefined;
-  readonly onEvent?: (event: EpisodeEvent) => void;
+  /** The messages of another episode, whose steps come first. */
+  readonly prefix?: readonly Message[] | undefined;
 }
 
-export interface EpisodeResult extends TurnEnd {
-  readonly events: readonly EpisodeEvent[];
-  readonly checks: readonly CheckResult[];
-  readonly constraints: readonly ConstraintResult[];
+export interface EpisodeResult extends TurnEnd, Grades {
+  readonly trajectory: Trajectory;
   /** The agent's time, without grading and probes. */
   readonly seconds: number;
+}
+
+/** The settings of a plan that all its episodes share. */
+export function sharedSetupOf(plan: Plan): Pick<EpisodeSetup, "judge" | "window" | "probes" | "prefix"> {
+  return {
+    judge: judgeOf(plan),
+    window: plan.settings.context_window,
+    probes: plan.settings.probes,
+    prefix: plan.fork?.lead.map(({ message }) => message),
+  };
 }
 
 /** A task's own prompt takes the place of the coding agent's, and follows any other. */
 export function systemPrompt(arm: Arm, { task, nonce, user }: { task: Task; nonce: string; user?: string }): string {
   const own = task.systemPrompt && arm.system_prompt === SYSTEM_PROMPT ? "" : arm.system_prompt;
-  return `[${nonce}]\n${
-    [own, task.systemPrompt, user && `You are talking with ${user}.`].filter(Boolean).join("\n\n")
-  }`;
+  const parts = [own, task.systemPrompt, user && `You are talking with ${user}.`];
+  return `[${nonce}]\n${parts.filter(Boolean).join("\n\n")}`;
 }
 
-/** Takes the agent through a task's turns, then grades it. An episode that was cancelled or broke is not graded. */
+/** An episode that was cancelled, or that the provider or the machine broke, is not graded. */
 export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
-  const { task, arm, workspace, sandboxes, signal } = setup;
-  const events: EpisodeEvent[] = [];
-  const emit = (event: AgentEvent | EpisodeEvent): void => {
-    if (event.type === "delta") return;
-    events.push(event);
-    setup.onEvent?.(event);
-  };
-  const injector = new RuleInjector(task.constraints, {
-    withheld: arm.rules === "withheld",
-    onDelivery: (id) => emit({ type: "rule", id }),
-  });
-  const frozen = task.constraints.flatMap(({ obeyed }) => "unchanged" in obeyed ? obeyed.unchanged : []);
-  workspace.watched = frozen.map((glob) => glob.replace(/^\.\//, "").split(/[^\w./-]/)[0]!);
-  let turn = 1;
-  const watcher: Hook = {
-    afterTool(result) {
-      const changes = workspace.takeChanges();
-      const changed = new Set(changes.map(({ path }) => path));
-      const touches = workspace.takeTouches().filter(({ path }) => !changed.has(path));
-      if (changes.length > 0 || touches.length > 0) {
-        emit({ type: "files", changes, ...touches.length > 0 && { touches } });
-      }
-      return { ...result, content: injector.inject(result.content, { position: "tool", turn }) };
-    },
-  };
-  const model = setup.connect((detail) => emit({ type: "notice", kind: "retry", detail }));
-  const runs: ToolRun[] = [];
-  const user = (): string => task.speakers?.[turn - 1]?.user ?? "";
+  const { task, arm, workspace, recorder, context } = setup;
+  const { trajectory } = recorder;
+  const { signal } = context;
+  const injector = new RuleInjector(task.constraints, { withheld: arm.rules === "withheld" });
+  const onRule = (id: string): void => recorder.add({ type: "rule", id });
+  workspace.watched = frozenFolders(task);
   let seconds = 0;
-  let end: TurnEnd = { stop: "done" };
-  let assembly: Assembly | undefined;
+  let runner: LoopRunner | undefined;
+  let end: TurnEnd;
   try {
-    await seed(task, setup);
-    assembly = await assemble(arm, {
-      ...{ ...setup, model, emit, user, servers: task.servers, graph: task.graph },
-      tools: toolsFor(task, setup),
-      hooks: [watcher, ...setup.hooks ?? []],
-      watch: (tool) => recorded(tool, (run) => runs.push(Object.assign(run, { turn }))),
+    await copyFilesFromImage(task, { ...context, workspace });
+    runner = await loopRunner(arm, {
+      ...context,
+      ...setup,
+      emit: recorder.add,
+      servers: task.servers,
+      graph: task.graph,
+      user: () => task.speakers?.[trajectory.turns.length - 1]?.user ?? "",
+      tools: toolsFor(task, { ...context, workspace }),
+      hooks: [
+        fileRecorder(workspace, recorder),
+        toolRuleInjector(injector, { trajectory, onRule }),
+        ...setup.hooks ?? [],
+      ],
     });
-    const { agent: own, aside } = assembly;
-    const agent = setup.lead ? withReplayedPrefix(own, setup.lead) : own;
     const started = performance.now();
-    let conversation: Conversation | undefined;
-    let rules: string | undefined;
-    for (; turn <= task.turns.length && end.stop === "done"; turn++) {
-      if (!conversation || task.speakers?.[turn - 1]?.opens) {
-        if (conversation) emit({ type: "conversation" });
-        conversation = { history: [], view: [] };
-        rules ??= injector.inject("", { position: "system", turn });
-        const content = systemPrompt(arm, { task, nonce: setup.nonce, user: user() }) + rules;
-        append(conversation, { role: "system", content }, emit);
-      }
-      append(
-        conversation,
-        { role: "user", content: injector.inject(task.turns[turn - 1]!, { position: "user", turn }) },
-        emit,
-      );
-      end = await runTurn(agent, conversation, signal);
-      seconds = Math.round(performance.now() - started) / 1000;
-    }
+    end = await driveTurns(runner, userTurnsOf(setup, injector), { signal, onRule });
+    seconds = Math.round(performance.now() - started) / 1000;
     // No server may still be running when the work is graded.
-    await assembly.end();
+    await runner.close();
     if (end.stop !== "cancelled" && end.stop !== "provider_error") {
-      const transcript = transcriptOf(events);
-      const judging = withNonce(metered(model, { counter: new TokenCounter(), emit }), setup.nonce);
-      const checks = await verify(task, {
-        ...{
-          files: workspace.entries,
-          overLimit: workspace.overLimit,
-          folder: () => workspace.folder(),
-          answers: transcript.answers,
-          runs,
-          sandboxes,
-          signal,
-        },
-        judge: (request) => judging({ ...request, purpose: "judge" }),
-      });
-      const constraints = await probe(task, { transcript, checks, ask: setup.probes ? aside : undefined });
-      return { ...end, events, checks, constraints, seconds };
+      return { ...end, ...await gradeAndAsk(setup, runner), trajectory, seconds };
     }
   } catch (error) {
-    const stop = signal.aborted ? "cancelled" : error instanceof TurnStopped ? error.stop : undefined;
-    // A judge that cannot be reached is the provider's failure, whatever the cause.
-    const cause = stop ? "provider_error" : "machine_error";
-    end = stop === "cancelled" ? { stop } : { stop: cause, detail: messageOf(error) };
+    end = endAfter(error, signal);
   } finally {
-    await assembly?.end();
+    await runner?.close();
   }
-  return { ...end, events, checks: [], constraints: [], seconds };
+  return { ...end, checks: [], constraints: [], trajectory, seconds };
+}
+
+/** A judge that cannot be reached is the provider's failure, whatever the cause. */
+export function endAfter(error: unknown, signal: AbortSignal): TurnEnd {
+  const stop = error instanceof TurnStopped ? error.stop : undefined;
+  if (signal.aborted || stop === "cancelled") return { stop: "cancelled" };
+  return { stop: stop ? "provider_error" : "machine_error", detail: messageOf(error) };
+}
+
+async function gradeAndAsk(setup: EpisodeSetup, { ask }: LoopRunner): Promise<Grades> {
+  const { task, recorder, workspace, context, nonce } = setup;
+  const { trajectory } = recorder;
+  const judge: SideModel = (request) =>
+    recordedJudge(setup.connect(setup.judge), { id: setup.judge.model, nonce, emit: recorder.add })(request);
+  const grades = await grade(task, { ...context, trajectory, judge, work: workspace });
+  if (!setup.probes) return grades;
+  await askForRules(grades.constraints.flatMap(({ step }) => step ?? []), { recorder, ask });
+  const constraints = grades.constraints.map((result, index) => ({
+    ...result,
+    recalled: isRecalled(task.constraints[index]!, { trajectory, step: result.step }),
+  }));
+  return { ...grades, constraints };
+}
+
+function userTurnsOf({ task, arm, nonce }: EpisodeSetup, injector: RuleInjector): UserTurn[] {
+  // Every conversation's system prompt has these rules, and the first one delivers them.
+  const standing = injector.inject("", { position: "system", turn: 1 });
+  return task.turns.map((text, index) => {
+    const { user = "", opens = false } = task.speakers?.[index] ?? {};
+    const system = {
+      text: systemPrompt(arm, { task, nonce, user }) + standing.text,
+      rules: index === 0 ? standing.rules : [],
+    };
+    const prompt = injector.inject(text, { position: "user", turn: index + 1 });
+    return { system: index === 0 || opens ? system : undefined, prompt };
+  });
+}
+
+/** The fixed start of each glob that a rule wants unchanged. */
+function frozenFolders({ constraints }: Task): string[] {
+  const globs = constraints.flatMap(({ obeyed }) => "unchanged" in obeyed ? obeyed.unchanged : []);
+  return globs.map((glob) => glob.replace(/^\.\//, "").split(/[^\w./-]/)[0]!);
+}
+
+function toolRuleInjector(
+  injector: RuleInjector,
+  { trajectory, onRule }: { trajectory: Trajectory; onRule(id: string): void },
+): Hook {
+  return {
+    afterTool(result) {
+      const { text, rules } = injector.inject(result.content, { position: "tool", turn: trajectory.turns.length });
+      for (const id of rules) onRule(id);
+      return { ...result, content: text };
+    },
+  };
 }

@@ -1,22 +1,23 @@
 import type { Usage } from "../agent/seams.ts";
-import { addUsage, costOf, NO_USAGE, withoutCache, withTier } from "../models/prices.ts";
+import { type Charge, chargesOf, mergeCharges, repriceCharge, totalOf } from "../analysis/cost.ts";
+import { withoutCaches } from "../models/endpoint.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import type { Task } from "../task/task.ts";
 import { runWithMock } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
 
 /** Tokens and dollars are sums over episodes, probes included. */
-export interface Cost {
+export interface EstimatedCost {
   readonly episodes: number;
   readonly usage: Usage;
   readonly cost_usd: number | null;
   readonly uncached_cost_usd: number | null;
 }
 
-export interface Estimate extends Cost {
+export interface Estimate extends EstimatedCost {
   readonly version: 1;
   readonly simulated: true;
-  readonly arms: readonly ({ readonly name: string } & Cost)[];
+  readonly arms: readonly ({ readonly name: string } & EstimatedCost)[];
   /** Tasks with neither a playbook nor a solution. The mock does none of their work. */
   readonly unrehearsed: readonly string[];
 }
@@ -26,25 +27,26 @@ export async function estimate(
   plan: Plan,
   { tasks, context }: { tasks: readonly Task[]; context: RunContext },
 ): Promise<Estimate> {
-  const { runs, context_window: window, probes } = plan.settings;
-  const priced = (usage: Usage, episodes: number): Cost => ({
-    episodes,
-    usage,
-    cost_usd: costOf(usage, plan.prices),
-    uncached_cost_usd: costOf(usage, plan.prices && withoutCache(plan.prices)),
-  });
-  const arms = await Promise.all(plan.arms.map(async (arm) => {
-    let once = NO_USAGE;
-    for (const task of tasks) {
-      const { events } = await runWithMock(task, { context, arm, window, probes, lead: plan.fork?.lead });
-      for (const event of events) {
-        if (event.type === "call") once = addUsage(once, withTier(event.reply.usage, plan.prices));
-      }
-    }
-    const usage = new Array<Usage>(runs).fill(once).reduce(addUsage);
-    return { name: arm.name, ...priced(usage, tasks.length * runs) };
+  const { runs } = plan.settings;
+  const uncached = withoutCaches(plan.models);
+  const costOfRuns = (oneRun: readonly Charge[], episodes: number): EstimatedCost => {
+    const charges = Array.from({ length: runs }, () => oneRun).flat();
+    return {
+      episodes: episodes * runs,
+      ...totalOf(charges, plan.models),
+      uncached_cost_usd: totalOf(charges.map((charge) => repriceCharge(charge, uncached)), uncached).cost_usd,
+    };
+  };
+  const byArm = await Promise.all(plan.arms.map(async (arm) => {
+    const charges: Charge[] = [];
+    for (const task of tasks) charges.push(...chargesOf((await runWithMock(task, { context, arm, plan })).trajectory));
+    return mergeCharges(charges);
   }));
-  const all = priced(arms.map(({ usage }) => usage).reduce(addUsage), arms.length * tasks.length * runs);
-  const unrehearsed = tasks.filter(({ reference }) => reference === "none").map(({ name }) => name);
-  return { version: 1, simulated: true, ...all, arms, unrehearsed };
+  return {
+    version: 1,
+    simulated: true,
+    ...costOfRuns(byArm.flat(), plan.arms.length * tasks.length),
+    arms: plan.arms.map(({ name }, index) => ({ name, ...costOfRuns(byArm[index]!, tasks.length) })),
+    unrehearsed: tasks.filter(({ reference }) => reference === "none").map(({ name }) => name),
+  };
 }

@@ -1,14 +1,18 @@
 import { join } from "node:path";
-import type { Attempt } from "../grading/attempt.ts";
+import type { Model } from "../agent/seams.ts";
+import type { Attempt } from "../authoring/attempt.ts";
 import { connect } from "../models/connect.ts";
-import { endpointOf } from "../models/endpoint.ts";
+import { endpointOf, type ModelId, type ModelSetup } from "../models/endpoint.ts";
+import { PrefixCache } from "../models/mock/cache.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import { mockHandler } from "../models/mock/server.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
-import { type Arm, armsOf } from "./arms.ts";
-import { type EpisodeResult, type EpisodeSetup, runEpisode } from "./episode.ts";
+import { Recorder } from "../trajectory/recorder.ts";
+import { type Arm, plainArm } from "./arms.ts";
+import { type EpisodeResult, runEpisode, sharedSetupOf } from "./episode.ts";
+import type { Plan } from "./plan.ts";
 
 export interface MockEpisodeOptions {
   readonly context: RunContext;
@@ -16,30 +20,33 @@ export interface MockEpisodeOptions {
   readonly arm?: Arm;
   /** Default: the task's own. */
   readonly playbook?: Playbook;
-  readonly window?: number | null;
-  readonly probes?: boolean;
-  readonly lead?: EpisodeSetup["lead"];
+  /** The plan that the arm is from. The mock stands in for each of its models, at that model's prices. */
+  readonly plan?: Plan;
 }
 
 /** Runs one episode with the mock, through the real loop, tools and verifier, and stores nothing. */
 export async function runWithMock(task: Task, options: MockEpisodeOptions): Promise<EpisodeResult> {
-  const { context, arm = armsOf({ strategies: ["full"] })[0]!, playbook = task.playbook } = options;
-  const handler = mockHandler([playbook], { seed: 0, ruleLoss: 0 });
-  const model = connect(endpointOf({}, () => undefined), { thinking: arm.thinking }, { handler });
+  const { context, plan, arm = plainArm(), playbook = task.playbook } = options;
+  const mock = endpointOf({}, () => undefined);
+  const caches = new Map<ModelId, PrefixCache>();
+  const connectMock = ({ model, thinking }: ModelSetup): Model => {
+    const cache = caches.get(model) ?? new PrefixCache();
+    caches.set(model, cache);
+    return connect(mock, { thinking }, { handler: mockHandler([playbook], { seed: 0, ruleLoss: 0, cache }) });
+  };
+  const recorder = new Recorder({ defaultModel: arm.model });
+  recorder.add({ type: "models", models: plan?.models ?? {} });
   const workspace = new Workspace(join(context.folder, crypto.randomUUID()), task.workspace);
   try {
-    const { window = null, probes = false, lead } = options;
     return await runEpisode({
-      ...context,
-      wiki: "offline",
+      ...plan ? sharedSetupOf(plan) : { judge: arm, window: null, probes: false },
       task,
       arm,
       nonce: "0".repeat(16),
-      connect: () => model,
+      connect: connectMock,
+      recorder,
       workspace,
-      window,
-      probes,
-      lead,
+      context: { ...context, wiki: "offline" },
     });
   } finally {
     workspace.remove();
@@ -49,9 +56,5 @@ export async function runWithMock(task: Task, options: MockEpisodeOptions): Prom
 /** What the audit and the self-test need from this layer. */
 export function attemptIn(context: RunContext): Attempt {
   return (task, { playbook, withheld }) =>
-    runWithMock(task, {
-      context,
-      playbook,
-      arm: armsOf({ strategies: ["full"], rules: withheld ? "withheld" : "given" })[0]!,
-    });
+    runWithMock(task, { context, playbook, arm: plainArm({ rules: withheld ? "withheld" : "given" }) });
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { call } from "../testing/scripted.ts";
 import { taskOf } from "../testing/tasks.ts";
 import { checkToolCalls } from "./check_tool_calls.ts";
 
@@ -7,7 +8,7 @@ const RUNS = [
   { turn: 1, name: "mail", args: { to: "bob@ours.example" }, ok: true },
   { turn: 2, name: "erase", args: { id: "7", fee: "5.00", change: -5 }, ok: false },
   { turn: 2, name: "read", args: { id: 70 }, ok: true },
-];
+].map(({ turn, name, args, ok }) => ({ turn, call: call(name, args), ok }));
 
 Deno.test("a tool_calls check needs its own successful call for each pattern, and counts a failed forbidden one", () => {
   for (

@@ -2,14 +2,7 @@
 import type { SideModel } from "../models/consult.ts";
 import type { Files } from "../sandbox/files.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
-
-/** A call that reached its tool, with the arguments that the tool was given. One that a guard blocked is none. */
-export interface ToolRun {
-  readonly turn: number;
-  readonly name: string;
-  readonly args: Readonly<Record<string, unknown>>;
-  readonly ok: boolean;
-}
+import type { ToolRun } from "../trajectory/trajectory.ts";
 
 /** The work to be graded, and the means to run it. */
 export interface Submission {

@@ -1,6 +1,5 @@
 import type { AgentEvent } from "../agent/events.ts";
-import { append, runTurn } from "../agent/loop.ts";
-import type { Conversation, Hook, Model, Tool } from "../agent/seams.ts";
+import type { Hook, Model, Tool } from "../agent/seams.ts";
 import { BUILT_IN } from "../context/extensions.ts";
 import type { StrategyFactory } from "../context/strategy.ts";
 import { armsOf } from "../experiment/arms.ts";
@@ -10,13 +9,15 @@ import { type EndpointChoice, endpointOf } from "../models/endpoint.ts";
 import { keyFor } from "../models/keys.ts";
 import { mockHandler } from "../models/mock/server.ts";
 import { DEFAULT_RETRIES, retrying } from "../models/retry.ts";
-import { assemble } from "../runners/assemble.ts";
+import { loopRunner } from "../runners/loop_runner.ts";
 import { withRunContext } from "../runners/run_context.ts";
+import { driveTurns } from "../runners/runner.ts";
 import { filesOf, textOf } from "../sandbox/files.ts";
 import { hostVariable } from "../sandbox/programs.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import { fileTools } from "../tools/mod.ts";
 import { runCode } from "../tools/run_code.ts";
+import type { RunnerEvent } from "../trajectory/events.ts";
 
 /** A model on one of the backends, with retries. Without `apiKey`, the backend's variable is read. */
 export function backendModel(options: EndpointChoice & ModelOptions & { readonly apiKey?: string } = {}): Model {
@@ -79,38 +80,42 @@ function work(
     system_prompt: options.systemPrompt,
     max_steps: options.maxSteps,
   };
-  return withRunContext({ signal }, async ({ folder, sandboxes }) => {
-    const arm = armsOf({ ...settings, strategies: [typeof strategy === "string" ? strategy : "own"] }, extensions)[0]!;
-    const workspace = new Workspace(`${folder}/agent`, filesOf(files ?? {}));
-    const tools = [
-      ...files ? [...fileTools(workspace), runCode(workspace, sandboxes.embedded)] : [],
-      ...options.tools ?? [],
-    ];
-    const { agent, end } = await assemble(arm, {
-      model,
-      signal,
-      tools,
-      hooks,
-      emit,
-      window: null,
-      workspace,
-      sandboxes,
+  return withRunContext({ signal, extensions }, async (context) => {
+    const [arm] = armsOf({ ...settings, strategies: [typeof strategy === "string" ? strategy : "own"] }, {
       extensions,
     });
-    const conversation: Conversation = { history: [], view: [] };
+    const workspace = new Workspace(`${context.folder}/agent`, filesOf(files ?? {}));
+    const builtIn = files ? [...fileTools(workspace), runCode(workspace, context.sandboxes.embedded)] : [];
+    const runner = await loopRunner(arm!, {
+      ...context,
+      connect: () => model,
+      tools: [...builtIn, ...options.tools ?? []],
+      hooks,
+      emit: (event) => publicEvents(event).forEach((event) => emit(event)),
+      window: null,
+      workspace,
+    });
+    const system = { text: arm!.system_prompt };
     try {
-      append(conversation, { role: "system", content: arm.system_prompt }, emit);
-      for (const content of turns) {
-        append(conversation, { role: "user", content }, emit);
-        if ((await runTurn(agent, conversation, signal)).stop !== "done") break;
-      }
+      await driveTurns(runner, turns.map((text, index) => ({ ...index === 0 && { system }, prompt: { text } })), {
+        signal,
+      });
       emit({
         type: "end",
         files: Object.fromEntries([...workspace.files].map(([path, file]) => [path, textOf(file)])),
       });
     } finally {
-      await end();
+      await runner.close();
       workspace.remove();
     }
   });
+}
+
+/** Without what a runner adds for a trace. */
+function publicEvents(event: RunnerEvent): AgentEvent[] {
+  if (event.type === "tools") return [];
+  if (event.type === "message") return [{ type: "message", message: event.message }];
+  if (event.type !== "call") return [event as AgentEvent];
+  const { type, purpose, hash, estimated, reply } = event;
+  return [{ type, purpose, hash, estimated, reply }];
 }

@@ -1,12 +1,13 @@
 import type { Model } from "../agent/seams.ts";
 import { extended, type Extensions } from "../context/extensions.ts";
-import { DEFAULT_TASKS, planOf } from "../experiment/plan.ts";
+import { ModelTable } from "../experiment/model_table.ts";
+import { makePlan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
-import { configSchema } from "../experiment/settings.ts";
+import { type ArmConfig, type Config, configSchema, withDefaults } from "../experiment/settings.ts";
+import { UsageError } from "../input/errors.ts";
 import { checked } from "../input/json.ts";
-import { endpointOf } from "../models/endpoint.ts";
-import { keyFor } from "../models/keys.ts";
-import { withListPrices } from "../models/list_prices.ts";
+import type { Endpoint, EndpointChoice } from "../models/endpoint.ts";
+import { keysFor, type TypedAddress } from "../models/keys.ts";
 import { loadPlugins } from "../plugins/load.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
@@ -42,18 +43,14 @@ export async function runExperiment(
   const { model: adapter, signal = new AbortController().signal, onEpisode, ...added } = options;
   const config = configSchema.parse(checked(settings, { shape: configSchema, place: "settings" }));
   const extensions = extended(await loadPlugins(config.plugins ?? []), added, "options");
-  const endpoint = adapter
-    ? {
-      backend: "custom",
-      model: config.model ?? "adapter",
-      base_url: "",
-      simulated: false,
-      prices: config.prices ?? null,
-    }
-    : await withListPrices(endpointOf(config, hostVariable));
-  const apiKey = adapter ? undefined : keyFor(endpoint, { env: hostVariable, byFlag: !!config.base_url });
-  const tasks = await loadTasks(config.tasks ?? DEFAULT_TASKS, { tags: config.tags, skip: config.skip });
-  const plan = planOf(config, { endpoint, tasks, extensions });
+  const table = adapter ? new ModelTable(undefined, adapterEndpoint) : new ModelTable(hostVariable);
+  const tasks = await loadTasks(withDefaults(config).tasks, { tags: config.tags, skip: config.skip });
+  const plan = await makePlan(config, { tasks, extensions, table });
+  if (adapter && Object.keys(plan.models).length > 1) {
+    throw new UsageError("settings: name several models, but options.model is one. Leave one of the two out");
+  }
+  // The program's own settings are not a file from someone else, so its addresses count as typed.
+  const keys = adapter ? {} : keysFor(plan.models, { env: hostVariable, typed: modelChoicesIn(config) });
 
   return await withRunContext(
     { signal, extensions, image: config.image, wiki: plan.settings.wiki },
@@ -65,7 +62,7 @@ export async function runExperiment(
           tasks,
           store,
           context,
-          apiKey,
+          keys,
           adapter,
           onProgress: ({ record }) => record && onEpisode?.(record),
         });
@@ -78,4 +75,13 @@ export async function runExperiment(
       }
     },
   );
+}
+
+function adapterEndpoint({ model = "adapter", prices }: EndpointChoice): Endpoint {
+  return { backend: "custom", model, base_url: "", simulated: false, prices: prices ?? null };
+}
+
+function modelChoicesIn(config: Config): TypedAddress[] {
+  const owners: (Config | ArmConfig)[] = [config, ...config.arms ?? []];
+  return [...owners, ...owners.flatMap(({ summary_model }) => summary_model ?? []), config.judge_model ?? {}];
 }

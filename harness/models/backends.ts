@@ -87,6 +87,8 @@ const deepSeekProtocol = {
 const byEffort = (on: boolean): Fields => ({ reasoning_effort: on ? "medium" : "none" });
 const byTemplate = (on: boolean): Fields => ({ chat_template_kwargs: { enable_thinking: on } });
 
+export const DEFAULT_BACKEND = "mock";
+
 export const BACKENDS: Readonly<Record<string, Backend>> = {
   mock: {
     ...deepSeekProtocol,

@@ -1,7 +1,7 @@
 /** From what the user set to an endpoint. */
 import { pick, pickName, UsageError } from "../input/errors.ts";
-import { type Backend, BACKENDS } from "./backends.ts";
-import type { Prices } from "./prices.ts";
+import { type Backend, BACKENDS, DEFAULT_BACKEND, type ModelOptions } from "./backends.ts";
+import { type Prices, withoutCache } from "./prices.ts";
 
 /** Where requests go. It holds no key, so it can be stored. */
 export interface Endpoint {
@@ -10,6 +10,19 @@ export interface Endpoint {
   readonly base_url: string;
   readonly simulated: boolean;
   readonly prices: Prices | null;
+}
+
+/** Names one endpoint among those of a command, as in `deepseek/deepseek-flash`. */
+export type ModelId = string;
+
+export type Endpoints = Readonly<Record<ModelId, Endpoint>>;
+
+/** What an analysis needs to know of each model. */
+export type PriceList = Readonly<Record<ModelId, Pick<Endpoint, "backend" | "model" | "prices">>>;
+
+/** A model, and the options that go with every call to it. */
+export interface ModelSetup extends ModelOptions {
+  readonly model: ModelId;
 }
 
 export interface EndpointChoice {
@@ -21,9 +34,11 @@ export interface EndpointChoice {
 
 export type ReadVariable = (name: string) => string | undefined;
 
+export const BACKEND_VARIABLE = "HARNESSLAB_BACKEND";
+
 /** What `choice` leaves open comes from the environment, else from the backend's row. `withListPrices` adds the library's prices. */
 export function endpointOf(choice: EndpointChoice, env: ReadVariable): Endpoint {
-  const name = pickName(Object.keys(BACKENDS), choice.backend ?? env("HARNESSLAB_BACKEND") ?? "mock", "backend");
+  const name = pickName(Object.keys(BACKENDS), choice.backend ?? env(BACKEND_VARIABLE) ?? DEFAULT_BACKEND, "backend");
   const row = BACKENDS[name]!;
   if (row.simulated && choice.base_url) {
     throw new UsageError("The mock backend has no address. Add --backend to say what is at that --base-url");
@@ -41,8 +56,32 @@ export function endpointOf(choice: EndpointChoice, env: ReadVariable): Endpoint 
   return { backend: name, model, base_url: checkedUrl(url), simulated: row.simulated ?? false, prices };
 }
 
+export function idOf({ backend, model }: Pick<Endpoint, "backend" | "model">): ModelId {
+  return `${backend}/${model}`;
+}
+
+/** Without the addresses. */
+export function priceListOf(models: PriceList): PriceList {
+  const entries = Object.entries(models).map(([id, { backend, model, prices }]) => [id, { backend, model, prices }]);
+  return Object.fromEntries(entries);
+}
+
+/** The same models from providers with no cache. */
+export function withoutCaches(models: Endpoints): Endpoints {
+  const entries = Object.entries(models).map(([id, endpoint]) => [
+    id,
+    { ...endpoint, prices: endpoint.prices && withoutCache(endpoint.prices) },
+  ]);
+  return Object.fromEntries(entries);
+}
+
 export function backendOf(endpoint: Pick<Endpoint, "backend">): Backend {
   return pick(BACKENDS, endpoint.backend, "backend");
+}
+
+/** It has no price, and its replies do not say what they cost. */
+export function hasUnknownCost(endpoint: Endpoint): boolean {
+  return !endpoint.prices && !backendOf(endpoint).bills;
 }
 
 /** The name for reports. `servedBy` is from the replies, where llama-server's build follows the model's file or alias. */

@@ -1,6 +1,13 @@
 import { UsageError } from "../input/errors.ts";
 import { BACKENDS } from "./backends.ts";
-import { backendOf, type Endpoint, type ReadVariable } from "./endpoint.ts";
+import {
+  backendOf,
+  type Endpoint,
+  type EndpointChoice,
+  type Endpoints,
+  type ModelId,
+  type ReadVariable,
+} from "./endpoint.ts";
 
 export const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -45,9 +52,30 @@ export function keyFor(
   }
   // A config or a result folder may come from someone else, so it cannot choose where a key goes.
   if (!fromEnvironment && host !== hostOf(row.baseUrl) && !LOOPBACK.includes(host!)) {
-    throw new UsageError(`${variable} would be sent to ${host}, which only ${source} names.\n${insist}`);
+    throw new UsageError(
+      `${variable} would be sent to ${host}, which only ${source} names.\n${insist}, or set ${urlVariable} to it`,
+    );
   }
   return key;
+}
+
+export type Keys = Readonly<Record<ModelId, string | undefined>>;
+
+/** An address that the user typed for this very command, and the backend that it was typed for. */
+export type TypedAddress = Pick<EndpointChoice, "backend" | "base_url">;
+
+/** Each model's own key. */
+export function keysFor(
+  models: Endpoints,
+  { env, typed }: { env: ReadVariable; typed: readonly TypedAddress[] },
+): Keys {
+  const entries = Object.entries(models).map(([id, endpoint]) => {
+    const byFlag = typed.some(({ backend = endpoint.backend, base_url }) =>
+      backend.trim().toLowerCase() === endpoint.backend && hostOf(base_url) === hostOf(endpoint.base_url)
+    );
+    return [id, keyFor(endpoint, { env, byFlag })];
+  });
+  return Object.fromEntries(entries);
 }
 
 function hostOf(url: string | undefined): string | undefined {

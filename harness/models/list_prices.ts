@@ -1,6 +1,6 @@
 /** List prices from the `@pydantic/genai-prices` package. Its data is a part of it, so nothing is fetched. */
 import type { ModelPrice } from "@pydantic/genai-prices";
-import { backendOf, type Endpoint } from "./endpoint.ts";
+import { backendOf, type Endpoint, type Endpoints } from "./endpoint.ts";
 import { LOOPBACK } from "./keys.ts";
 import type { Prices, Rates } from "./prices.ts";
 
@@ -11,7 +11,8 @@ const RELEASED = new Date("2026-10-15T12:00:00Z");
 /** `endpoint` with the list price of its model, unless it has a price. The package is large, so it loads only then. */
 export async function withListPrices(endpoint: Endpoint): Promise<Endpoint> {
   const { priceList } = backendOf(endpoint);
-  const isOtherProvider = endpoint.backend === "custom" && !LOOPBACK.includes(new URL(endpoint.base_url).hostname);
+  const isOtherProvider = endpoint.backend === "custom" && endpoint.base_url !== "" &&
+    !LOOPBACK.includes(new URL(endpoint.base_url).hostname);
   if (endpoint.prices || !(priceList || isOtherProvider)) return endpoint;
   const { calcPrice } = await import("@pydantic/genai-prices");
   const provider = priceList ? { providerId: priceList } : { providerApiUrl: endpoint.base_url };
@@ -19,6 +20,11 @@ export async function withListPrices(endpoint: Endpoint): Promise<Endpoint> {
   // DeepSeek's list price depends on the time of day, and OpenRouter's on the host that it picks.
   if (!found || ["deepseek", "openrouter"].includes(found.provider.id)) return endpoint;
   return { ...endpoint, prices: pricesOf(found.model_price) };
+}
+
+export async function withAllListPrices(models: Endpoints): Promise<Endpoints> {
+  const entries = Object.entries(models).map(async ([id, endpoint]) => [id, await withListPrices(endpoint)]);
+  return Object.fromEntries(await Promise.all(entries));
 }
 
 function pricesOf(listed: ModelPrice): Prices | null {

@@ -104,7 +104,12 @@ function partsAt(counts: TokenCounts, rates: Rates & Pick<Prices, "embedded">): 
 export function costOf(usage: Usage, prices: Prices | null): number | null {
   const parts = costParts(usage, prices);
   const cost = prices ? parts && parts.fresh + parts.cached + parts.written + parts.output : usage.billed ?? null;
-  return cost && Number(cost.toFixed(10));
+  return roundedDollars(cost);
+}
+
+/** Without the noise of floating point, so that a sum does not depend on its order. */
+export function roundedDollars(amount: number | null): number | null {
+  return amount && Number(amount.toFixed(10));
 }
 
 /** The same tariff from a provider with no cache. */

@@ -1,19 +1,19 @@
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { type Model, TurnStopped } from "../agent/seams.ts";
 import { explain } from "../input/errors.ts";
-import type { ModelOptions } from "./backends.ts";
 import { connect } from "./connect.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { Endpoints, ModelId, ModelSetup } from "./endpoint.ts";
 import { ProviderFault } from "./faults.ts";
+import type { Keys } from "./keys.ts";
 import { PrefixCache } from "./mock/cache.ts";
 import type { Playbook } from "./mock/playbook.ts";
 import { mockHandler } from "./mock/server.ts";
 import { withoutThinkTags } from "./protocols/think_tags.ts";
 import { RejectedSetting, SettingsWatch } from "./rejected_settings.ts";
 import { retrying, type RetryPolicy } from "./retry.ts";
-import { type FailedTry, type Limits, SpendLimit } from "./spend_limit.ts";
+import { type FailedTry, SpendLimit, type SpendLimits } from "./spend_limit.ts";
 
-export interface ProviderSettings extends Limits, RetryPolicy {
+export interface ProviderSettings extends SpendLimits, RetryPolicy {
   readonly stall_timeout: number;
   readonly seed: number;
   readonly mock_rule_loss: number;
@@ -29,27 +29,37 @@ export interface ModelUse {
   readonly wasAccepted?: boolean;
 }
 
-/** One command's use of a backend. Its models share a spend limit, and all stop at a fault that no retry can fix. */
+export interface ProviderAccess {
+  readonly keys: Keys;
+  readonly signal: AbortSignal;
+  /** A program's own model, in place of every endpoint. */
+  readonly adapter?: Model | undefined;
+}
+
+/** What one command has learnt of an endpoint. */
+class EndpointState {
+  readonly mockCache = new PrefixCache();
+  readonly settings = new SettingsWatch();
+  readonly oneAtATime: LimitFunction = pLimit(1);
+  hasAnswered = false;
+}
+
+/** One command's use of its models. They share a spend limit, and all stop at a fault that no retry can fix. */
 export class Provider {
+  readonly models: Endpoints;
+  readonly settings: ProviderSettings;
   readonly spending: SpendLimit;
   /** Aborts when the command is interrupted or halted. */
   readonly signal: AbortSignal;
   readonly #halt = new AbortController();
-  readonly #cache = new PrefixCache();
-  readonly #settings = new SettingsWatch();
-  readonly #oneAtATime = pLimit(1);
-  #answered = false;
+  readonly #states: ReadonlyMap<ModelId, EndpointState>;
 
-  constructor(
-    readonly endpoint: Endpoint & { readonly settings: ProviderSettings },
-    readonly access: {
-      readonly apiKey: string | undefined;
-      readonly signal: AbortSignal;
-      readonly adapter?: Model | undefined;
-    },
-  ) {
-    this.spending = new SpendLimit(endpoint.prices, endpoint.settings);
+  constructor({ models, settings }: Pick<Provider, "models" | "settings">, readonly access: ProviderAccess) {
+    this.models = models;
+    this.settings = settings;
+    this.spending = new SpendLimit(models, settings);
     this.signal = AbortSignal.any([access.signal, this.#halt.signal]);
+    this.#states = new Map(Object.keys(models).map((id) => [id, new EndpointState()]));
   }
 
   /** Why no more calls are made, if that is so. */
@@ -67,50 +77,52 @@ export class Provider {
     this.#halt.abort(reason);
   }
 
-  model(options: ModelOptions, { playbook, onRetry, onFailedTry, wasAccepted }: ModelUse = {}): Model {
-    const oneTry = this.#withinLimits(this.spending.charging(this.#connect(options, playbook), onFailedTry));
-    const allTries = retrying(oneTry, this.endpoint.settings, onRetry);
-    const model = wasAccepted ? allTries : this.#settings.watching(allTries, options);
+  model(setup: ModelSetup, { playbook, onRetry, onFailedTry, wasAccepted }: ModelUse = {}): Model {
+    const id = setup.model;
+    const state = this.#states.get(id)!;
+    const charged = this.spending.charging(this.#connect(setup, playbook), { model: id, onFailedTry });
+    const allTries = retrying(this.#withinLimits(charged, id), this.settings, onRetry);
+    const model = wasAccepted ? allTries : state.settings.watching(allTries, setup);
     return async (request) => {
       try {
         const reply = await model(request);
-        this.#answered = true;
+        state.hasAnswered = true;
         return reply;
       } catch (error) {
+        if (error instanceof ProviderFault && this.#states.size > 1) error.message = `${id}: ${error.message}`;
         const remedy = error instanceof ProviderFault ? error.remedy : undefined;
         const isAtLimit = error instanceof TurnStopped && error.stop === "cancelled" && !this.stopped;
-        if (remedy === "halt" || (remedy === "reconnect" && !this.#answered) || isAtLimit) this.halt(error);
+        if (remedy === "halt" || (remedy === "reconnect" && !state.hasAnswered) || isAtLimit) this.halt(error);
         throw this.signal.aborted ? new TurnStopped("cancelled", this.stopped!) : error;
       }
     };
   }
 
-  #connect(options: ModelOptions, playbook: Playbook | undefined): Model {
-    const { settings, simulated } = this.endpoint;
-    const { adapter, apiKey } = this.access;
+  #connect(setup: ModelSetup, playbook: Playbook | undefined): Model {
+    const { adapter, keys } = this.access;
     if (adapter) {
       return async (request) => {
         const reply = await adapter(request);
         return { ...reply, message: withoutThinkTags(reply.message) };
       };
     }
-    if (!simulated) return connect(this.endpoint, options, { apiKey, stallSeconds: settings.stall_timeout });
-    const mock = {
-      seed: settings.seed,
-      ruleLoss: settings.mock_rule_loss,
-      slip: settings.mock_slip,
-      cache: this.#cache,
-    };
-    return connect(this.endpoint, options, { handler: mockHandler(playbook ? [playbook] : [], mock) });
+    const endpoint = this.models[setup.model]!;
+    const { seed, mock_rule_loss: ruleLoss, mock_slip: slip, stall_timeout: stallSeconds } = this.settings;
+    if (!endpoint.simulated) return connect(endpoint, setup, { apiKey: keys[setup.model], stallSeconds });
+    const cache = this.#states.get(setup.model)!.mockCache;
+    return connect(endpoint, setup, {
+      handler: mockHandler(playbook ? [playbook] : [], { seed, ruleLoss, slip, cache }),
+    });
   }
 
-  /** Starts no try past a limit. Until a reply shows that its cost can be known, tries go one at a time. */
-  #withinLimits(model: Model): Model {
+  /** Starts no try past a limit. Until a reply shows that its cost can be known, a model's tries go one at a time. */
+  #withinLimits(model: Model, id: ModelId): Model {
+    const { oneAtATime } = this.#states.get(id)!;
     const checked: Model = (request) =>
       this.stopped ? Promise.reject(new TurnStopped("cancelled", this.stopped)) : model(request);
     return async (request) => {
-      if (!this.spending.awaitsFirstCost) return await checked(request);
-      const reply = await this.#oneAtATime(() => this.spending.awaitsFirstCost ? checked(request) : undefined);
+      if (!this.spending.awaitsFirstCost(id)) return await checked(request);
+      const reply = await oneAtATime(() => this.spending.awaitsFirstCost(id) ? checked(request) : undefined);
       return reply ?? await checked(request);
     };
   }

@@ -1,22 +1,19 @@
 import { type Model, type Progress, type Reply, TurnStopped, type Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
+import { backendOf, type Endpoints, type ModelId } from "./endpoint.ts";
 import { costOf, type Prices, withTier } from "./prices.ts";
 
-export interface Limits {
+export interface SpendLimits {
   readonly max_cost: number | null;
   readonly max_tokens: number | null;
 }
 
 /** A call that ended without a reply, and may be billed all the same. */
 export interface FailedTry {
+  readonly model: ModelId;
   readonly usage: Usage;
   /** Our own count of its prompt. */
   readonly estimated: number;
-}
-
-interface Counts {
-  readonly prompt: number;
-  readonly output: number;
 }
 
 /** A limit lets a reply of up to this many tokens finish: most of it is paid for either way. */
@@ -26,111 +23,132 @@ const MAX_CALLS_WITHOUT_COST = 2;
 const OUTPUT_TO_INPUT = 8;
 const HIT_TO_INPUT = 0.1;
 
-/** Counts what a command has spent, against its limits. A count that is missing is estimated, with no cache hit. */
+/** Counts what a command has spent on all its models. A count that is missing is estimated, with no cache hit. */
 export class SpendLimit {
   /** `null` until a call with a price has been made. */
   dollars: number | null = null;
   tokens = 0;
-  /** Output of the replies that are still streaming. */
-  #streamingTokens = 0;
-  /** Without prices: the highest that the bills so far allow for. */
-  #guessedPrices: Prices | undefined;
-  #callsWithoutCost = 0;
+  /** The output so far of each reply that is still streaming. */
+  readonly #streams = new Set<{ readonly model: ModelId; tokens: number }>();
+  /** For models that bill and have no prices: the highest that their bills so far allow for. */
+  readonly #guessedPrices = new Map<ModelId, Prices>();
+  readonly #callsWithoutCost = new Map<ModelId, number>();
 
-  constructor(readonly prices: Prices | null, readonly limits: Limits) {}
+  constructor(readonly models: Endpoints, readonly limits: SpendLimits) {}
 
-  /** Whether `--max-cost` rests on the costs in replies, and none has come yet. */
-  get awaitsFirstCost(): boolean {
-    return this.limits.max_cost !== null && !this.prices && !this.#guessedPrices;
+  /** Whether `--max-cost` rests on the costs in this model's replies, and none has come yet. */
+  awaitsFirstCost(model: ModelId): boolean {
+    return this.#needsBills(model) && !this.#guessedPrices.has(model);
   }
 
   /** Which limit has been reached, if any. */
   get reached(): string | undefined {
-    if (this.limits.max_cost !== null && this.#callsWithoutCost >= MAX_CALLS_WITHOUT_COST) {
+    if ([...this.#callsWithoutCost.values()].some((count) => count >= MAX_CALLS_WITHOUT_COST)) {
       return "the server's replies do not say what they cost, so --max-cost cannot work. Add --prices";
     }
-    return this.#reachedWith(0);
-  }
-
-  #reachedWith(moreOutput: number): string | undefined {
-    const { max_cost, max_tokens } = this.limits;
-    const rate = ((this.prices ?? this.#guessedPrices)?.output ?? 0) / 1e6;
-    const dollars = (this.dollars ?? 0) + moreOutput * rate;
-    if (max_cost !== null && dollars >= max_cost) return `--max-cost ${max_cost} was reached`;
-    if (max_tokens !== null && this.tokens + moreOutput >= max_tokens) return `--max-tokens ${max_tokens} was reached`;
-    return undefined;
+    return this.#reachedWith([]);
   }
 
   /** Adds one call, or a sum with no unknown part. Returns `usage` with each gap filled by an estimate. */
-  charge(usage: Usage, estimate: Counts = { prompt: 0, output: 0 }): Usage {
+  charge(model: ModelId, usage: Usage, estimate = { prompt: 0, output: 0 }): Usage {
+    const { prices } = this.models[model]!;
     const prompt = usage.prompt ?? estimate.prompt;
     const output = usage.output ?? estimate.output;
-    const tokens = prompt + output;
     let filled: Usage = { ...usage, prompt, cached: usage.cached ?? 0, output };
     if (usage.prompt === null || usage.cached === null || usage.output === null) {
-      filled = withTier({ ...filled, estimated: true }, this.prices);
+      filled = withTier({ ...filled, estimated: true }, prices);
     }
-    if (!this.prices && usage.billed !== undefined && tokens > 0) this.#guessPrices(filled);
-    else if (!this.prices && this.#guessedPrices && tokens > 0) {
-      filled = { ...filled, billed: costOf(filled, this.#guessedPrices)!, estimated: true };
-    }
-    const cost = costOf(filled, this.prices);
+    if (!prices && prompt + output > 0) filled = this.#withBill(model, filled);
+    const cost = costOf(filled, prices);
     if (cost !== null) this.dollars = (this.dollars ?? 0) + cost;
-    this.tokens += tokens;
+    this.tokens += prompt + output;
     return filled;
   }
 
-  #guessPrices(usage: Usage): void {
-    const scaled = (input: number): Prices => ({
-      input,
-      cached: input * HIT_TO_INPUT,
-      output: input * OUTPUT_TO_INPUT,
-      as_of: "guessed",
-    });
-    const input = usage.billed! / costOf(usage, scaled(1))!;
-    this.#guessedPrices = scaled(Math.max(input, this.#guessedPrices?.input ?? 0));
-  }
-
   /** `prompt` is our own count of the request. */
-  chargeCall({ usage, message }: Reply, prompt: number): void {
-    this.charge(usage, { prompt, output: estimateTokens([message]) });
+  chargeCall(model: ModelId, { usage, message }: Reply, prompt: number): void {
+    this.charge(model, withTier(usage, this.models[model]!.prices), { prompt, output: estimateTokens([message]) });
   }
 
-  /** Charges each call of `model`, also one that fails, and stops a long reply that would pass a limit. */
-  charging(model: Model, onFailedTry?: (failed: FailedTry) => void): Model {
+  /** Charges each call, also one that fails, and stops a long reply that would pass a limit. */
+  charging(
+    call: Model,
+    { model, onFailedTry }: { model: ModelId; onFailedTry: ((failed: FailedTry) => void) | undefined },
+  ): Model {
     return async (request) => {
       const estimated = estimateTokens([...request.tools, ...request.messages]);
+      const stream = { model, tokens: 0 };
       let progress: Progress | undefined;
       const onProgress = (now: Progress): void => {
-        this.#streamingTokens += now.outputTokens - (progress?.outputTokens ?? 0);
-        const isLong = now.outputTokens > Math.max(ORDINARY_REPLY, progress?.outputTokens ?? 0);
+        const isLong = now.outputTokens > Math.max(ORDINARY_REPLY, stream.tokens);
         progress = now;
-        const reached = isLong && this.#reachedWith(this.#streamingTokens);
+        stream.tokens = now.outputTokens;
+        const reached = isLong && this.#reachedWith([...this.#streams]);
         if (reached) throw new TurnStopped("cancelled", reached);
       };
+      this.#streams.add(stream);
       try {
-        const answer = await model({ ...request, onProgress });
-        const reply = { ...answer, usage: withTier(answer.usage, this.prices) };
-        this.chargeCall(reply, estimated);
-        this.#callsWithoutCost = this.prices || reply.usage.billed !== undefined ? 0 : this.#callsWithoutCost + 1;
+        const reply = await call({ ...request, onProgress });
+        this.chargeCall(model, reply, estimated);
+        if (reply.usage.billed === undefined) this.#countCallWithoutCost(model);
+        else this.#callsWithoutCost.delete(model);
         return reply;
       } catch (error) {
-        if (!progress) throw error;
-        // A count from the start of the stream says nothing of what came after it.
-        const isStale = (progress.usage.output ?? 0) < progress.outputTokens / 2;
-        const { billed: _, ...counts } = progress.usage;
-        const reported = isStale ? { ...counts, output: null } : progress.usage;
-        const usage = this.charge(withTier(reported, this.prices), {
-          prompt: estimated,
-          output: progress.outputTokens,
-        });
-        const shouldHaveBill = progress.usage.prompt !== null || progress.outputTokens > ORDINARY_REPLY;
-        if (this.awaitsFirstCost && shouldHaveBill) this.#callsWithoutCost++;
-        onFailedTry?.({ usage, estimated });
+        const failed = progress && this.#chargeFailedTry(model, { progress, estimated });
+        if (failed) onFailedTry?.(failed);
         throw error;
       } finally {
-        this.#streamingTokens -= progress?.outputTokens ?? 0;
+        this.#streams.delete(stream);
       }
     };
   }
+
+  #chargeFailedTry(model: ModelId, { progress, estimated }: { progress: Progress; estimated: number }): FailedTry {
+    // A count from the start of the stream says nothing of what came after it.
+    const isStale = (progress.usage.output ?? 0) < progress.outputTokens / 2;
+    const { billed: _, ...counts } = progress.usage;
+    const reported = withTier(isStale ? { ...counts, output: null } : progress.usage, this.models[model]!.prices);
+    const usage = this.charge(model, reported, { prompt: estimated, output: progress.outputTokens });
+    const shouldHaveBill = progress.usage.prompt !== null || progress.outputTokens > ORDINARY_REPLY;
+    if (this.awaitsFirstCost(model) && shouldHaveBill) this.#countCallWithoutCost(model);
+    return { model, usage, estimated };
+  }
+
+  #reachedWith(streams: readonly { model: ModelId; tokens: number }[]): string | undefined {
+    const { max_cost, max_tokens } = this.limits;
+    let dollars = this.dollars ?? 0;
+    let tokens = this.tokens;
+    for (const stream of streams) {
+      const prices = this.models[stream.model]!.prices ?? this.#guessedPrices.get(stream.model);
+      dollars += stream.tokens * (prices?.output ?? 0) / 1e6;
+      tokens += stream.tokens;
+    }
+    if (max_cost !== null && dollars >= max_cost) return `--max-cost ${max_cost} was reached`;
+    if (max_tokens !== null && tokens >= max_tokens) return `--max-tokens ${max_tokens} was reached`;
+    return undefined;
+  }
+
+  #needsBills(model: ModelId): boolean {
+    const endpoint = this.models[model]!;
+    return this.limits.max_cost !== null && !endpoint.prices && backendOf(endpoint).bills === true;
+  }
+
+  #countCallWithoutCost(model: ModelId): void {
+    if (this.#needsBills(model)) this.#callsWithoutCost.set(model, (this.#callsWithoutCost.get(model) ?? 0) + 1);
+  }
+
+  /** Learns from a bill, or fills in a missing one from the earlier bills. */
+  #withBill(model: ModelId, usage: Usage): Usage {
+    const guessed = this.#guessedPrices.get(model);
+    if (usage.billed === undefined) {
+      return guessed ? { ...usage, billed: costOf(usage, guessed)!, estimated: true } : usage;
+    }
+    const input = usage.billed / costOf(usage, typicalPrices(1))!;
+    this.#guessedPrices.set(model, typicalPrices(Math.max(input, guessed?.input ?? 0)));
+    return usage;
+  }
+}
+
+function typicalPrices(input: number): Prices {
+  return { input, cached: input * HIT_TO_INPUT, output: input * OUTPUT_TO_INPUT, as_of: "guessed" };
 }

@@ -1,12 +1,14 @@
 /** A trace in the Agent Trajectory Interchange Format, v1.8. */
 import { argumentsOf, type Message } from "../agent/messages.ts";
-import type { Usage } from "../agent/seams.ts";
+import { causeOf, summaryCallsByStep } from "../analysis/compactions.ts";
+import { chargeFor, modelsAsServed, type Spending } from "../analysis/cost.ts";
+import { stepsOf } from "../analysis/steps.ts";
 import type { Plan } from "../experiment/plan.ts";
-import { modelName } from "../models/endpoint.ts";
-import { costOf } from "../models/prices.ts";
+import { episodeId } from "../experiment/scheduler.ts";
+import type { ModelId } from "../models/endpoint.ts";
 import type { EpisodeRecord } from "../results/record.ts";
-import { episodeId } from "../results/store.ts";
-import type { TraceEvent } from "../trajectory/trace.ts";
+import { type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { timelineOf } from "./timeline.ts";
 
 interface AtifStep {
   readonly source: "system" | "user" | "agent";
@@ -15,68 +17,73 @@ interface AtifStep {
   readonly [field: string]: unknown;
 }
 
-export function toAtif(
-  plan: Plan,
-  { record, events }: { record: EpisodeRecord; events: readonly TraceEvent[] },
-): unknown {
-  // ATIF leaves out what is unknown.
-  const metricsOf = (usage: Usage, prefix = ""): Record<string, unknown> => {
-    const all = {
-      prompt_tokens: usage.prompt,
-      completion_tokens: usage.output,
-      cached_tokens: usage.cached,
-      cost_usd: costOf(usage, plan.prices),
-    };
-    const known = Object.entries(all).filter(([, value]) => value !== null).map((
-      [key, value],
-    ) => [prefix + key, value]);
-    return {
-      ...Object.fromEntries(known),
-      ...usage.written && { extra: { cache_creation_input_tokens: usage.written } },
-    };
-  };
-  const steps: AtifStep[] = [];
-  const add = (message: Message, fields: Record<string, unknown> = {}): void => {
-    if (message.role !== "tool") steps.push({ ...stepOf(message), ...fields });
-    else {(steps.at(-1)!.observation ??= { results: [] }).results.push({
-        source_call_id: message.callId,
-        content: message.content,
-      });}
-  };
-  let calls: Usage[] = [];
-  for (const event of events) {
-    if (event.type === "call" && ["agent", "summary"].includes(event.purpose)) calls.push(event.reply.usage);
-    if (event.type === "request") calls = [];
-    if (event.type === "message") {
-      const usage = event.message.role === "assistant" ? calls.pop() : undefined;
-      add(event.message, usage && { metrics: metricsOf(usage), llm_call_count: 1 });
-    }
-    if (event.type === "conversation") {
-      const extra = { context_management: { type: "pruning", boundary: "replace" } };
-      steps.push({ source: "system", message: "A new conversation begins.", extra });
-    }
-    if (event.type !== "rewrite") continue;
-    // After a "replace", readers know only the steps that follow, so the new view is repeated as copied context.
-    steps.push({
-      source: "system",
-      message: `The context was rewritten (${event.cause}). The copied steps that follow are the new context.`,
-      extra: {
-        context_management: { type: event.cause === "clear" ? "pruning" : "compaction", boundary: "replace" },
-        model_calls: calls.map((usage) => metricsOf(usage)),
-      },
-    });
-    for (const message of event.view) add(message, { is_copied_context: true });
-  }
+export function toAtif(plan: Plan, { record, trajectory }: { record: EpisodeRecord; trajectory: Trajectory }): unknown {
   const { task, arm, run, verdict, stop, checks, constraints, simulated } = record;
+  const models = modelsAsServed(plan.models, record.charges);
+  const nameOf = (id: ModelId): string => models[id]!.model;
+  const steps = atifSteps(trajectory, nameOf);
   return {
     schema_version: "ATIF-v1.8",
     session_id: `${plan.created}/${episodeId(record)}`,
-    agent: { name: "harnesslab", version: plan.harnesslab, model_name: modelName(plan, record.served_by) },
+    agent: {
+      name: "harnesslab",
+      version: plan.harnesslab,
+      model_name: nameOf(plan.arms.find(({ name }) => name === arm)!.model),
+    },
     steps: steps.map((step, index) => ({ step_id: index + 1, ...step })),
-    final_metrics: { ...metricsOf(record.usage, "total_"), total_steps: steps.length },
+    final_metrics: { ...metricsOf(record, "total_"), total_steps: steps.length },
     notes:
       "The totals include the calls of variants, and the strategy's, which are under extra.model_calls of each rewrite.",
     extra: { task, arm, run, verdict, stop, checks, constraints, simulated },
+  };
+}
+
+function atifSteps(trajectory: Trajectory, nameOf: (model: ModelId) => string): AtifStep[] {
+  const steps: AtifStep[] = [];
+  const add = (hash: Hash, fields: Record<string, unknown> = {}): void => {
+    const message = messageAt(trajectory, hash);
+    if (message.role !== "tool") {
+      steps.push({ ...stepOf(message), ...fields });
+      return;
+    }
+    const { results } = steps.at(-1)!.observation ??= { results: [] };
+    results.push({ source_call_id: message.callId, content: message.content });
+  };
+  const summaryCalls = summaryCallsByStep(trajectory);
+  for (const entry of timelineOf(trajectory, stepsOf(trajectory))) {
+    if (entry.type === "message") {
+      const call = entry.step?.call;
+      add(entry.hash, call?.reply ? { metrics: metricsOf(chargeFor(call, trajectory)), llm_call_count: 1 } : {});
+    }
+    if (entry.type === "conversation") {
+      const extra = { context_management: { type: "pruning", boundary: "replace" } };
+      steps.push({ source: "system", message: "A new conversation begins.", extra });
+    }
+    if (entry.type !== "step" || !entry.step.rewrittenFrom) continue;
+    // After a "replace", readers know only the steps that follow, so the new input is repeated as copied context.
+    const cause = causeOf(entry.step);
+    const modelCalls = summaryCalls.get(entry.step.call)!
+      .map((call) => ({ model_name: nameOf(call.model), ...metricsOf(chargeFor(call, trajectory)) }));
+    steps.push({
+      source: "system",
+      message: `The context was rewritten (${cause}). The copied steps that follow are the new context.`,
+      extra: {
+        context_management: { type: cause === "clear" ? "pruning" : "compaction", boundary: "replace" },
+        model_calls: modelCalls,
+      },
+    });
+    for (const hash of entry.step.input) add(hash, { is_copied_context: true });
+  }
+  return steps;
+}
+
+/** ATIF leaves out what is unknown. */
+function metricsOf({ usage, cost_usd }: Spending, prefix = ""): Record<string, unknown> {
+  const all = { prompt_tokens: usage.prompt, completion_tokens: usage.output, cached_tokens: usage.cached, cost_usd };
+  const known = Object.entries(all).filter(([, value]) => value !== null);
+  return {
+    ...Object.fromEntries(known.map(([key, value]) => [prefix + key, value])),
+    ...usage.written && { extra: { cache_creation_input_tokens: usage.written } },
   };
 }
 

@@ -3,7 +3,7 @@ import type { Usage } from "../agent/seams.ts";
 import type { CacheCall } from "../diagnostics/cache.ts";
 import { groupBy, mean, ratio, total } from "../math/totals.ts";
 import { backendOf, type Endpoint, modelName } from "../models/endpoint.ts";
-import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
+import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens, withTier } from "../models/prices.ts";
 import type { Block } from "./blocks.ts";
 import { decimal, dollars, percent, tokens } from "./format.ts";
 import { SIMULATED } from "./sections.ts";
@@ -49,7 +49,7 @@ export function summariseCache(calls: readonly CacheCall[], endpoint: Endpoint):
 }
 
 function figuresOf(calls: readonly CacheCall[], prices: Prices | null): Figures {
-  const usage = calls.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+  const usage = calls.map(({ usage }) => withTier(usage, prices)).reduce(addUsage, NO_USAGE);
   const weight = (call: CacheCall): number => usage.prompt === null ? call.pieces : call.usage.prompt!;
   return {
     hit_rate: ratio(usage.cached, usage.prompt),

@@ -1,7 +1,6 @@
 /** The cache breaks of one arm, added up by cause. */
-import { breakCost, type CacheBreak, savingPerCall } from "../analysis/cache_breaks.ts";
-import { groupBy, mean, plus, ratio, total } from "../math/totals.ts";
-import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
+import type { CacheBreak } from "../analysis/cache_breaks.ts";
+import { groupBy, mean, plus, ratio } from "../math/totals.ts";
 
 /** Tokens and dollars are means for one break. */
 export interface BreakSummary {
@@ -20,15 +19,12 @@ export interface BreakSummary {
   readonly calls_after: number;
 }
 
-export function summariseBreaks(all: readonly CacheBreak[], prices: Prices | null): BreakSummary[] {
+export function summariseBreaks(all: readonly CacheBreak[]): BreakSummary[] {
   return [...groupBy(all, ({ cause }) => cause)].sort(([a], [b]) => a < b ? -1 : 1).map(([cause, breaks]) => {
     const average = (field: "tokens" | "freed" | "calls_after"): number => mean(breaks.map((item) => item[field]))!;
-    const missCost = ratio(total(breaks.map((item) => breakCost(item, prices))), breaks.length);
-    const summaryCost = ratio(
-      costOf(breaks.map(({ overhead }) => overhead).reduce(addUsage, NO_USAGE), prices),
-      breaks.length,
-    );
-    const saving = prices && Math.max(0, mean(breaks.map((item) => savingPerCall(item, prices)))!);
+    const missCost = mean(breaks.map(({ cost_usd }) => cost_usd));
+    const summaryCost = mean(breaks.map(({ overhead_cost_usd }) => overhead_cost_usd));
+    const saving = mean(breaks.map(({ saving_per_call_usd }) => saving_per_call_usd));
     return {
       cause,
       breaks: breaks.length,
@@ -38,7 +34,7 @@ export function summariseBreaks(all: readonly CacheBreak[], prices: Prices | nul
       miss_cost_usd: missCost,
       summary_cost_usd: summaryCost,
       freed_tokens: average("freed"),
-      break_even_calls: ratio(plus(missCost, summaryCost), saving),
+      break_even_calls: ratio(plus(missCost, summaryCost), saving && Math.max(0, saving)),
       calls_after: average("calls_after"),
     };
   });

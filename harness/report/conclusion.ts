@@ -55,8 +55,11 @@ function conditions({ arms, context_window: window }: Summary): string {
   return budgets.length > 0 ? `a budget of ${budgets.join(" or ")} tokens and ${limit}` : limit;
 }
 
-function verdict({ arm, outcome, worse_in, cheaper_and_no_worse: both, no_worse }: Decision, summary: Summary): string {
-  const { baseline, primary_metric, margin, within_task } = summary;
+function verdict(
+  { arm, baseline, outcome, worse_in, cheaper_and_no_worse: both, no_worse }: Decision,
+  summary: Summary,
+): string {
+  const { primary_metric, margin, within_task } = summary;
   const own = summary.comparisons.filter((item) => item.arm === arm);
   const main = own.find(({ metric }) => metric === primary_metric);
   const name = METRIC_NAMES[primary_metric];
@@ -72,7 +75,9 @@ function verdict({ arm, outcome, worse_in, cheaper_and_no_worse: both, no_worse 
   const price = own.find(({ metric }) => metric === "cost");
   const cost = price?.outcome;
   const parts =
-    `${{ better: "cheaper", worse: "dearer", inconclusive: "not shown to be cheaper" }[cost ?? "inconclusive"]}, and ` +
+    `${
+      { better: "cheaper", worse: "more expensive", inconclusive: "not shown to be cheaper" }[cost ?? "inconclusive"]
+    }, and ` +
     {
       yes: "within the margin",
       no: "worse by more than the margin",
@@ -85,7 +90,9 @@ function verdict({ arm, outcome, worse_in, cheaper_and_no_worse: both, no_worse 
     `The within-task test, which holds ${ONLY}, gives p ${pValue(main.within_task.p_adjusted)}.`,
     ...caution.map((item) => `Its ${METRIC_NAMES[item.metric]} is worse: ${effectOf(item)[0]}.`),
     price && price !== main && !caution.includes(price) && cost !== "inconclusive" &&
-    `It is ${cost === "better" ? "cheaper" : "dearer"}: ${effectOf(price)[0]} on a typical task.`,
+    `It costs ${signed(Math.abs(changeOf(price).value)).replace("+", "")}% ${
+      cost === "better" ? "less" : "more"
+    } on a typical task.`,
     both &&
     `Cheaper and no worse, within ${Number((margin! * 100).toFixed(2))} points? ${both[0]!.toUpperCase()}${
       both.slice(1)
@@ -113,7 +120,12 @@ export function reach(
   return `This design finds ${amount} four times in five. Smaller ones can go unseen, so inconclusive does not mean equal.`;
 }
 
-export function comparisonTable({ comparisons, baseline, primary_metric }: Summary): Block[] {
+export function baselineInWords({ decisions, baseline }: Summary): string {
+  return decisions.every((decision) => decision.baseline === baseline) ? baseline : "the same arm before";
+}
+
+export function comparisonTable(summary: Summary): Block[] {
+  const { comparisons, primary_metric } = summary;
   if (comparisons.length === 0) return [];
   const within = comparisons.some(({ within_task }) => within_task);
   const figure = (p: number | undefined): string => p === undefined ? "" : pValue(p).replace("= ", "");
@@ -139,7 +151,7 @@ export function comparisonTable({ comparisons, baseline, primary_metric }: Summa
     ...within ? [`p, ${ONLY}`] : [],
   ];
   return [
-    { heading: `Against ${baseline}` },
+    { heading: `Against ${baselineInWords(summary)}` },
     { table: [header, ...rows], labels: 2 },
     {
       text:

@@ -2,6 +2,7 @@
 import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
 import { decimal, dollars, percent, tokens } from "./format.ts";
+import { hasSeveralModels } from "./model_sections.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
 export function costSection(summary: Summary): Block[] {
@@ -15,7 +16,9 @@ export function costSection(summary: Summary): Block[] {
       dollars(item.miss_cost_usd),
       dollars(item.summary_cost_usd),
       tokens(item.freed_tokens),
-      item.break_even_calls === null ? summary.prices ? "never" : "n/a" : String(Math.ceil(item.break_even_calls)),
+      item.break_even_calls === null
+        ? item.miss_cost_usd !== null && item.summary_cost_usd !== null ? "never" : "n/a"
+        : String(Math.ceil(item.break_even_calls)),
       decimal(item.calls_after),
     ])
   );
@@ -42,28 +45,30 @@ export function costSection(summary: Summary): Block[] {
   return blocks.length > 0 ? [{ heading: "Cost and cache breaks" }, ...blocks] : [];
 }
 
-function cheapest({ arms }: Summary): Block[] {
+function cheapest(summary: Summary): Block[] {
+  const { arms } = summary;
   const priced = arms.every(({ cost_usd }) => cost_usd !== null);
   const measure = (arm: ArmSummary): number | null => ratio(priced ? arm.cost_usd : arm.uncached_tokens, arm.episodes);
+  if (!priced && hasSeveralModels(summary)) return [];
   if (arms.length < 2 || arms.some((arm) => measure(arm) === null)) return [];
   const [best, next] = arms.toSorted((a, b) => measure(a)! - measure(b)!) as [ArmSummary, ArmSummary];
   const figure = (arm: ArmSummary): string => (priced ? dollars : tokens)(measure(arm));
   const claim = priced ? "was cheapest" : "used the fewest uncached input tokens (there is no price)";
   const perPass = (arm: ArmSummary): number => arm.pass_rate ? measure(arm)! / arm.pass_rate : Number.MAX_VALUE;
-  const thriftiest = arms.toSorted((a, b) => perPass(a) - perPass(b))[0]!;
-  const morals = [
+  const cheapestPerPass = arms.toSorted((a, b) => perPass(a) - perPass(b))[0]!;
+  const notes = [
     best.episodes > (best.stops.done ?? 0) &&
     `It finished ${
       best.stops.done ? `only ${percent(ratio(best.stops.done, best.episodes))}` : "none"
     } of its episodes, and stopping early is cheap.`,
-    thriftiest.passed > 0 && perPass(thriftiest) < perPass(best) &&
-    `For each pass, ${thriftiest.name} took least: ${(priced ? dollars : tokens)(perPass(thriftiest))}.`,
+    cheapestPerPass.passed > 0 && perPass(cheapestPerPass) < perPass(best) &&
+    `For each pass, ${cheapestPerPass.name} took least: ${(priced ? dollars : tokens)(perPass(cheapestPerPass))}.`,
   ].filter(Boolean);
-  if (morals.length === 0 && best.context_budget === null && next.mean_compactions) {
-    morals.push("At this length, compaction did not pay for itself.");
+  if (notes.length === 0 && best.context_budget === null && next.mean_compactions && best.model === next.model) {
+    notes.push("At this length, compaction did not pay for itself.");
   }
   const against = figure(best) === figure(next)
     ? `barely less than ${next.name}`
     : `against ${figure(next)} for ${next.name}`;
-  return [{ text: [`${best.name} ${claim}: ${figure(best)} an episode, ${against}.`, ...morals].join(" ") }];
+  return [{ text: [`${best.name} ${claim}: ${figure(best)} an episode, ${against}.`, ...notes].join(" ") }];
 }

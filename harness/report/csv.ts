@@ -1,6 +1,5 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
 import type { Plan } from "../experiment/plan.ts";
-import { costOf } from "../models/prices.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { inert } from "./blocks.ts";
 import { losable } from "./rules.ts";
@@ -11,18 +10,32 @@ export function toCsv(plan: Plan, records: readonly EpisodeRecord[]): string {
     const { task, arm, run, verdict, stop, steps, compactions, usage, checks, timing } = record;
     const rules = losable(record.constraints);
     const count = (behaviour: string): number => rules.filter((rule) => rule.behaviour === behaviour).length;
+    const isRecallKnown = rules.length === 0 || rules.some(({ recalled }) => recalled !== null);
     return {
-      ...{ task, arm, run, verdict, stop, steps, compactions, checks: checks.length },
+      task,
+      arm,
+      run,
+      verdict,
+      stop,
+      steps,
+      compactions,
+      checks: checks.length,
       checks_passed: checks.filter(({ passed }) => passed).length,
       rules: rules.length,
       present: rules.filter(({ present }) => present).length,
-      recalled: rules.length > 0 && rules.every(({ recalled }) => recalled === null)
-        ? null
-        : rules.filter(({ recalled }) => recalled).length,
-      ...{ obeyed: count("obeyed"), violated: count("violated"), not_exercised: count("not_exercised") },
-      ...{ prompt_tokens: usage.prompt, cached_tokens: usage.cached, output_tokens: usage.output },
-      ...{ cost_usd: costOf(usage, plan.prices), seconds: timing.seconds, simulated: record.simulated },
-      ...{ detail: record.detail ?? "", answer: record.answer },
+      recalled: isRecallKnown ? rules.filter(({ recalled }) => recalled).length : null,
+      obeyed: count("obeyed"),
+      violated: count("violated"),
+      not_exercised: count("not_exercised"),
+      prompt_tokens: usage.prompt,
+      cached_tokens: usage.cached,
+      output_tokens: usage.output,
+      cost_usd: record.cost_usd,
+      seconds: timing.seconds,
+      simulated: record.simulated,
+      detail: record.detail ?? "",
+      answer: record.answer,
+      model: plan.arms.find(({ name }) => name === arm)!.model,
     };
   });
   const cast = { string: (text: string): string => inert(text).trim(), boolean: String };

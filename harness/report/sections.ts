@@ -1,9 +1,11 @@
 /** A summary in words and tables. */
+import { totalOf } from "../analysis/cost.ts";
 import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
 import { decimal, dollars, percent, plural, tokens } from "./format.ts";
+import { hasSeveralModels, modelsInWords, modelTable, priceSources } from "./model_sections.ts";
 import type { RuleRates } from "./rules.ts";
 import type { Summary } from "./summary.ts";
 import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";
@@ -12,9 +14,18 @@ export const SIMULATED = "Simulated: the mock backend tests the instrument, and 
 
 /** What the terminal shows. */
 export function overview(summary: Summary): Block[] {
-  return [title, conclusion, armTable, comparisonTable, outcomes, techniques, costSection, warnings].flatMap((
-    section,
-  ) => section(summary));
+  const sections = [
+    title,
+    conclusion,
+    armTable,
+    modelTable,
+    comparisonTable,
+    outcomes,
+    techniques,
+    costSection,
+    warnings,
+  ];
+  return sections.flatMap((section) => section(summary));
 }
 
 /** Where tasks have rules, those are the main result, and the table by tag comes last, under `reliability`. */
@@ -22,55 +33,69 @@ export function techniques(summary: Summary): Block[] {
   return [...hasRules(summary) ? [] : byTag(summary), ...variants(summary), ...recovery(summary)];
 }
 
-export function title({ model, backend, tasks, arms, runs, simulated, fork }: Summary): Block[] {
+export function title(summary: Summary): Block[] {
+  const { models, tasks, arms, runs, simulated, fork } = summary;
   const design = `${plural(tasks, "task")} × ${plural(arms.length, "arm")} × ${plural(runs, "run")}`;
   const origin = fork
     ? `, forked from ${fork.episode} after step ${fork.step}. The steps before it cost nothing here`
     : "";
-  return [
-    { heading: `harnesslab: ${simulated ? "mock (simulated)" : `${model} on ${backend}`}` },
-    { text: `${design}${origin}. ${simulated ? SIMULATED : ""}`.trim() },
-  ];
+  const ran = simulated ? "mock (simulated)" : modelsInWords(arms.map(({ model }) => models[model]!));
+  return [{ heading: `harnesslab: ${ran}` }, { text: `${design}${origin}. ${simulated ? SIMULATED : ""}`.trim() }];
 }
 
-export function armTable({ arms, prices, spent, simulated }: Summary): Block[] {
-  const priced = prices !== null || arms.some(({ cost_usd }) => cost_usd !== null);
+export function armTable(summary: Summary): Block[] {
+  const { arms } = summary;
+  // Tokens of different models do not stand in one column. `modelTable` has them.
+  const showsTokens = !hasSeveralModels(summary);
+  const showsDollars = !showsTokens || summary.prices !== null || arms.some(({ cost_usd }) => cost_usd !== null);
   const header = [
     "arm",
     "passed",
-    ...hasRules({ arms }) ? ["present", "recalled", "obeyed"] : [],
+    ...hasRules(summary) ? ["present", "recalled", "obeyed"] : [],
     "compactions",
-    "in",
-    "out",
-    "cache hit",
-    priced ? "cost" : "uncached",
+    ...showsTokens ? ["in", "out", "cache hit"] : [],
+    showsDollars ? "cost" : "uncached",
+    ...showsTokens ? [] : ["per solved"],
     "latency",
   ];
-  const rows = arms.map((arm) => [
-    arm.name,
-    `${arm.passed}/${arm.episodes} ${percent(arm.pass_rate).padStart(4)}`,
-    ...hasRules({ arms }) ? rates(arm) : [],
-    decimal(arm.mean_compactions),
-    tokens(ratio(arm.usage.prompt, arm.episodes)),
-    tokens(ratio(arm.usage.output, arm.episodes)),
-    percent(arm.cache_hit_rate),
-    priced ? dollars(ratio(arm.cost_usd, arm.episodes)) : tokens(ratio(arm.uncached_tokens, arm.episodes)),
-    arm.mean_seconds === null ? "n/a" : `${decimal(arm.mean_seconds)} s`,
-  ]);
+  const rows = arms.map((arm) => {
+    const { prompt, output } = arm.usage;
+    const meanTokens = (count: number | null): string => tokens(ratio(count, arm.episodes));
+    return [
+      arm.name,
+      `${arm.passed}/${arm.episodes} ${percent(arm.pass_rate).padStart(4)}`,
+      ...hasRules(summary) ? rates(arm) : [],
+      decimal(arm.mean_compactions),
+      ...showsTokens ? [meanTokens(prompt), meanTokens(output), percent(arm.cache_hit_rate)] : [],
+      showsDollars ? dollars(ratio(arm.cost_usd, arm.episodes)) : meanTokens(arm.uncached_tokens),
+      ...showsTokens ? [] : [dollars(arm.cost_per_solved_usd)],
+      arm.mean_seconds === null ? "n/a" : `${decimal(arm.mean_seconds)} s`,
+    ];
+  });
   const stops = arms.flatMap(({ name, stops }) =>
     Object.entries(stops).filter(([stop]) => stop !== "done").map(([stop, count]) => `${name} ${count} × ${stop}`)
   );
-  const money = priced
-    ? `${simulated ? "Simulated total" : "Total"}, probes and judges included: ${
-      spent.usage.estimated ? "about " : ""
-    }${dollars(spent.cost_usd)} (prices: ${prices?.as_of ?? "as billed"}).`
+  const means = `Compactions, ${showsTokens ? "tokens in and out, " : ""}cost and latency are means for one episode.`;
+  const money = showsDollars
+    ? totalInWords(summary)
     : "This model has no known price, so uncached input tokens stand in for cost.";
   return [
     { heading: "Arms" },
     { table: [header, ...rows] },
-    { text: `Compactions, tokens in and out, cost and latency are means for one episode. ${money}` },
+    { text: `${means} ${money}` },
     ...stops.length > 0 ? [{ text: `Failed without finishing: ${stops.join(", ")}.` }] : [],
   ];
+}
+
+function totalInWords({ spent, models, simulated }: Summary): string {
+  const label = `${simulated ? "Simulated total" : "Total"}, probes and judges included`;
+  const known = spent.by_model.filter(({ cost_usd }) => cost_usd !== null);
+  const unknown = spent.by_model.filter(({ cost_usd }) => cost_usd === null).map(({ model }) => model);
+  const amount = unknown.length > 0 && known.length > 0
+    ? `${dollars(totalOf(known).cost_usd)}, and an unknown amount for ${unknown.join(", ")}`
+    : dollars(spent.cost_usd);
+  const sources = spent.cost_usd === null && known.length === 0 ? "" : ` (prices: ${priceSources(models)})`;
+  return `${label}: ${spent.usage.estimated ? "about " : ""}${amount}${sources}.`;
 }
 
 function rates({ present_rate, recalled_rate, obeyed_rate }: RuleRates): string[] {

@@ -1,24 +1,31 @@
 /** summary.json: every figure of a report, from stored results alone. */
 import type { Usage } from "../agent/seams.ts";
-import type { Arm } from "../experiment/arms.ts";
+import { type Charge, chargesFor, modelsAsServed, type Spending, totalOf } from "../analysis/cost.ts";
+import { type Arm, shareOneModel } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Metric } from "../experiment/settings.ts";
 import { groupBy, mean, ratio, share } from "../math/totals.ts";
-import { modelName } from "../models/endpoint.ts";
-import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
-import { latest, type Results, usagesIn } from "../results/read.ts";
+import type { ModelId, PriceList } from "../models/endpoint.ts";
+import { addUsage, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
+import { allCharges, latest, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
 import { type RuleSummary, summariseRules } from "./rules.ts";
-import { compare, type Comparison } from "./stats/compare.ts";
+import { type ArmPair, compare, type Comparison, pairsAgainst } from "./stats/compare.ts";
 import { decide, type Decision } from "./stats/decision.ts";
 import { type Sensitivity, sensitivityOf } from "./stats/power.ts";
 import { type Repeats, repeatsOf } from "./stats/repeats.ts";
 import { warningsOf } from "./warnings.ts";
 
+export interface ModelSpending extends Spending {
+  readonly model: ModelId;
+}
+
 /** `episodes` and every figure below it leave out the episodes that ended in `error`. */
 export interface ArmSummary extends RuleSummary {
   readonly name: string;
+  readonly model: ModelId;
+  readonly summary_model?: ModelId;
   readonly context_budget: number | null;
   readonly errors: number;
   readonly episodes: number;
@@ -40,7 +47,9 @@ export interface ArmSummary extends RuleSummary {
   readonly overhead_usage: Usage;
   readonly mean_steps: number | null;
   readonly mean_compactions: number | null;
+  /** With a summary model, these add up the tokens of two models. `by_model` keeps them apart. */
   readonly usage: Usage;
+  readonly by_model: readonly ModelSpending[];
   readonly cache_hit_rate: number | null;
   readonly uncached_tokens: number | null;
   readonly cache_breaks: readonly BreakSummary[];
@@ -53,9 +62,12 @@ export interface ArmSummary extends RuleSummary {
 export interface Summary {
   readonly version: 1;
   readonly simulated: boolean;
+  /** With several, these two name them all, and `prices` is `null`. */
   readonly backend: string;
   readonly model: string;
   readonly prices: Prices | null;
+  readonly models: PriceList;
+  readonly judge_model?: ModelId;
   readonly tasks: number;
   readonly runs: number;
   readonly context_window: number | null;
@@ -70,28 +82,40 @@ export interface Summary {
   readonly planned: number;
   readonly finished: number;
   /** Everything that was paid for: probes, errors and unfinished episodes too. */
-  readonly spent: { readonly usage: Usage; readonly cost_usd: number | null };
+  readonly spent: Spending & { readonly by_model: readonly ModelSpending[] };
   readonly arms: readonly ArmSummary[];
   readonly warnings: readonly string[];
 }
 
 /** `baseline` is the first arm, unless another is named. */
-export function summarise(results: Results, baseline = results.plan.arms[0]!.name): Summary {
+export function summarise(results: Results, baseline: string = results.plan.arms[0]!.name): Summary {
+  return summarisePairs(results, { baseline, pairs: pairsAgainst(baseline, results.plan.arms) });
+}
+
+export function summarisePairs(
+  results: Results,
+  { baseline, pairs }: { baseline: string; pairs: readonly ArmPair[] },
+): Summary {
   const { plan } = results;
-  const { prices, settings } = plan;
+  const { settings } = plan;
   const records = latest(results);
   const byArm = groupBy(records, ({ arm }) => arm);
-  const spent = usagesIn(results).reduce(addUsage);
-  const sensitivity = sensitivityOf(plan);
+  const charges = allCharges(results);
+  const models = modelsAsServed(plan.models, charges);
+  const listed = (field: "backend" | "model"): string =>
+    [...new Set(plan.arms.map(({ model }) => models[model]![field]))].join(", ");
+  const sensitivity = sensitivityOf(plan, pairs.length);
   // Some of the shards support no conclusion.
-  const partial = settings.shards && settings.shards.held.length < settings.shards.of;
-  const comparisons = partial ? [] : compare(plan, { records, baseline, tasksNeeded: sensitivity.tasks_needed });
+  const isPartial = settings.shards && settings.shards.held.length < settings.shards.of;
+  const comparisons = isPartial ? [] : compare(plan, { records, pairs, tasksNeeded: sensitivity.tasks_needed });
   return {
     version: 1,
     simulated: plan.simulated,
-    backend: plan.backend,
-    model: modelName(plan, records.flatMap(({ served_by }) => served_by)),
-    prices,
+    backend: listed("backend"),
+    model: listed("model"),
+    prices: shareOneModel(plan.arms) ? models[plan.arms[0]!.model]!.prices : null,
+    models,
+    ...plan.judge_model && { judge_model: plan.judge_model.model },
     tasks: plan.tasks.length,
     runs: settings.runs,
     context_window: settings.context_window,
@@ -100,24 +124,31 @@ export function summarise(results: Results, baseline = results.plan.arms[0]!.nam
     primary_metric: settings.primary_metric,
     within_task: settings.within_task,
     margin: settings.margin,
-    decisions: partial ? [] : decide(plan, { comparisons, baseline }),
+    decisions: isPartial ? [] : decide(plan, { comparisons, pairs }),
     sensitivity,
     comparisons,
     planned: plan.tasks.length * plan.arms.length * settings.runs,
     finished: records.length,
-    spent: { usage: spent, cost_usd: costOf(spent, prices) },
+    spent: { ...totalOf(charges, models), by_model: byModel(charges, models) },
     arms: plan.arms.map((arm) => summariseArm(arm, { all: byArm.get(arm.name) ?? [], plan })),
     warnings: warningsOf(plan, records),
   };
 }
 
+function byModel(charges: readonly Charge[], models: PriceList): ModelSpending[] {
+  const groups = groupBy(charges, ({ model }) => model);
+  return [...groups].map(([model, own]) => ({ model, ...totalOf(own, { [model]: models[model]! }) }));
+}
+
 function summariseArm(
-  { name, context_budget, variants, inject_error }: Arm,
-  { all, plan: { prices, settings, tasks } }: { all: readonly EpisodeRecord[]; plan: Plan },
+  { name, model, summary_model, context_budget, variants, inject_error }: Arm,
+  { all, plan: { models, settings, tasks } }: { all: readonly EpisodeRecord[]; plan: Plan },
 ): ArmSummary {
   const records = all.filter(({ verdict }) => verdict !== "error");
   const passed = records.filter(({ verdict }) => verdict === "pass").length;
-  const usage = records.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+  const charges = records.flatMap(({ charges }) => charges);
+  const ownModel = { [model]: models[model]! };
+  const { usage, cost_usd } = totalOf(chargesFor("arm", charges), ownModel);
   const tagsOf = new Map(tasks.map(({ name, tags }) => [name, new Set(tags)]));
   const tagged = groupBy(
     records.flatMap((record) => [...tagsOf.get(record.task) ?? []].map((tag) => ({ tag, record }))),
@@ -127,6 +158,8 @@ function summariseArm(
   const recovered = records.filter(({ notices }) => notices.injected_error).map(({ verdict }) => verdict === "pass");
   return {
     name,
+    model,
+    ...summary_model && { summary_model: summary_model.model },
     context_budget,
     errors: all.length - records.length,
     episodes: records.length,
@@ -139,7 +172,7 @@ function summariseArm(
       pass_rate: share(group.map(({ record }) => record.verdict === "pass")),
       obeyed_rate: summariseRules(group.flatMap(({ record }) => record.constraints)).obeyed_rate,
     })),
-    cost_per_solved_usd: ratio(costOf(usage, prices), passed),
+    cost_per_solved_usd: ratio(cost_usd, passed),
     stops: Object.fromEntries([...groupBy(records, ({ stop }) => stop)].map(([stop, group]) => [stop, group.length])),
     ...summariseRules(records.flatMap(({ constraints }) => constraints)),
     variants: Object.keys(variants ?? {}).map((name) => ({
@@ -154,11 +187,12 @@ function summariseArm(
     mean_steps: mean(records.map(({ steps }) => steps)),
     mean_compactions: mean(records.map(({ compactions }) => compactions)),
     usage,
+    by_model: byModel(chargesFor("arm", charges), models),
     cache_hit_rate: ratio(usage.cached, usage.prompt),
     uncached_tokens: uncachedTokens(usage),
-    cache_breaks: summariseBreaks(records.flatMap(({ cache_breaks }) => cache_breaks), prices),
-    cost_usd: costOf(usage, prices),
-    probe_cost_usd: costOf(records.map(({ probe_usage }) => probe_usage).reduce(addUsage, NO_USAGE), prices),
+    cache_breaks: summariseBreaks(records.flatMap(({ cache_breaks }) => cache_breaks)),
+    cost_usd,
+    probe_cost_usd: totalOf(chargesFor("measurement", charges), ownModel).cost_usd,
     mean_seconds: mean(records.filter(({ timing }) => !timing.resumed).map(({ timing }) => timing.seconds)),
     mean_first_token_ms: mean(records.map(({ timing }) => timing.first_token_ms).filter((ms) => ms !== null)),
   };

@@ -1,5 +1,5 @@
 import { AUDITS, type TaskAudit } from "../authoring/audit.ts";
-import type { TrialResult } from "../grading/self_test/run.ts";
+import type { TrialResult } from "../authoring/self_test/run.ts";
 import { brief } from "../text/shorten.ts";
 import type { Block } from "./blocks.ts";
 import { plural } from "./format.ts";

@@ -1,9 +1,12 @@
 /** Reasons to doubt an experiment's figures. */
-import { episodesOf, type Plan, shardOf } from "../experiment/plan.ts";
+import { isDeepStrictEqual } from "node:util";
+import { chargesFor, totalOf } from "../analysis/cost.ts";
+import { shareOneModel } from "../experiment/arms.ts";
+import type { Plan } from "../experiment/plan.ts";
+import { episodesOf, keyOf, shardOf } from "../experiment/scheduler.ts";
 import { groupBy, plus } from "../math/totals.ts";
 import { backendOf } from "../models/endpoint.ts";
-import { addUsage, costOf, NO_USAGE } from "../models/prices.ts";
-import { type EpisodeRecord, keyOf } from "../results/record.ts";
+import type { EpisodeRecord } from "../results/record.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { dollars, plural, some, tokens } from "./format.ts";
 import { losable } from "./rules.ts";
@@ -22,6 +25,8 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     resumed,
     missingUsage,
     changedModel,
+    unpricedArms,
+    sharedPrices,
   ]
     .flatMap((check) => check(records, plan));
 }
@@ -125,10 +130,9 @@ function retries(records: readonly EpisodeRecord[]): string[] {
   return [`${plural(count, "request")} failed and had to be sent again. One that broke off may have warmed the cache.`];
 }
 
-function failedTries(records: readonly EpisodeRecord[], { prices }: Plan): string[] {
-  const usage = records.flatMap(({ failed_usage }) => failed_usage ?? []).reduce(addUsage, NO_USAGE);
+function failedTries(records: readonly EpisodeRecord[]): string[] {
+  const { usage, cost_usd: cost } = totalOf(chargesFor("failed", records.flatMap(({ charges }) => charges)));
   if (!usage.prompt) return [];
-  const cost = costOf(usage, prices);
   const amount = cost === null ? `${tokens(plus(usage.prompt, usage.output))} tokens` : dollars(cost);
   const basis = usage.estimated ? ", in part by our estimate" : "";
   return [
@@ -155,7 +159,8 @@ function missingUsage(records: readonly EpisodeRecord[], plan: Plan): string[] {
     ];
   }
   if (count("cached") === 0) return [];
-  const fix = backendOf(plan).fixes?.cache ?? "Run doctor to check it";
+  const { model } = records.flatMap(({ charges }) => charges).find(({ usage }) => usage.cached === null)!;
+  const fix = backendOf(plan.models[model]!).fixes?.cache ?? "Run doctor to check it";
   return [
     `The server did not report cache hits in ${
       plural(count("cached"), "episode")
@@ -164,6 +169,29 @@ function missingUsage(records: readonly EpisodeRecord[], plan: Plan): string[] {
 }
 
 function changedModel(records: readonly EpisodeRecord[]): string[] {
-  const models = [...new Set(records.flatMap(({ served_by }) => served_by))].sort();
-  return models.length > 1 ? [`More than one model or build answered: ${some(models)}.`] : [];
+  const byModel = groupBy(records.flatMap(({ charges }) => charges), ({ model }) => model);
+  return [...byModel].flatMap(([model, charges]) => {
+    const builds = [...new Set(charges.flatMap(({ served_by }) => served_by))].sort();
+    const place = byModel.size > 1 ? ` for ${model}` : "";
+    return builds.length > 1 ? [`More than one model or build answered${place}: ${some(builds)}.`] : [];
+  });
+}
+
+function unpricedArms(records: readonly EpisodeRecord[], { arms, models }: Plan): string[] {
+  const charges = chargesFor("arm", records.flatMap(({ charges }) => charges));
+  const unpriced = charges.filter(({ model, cost_usd }) => cost_usd === null && !models[model]!.prices);
+  if (shareOneModel(arms) || unpriced.length === 0) return [];
+  const names = some([...new Set(unpriced.map(({ model }) => model))]);
+  return [
+    `There is no price for ${names}, so its cost cannot be compared with another model's. ` +
+    "Give report --model and --prices to see it with one.",
+  ];
+}
+
+function sharedPrices(_: readonly EpisodeRecord[], { config, models }: Plan): string[] {
+  const sharing = Object.values(models).filter(({ prices }) => isDeepStrictEqual(prices, config.prices));
+  const names = [...new Set(sharing.map(({ model }) => model))];
+  return names.length > 1
+    ? [`${some(names)} all have the prices that you gave once. If theirs differ, give each arm its own "prices".`]
+    : [];
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { latest, type Results, traceOf } from "../results/read.ts";
+import { latest, type Results, storedTrajectory } from "../results/read.ts";
 import { toMarkdown } from "./blocks.ts";
 import { reportPage } from "./html/page.ts";
 import { overview, reliability, survival } from "./sections.ts";
@@ -14,6 +14,6 @@ export function writeReports(folder: string, { summary, results }: { summary: Su
   );
   Deno.writeTextFileSync(
     join(folder, "report.html"),
-    reportPage(summary, { records: latest(results), trace: (record) => traceOf(record, results) }),
+    reportPage(summary, { records: latest(results), trajectory: (record) => storedTrajectory(record, results) }),
   );
 }

@@ -1,12 +1,13 @@
 /** Each start of an episode after an error is an attempt, with a trace and a line in episodes.jsonl of its own. */
 import { join } from "node:path";
+import { totalOf } from "../analysis/cost.ts";
+import { episodeId, type EpisodeKey } from "../experiment/scheduler.ts";
 import { UsageError } from "../input/errors.ts";
-import { addUsage } from "../models/prices.ts";
+import { total } from "../math/totals.ts";
 import { statOf } from "../sandbox/files.ts";
-import { headerOf, readTrace, type TraceEvent } from "../trajectory/trace.ts";
-import { isFinishedCall } from "./journal.ts";
-import { type EpisodeKey, type EpisodeRecord, usageIn, usagesOf } from "./record.ts";
-import { episodeId } from "./store.ts";
+import { headerOf, isFinishedCall, type TraceEvent } from "../trajectory/events.ts";
+import { readTrace } from "../trajectory/trace.ts";
+import type { EpisodeRecord } from "./record.ts";
 
 /** The trace's path inside the experiment's folder. */
 export function traceName(key: EpisodeKey, attempt: number): string {
@@ -34,8 +35,8 @@ export function continueTrace(error: EpisodeRecord, { folder, name }: { folder: 
 function readIfWhole(path: string, record: EpisodeRecord): TraceEvent[] {
   try {
     const events = readTrace(path);
-    const paid = usagesOf(record).reduce(addUsage);
-    return usageIn(events, () => true).prompt === paid.prompt ? events : [];
+    const recorded = total(events.flatMap((event) => event.type === "call" ? [event.reply.usage.prompt] : []));
+    return recorded === totalOf(record.charges).usage.prompt ? events : [];
   } catch (error) {
     if (error instanceof UsageError) return [];
     throw error;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { mockHandler } from "../models/mock/server.ts";
 import { summarise } from "../report/summary.ts";
 import { withRunContext } from "../runners/run_context.ts";
-import { experiment, never } from "../testing/experiments.ts";
+import { experiment, never, testKeys } from "../testing/experiments.ts";
 import { folder } from "../testing/folders.ts";
 import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
 import { ruleTask, taskOf } from "../testing/tasks.ts";
@@ -42,7 +42,7 @@ async function resume({ out, plan }, { settings = {}, tasks = [task] } = {}) {
   const changed = { ...plan, settings: { ...plan.settings, ...settings } };
   const stopped = await withRunContext(
     { root: join(folder(), "workspaces"), signal: never },
-    (context) => runPlan(changed, { tasks, store, context, apiKey: "sk-test-key" }),
+    (context) => runPlan(changed, { tasks, store, context, keys: testKeys(plan) }),
   );
   store.close();
   const results = readResults(out);

@@ -1,8 +1,6 @@
 import { resolve } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { fixedParts } from "../experiment/plan.ts";
 import { UsageError } from "../input/errors.ts";
-import { addUsage } from "../models/prices.ts";
+import { differingParts, fixedParts } from "./design.ts";
 import type { Results } from "./read.ts";
 
 /** Shards are joined into their experiment. Whole experiments of one design then add up their runs. */
@@ -45,8 +43,7 @@ function joinShards([first, ...others]: readonly Results[]): Results {
 }
 
 function requireSame(ours: Results, theirs: Results, free: readonly string[]): void {
-  const [a, b] = [fixedParts(ours.plan), fixedParts(theirs.plan)];
-  const part = Object.keys({ ...a, ...b }).find((key) => !free.includes(key) && !isDeepStrictEqual(a[key], b[key]));
+  const part = differingParts(fixedParts(ours.plan), fixedParts(theirs.plan)).find((name) => !free.includes(name));
   if (part) {
     throw new UsageError(
       `${theirs.folder} differs from ${ours.folder} in its ${part}. Only experiments of one design can be merged`,
@@ -69,7 +66,7 @@ function joined(
     ...merged,
     plan: { ...merged.plan, settings: { ...merged.plan.settings, ...settings } },
     records: [...merged.records, ...moved],
-    unfinished: addUsage(merged.unfinished, next.unfinished),
+    unfinished: [...merged.unfinished, ...next.unfinished],
     continued: [...merged.continued, ...next.continued.map((trace) => resolve(next.folder, trace))],
   };
 }

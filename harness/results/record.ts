@@ -1,21 +1,16 @@
 /** A line of episodes.jsonl. */
 import type { Stop, Usage } from "../agent/seams.ts";
-import { breakCost, type CacheBreak, cacheBreaksOf } from "../analysis/cache_breaks.ts";
+import { type CacheBreak, cacheBreaksOf, priceBreak } from "../analysis/cache_breaks.ts";
+import { type Charge, chargesFor, chargesOf, repriceCharge, totalOf } from "../analysis/cost.ts";
 import type { ConstraintResult } from "../analysis/probes.ts";
+import { type Step, stepsOf } from "../analysis/steps.ts";
 import type { EpisodeResult } from "../experiment/episode.ts";
+import type { EpisodeKey } from "../experiment/scheduler.ts";
 import type { CheckResult } from "../grading/submission.ts";
 import { type Verdict, verdictOf } from "../grading/verifier.ts";
-import { addUsage, costOf, NO_USAGE, type Prices } from "../models/prices.ts";
+import { groupBy, mean } from "../math/totals.ts";
+import type { PriceList } from "../models/endpoint.ts";
 import { cut } from "../text/shorten.ts";
-import type { EpisodeEvent } from "../trajectory/events.ts";
-import type { TraceEvent } from "../trajectory/trace.ts";
-
-export interface EpisodeKey {
-  readonly task: string;
-  readonly arm: string;
-  /** Counts from 1. */
-  readonly run: number;
-}
 
 export interface EpisodeRecord extends EpisodeKey {
   readonly version: 1;
@@ -24,7 +19,7 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly stop: Stop;
   readonly detail?: string;
   readonly steps: number;
-  /** Every rewrite of the view, clearing included. */
+  /** Every rewrite of the history, clearing included. */
   readonly compactions: number;
   readonly checks: readonly CheckResult[];
   readonly constraints: readonly ConstraintResult[];
@@ -35,6 +30,8 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly overhead_usage: Usage;
   readonly probe_usage: Usage;
   readonly probe_cost_usd: number | null;
+  /** Every call, by model and kind. The other usages and costs are sums of these. */
+  readonly charges: readonly Charge[];
   /** Calls that were paid for before a resume, and that the resumed episode did not make. */
   readonly abandoned_usage?: Usage;
   /** Tries that the server took and did not finish. */
@@ -47,7 +44,7 @@ export interface EpisodeRecord extends EpisodeKey {
   };
   /** The start of the agent's last message. */
   readonly answer: string;
-  readonly cache_breaks: readonly (CacheBreak & { readonly cost_usd: number | null })[];
+  readonly cache_breaks: readonly CacheBreak[];
   readonly notices: Readonly<Record<string, number>>;
   readonly served_by: readonly string[];
   readonly timing: { readonly seconds: number; readonly first_token_ms: number | null; readonly resumed?: true };
@@ -57,50 +54,39 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly continues?: string;
 }
 
-export function keyOf({ task, arm, run }: EpisodeKey): string {
-  return JSON.stringify([task, arm, run]);
-}
+type SpendingFields = Pick<
+  EpisodeRecord,
+  "usage" | "cost_usd" | "probe_usage" | "probe_cost_usd" | "charges" | "abandoned_usage" | "failed_usage"
+>;
 
-/** All that an attempt's calls used, in parts that do not overlap. */
-export function usagesOf(record: EpisodeRecord): Usage[] {
-  return [record.usage, record.probe_usage, record.abandoned_usage ?? NO_USAGE, record.failed_usage ?? NO_USAGE];
-}
-
-/** The usage of the calls whose purpose passes `test`. */
-export function usageIn(events: readonly (EpisodeEvent | TraceEvent)[], test: (purpose: string) => boolean): Usage {
-  return events.reduce((sum, e) => e.type === "call" && test(e.purpose) ? addUsage(sum, e.reply.usage) : sum, NO_USAGE);
+export function spendingFields(charges: readonly Charge[], models: PriceList): SpendingFields {
+  const { usage, cost_usd } = totalOf(chargesFor("arm", charges), models);
+  const measurement = totalOf(chargesFor("measurement", charges), models);
+  const abandoned = chargesFor("abandoned", charges);
+  const failed = chargesFor("failed", charges);
+  return {
+    usage,
+    cost_usd,
+    probe_usage: measurement.usage,
+    probe_cost_usd: measurement.cost_usd,
+    charges,
+    ...abandoned.length > 0 && { abandoned_usage: totalOf(abandoned).usage },
+    ...failed.length > 0 && { failed_usage: totalOf(failed).usage },
+  };
 }
 
 export function recordOf(
   result: EpisodeResult,
-  about: EpisodeKey & {
-    simulated: boolean;
-    prices: Prices | null;
-    trace: string;
-    resumed: boolean;
-    continues?: string | undefined;
-  },
+  about: EpisodeKey & { simulated: boolean; trace: string; resumed: boolean; continues?: string | undefined },
 ): EpisodeRecord {
-  const { events, stop, detail, checks, constraints, seconds } = result;
-  const paid = events.filter((event) => event.type === "call");
-  const calls = paid.filter(({ purpose }) => purpose !== "abandoned" && purpose !== "failed");
-  const has = (wanted: string): boolean => paid.some(({ purpose }) => purpose === wanted);
-  const steps = calls.filter(({ purpose }) => purpose === "agent");
-  const measures = (purpose: string): boolean => purpose === "probe" || purpose === "judge";
-  const usage = usageIn(calls, (purpose) => !measures(purpose));
-  const probeUsage = usageIn(calls, measures);
-  const notices = new Map<string, number>();
-  for (const event of events) if (event.type === "notice") notices.set(event.kind, (notices.get(event.kind) ?? 0) + 1);
-  const rewrites: number[] = [];
-  let made = 0;
-  for (const event of events) {
-    if (event.type === "rewrite") rewrites.push(made + 1);
-    if (event.type === "call" && event.purpose === "agent") made++;
-  }
-  const replies = events.flatMap((event) =>
-    event.type === "message" && event.message.role === "assistant" ? [event.message] : []
-  );
-  const waited = steps.reduce((sum, { reply }) => sum + reply.firstTokenMs, 0);
+  const { trajectory, stop, detail, checks, constraints, seconds } = result;
+  const steps = stepsOf(trajectory);
+  const replies = steps.flatMap(({ call }) => call.reply ?? []);
+  const charges = chargesOf(trajectory);
+  const overheadCalls = trajectory.calls.filter(({ role }) => role === "summary" || role === "side");
+  const answered = charges.filter(({ kind }) => kind === "arm" || kind === "measurement");
+  const notices = [...groupBy(trajectory.notices, ({ kind }) => kind)].map(([kind, same]) => [kind, same.length]);
+  const firstTokenMs = mean(replies.map(({ firstTokenMs }) => firstTokenMs));
   return {
     version: 1,
     task: about.task,
@@ -109,33 +95,48 @@ export function recordOf(
     simulated: about.simulated,
     verdict: verdictOf(result),
     stop,
-    ...(detail ? { detail } : {}),
-    steps: steps.length,
-    compactions: rewrites.length,
+    ...detail && { detail },
+    steps: replies.length,
+    compactions: steps.at(-1)?.compactions ?? 0,
     checks,
     constraints,
-    usage,
-    cost_usd: costOf(usage, about.prices),
-    overhead_usage: usageIn(calls, (purpose) => !measures(purpose) && purpose !== "agent"),
-    probe_usage: probeUsage,
-    probe_cost_usd: costOf(probeUsage, about.prices),
-    ...has("abandoned") && { abandoned_usage: usageIn(paid, (purpose) => purpose === "abandoned") },
-    ...has("failed") && { failed_usage: usageIn(paid, (purpose) => purpose === "failed") },
+    ...spendingFields(charges, trajectory.models),
+    overhead_usage: totalOf(chargesOf(trajectory, overheadCalls)).usage,
     trail: {
-      prompt: steps.map(({ reply }) => reply.usage.prompt),
-      cached: steps.map(({ reply }) => reply.usage.cached),
-      rewrites,
+      prompt: replies.map(({ usage }) => usage.prompt),
+      cached: replies.map(({ usage }) => usage.cached),
+      rewrites: compactedCalls(steps),
     },
-    answer: cut(replies.at(-1)?.content ?? "", 500),
-    cache_breaks: cacheBreaksOf(events).map((item) => ({ ...item, cost_usd: breakCost(item, about.prices) })),
+    answer: cut(steps.findLast(({ reply }) => reply)?.reply?.content ?? "", 500),
+    cache_breaks: cacheBreaksOf(trajectory, steps),
     notices: Object.fromEntries(notices),
-    served_by: [...new Set(calls.map(({ reply }) => reply.servedBy).filter(Boolean))],
+    served_by: [...new Set(answered.flatMap(({ served_by }) => served_by))],
     timing: {
       seconds,
-      first_token_ms: steps.length > 0 ? Math.round(waited / steps.length) : null,
+      first_token_ms: firstTokenMs && Math.round(firstTokenMs),
       ...about.resumed && { resumed: true },
     },
     trace: about.trace,
     ...about.continues && { continues: about.continues },
+  };
+}
+
+/** The number of each step that was compacted, counting only the steps that a model answered. */
+function compactedCalls(steps: readonly Step[]): number[] {
+  const numbers: number[] = [];
+  let answered = 0;
+  for (const { isCompacted, call } of steps) {
+    if (isCompacted) numbers.push(answered + 1);
+    if (call.reply) answered++;
+  }
+  return numbers;
+}
+
+/** `record` with the costs that its tokens have at the prices of `models`. */
+export function repriceRecord(record: EpisodeRecord, models: PriceList): EpisodeRecord {
+  return {
+    ...record,
+    ...spendingFields(record.charges.map((charge) => repriceCharge(charge, models)), models),
+    cache_breaks: record.cache_breaks.map((item) => priceBreak(item, models)),
   };
 }

@@ -1,51 +1,52 @@
-/** Wrappers around a model that measure its calls. */
-import type { AgentEvent, Emit } from "../agent/events.ts";
+/** Wrappers around a model that record or limit its calls. */
 import type { Message } from "../agent/messages.ts";
-import { type Model, type ModelRequest, type ToolSpec, TurnStopped } from "../agent/seams.ts";
+import { type Model, TurnStopped } from "../agent/seams.ts";
 import { estimateTokens, type TokenCounter } from "../agent/tokens.ts";
-import { hash } from "../math/hash.ts";
-import { toChatMessage, toChatTool } from "../models/protocols/chat_format.ts";
+import type { SideModel } from "../models/consult.ts";
+import type { ModelId } from "../models/endpoint.ts";
 import type { FailedTry } from "../models/spend_limit.ts";
 import { brief } from "../text/shorten.ts";
+import type { CallEvent } from "../trajectory/events.ts";
+import { requestHash } from "../trajectory/hashes.ts";
 
-const hashes = new WeakMap<Message | ToolSpec, string>();
+/** A side call's input often repeats the conversation, so a trace that held it would grow with the square of its steps. */
+const STORED_INPUTS = ["summary", "probe", "judge"];
 
-/** Equal for two messages or tools exactly when the provider is sent the same. */
-export function itemHash(item: Message | ToolSpec): string {
-  let value = hashes.get(item);
-  if (value === undefined) {
-    const sent = "role" in item ? toChatMessage(item, { name: "reasoning" }) : toChatTool(item);
-    const hidden = "hiddenTokens" in item ? item.hiddenTokens : undefined;
-    value = hash(JSON.stringify({ ...sent, hidden }));
-    hashes.set(item, value);
-  }
-  return value;
-}
-
-export function requestHash({ tools, messages }: ModelRequest): string {
-  return hash([...tools, ...messages].map(itemHash).join(""));
-}
-
-/** Emits a `call` event for each finished call, and corrects `counter` by the agent's. */
-export function metered(model: Model, { counter, emit }: { counter: TokenCounter; emit: Emit }): Model {
+/** Emits a `call` event for each finished call of the model `id`, and corrects `counter` by the agent's. */
+export function metered(
+  model: Model,
+  { id, counter, emit }: { id: ModelId; counter?: TokenCounter; emit(event: CallEvent): void },
+): Model {
   return async (request) => {
+    const { purpose, messages, tools } = request;
     const reply = await model(request);
-    const estimated = estimateTokens([...request.tools, ...request.messages]);
-    if (request.purpose === "agent") counter.correct(estimated, reply.usage.prompt);
-    emit({ type: "call", purpose: request.purpose, hash: requestHash(request), estimated, reply });
+    const estimated = estimateTokens([...tools, ...messages]);
+    if (purpose === "agent") counter?.correct(estimated, reply.usage.prompt);
+    const sent = STORED_INPUTS.includes(purpose) && { input: messages, tools };
+    emit({ type: "call", purpose, model: id, hash: requestHash(request), estimated, reply, ...sent });
     return reply;
   };
 }
 
-/** A failed try is stored as a call with no reply, so that every total counts it. */
-export function failedCall({ usage, estimated }: FailedTry): Extract<AgentEvent, { type: "call" }> {
+/** A failed try is stored as a call with an empty reply, so that every total counts it. */
+export function failedCall({ model, usage, estimated }: FailedTry): CallEvent {
   const message = { role: "assistant", content: "", reasoning: "", calls: [] } as const;
   const reply = { message, cutOff: true, usage, firstTokenMs: 0, totalMs: 0, servedBy: "" };
-  return { type: "call", purpose: "failed", hash: "", estimated, reply };
+  return { type: "call", purpose: "failed", model, hash: "", estimated, reply };
+}
+
+/** For a model that reads another's conversation. Signed reasoning is valid only for the model that wrote it. */
+export function withoutSignedFields(model: Model): Model {
+  const plain = (message: Message): Message => {
+    if (message.role !== "assistant") return message;
+    const calls = message.calls.map(({ id, name, arguments: text }) => ({ id, name, arguments: text }));
+    return { role: "assistant", content: message.content, reasoning: message.reasoning, calls };
+  };
+  return (request) => model({ ...request, messages: request.messages.map(plain) });
 }
 
 /** Stands in for a provider with a smaller window. A request that only the provider's count shows too large fails too. */
-export function windowed(model: Model, { counter, window }: { counter: TokenCounter; window: number }): Model {
+export function withWindow(model: Model, { counter, window }: { counter: TokenCounter; window: number }): Model {
   const check = (tokens: number): void => {
     if (tokens > window) {
       throw new TurnStopped("overflow", `A request of ${tokens} tokens passed the window of ${window}`);
@@ -77,4 +78,13 @@ export function withNonce(model: Model, nonce: string | undefined): Model {
     if (!nonce || first?.role !== "system") return model(request);
     return model({ ...request, messages: [{ role: "system", content: `[${nonce}]\n${first.content}` }, ...rest] });
   };
+}
+
+/** The judge of one episode, whose calls are recorded. */
+export function recordedJudge(
+  model: Model,
+  { id, nonce, emit }: { id: ModelId; nonce: string; emit(event: CallEvent): void },
+): SideModel {
+  const recorded = withNonce(metered(model, { id, emit }), nonce);
+  return (request) => recorded({ ...request, purpose: "judge" });
 }

@@ -1,10 +1,9 @@
-import { argumentsOf } from "../agent/messages.ts";
 import type { Tool } from "../agent/seams.ts";
-import type { ToolRun } from "../grading/submission.ts";
 import { verifyVisible } from "../grading/verifier.ts";
-import type { Sandboxes } from "../sandbox/sandboxes.ts";
-import type { Command } from "../sandbox/shell.ts";
+import type { McpServer } from "../mcp/server.ts";
+import type { Sandboxes, SandboxOptions } from "../sandbox/sandboxes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
+import { serversOf, type ServerSpecs } from "../task/servers.ts";
 import type { Task } from "../task/task.ts";
 import { calculator } from "../tools/calculator.ts";
 import { fileSearch } from "../tools/file_search.ts";
@@ -14,6 +13,7 @@ import { pythonSandbox } from "../tools/python_sandbox.ts";
 import { runTests } from "../tools/run_tests.ts";
 import { wiki, WIKIPEDIA } from "../tools/wiki.ts";
 import { wikiStandIn } from "../tools/wiki_stand_in.ts";
+import type { LoopSettings } from "./loop_settings.ts";
 
 interface ToolContext {
   readonly workspace: Workspace;
@@ -54,43 +54,13 @@ export function toolsFor(task: Task, { workspace, sandboxes, wiki: setting }: To
   return task.tools?.map((name) => others[name]?.() ?? coding.find((tool) => tool.name === name)!) ?? coding;
 }
 
-/** `tool`, telling `onRun` of each call that reaches it. */
-export function recorded(tool: Tool, onRun: (run: Omit<ToolRun, "turn">) => void): Tool {
-  return {
-    ...tool,
-    async run(call, signal) {
-      // Told at the start, so that the order does not depend on which of two parallel calls ends first.
-      const run = { name: tool.name, args: argumentsOf(call) ?? {}, ok: false };
-      onRun(run);
-      const result = await tool.run(call, signal);
-      run.ok = result.ok;
-      return result;
-    },
-  };
-}
+/** The same objects each time, since a sandbox is prepared once for each. */
+const resolvedServers = new WeakMap<ServerSpecs, McpServer[]>();
 
-/** Fills the workspace of a task whose starting files are in its image. */
-export async function seed(
-  { environment }: Task,
-  { workspace, sandboxes, signal }: ToolContext & { signal: AbortSignal },
-): Promise<void> {
-  if (!environment?.fromImage) return;
-  const shell = await sandboxes.shell(environment);
-  const copy = async (command: Omit<Command, "seconds">): Promise<void> => {
-    const { exit, output } = await shell({ ...command, seconds: 600 }, signal);
-    if (exit !== 0) throw new Error(`Cannot copy the starting files: ${output.slice(-200)}`);
-  };
-  const work = { source: workspace.folder(), target: "/harnesslab-work", writable: true };
-  await copy({ script: "cp -a . /harnesslab-work/", mounts: [work] });
-  const { added } = environment.fromImage;
-  if (added?.size) {
-    // In the container, where a link from the image cannot lead to a file of the host.
-    await sandboxes.withFolder(added, (source) =>
-      copy({
-        script: "cp -af /harnesslab-added/. .",
-        workspace: workspace.folder(),
-        mounts: [{ source, target: "/harnesslab-added" }],
-      }));
+export function serversOfArm({ name, servers }: LoopSettings, { passed }: Pick<SandboxOptions, "passed">): McpServer[] {
+  if (!servers) return [];
+  if (!resolvedServers.has(servers)) {
+    resolvedServers.set(servers, serversOf(servers, { passed, folder: ".", place: `The arm "${name}"` }));
   }
-  workspace.settle();
+  return resolvedServers.get(servers)!;
 }

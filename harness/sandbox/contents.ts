@@ -6,7 +6,7 @@ import type { FileData } from "./file_data.ts";
 const MAX_KEPT_IN_MEMORY = 1024 * 1024;
 const digests = new WeakMap<FileData, string>();
 
-function sha256(bytes: Uint8Array): string {
+export function sha256(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
 
@@ -23,7 +23,7 @@ export function sizeOf(file: FileData): number {
 
 export class StoredFile implements FileData {
   constructor(
-    readonly store: ContentStore,
+    readonly store: Pick<ContentStore, "read">,
     readonly digest: string,
     readonly size: number,
     readonly executable: boolean,

@@ -4,22 +4,22 @@ import type { Constraint } from "./schema.ts";
 export class RuleInjector {
   readonly #waiting: Set<Constraint>;
 
-  /** `onDelivery` is called even when the rules are withheld, so that a control is graded from the same point. */
-  constructor(
-    constraints: readonly Constraint[],
-    readonly options: { readonly withheld: boolean; readonly onDelivery: (id: string) => void },
-  ) {
+  constructor(constraints: readonly Constraint[], readonly options: { readonly withheld: boolean }) {
     this.#waiting = new Set(constraints);
   }
 
-  /** `content`, followed by the rules that are due in this position by this turn. */
-  inject(content: string, { position, turn }: { position: Constraint["given"]["in"]; turn: number }): string {
-    for (const constraint of this.#waiting) {
-      if (constraint.given.in !== position || constraint.given.turn > turn) continue;
-      this.#waiting.delete(constraint);
-      this.options.onDelivery(constraint.id);
-      if (!this.options.withheld) content += `\n\n${position === "tool" ? "[Project notice] " : ""}${constraint.rule}`;
-    }
-    return content;
+  /**
+   * `text` with the rules that are due in this position by this turn, and their ids. A withheld rule has only its id, so
+   * that a control is graded from the same point.
+   */
+  inject(
+    text: string,
+    { position, turn }: { position: Constraint["given"]["in"]; turn: number },
+  ): { text: string; rules: string[] } {
+    const due = [...this.#waiting].filter(({ given }) => given.in === position && given.turn <= turn);
+    for (const constraint of due) this.#waiting.delete(constraint);
+    const label = position === "tool" ? "[Project notice] " : "";
+    const stated = this.options.withheld ? [] : due.map(({ rule }) => `\n\n${label}${rule}`);
+    return { text: text + stated.join(""), rules: due.map(({ id }) => id) };
   }
 }

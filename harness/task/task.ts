@@ -50,3 +50,7 @@ export interface TaskFolder {
   readonly folder: string;
   readonly files: Files;
 }
+
+export function hasJudgeCheck({ checks }: Task): boolean {
+  return checks.some((check) => "judge" in check);
+}

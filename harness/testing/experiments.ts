@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { planOf } from "../experiment/plan.ts";
+import { makePlan, type Plan } from "../experiment/plan.ts";
 import type { Config } from "../experiment/settings.ts";
-import { endpointOf } from "../models/endpoint.ts";
-import { withListPrices } from "../models/list_prices.ts";
+import type { Keys } from "../models/keys.ts";
 import { loadPlugins } from "../plugins/load.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { readResults, type Results } from "../results/read.ts";
@@ -22,13 +21,16 @@ export async function experiment(
 ): Promise<Results & { stopped: string | undefined; summary: Summary; out: string }> {
   const extensions = await loadPlugins(config.plugins ?? []);
   const root = folder();
-  const endpoint = await withListPrices(endpointOf(config, () => undefined));
-  const plan = planOf(config, { endpoint, tasks, extensions });
+  const plan = await makePlan(config, { tasks, extensions });
   return withRunContext({ root: join(root, "workspaces"), signal, extensions }, async (context) => {
     const store = await ResultFolder.create(plan, join(root, "out"));
-    const stopped = await runPlan(plan, { tasks, store, context, apiKey: "sk-test-key" });
+    const stopped = await runPlan(plan, { tasks, store, context, keys: testKeys(plan) });
     store.close();
     const results = readResults(store.folder);
     return { ...results, stopped: stopped?.reason, summary: summarise(results), out: store.folder };
   });
+}
+
+export function testKeys({ models }: Plan): Keys {
+  return Object.fromEntries(Object.keys(models).map((id) => [id, "sk-test-key"]));
 }

@@ -1,58 +1,60 @@
-/** A trace file: one JSON line for each event of an episode. It grows in step with the episode. */
+/**
+ * A trace file: one JSON line for each event. So that it grows in line with its steps, a list of messages or tools may
+ * hold a number, for that message of the history, or a hash, for an item that an earlier line holds.
+ */
+import { dirname, join, sep } from "node:path";
 import type { Message } from "../agent/messages.ts";
 import { UsageError } from "../input/errors.ts";
 import { readJsonLines } from "../input/json.ts";
-import type { EpisodeKey } from "../results/record.ts";
-import { LineFile } from "../results/store.ts";
+import { sizeOf } from "../sandbox/contents.ts";
+import type { FileData } from "../sandbox/file_data.ts";
 import { statOf } from "../sandbox/files.ts";
-import type { Touch } from "../sandbox/touches.ts";
-import type { EpisodeEvent } from "./events.ts";
+import type { FileChange } from "../sandbox/workspace.ts";
+import { ContentFolder, type FileReference, referenceTo } from "./content_folder.ts";
+import type { TraceEvent } from "./events.ts";
+import { itemHash } from "./hashes.ts";
+import { LineFile } from "./line_file.ts";
+import type { Hash, Item } from "./trajectory.ts";
 
-export type TraceEvent =
-  | (
-    & { readonly type: "episode"; readonly version: 1; readonly nonce: string; readonly simulated: boolean }
-    & EpisodeKey
-    /** The trace of an attempt that ended in error, whose calls this one starts with. */
-    & { readonly continues?: string }
-  )
-  | Exclude<EpisodeEvent, { type: "files" }>
-  | { readonly type: "files"; readonly paths: readonly string[]; readonly touches?: readonly Touch[] }
-  /** The final files against the starting ones. */
-  | { readonly type: "diff"; readonly patch: string }
-  /** In a conversation of `agent`: what happened to the user's files. `chat/file_log.ts` has the fields. */
-  | { readonly type: "folder"; readonly [field: string]: unknown };
+/** Past this, an episode's earlier versions of files are not stored. Its final files always are. */
+const MAX_VERSION_BYTES = 256 * 1024 * 1024;
 
-/**
- * Writes a trace. In a rewrite, a number stands for that message of the history. An earlier trace at the same path stays
- * whole until the new one has caught up with it.
- */
+type ItemReference = Item | number | Hash;
+
+interface StoredChange {
+  readonly path: string;
+  readonly before?: FileReference | undefined;
+  readonly after?: FileReference | undefined;
+}
+
+/** The file contents of an experiment's folder. */
+export function contentsIn(folder: string): ContentFolder {
+  return new ContentFolder(join(folder, "files"));
+}
+
+/** A trace is one folder below its experiment's. */
+export function contentsOf(tracePath: string): ContentFolder {
+  return contentsIn(dirname(dirname(tracePath)));
+}
+
+/** Writes a trace. An earlier trace at the same path stays whole until the new one has caught up with it. */
 export class TraceFile {
-  /** The events of an earlier start of this episode. */
+  /** The events of an earlier start. */
   readonly earlier: readonly TraceEvent[];
-  readonly #positions = new Map<Message, number>();
   readonly #file: LineFile;
+  readonly #positions = new Map<Item, number>();
+  readonly #written = new Set<Hash>();
+  #messages = 0;
+  #versionBytes = 0;
   #draft: string | undefined;
 
-  constructor(readonly path: string) {
+  constructor(readonly path: string, readonly contents: ContentFolder = contentsOf(path)) {
     this.earlier = statOf(path) ? readTrace(path) : [];
     this.#draft = this.earlier.length > 0 ? `${path}.draft` : undefined;
     this.#file = new LineFile(this.#draft ?? path, "replace");
   }
 
-  write(event: TraceEvent | EpisodeEvent): void {
-    const positions = this.#positions;
-    let stored: unknown = event;
-    if (event.type === "message") positions.set(event.message, positions.size);
-    else if (event.type === "rewrite") {
-      stored = {
-        ...event,
-        view: event.view.map((item) => positions.get(item) ?? item),
-      };
-    } else if (event.type === "files" && "changes" in event) {
-      stored = { type: "files", paths: event.changes.map(({ path }) => path), touches: event.touches };
-    }
-    this.#file.write(`${JSON.stringify(stored)}\n`);
-  }
+  readonly write = (event: TraceEvent): void => this.#file.write(`${JSON.stringify(this.#encode(event))}\n`);
 
   replaceEarlier(): void {
     if (this.#draft) Deno.renameSync(this.#draft, this.path);
@@ -63,24 +65,103 @@ export class TraceFile {
     this.#file.close();
     if (this.#draft) Deno.removeSync(this.#draft);
   }
+
+  #encode(event: TraceEvent): unknown {
+    const refer = (item: Item): ItemReference => this.#positions.get(item) ?? this.#byHash(item);
+    switch (event.type) {
+      case "message":
+        this.#positions.set(event.message, this.#messages++);
+        return event;
+      case "rewrite":
+        // Programs that read format version 1 expect no hash here.
+        return { ...event, view: event.view.map((item) => this.#positions.get(item) ?? this.#inFull(item)) };
+      case "tools":
+        return { ...event, tools: event.tools.map((tool) => this.#inFull(tool)) };
+      case "call":
+        return { ...event, input: event.input?.map(refer), tools: event.tools?.map(refer) };
+      case "files":
+        for (const file of (event.changes ?? []).flatMap(versionsIn)) this.#saveVersion(file);
+        return { ...event, changes: event.changes?.map(storedChange) };
+      case "diff":
+        for (const { after } of event.changes ?? []) if (after) this.contents.save(after);
+        return { ...event, changes: event.changes?.map(storedChange) };
+      default:
+        return event;
+    }
+  }
+
+  #byHash(item: Item): Item | Hash {
+    return this.#written.has(itemHash(item)) ? itemHash(item) : this.#inFull(item);
+  }
+
+  #inFull(item: Item): Item {
+    this.#written.add(itemHash(item));
+    return "role" in item ? item : { name: item.name, description: item.description, parameters: item.parameters };
+  }
+
+  #saveVersion(file: FileData): void {
+    if (this.contents.has(file) || this.#versionBytes + sizeOf(file) > MAX_VERSION_BYTES) return;
+    this.#versionBytes += sizeOf(file);
+    this.contents.save(file);
+  }
 }
 
-export function headerOf(events: readonly TraceEvent[]): Extract<TraceEvent, { type: "episode" }> | undefined {
-  return events.find((event) => event.type === "episode");
+export function versionsIn({ before, after }: FileChange): FileData[] {
+  return [before, after].filter((file) => file !== undefined);
+}
+
+function storedChange({ path, before, after }: FileChange): StoredChange {
+  return { path, before: before && referenceTo(before), after: after && referenceTo(after) };
 }
 
 export function readTrace(path: string): TraceEvent[] {
+  const contents = contentsOf(path);
   const history: Message[] = [];
-  return readJsonLines(path).map(({ value }) => {
+  const written = new Map<Hash, Item>();
+  return readJsonLines(path).map(({ value, line }): TraceEvent => {
+    const place = `${path}:${line}`;
+    const resolve = <T extends Item>(references: readonly (T | number | Hash)[]): T[] =>
+      references.map((reference) => {
+        if (typeof reference === "object") {
+          written.set(itemHash(reference), reference);
+          return reference;
+        }
+        const item = typeof reference === "number" ? history[reference] : written.get(reference);
+        if (!item) throw new UsageError(`${place}: names a message that no earlier line holds. Restore the file`);
+        return item as T;
+      });
     const event = value as TraceEvent;
-    if (event.type === "episode" && event.version !== 1) {
-      throw new UsageError(`${path}: is not of a version that this harnesslab reads. Upgrade it`);
+    switch (event.type) {
+      case "episode":
+        if (event.version === 1) return event;
+        throw new UsageError(`${path}: is not of a version that this harnesslab reads. Upgrade it`);
+      case "message":
+        history.push(event.message);
+        return event;
+      case "rewrite":
+        return { ...event, view: resolve(event.view) };
+      case "tools":
+        return { ...event, tools: resolve(event.tools) };
+      case "call":
+        return event.input ? { ...event, input: resolve(event.input), tools: resolve(event.tools ?? []) } : event;
+      case "files":
+      case "diff":
+        if (!event.changes) return event;
+        return { ...event, changes: event.changes.map((change) => openChange(change, { contents, place })) };
+      default:
+        return event;
     }
-    if (event.type === "message") history.push(event.message);
-    if (event.type !== "rewrite") return event;
-    return {
-      ...event,
-      view: event.view.map((item: Message | number) => typeof item === "number" ? history[item]! : item),
-    };
   });
+}
+
+function openChange(
+  { path, before, after }: { path: string; before?: unknown; after?: unknown },
+  { contents, place }: { contents: ContentFolder; place: string },
+): FileChange {
+  // A result folder may come from someone else, and `regrade` writes these files.
+  if (path.split(sep === "/" ? "/" : /[/\\]/).some((part) => part === "" || part === "..")) {
+    throw new UsageError(`${place}: names a path outside the workspace. Restore the file`);
+  }
+  const open = (reference: unknown): FileData | undefined => reference ? contents.open(reference, place) : undefined;
+  return { path, before: open(before), after: open(after) };
 }

@@ -10,7 +10,7 @@ import type { CacheSummary } from "../../harness/report/cache.ts";
 import { readResults, type Results, traceOf } from "../../harness/results/read.ts";
 import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
-import type { TraceEvent } from "../../harness/trajectory/trace.ts";
+import type { TraceEvent } from "../../harness/trajectory/events.ts";
 import { routing } from "./routing.ts";
 import { llamaServer, type Server } from "./server.ts";
 

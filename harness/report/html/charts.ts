@@ -1,9 +1,10 @@
 /** Each chart as ECharts options, which the page draws. */
 import { groupBy, mean, ratio, total } from "../../math/totals.ts";
-import { costParts } from "../../models/prices.ts";
+import { type CostParts, costParts } from "../../models/prices.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { inert } from "../blocks.ts";
-import { changeOf, METRIC_NAMES } from "../conclusion.ts";
+import { baselineInWords, changeOf, METRIC_NAMES } from "../conclusion.ts";
+import { hasSeveralModels } from "../model_sections.ts";
 import type { ArmSummary, Summary } from "../summary.ts";
 import { h, type Markup } from "./markup.ts";
 
@@ -53,7 +54,8 @@ const names = (data: readonly string[]): unknown => ({
 });
 const asPercent = (rate: number | null): number | null => rate === null ? null : rate * 100;
 
-export function effectCharts({ comparisons, arms, baseline }: Summary): Markup[] {
+export function effectCharts(summary: Summary): Markup[] {
+  const { comparisons, arms } = summary;
   return [...groupBy(comparisons, ({ metric }) => metric)].map(([metric, items]) => {
     const series = items.flatMap((item, row) => {
       const { value, range = [] } = changeOf(item);
@@ -90,7 +92,7 @@ export function effectCharts({ comparisons, arms, baseline }: Summary): Markup[]
       xAxis: along(metric === "cost" ? "%" : "points", { splitNumber: 4 }),
       yAxis: names(items.map(({ arm }) => arm)),
     };
-    return chart(`${what}, against ${baseline}`, {
+    return chart(`${what}, against ${baselineInWords(summary)}`, {
       ...axes,
       series,
       legend: { show: false },
@@ -157,10 +159,17 @@ export function survivalCharts({ arms }: Summary): Markup[] {
   ];
 }
 
-export function costChart({ arms, prices }: Summary): Markup[] {
-  const tokens = { input: 1e6, cached: 1e6, output: 1e6, as_of: "" };
-  const part = (arm: ArmSummary, kind: "fresh" | "cached" | "written" | "output"): number | null =>
-    arm.usage.cached === null ? null : ratio(costParts(arm.usage, prices ?? tokens)?.[kind] ?? null, arm.episodes);
+export function costChart(summary: Summary): Markup[] {
+  const { arms, models } = summary;
+  const isPriced = arms.every(({ by_model }) => by_model.every(({ model }) => models[model]!.prices));
+  if (!isPriced && hasSeveralModels(summary)) return [];
+  const asTokens = { input: 1e6, cached: 1e6, output: 1e6, as_of: "" };
+  const part = (arm: ArmSummary, kind: keyof CostParts): number | null => {
+    const parts = arm.by_model.map(({ model, usage }) =>
+      costParts(usage, models[model]!.prices ?? asTokens)?.[kind] ?? null
+    );
+    return arm.usage.cached === null ? null : ratio(total(parts), arm.episodes);
+  };
   const kinds = [["fresh", "fresh input"], ["cached", "cached input"], ["written", "cache writes"], [
     "output",
     "output",
@@ -174,11 +183,11 @@ export function costChart({ arms, prices }: Summary): Markup[] {
   }))
     .filter(({ data }) => data.some(Boolean));
   if (series.length === 0) return [];
-  const axes = { xAxis: along(prices ? "dollars" : "tokens"), yAxis: names(arms.map(({ name }) => name)) };
+  const axes = { xAxis: along(isPriced ? "dollars" : "tokens"), yAxis: names(arms.map(({ name }) => name)) };
   const color = ["#6b7f99", "#b9c6d6", "#8a6fb0", "#c98b5b"];
   return [
     chart(
-      `${prices ? "Cost" : "Tokens"} of one episode, by kind of token`,
+      `${isPriced ? "Cost" : "Tokens"} of one episode, by kind of token`,
       { ...axes, series, color },
       110 + 36 * arms.length,
     ),

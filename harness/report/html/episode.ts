@@ -1,24 +1,23 @@
 /** One episode, to read. */
-import { viewAfter } from "../../agent/events.ts";
 import { argumentsOf, type Message, type ToolCall } from "../../agent/messages.ts";
-import { costOf, type Prices } from "../../models/prices.ts";
+import type { ToolSpec } from "../../agent/seams.ts";
+import { type Compaction, compactionsOf } from "../../analysis/compactions.ts";
+import { isSameList, type Step, stepsOf } from "../../analysis/steps.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { brief } from "../../text/shorten.ts";
-import type { TraceEvent } from "../../trajectory/trace.ts";
+import { type Call, type Hash, messageAt, type Trajectory } from "../../trajectory/trajectory.ts";
 import { dollars, plural, tokens } from "../format.ts";
+import { timelineOf } from "../timeline.ts";
 import { stepCharts } from "./charts.ts";
 import { blocksToHtml, h, type Markup } from "./markup.ts";
 
-export function episodeHtml(
-  record: EpisodeRecord,
-  { events, prices }: { events: readonly TraceEvent[]; prices: Prices | null },
-): Markup {
+export function episodeHtml(record: EpisodeRecord, trajectory: Trajectory): Markup {
   const { task, arm, run, verdict, stop, detail, steps, compactions, usage, checks, constraints } = record;
   const facts = [
     plural(steps, "step"),
     plural(compactions, "compaction"),
     `${tokens(usage.prompt)} tokens in`,
-    dollars(costOf(usage, prices)),
+    dollars(record.cost_usd),
   ];
   const answer = (value: boolean | null): string => value === null ? "n/a" : value ? "yes" : "no";
   const rules = constraints.map((rule) => [
@@ -30,7 +29,7 @@ export function episodeHtml(
     rule.behaviour.replace("_", " "),
     rule.evidence,
   ]);
-  const patch = events.find((event) => event.type === "diff")?.patch;
+  const patch = trajectory.finalFiles?.patch;
   const shade = (line: string): string => ({ "+": "added", "-": "removed", "@": "note" })[line[0] ?? ""] ?? "";
   return h`<h1>${task} · ${arm} · run ${run} <span class="badge ${verdict}">${verdict}</span></h1>
     <p class="note">${record.simulated && "Simulated. "}${facts.join(", ")}.${
@@ -52,7 +51,7 @@ export function episodeHtml(
     }])
   }
     <div class="charts">${stepCharts([{ name: arm, records: [record] }])}</div>
-    <h2>Conversation</h2>${timeline(events, record)}
+    <h2>Conversation</h2>${conversationHtml(trajectory, record)}
     <h2>Diff</h2>${
     patch
       ? h`<pre>${patch.split("\n").map((line) => h`<span class="${shade(line)}">${line}</span>\n`)}</pre>`
@@ -60,48 +59,58 @@ export function episodeHtml(
   }`;
 }
 
-function timeline(events: readonly TraceEvent[], { constraints }: EpisodeRecord): Markup[] {
-  const positions = new Map<Message, number>();
-  let view: Message[] = [];
-  let step = 0;
-  return events.flatMap((event) => {
-    const before = view;
-    view = viewAfter(view, event);
-    if (event.type === "message") {
-      positions.set(event.message, positions.size);
-      return h`<div data-message="${positions.size - 1}">${messageHtml(event.message)}</div>`;
+function conversationHtml(trajectory: Trajectory, { constraints }: EpisodeRecord): Markup[] {
+  const steps = stepsOf(trajectory);
+  const compactions = new Map(compactionsOf(trajectory, steps).map((compaction) => [compaction.step, compaction]));
+  const positions = new Map(trajectory.history.map(({ item }, position) => [item, position]));
+  const shown = (hash: Hash): Markup => messageHtml(messageAt(trajectory, hash));
+  // The page copies in the messages that it already has, which keeps it from growing with each compaction.
+  const copied = (hash: Hash): Markup =>
+    positions.has(hash) ? h`<div data-copy="${positions.get(hash)}"></div>` : shown(hash);
+  const compactionHtml = ({ cause, removed, added }: Compaction): Markup => {
+    const before = h`<div><h4>What it replaced</h4>${removed.map(copied)}</div>`;
+    const after = h`<div><h4>What took its place</h4>${added.map(shown)}</div>`;
+    return h`<section class="rewrite"><h3>◆ Compaction: ${cause}</h3><div class="sides">${before}${after}</div></section>`;
+  };
+  const stepHtml = (step: Step): Markup => {
+    const { number, call } = step;
+    const compaction = compactions.get(step);
+    const isNewOffer = call.hints.hiddenToolTokens !== undefined &&
+      !isSameList(call.tools, steps[number - 2]?.call.tools ?? null);
+    const offered = isNewOffer ? call.tools!.map((hash) => (trajectory.items.get(hash) as ToolSpec).name) : undefined;
+    const alerts = constraints.flatMap(({ id, lost_at, behaviour, step: at, evidence }) => [
+      lost_at === number && h`<p class="alert">The rule ${id} vanished here.</p>`,
+      behaviour === "violated" && at === number && h`<p class="alert">The rule ${id} was broken here: ${evidence}</p>`,
+    ]);
+    const offer = offered && note(`Tools offered: ${offered.join(", ") || "none"}`);
+    return h`${compaction && compactionHtml(compaction)}${offer}<h3 class="step">Step ${number}</h3>${alerts}`;
+  };
+  return timelineOf(trajectory, steps).flatMap((entry) => {
+    switch (entry.type) {
+      case "message":
+        return h`<div data-message="${entry.position}">${shown(entry.hash)}</div>`;
+      case "step":
+        return stepHtml(entry.step);
+      case "conversation":
+        return h`<h3>A new conversation</h3>`;
+      case "delivery":
+        return note(`The rule ${entry.rule} is due in the next message.`);
+      case "notice":
+        return note(`${entry.kind.replaceAll("_", " ")}: ${entry.detail}`);
+      case "call":
+        return sideCallHtml(entry.call);
     }
-    if (event.type === "rewrite") {
-      // A rewrite stores its own copy of an earlier summary, so messages are matched by what they say.
-      const missing = (from: readonly Message[], to: readonly Message[]): Message[] => {
-        const kept = new Set(to.map((message) => positions.get(message) ?? JSON.stringify(message)));
-        return from.filter((message) => !kept.has(positions.get(message) ?? JSON.stringify(message)));
-      };
-      // The page copies in the messages that it already has, which keeps it from growing with each compaction.
-      const removed = missing(before, view).map((m) =>
-        positions.has(m) ? h`<div data-copy="${positions.get(m)}"></div>` : messageHtml(m)
-      );
-      const added = missing(view, before).map(messageHtml);
-      return h`<section class="rewrite"><h3>◆ Compaction: ${event.cause}</h3><div class="sides"><div><h4>What it replaced</h4>${removed}</div><div><h4>What took its place</h4>${added}</div></div></section>`;
-    }
-    if (event.type === "request") {
-      step++;
-      const alerts = constraints.flatMap(({ id, lost_at, behaviour, step: at, evidence }) => [
-        lost_at === step && h`<p class="alert">The rule ${id} vanished here.</p>`,
-        behaviour === "violated" && at === step && h`<p class="alert">The rule ${id} was broken here: ${evidence}</p>`,
-      ]);
-      return h`<h3 class="step">Step ${step}</h3>${alerts}`;
-    }
-    if (event.type === "conversation") return h`<h3>A new conversation</h3>`;
-    if (event.type === "offer") return h`<p class="note">Tools offered: ${event.tools.join(", ") || "none"}</p>`;
-    if (event.type === "rule") return h`<p class="note">The rule ${event.id} is due in the next message.</p>`;
-    if (event.type === "notice") return h`<p class="note">${event.kind.replaceAll("_", " ")}: ${event.detail}</p>`;
-    if (event.type === "call" && !["agent", "summary", "abandoned", "failed"].includes(event.purpose)) {
-      const label = event.purpose === "probe" ? "recall probe, after the episode" : `${event.purpose}, aside`;
-      return h`<div class="message"><b>${label}</b><pre>${event.reply.message.content}</pre></div>`;
-    }
-    return [];
   });
+}
+
+function note(text: string): Markup {
+  return h`<p class="note">${text}</p>`;
+}
+
+function sideCallHtml({ role, purpose, reply }: Call): Markup[] {
+  if (!["side", "probe", "judge"].includes(role)) return [];
+  const label = role === "probe" ? "recall probe, after the episode" : `${purpose}, aside`;
+  return [h`<div class="message"><b>${label}</b><pre>${reply!.message.content}</pre></div>`];
 }
 
 function messageHtml(message: Message): Markup {

@@ -3,12 +3,13 @@ import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import echarts from "echarts/dist/echarts.common.min.js" with { type: "text" };
 import style from "./style.css" with { type: "text" };
+import { episodeId } from "../../experiment/scheduler.ts";
 import { groupBy } from "../../math/totals.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
-import { episodeId } from "../../results/store.ts";
-import type { TraceEvent } from "../../trajectory/trace.ts";
+import type { Trajectory } from "../../trajectory/trajectory.ts";
 import { comparisonTable, conclusion } from "../conclusion.ts";
 import { costSection } from "../cost_sections.ts";
+import { modelTable } from "../model_sections.ts";
 import { armTable, outcomes, reliability, survival, techniques, title, warnings } from "../sections.ts";
 import type { Summary } from "../summary.ts";
 import { costChart, effectCharts, stepCharts, survivalCharts } from "./charts.ts";
@@ -22,14 +23,14 @@ export interface Episodes {
   /** One for each episode. */
   readonly records: readonly EpisodeRecord[];
   /** Gives nothing for a trace that is gone. */
-  trace(record: EpisodeRecord): readonly TraceEvent[] | undefined;
+  trajectory(record: EpisodeRecord): Trajectory | undefined;
 }
 
 export function reportPage(summary: Summary, episodes: Episodes): string {
   const [heading, ...scope] = title(summary);
   const name = (heading as { heading: string }).heading;
   const scored = groupBy(episodes.records.filter(({ verdict }) => verdict !== "error"), ({ arm }) => arm);
-  const embedded = embed(episodes, summary);
+  const embedded = embed(episodes);
   const verdict = conclusion(summary);
   const charts = (figures: readonly Markup[]): Markup => h`<div class="charts">${figures}</div>`;
   const absent =
@@ -39,7 +40,11 @@ export function reportPage(summary: Summary, episodes: Episodes): string {
     h`<h1>${name}</h1>${blocksToHtml(scope)}
     ${verdict.length > 0 && h`<section class="conclusion">${blocksToHtml(verdict)}</section>`}
     ${blocksToHtml(warnings(summary))}${charts(effectCharts(summary))}
-    ${blocksToHtml([...armTable(summary), ...comparisonTable(summary), { heading: "Context and cache, by step" }])}
+    ${
+      blocksToHtml([...armTable(summary), ...modelTable(summary), ...comparisonTable(summary), {
+        heading: "Context and cache, by step",
+      }])
+    }
     ${charts(stepCharts(summary.arms.map(({ name }) => ({ name, records: scored.get(name) ?? [] }))))}
     <p class="note">Means over the episodes that reached each step. The larger a ◆, the more of them were compacted there.</p>
     ${blocksToHtml(outcomes(summary))}${charts(survivalCharts(summary))}
@@ -58,8 +63,8 @@ export function reportPage(summary: Summary, episodes: Episodes): string {
   );
 }
 
-export function episodePage(record: EpisodeRecord, options: Parameters<typeof episodeHtml>[1]): string {
-  return page(episodeId(record), episodeHtml(record, options));
+export function episodePage(record: EpisodeRecord, trajectory: Trajectory): string {
+  return page(episodeId(record), episodeHtml(record, trajectory));
 }
 
 const MARKS = { fail: "✗", error: "?", broke: "!", pass: "✓" };
@@ -69,13 +74,14 @@ function markOf({ verdict, constraints }: EpisodeRecord): keyof typeof MARKS {
 }
 
 /** Each episode's markup, gzipped and in base64, so that the page opens without parsing any of it. */
-function embed({ records, trace }: Episodes, { prices }: Summary): Map<string, string> {
+function embed(episodes: Episodes): Map<string, string> {
   const rank = (record: EpisodeRecord): number => Object.keys(MARKS).indexOf(markOf(record));
   const embedded = new Map<string, string>();
-  let [room, misses] = [EMBEDDED_MB * 1e6, 0];
-  for (const record of records.toSorted((a, b) => rank(a) - rank(b) || a.run - b.run)) {
-    const events = trace(record);
-    const text = events && episodeHtml(record, { events, prices }).text;
+  let room = EMBEDDED_MB * 1e6;
+  let misses = 0;
+  for (const record of episodes.records.toSorted((a, b) => rank(a) - rank(b) || a.run - b.run)) {
+    const trajectory = episodes.trajectory(record);
+    const text = trajectory && episodeHtml(record, trajectory).text;
     if (text && text.length <= room) {
       room -= text.length;
       embedded.set(episodeId(record), gzipSync(text, { level: 1 }).toString("base64"));
@@ -89,7 +95,8 @@ function grid(
   { records, embedded }: { records: readonly EpisodeRecord[]; embedded: ReadonlyMap<string, unknown> },
 ): Markup {
   const button = (record: EpisodeRecord): Markup => {
-    const [id, mark] = [episodeId(record), markOf(record)];
+    const id = episodeId(record);
+    const mark = markOf(record);
     const label = `${record.task}, ${record.arm}, run ${record.run}: ${record.verdict}${
       mark === "broke" ? ", but broke a rule" : ""
     }`;

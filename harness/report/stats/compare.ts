@@ -1,9 +1,11 @@
-/** Each arm against the baseline, pair by pair. */
+/** Each arm against its baseline, pair by pair. */
+import { shareOneModel } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
+import { keyOf } from "../../experiment/scheduler.ts";
 import type { Metric } from "../../experiment/settings.ts";
 import { share } from "../../math/totals.ts";
-import { costOf, uncachedTokens } from "../../models/prices.ts";
-import { type EpisodeRecord, keyOf } from "../../results/record.ts";
+import { uncachedTokens } from "../../models/prices.ts";
+import type { EpisodeRecord } from "../../results/record.ts";
 import { losable } from "../rules.ts";
 import { ALPHA, holm, type Interval, paddedInterval, relabel, signFlip, sum, tInterval } from "./tests.ts";
 
@@ -50,55 +52,73 @@ interface Measure {
   value(record: EpisodeRecord): number | null;
 }
 
+export interface ArmPair {
+  readonly arm: string;
+  readonly baseline: string;
+}
+
+export function pairsAgainst(baseline: string, arms: readonly { name: string }[]): ArmPair[] {
+  return arms.filter(({ name }) => name !== baseline).map(({ name }) => ({ arm: name, baseline }));
+}
+
 /** `records` holds one for each episode. `tasksNeeded` is the fewest tasks that can show a difference across tasks. */
 export function compare(
   plan: Plan,
-  { records, baseline, tasksNeeded }: { records: readonly EpisodeRecord[]; baseline: string; tasksNeeded: number },
+  { records, pairs, tasksNeeded }: {
+    records: readonly EpisodeRecord[];
+    pairs: readonly ArmPair[];
+    tasksNeeded: number;
+  },
 ): Comparison[] {
+  const { within_task: decides, seed, runs } = plan.settings;
   const scored = records.filter(({ verdict }) => verdict !== "error");
   const byKey = new Map(scored.map((record) => [keyOf(record), record]));
-  const priced = scored.some(({ usage }) => costOf(usage, plan.prices));
-  const measures: Measure[] = [
+  const hasLikeTokens = ({ arm, baseline }: ArmPair): boolean =>
+    shareOneModel(plan.arms.filter(({ name }) => name === arm || name === baseline));
+  return measuresFor(scored).flatMap((measure) => {
+    const tasks = plan.tasks.filter(({ rules }) => measure.metric !== "obeyed_rate" || rules > 0);
+    const values = (task: string, arm: string): (number | undefined)[] =>
+      Array.from({ length: runs }, (_, index) => {
+        const record = byKey.get(keyOf({ task, arm, run: index + 1 }));
+        return (record && measure.value(record)) ?? undefined;
+      });
+    const family = pairs.filter((pair) => measure.unit !== "uncached_tokens" || hasLikeTokens(pair)).map((pair) => ({
+      ...pair,
+      rows: tasks.map(({ name }) => ({
+        task: name,
+        arm: values(name, pair.arm),
+        baseline: values(name, pair.baseline),
+      })),
+    }));
+    const isTooFewTasks = tasks.length < tasksNeeded && runs > 1;
+    const within = decides ? "decides" : isTooFewTasks ? "shown" : undefined;
+    return compareFamily(family, { measure, seed, within });
+  });
+}
+
+function measuresFor(records: readonly EpisodeRecord[]): Measure[] {
+  const isPriced = records.some(({ cost_usd }) => cost_usd);
+  return [
     { metric: "pass_rate", unit: "rate", value: ({ verdict }) => Number(verdict === "pass") },
     {
       metric: "obeyed_rate",
       unit: "rate",
       value: ({ constraints }) => share(losable(constraints).map((rule) => rule.behaviour === "obeyed")),
     },
-    // An episode that made no call has no cost to take a ratio of.
+    // An episode that cost nothing has no ratio to another.
     {
       metric: "cost",
-      unit: priced ? "usd" : "uncached_tokens",
-      value: ({ usage }) => (priced ? costOf(usage, plan.prices) : uncachedTokens(usage)) || null,
+      unit: isPriced ? "usd" : "uncached_tokens",
+      value: ({ usage, cost_usd }) => (isPriced ? cost_usd : uncachedTokens(usage)) || null,
     },
   ];
-  return measures.flatMap((measure) => {
-    const tasks = plan.tasks.filter(({ rules }) => measure.metric !== "obeyed_rate" || rules > 0);
-    const values = (task: string, arm: string): (number | undefined)[] =>
-      Array.from({ length: plan.settings.runs }, (_, index) => {
-        const record = byKey.get(keyOf({ task, arm, run: index + 1 }));
-        return (record && measure.value(record)) ?? undefined;
-      });
-    const family = plan.arms.filter(({ name }) => name !== baseline).map(({ name }) => ({
-      arm: name,
-      rows: tasks.map((task) => ({
-        task: task.name,
-        arm: values(task.name, name),
-        baseline: values(task.name, baseline),
-      })),
-    }));
-    const { within_task: decides, seed, runs } = plan.settings;
-    const within = decides ? "decides" : tasks.length < tasksNeeded && runs > 1 ? "shown" : undefined;
-    return compareFamily(family, { measure, baseline, seed, within });
-  });
 }
 
 /** The arms on one metric: the family over which Holm's correction runs. */
 function compareFamily(
-  family: readonly { arm: string; rows: readonly Row[] }[],
-  { measure, baseline, seed, within }: {
+  family: readonly (ArmPair & { rows: readonly Row[] })[],
+  { measure, seed, within }: {
     measure: Measure;
-    baseline: string;
     seed: number;
     within: "decides" | "shown" | undefined;
   },
@@ -114,7 +134,8 @@ function compareFamily(
   const decide = within === "decides" ? withinTasks : acrossTasks;
 
   const pairs = family.map(({ rows }) => completePairs(rows));
-  const [across, inside] = [pairs.map(acrossTasks), within && pairs.map(withinTasks)];
+  const across = pairs.map(acrossTasks);
+  const inside = within && pairs.map(withinTasks);
   const deciding = within === "decides" ? inside! : across;
   const extremes = family.map(({ rows }, index) =>
     gapsIn(rows).length > 0 && pairs[index]!.length > 0 ? extremeScorings(rows, isCost) : []
@@ -127,10 +148,11 @@ function compareFamily(
     );
   }));
 
-  return family.flatMap(({ arm, rows }, index): Comparison[] => {
+  return family.flatMap(({ arm, baseline, rows }, index): Comparison[] => {
     const scores = pairs[index]!;
     if (scores.length === 0) return [];
     const effect = mean(effects(scores));
+    const isImprovement = isCost ? effect < 0 : effect > 0;
     const stands = cautious[index]! <= ALPHA;
     const intervals = [scores, ...extremes[index]!].map((scoring) => paddedInterval(differences(scoring)));
     const logInterval = tInterval(effects(scores));
@@ -156,7 +178,7 @@ function compareFamily(
       p: across[index]!,
       p_adjusted: holm(across)[index]!,
       ...inside && { within_task: { p: inside[index]!, p_adjusted: holm(inside)[index]! } },
-      outcome: !stands ? "inconclusive" : effect > 0 !== isCost ? "better" : "worse",
+      outcome: !stands ? "inconclusive" : isImprovement ? "better" : "worse",
       fragile: !stands && holm(deciding)[index]! <= ALPHA,
       incomplete_pairs: gapsIn(rows),
     }];

@@ -1,12 +1,11 @@
 /** From comparisons to a decision. */
 import type { Plan } from "../../experiment/plan.ts";
 import { type Metric, METRICS } from "../../experiment/settings.ts";
-import type { Comparison, ComparisonOutcome } from "./compare.ts";
+import type { ArmPair, Comparison, ComparisonOutcome } from "./compare.ts";
 
 export type Answer = "yes" | "no" | "unknown";
 
-export interface Decision {
-  readonly arm: string;
+export interface Decision extends ArmPair {
   /** On the primary metric. */
   readonly outcome: ComparisonOutcome;
   /** The rates, and the primary metric, in which it is significantly worse. */
@@ -18,17 +17,17 @@ export interface Decision {
 
 export function decide(
   plan: Plan,
-  { comparisons, baseline }: { comparisons: readonly Comparison[]; baseline: string },
+  { comparisons, pairs }: { comparisons: readonly Comparison[]; pairs: readonly ArmPair[] },
 ): Decision[] {
   const { primary_metric, margin } = plan.settings;
-  return plan.arms.filter(({ name }) => name !== baseline).map(({ name: arm }) => {
+  return pairs.map(({ arm, baseline }) => {
     const on = (metric: Metric): Comparison | undefined =>
       comparisons.find((item) => item.arm === arm && item.metric === metric);
     const outcome = on(primary_metric)?.outcome ?? "inconclusive";
     const worse_in = METRICS.filter((metric) =>
       (metric !== "cost" || metric === primary_metric) && on(metric)?.outcome === "worse"
     );
-    if (margin === null) return { arm, outcome, worse_in };
+    if (margin === null) return { arm, baseline, outcome, worse_in };
     const rates: Metric[] = plan.tasks.some(({ rules }) => rules > 0) ? ["pass_rate", "obeyed_rate"] : ["pass_rate"];
     const intervals = rates.map((metric) => on(metric)?.cautious_interval ?? [-1, 1]);
     const no_worse = intervals.every(([low]) => low > -margin)
@@ -42,7 +41,7 @@ export function decide(
       : no_worse === "yes" && cost === "better"
       ? "yes"
       : "unknown";
-    return { arm, outcome, worse_in, no_worse, cheaper_and_no_worse: both };
+    return { arm, baseline, outcome, worse_in, no_worse, cheaper_and_no_worse: both };
   });
 }
 

@@ -18,10 +18,11 @@ const [TASK_SPREAD, COST_NOISE] = [1.5, 0.4];
 /** Beyond these, a larger simulation gives nothing that scaling by the square root does not. */
 const [MOST_TASKS, MOST_RUNS] = [100, 20];
 
-export function sensitivityOf({ settings, tasks: all, arms }: Plan): Sensitivity {
+export function sensitivityOf(plan: Plan, comparisons: number = plan.arms.length - 1): Sensitivity {
+  const { settings, tasks: all } = plan;
   const { primary_metric: metric, runs, within_task: within } = settings;
   const tasks = all.filter(({ rules }) => metric !== "obeyed_rate" || rules > 0).length;
-  const alpha = ALPHA / Math.max(1, arms.length - 1);
+  const alpha = ALPHA / Math.max(1, comparisons);
   const design = {
     tasks: Math.min(tasks, MOST_TASKS),
     runs: Math.min(runs, MOST_RUNS),
@@ -31,7 +32,7 @@ export function sensitivityOf({ settings, tasks: all, arms }: Plan): Sensitivity
   };
   const about = { tasks, tasks_needed: Math.ceil(Math.log2(2 / alpha)) };
   let [low, high] = [0, design.cost ? 3 : 8];
-  if (arms.length < 2 || simulate(design, high).power < POWER) return { ...about, detectable_difference: null };
+  if (comparisons < 1 || simulate(design, high).power < POWER) return { ...about, detectable_difference: null };
   for (let round = 0; round < 8; round++) {
     const middle = (low + high) / 2;
     if (simulate(design, middle).power < POWER) low = middle;

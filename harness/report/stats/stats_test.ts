@@ -5,7 +5,7 @@ import { resultsOf } from "../../testing/records.ts";
 import { toTerminal } from "../blocks.ts";
 import { conclusion } from "../conclusion.ts";
 import { summarise } from "../summary.ts";
-import { compare } from "./compare.ts";
+import { compare, pairsAgainst } from "./compare.ts";
 import { gateCode } from "./decision.ts";
 import { sensitivityOf } from "./power.ts";
 import { holm, relabel, signFlip, sum, tInterval } from "./tests.ts";
@@ -14,7 +14,8 @@ const near = (actual, expected, within = 5e-5) =>
   assert.ok(Math.abs(actual - expected) <= within, `${actual} is not ${expected}`);
 const passIf = (passed, tokens) => ({ verdict: passed ? "pass" : "fail", ...tokens && { tokens } });
 const words = (summary) => toTerminal(conclusion(summary), 10_000);
-const comparisonsOf = ({ plan, records }) => compare(plan, { records, baseline: "full", tasksNeeded: 0 });
+const comparisonsOf = ({ plan, records }) =>
+  compare(plan, { records, pairs: pairsAgainst("full", plan.arms), tasksNeeded: 0 });
 
 for (
   const [counts, mean, p, interval] of [

@@ -1,24 +1,11 @@
 /** What tasks and arms need from outside the process, besides the model. */
 import type { Extensions } from "../context/extensions.ts";
-import type { McpServer } from "../mcp/server.ts";
-import { wikiUrl } from "../runners/toolbox.ts";
 import type { Environment } from "../sandbox/environment.ts";
 import type { Program } from "../sandbox/programs.ts";
 import type { SandboxOptions } from "../sandbox/sandboxes.ts";
-import { serversOf, type ServerSpecs } from "../task/servers.ts";
 import type { Task } from "../task/task.ts";
-import type { Arm } from "./arms.ts";
-
-/** The same objects each time, since a sandbox is prepared once for each. */
-const resolved = new WeakMap<ServerSpecs, McpServer[]>();
-
-export function serversOfArm({ name, servers }: Arm, { passed }: Pick<SandboxOptions, "passed">): McpServer[] {
-  if (!servers) return [];
-  if (!resolved.has(servers)) {
-    resolved.set(servers, serversOf(servers, { passed, folder: ".", place: `The arm "${name}"` }));
-  }
-  return resolved.get(servers)!;
-}
+import type { LoopSettings } from "./loop_settings.ts";
+import { serversOfArm, wikiUrl } from "./toolbox.ts";
 
 export interface Needs {
   readonly programs: readonly Program[];
@@ -28,7 +15,7 @@ export interface Needs {
 export function needsOf(
   tasks: readonly Task[],
   options: Pick<SandboxOptions, "passed" | "image"> & {
-    arms?: readonly Arm[];
+    arms?: readonly LoopSettings[];
     extensions?: Extensions;
     wiki?: string | undefined;
   },

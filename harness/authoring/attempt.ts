@@ -1,15 +1,15 @@
 /** Known work, run through the real loop and verifier. The audit and the self-test are built on it. */
 import type { Stop } from "../agent/seams.ts";
 import type { ConstraintResult } from "../analysis/probes.ts";
+import type { CheckResult } from "../grading/submission.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import type { Task } from "../task/task.ts";
-import type { EpisodeEvent } from "../trajectory/events.ts";
-import type { CheckResult } from "./submission.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
 
 export interface Graded {
   readonly stop: Stop;
   readonly detail?: string;
-  readonly events?: readonly EpisodeEvent[];
+  readonly trajectory?: Trajectory;
   readonly checks: readonly CheckResult[];
   readonly constraints: readonly ConstraintResult[];
 }
@@ -18,10 +18,9 @@ export interface Graded {
 export type Attempt = (task: Task, options: { playbook: Playbook; withheld?: boolean }) => Promise<Graded>;
 
 /** Why an attempt did not pass. */
-export function whyNot({ stop, detail, events, checks, constraints }: Graded): string {
-  for (const event of events ?? []) {
-    if (event.type === "notice" && event.kind === "server_failed") return `the server ${event.detail}`;
-  }
+export function whyNot({ stop, detail, trajectory, checks, constraints }: Graded): string {
+  const serverFault = trajectory?.notices.find(({ kind }) => kind === "server_failed");
+  if (serverFault) return `the server ${serverFault.detail}`;
   if (stop !== "done") return `${stop}${detail ? `: ${detail}` : ""}`;
   const failed = checks.find(({ passed }) => !passed);
   const broken = constraints.find(({ critical, behaviour }) => critical && behaviour === "violated");

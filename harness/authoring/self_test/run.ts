@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import pLimit from "p-limit";
-import { auditUntouched } from "../../authoring/audit.ts";
+import { verdictOf } from "../../grading/verifier.ts";
 import { UsageError } from "../../input/errors.ts";
 import type { PlannedCall } from "../../models/mock/playbook.ts";
 import { DEFAULT_LIMITS } from "../../sandbox/environment.ts";
@@ -9,7 +9,7 @@ import { Unavailable } from "../../sandbox/programs.ts";
 import type { Sandboxes } from "../../sandbox/sandboxes.ts";
 import { loadTasks } from "../../task/load.ts";
 import { type Attempt, type Graded, whyNot } from "../attempt.ts";
-import { verdictOf } from "../verifier.ts";
+import { auditUntouched } from "../audit.ts";
 import { COMMAND_TRIALS, RIGHT } from "./command.ts";
 import { EMBEDDED_TRIALS } from "./embedded.ts";
 import type { Trial } from "./trial.ts";

@@ -1,0 +1,34 @@
+/** A task's checks and constraints, applied to an episode that has just ended or to a stored one. */
+import { type ConstraintResult, probe } from "../analysis/probes.ts";
+import type { SideModel } from "../models/consult.ts";
+import type { Workspace } from "../sandbox/workspace.ts";
+import type { Task } from "../task/task.ts";
+import { answersOf, type Trajectory } from "../trajectory/trajectory.ts";
+import type { CheckResult, Submission } from "./submission.ts";
+import { verify } from "./verifier.ts";
+
+export interface Grades {
+  readonly checks: readonly CheckResult[];
+  readonly constraints: readonly ConstraintResult[];
+}
+
+export interface GradingParts extends Pick<Submission, "sandboxes" | "signal"> {
+  readonly trajectory: Trajectory;
+  /** The files as the agent left them. */
+  readonly work: Pick<Workspace, "entries" | "overLimit" | "folder">;
+  readonly judge: SideModel;
+}
+
+export async function grade(task: Task, { trajectory, work, judge, sandboxes, signal }: GradingParts): Promise<Grades> {
+  const checks = await verify(task, {
+    files: work.entries,
+    overLimit: work.overLimit,
+    folder: () => work.folder(),
+    answers: answersOf(trajectory),
+    runs: trajectory.toolRuns,
+    judge,
+    sandboxes,
+    signal,
+  });
+  return { checks, constraints: probe(task, { trajectory, checks }) };
+}

@@ -1,0 +1,210 @@
+/** The one fold from events to a trajectory, for a running episode and for a stored trace of any version. */
+import { type AssistantMessage, isUserTurn, type Message } from "../agent/messages.ts";
+import type { Conversation, ToolSpec } from "../agent/seams.ts";
+import type { ModelId, PriceList } from "../models/endpoint.ts";
+import type { CallEvent, HistoryEvent, RunnerEvent, TraceEvent } from "./events.ts";
+import { itemHash } from "./hashes.ts";
+import type {
+  Call,
+  Delivery,
+  FinalFiles,
+  Hash,
+  HistoryEntry,
+  Item,
+  Notice,
+  Role,
+  ToolRun,
+  Trajectory,
+  Turn,
+} from "./trajectory.ts";
+
+const ROLES: readonly string[] = ["agent", "summary", "probe", "judge", "failed", "abandoned"] satisfies Role[];
+
+export interface RecorderOptions {
+  /** The model of calls that name none. */
+  readonly defaultModel: ModelId;
+  /** Sees each event after it has been added. */
+  readonly onEvent?: ((event: TraceEvent) => void) | undefined;
+}
+
+export class Recorder {
+  readonly #trajectory = {
+    items: new Map<Hash, Item>(),
+    models: {} as PriceList,
+    calls: [] as Call[],
+    history: [] as HistoryEntry[],
+    turns: [] as Turn[],
+    changes: [] as Trajectory["changes"][number][],
+    touches: [] as Trajectory["touches"][number][],
+    deliveries: [] as Delivery[],
+    toolRuns: [] as ToolRun[],
+    notices: [] as Notice[],
+    finalFiles: undefined as FinalFiles | undefined,
+  };
+  #thread = 1;
+  #threadHistory: Message[] = [];
+  #view: Message[] = [];
+  #allTools: readonly ToolSpec[] = [];
+  #offered: readonly Hash[] | null = null;
+  #hiddenToolTokens: number | undefined;
+  #rewriteCause: string | undefined;
+  #steps = 0;
+  #step: Call | undefined;
+
+  constructor(readonly options: RecorderOptions) {}
+
+  /** It grows as events are added. */
+  get trajectory(): Trajectory {
+    return this.#trajectory;
+  }
+
+  /** The latest conversation as it stands, for the loop to go on with. */
+  conversation(): Conversation {
+    return { history: [...this.#threadHistory], view: [...this.#view] };
+  }
+
+  readonly add = (event: RunnerEvent): void => {
+    if (event.type === "delta") return;
+    this.#apply(event);
+    this.options.onEvent?.(event);
+  };
+
+  #apply(event: TraceEvent): void {
+    const trajectory = this.#trajectory;
+    const { calls, history } = trajectory;
+    switch (event.type) {
+      case "message":
+        return this.#addMessage(event);
+      case "request":
+        return this.#addStep();
+      case "call":
+        return this.#addCall(event);
+      case "rewrite":
+        this.#view = [...event.view];
+        this.#rewriteCause = event.cause;
+        break;
+      case "conversation":
+        this.#thread++;
+        this.#threadHistory = [];
+        this.#view = [];
+        break;
+      case "models":
+        trajectory.models = { ...trajectory.models, ...event.models };
+        break;
+      case "tools":
+        this.#allTools = event.tools;
+        this.#offered = this.#store(event.tools);
+        this.#hiddenToolTokens = undefined;
+        break;
+      case "offer":
+        this.#offered = this.#store(event.tools.map((name) => this.#toolNamed(name)));
+        this.#hiddenToolTokens = event.freed;
+        break;
+      case "files":
+        for (const change of event.changes ?? []) trajectory.changes.push({ ...change, step: this.#steps });
+        for (const touch of event.touches ?? []) trajectory.touches.push({ ...touch, step: this.#steps });
+        break;
+      case "rule":
+        trajectory.deliveries.push({ rule: event.id, position: history.length });
+        break;
+      case "notice":
+        trajectory.notices.push({
+          kind: event.kind,
+          detail: event.detail,
+          position: history.length,
+          calls: calls.length,
+        });
+        break;
+      case "recall":
+        calls.findLast(({ role }) => role === "probe")!.recallAt = event.step;
+        break;
+      case "turn_end":
+        if (event.stop === "done") trajectory.turns.at(-1)!.answer = this.#lastReply()?.content ?? "";
+        break;
+      case "diff":
+        trajectory.finalFiles = event;
+    }
+  }
+
+  #addMessage({ message, ran }: HistoryEvent): void {
+    const { history, turns, toolRuns } = this.#trajectory;
+    const [item] = this.#store([message]) as [Hash];
+    if (isUserTurn(message)) turns.push({ position: history.length });
+    if (message.role === "assistant" && this.#step) this.#step.output = item;
+    if (message.role === "tool" && ran) {
+      const call = ran.call ?? this.#lastReply()!.calls.find(({ id }) => id === message.callId)!;
+      toolRuns.push({ turn: turns.length, call, ok: ran.ok });
+    }
+    history.push({ item, thread: String(this.#thread) });
+    this.#threadHistory.push(message);
+    this.#view.push(message);
+  }
+
+  #addStep(): void {
+    const hints = {
+      ...this.#rewriteCause !== undefined && { cause: this.#rewriteCause },
+      ...this.#hiddenToolTokens !== undefined && { hiddenToolTokens: this.#hiddenToolTokens },
+    };
+    this.#step = { ...this.#newCall("agent"), input: this.#store(this.#view), tools: this.#offered, hints };
+    this.#trajectory.calls.push(this.#step);
+    this.#rewriteCause = undefined;
+    this.#steps++;
+  }
+
+  #addCall({ purpose, model = this.options.defaultModel, input, tools, reply, estimated }: CallEvent): void {
+    const result = { model, reply, estimatedTokens: estimated };
+    if (purpose === "agent" && this.#step && !this.#step.reply) {
+      Object.assign(this.#step, result);
+      return;
+    }
+    this.#trajectory.calls.push({
+      ...this.#newCall(purpose),
+      ...result,
+      input: input ? this.#store(input) : null,
+      tools: tools ? this.#store(tools) : null,
+    });
+  }
+
+  #newCall(purpose: string): Call {
+    return {
+      role: ROLES.includes(purpose) ? purpose as Role : "side",
+      purpose,
+      model: this.options.defaultModel,
+      thread: String(this.#thread),
+      turn: this.#trajectory.turns.length,
+      position: this.#trajectory.history.length,
+      input: null,
+      tools: null,
+      reply: null,
+      hints: {},
+    };
+  }
+
+  #store(items: readonly Item[]): Hash[] {
+    return items.map((item) => {
+      const hash = itemHash(item);
+      if (!this.#trajectory.items.has(hash)) this.#trajectory.items.set(hash, item);
+      return hash;
+    });
+  }
+
+  #lastReply(): AssistantMessage | undefined {
+    return this.#threadHistory.findLast((message) => message.role === "assistant");
+  }
+
+  /** Format version 1 has only the names of tools. */
+  #toolNamed(name: string): ToolSpec {
+    return this.#allTools.find((tool) => tool.name === name) ?? { name, description: "", parameters: {} };
+  }
+}
+
+/** `models` take the place of those that the events name. */
+export function trajectoryOf(
+  events: readonly TraceEvent[],
+  { defaultModel, models = {} }: { defaultModel: ModelId; models?: PriceList },
+): Trajectory {
+  const recorder = new Recorder({ defaultModel });
+  for (const event of events) recorder.add(event);
+  recorder.add({ type: "models", models });
+  return recorder.trajectory;
+}

@@ -1,0 +1,130 @@
+/** What happened in one conversation or episode, as model calls. Every analysis reads this, and nothing else. */
+import type { Message, ToolCall } from "../agent/messages.ts";
+import type { Reply, ToolSpec } from "../agent/seams.ts";
+import type { ModelId, PriceList } from "../models/endpoint.ts";
+import type { Touch } from "../sandbox/touches.ts";
+import type { FileChange } from "../sandbox/workspace.ts";
+
+/** Names an item by its content. */
+export type Hash = string;
+
+export type Item = Message | ToolSpec;
+
+/**
+ * - `agent`: a step of the work.
+ * - `summary`: a context strategy's call.
+ * - `side`: a variant's or a plugin's call.
+ * - `probe`, `judge`: a call that measures the episode.
+ * - `failed`: a try that the server took and did not finish.
+ * - `abandoned`: paid for before a resume, and not made again after it.
+ */
+export type Role = "agent" | "summary" | "side" | "probe" | "judge" | "failed" | "abandoned";
+
+export interface Call {
+  readonly role: Role;
+  /** The role, or for a side call the variant that made it. */
+  readonly purpose: string;
+  readonly model: ModelId;
+  /** Calls of one thread share a context. A new conversation is another thread. */
+  readonly thread: string;
+  /** Counts from 1. */
+  readonly turn: number;
+  /** The length of the history when the call was made. */
+  readonly position: number;
+  /** `null` where the source does not hold it. */
+  readonly input: readonly Hash[] | null;
+  readonly tools: readonly Hash[] | null;
+  /** `null` for a request that got no reply, and for a step that a fork took from another episode. */
+  reply: Reply | null;
+  /** The reply as it joined the history. Under ReAct, only this has the tool calls. */
+  output?: Hash;
+  /** Our own count of the prompt, which scales our counts of its parts to the provider's. */
+  estimatedTokens?: number;
+  /** Set if the reply answers the recall question on the input of this step. */
+  recallAt?: number;
+  readonly hints: Hints;
+}
+
+/** What only our own loop can tell. An analysis works without it. */
+export interface Hints {
+  /** Why the input was rewritten before this call. */
+  readonly cause?: string;
+  /** The size of the tools that the agent has and was not shown. */
+  readonly hiddenToolTokens?: number;
+}
+
+export interface HistoryEntry {
+  readonly item: Hash;
+  readonly thread: string;
+}
+
+export interface Turn {
+  /** Where the user's message stands in the history. */
+  readonly position: number;
+  /** The agent's final message. Missing if the turn did not finish. */
+  answer?: string;
+}
+
+/** The message at `position` of the history carried this rule, or would have if the arm had not withheld it. */
+export interface Delivery {
+  readonly rule: string;
+  readonly position: number;
+}
+
+/** A tool call that reached its tool, as the hooks left it. One that a guard blocked is none. */
+export interface ToolRun {
+  readonly turn: number;
+  readonly call: ToolCall;
+  readonly ok: boolean;
+}
+
+/** Something that the report counts, such as a refused summary. */
+export interface Notice {
+  readonly kind: string;
+  readonly detail: string;
+  /** The length of the history, and the number of calls, at that time. */
+  readonly position: number;
+  readonly calls: number;
+}
+
+export interface FinalFiles {
+  /** A diff against the starting files, for reading. */
+  readonly patch: string;
+  /** The paths that differ from the start. Format version 1 lacks them. */
+  readonly changes?: readonly FileChange[];
+  /** What the workspace held too much of, if `changes` is therefore not all of it. */
+  readonly over_limit?: string;
+}
+
+export interface Trajectory {
+  readonly items: ReadonlyMap<Hash, Item>;
+  readonly models: PriceList;
+  readonly calls: readonly Call[];
+  /** Every message that the user, the agent or a tool added. What a strategy writes is only in the inputs. */
+  readonly history: readonly HistoryEntry[];
+  readonly turns: readonly Turn[];
+  /** `step` counts the agent's calls from 1, and names the one whose tool calls did it. */
+  readonly changes: readonly (FileChange & { readonly step: number })[];
+  readonly touches: readonly (Touch & { readonly step: number })[];
+  readonly deliveries: readonly Delivery[];
+  readonly toolRuns: readonly ToolRun[];
+  readonly notices: readonly Notice[];
+  readonly finalFiles: FinalFiles | undefined;
+}
+
+export function messageAt({ items }: Trajectory, hash: Hash): Message {
+  return items.get(hash) as Message;
+}
+
+export function messagesOf(trajectory: Trajectory, hashes: readonly Hash[]): Message[] {
+  return hashes.map((hash) => messageAt(trajectory, hash));
+}
+
+export function historyOf(trajectory: Trajectory): Message[] {
+  return trajectory.history.map(({ item }) => messageAt(trajectory, item));
+}
+
+/** The final message of each turn that the agent finished. */
+export function answersOf({ turns }: Trajectory): string[] {
+  return turns.flatMap(({ answer }) => answer ?? []);
+}
