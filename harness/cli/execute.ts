@@ -13,6 +13,8 @@ const LOADERS: Record<CommandName, () => Promise<CommandModule>> = {
   experiment: () => import("./experiment.ts"),
   cache: () => import("./cache.ts"),
   report: () => import("./report.ts"),
+  compare: () => import("./compare.ts"),
+  regrade: () => import("./regrade.ts"),
   replay: () => import("./replay.ts"),
   fork: () => import("./fork.ts"),
   agent: () => import("./agent.ts"),

@@ -121,6 +121,33 @@ export const COMMANDS = {
       json,
     },
   },
+  compare: {
+    help: "Pair two stored experiments by task and run, and say whether the new one is better or worse",
+    operands: "OLD NEW",
+    flags: {
+      "baseline": { value: "ARM", help: "Compare every new arm against this old one", default: "the one of its name" },
+      "pair-changed": { help: "Also pair tasks that have changed between the two" },
+      ...setting("margin"),
+      gate,
+      ...setting("out", { help: "Write the reports here", default: "none are written" }),
+      json,
+    },
+  },
+  regrade: {
+    help: "Grade stored episodes with the tasks' current checks and constraints, into a new folder",
+    operands: "DIR",
+    flags: {
+      ...setting("out", { help: "The new folder" }),
+      ...movedTasks,
+      ...setting("judge_model", { default: "the experiment's" }),
+      ...setting("backend", { help: "The judge's backend", default: "the experiment's" }),
+      ...setting("base_url", { help: "The judge's endpoint", default: "the experiment's" }),
+      ...setting("prices", { help: "The judge's prices: input=0.3,cached=0.006,output=1.2" }),
+      ...settings("max_cost", "max_tokens"),
+      ...sandboxFlags,
+      json,
+    },
+  },
   replay: {
     help: "Rerun recorded episodes with no model, and find the first request that differs",
     operands: "DIR",

@@ -5,14 +5,14 @@ import { makePlan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Keys } from "../models/keys.ts";
-import { trajectoryIn } from "../results/read.ts";
+import { requireTrace, trajectoryIn } from "../results/read.ts";
 import { ResultFolder } from "../results/store.ts";
 import { historyOf } from "../trajectory/trajectory.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor, keysFrom } from "./config.ts";
 import { launch } from "./launch.ts";
-import { requireTrace, storedConfig, storedEpisode, storedModelTable, storedTasks } from "./stored.ts";
+import { storedConfig, storedEpisode, storedModelTable, storedTasks } from "./stored.ts";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values } = invocation;

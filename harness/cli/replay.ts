@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { pick, UsageError } from "../input/errors.ts";
 import { plural } from "../report/format.ts";
-import { latest } from "../results/read.ts";
+import { latest, requireTrace } from "../results/read.ts";
 import { replay } from "../results/replay.ts";
 import { needsOf } from "../runners/needs.ts";
 import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
@@ -10,7 +10,7 @@ import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor } from "./config.ts";
 import { show } from "./output.ts";
 import { narrowScope } from "./scope.ts";
-import { requireTrace, storedConfig, storedEpisode, storedTasks } from "./stored.ts";
+import { storedConfig, storedEpisode, storedTasks } from "./stored.ts";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values, signal } = invocation;

@@ -12,13 +12,13 @@ import { summarise } from "../report/summary.ts";
 import { shardWarning } from "../report/warnings.ts";
 import { writeReports } from "../report/write.ts";
 import { merge } from "../results/merge.ts";
-import { latest, readResults, type Results, trajectoryIn, withPrices } from "../results/read.ts";
+import { latest, readResults, requireTrace, type Results, trajectoryIn, withPrices } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
-import { findEpisode, modelToPrice, requireSameTier, requireTrace } from "./stored.ts";
+import { findEpisode, modelToPrice, requireSameTier } from "./stored.ts";
 
 export function run({ values, operands }: Invocation): Promise<number> {
   const config = configOf(values);

@@ -7,12 +7,11 @@ import type { Config } from "../experiment/settings.ts";
 import { nearest, UsageError } from "../input/errors.ts";
 import { BACKEND_VARIABLE, backendOf, type Endpoints, type ModelId, type ReadVariable } from "../models/endpoint.ts";
 import type { Prices } from "../models/prices.ts";
-import { latest, readResults, type Results, traceOf } from "../results/read.ts";
+import { latest, readResults, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { statOf } from "../sandbox/files.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
-import type { TraceEvent } from "../trajectory/events.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { environment } from "./config.ts";
@@ -125,12 +124,6 @@ export function findEpisode(results: Results, wanted: string): EpisodeRecord {
   if (record) return record;
   const hint = records.length > 0 ? `Did you mean ${nearest(id, records.map(episodeId))}?` : "None has finished";
   throw new UsageError(`${results.folder} has no finished episode "${wanted}". ${hint}`);
-}
-
-export function requireTrace(record: EpisodeRecord, results: Results): TraceEvent[] {
-  const events = traceOf(record, results);
-  if (!events) throw new UsageError(`${resolve(results.folder, record.trace)}: is missing. Restore it`);
-  return events;
 }
 
 /** Calls are marked as long when they are made, so only that size can be priced later. */

@@ -6,6 +6,7 @@ import { hash } from "../math/hash.ts";
 import { backendOf, type ModelSetup } from "../models/endpoint.ts";
 import type { Provider } from "../models/provider.ts";
 import { rejectTruncatedPrompts } from "../models/truncation.ts";
+import { commonLength } from "../text/shorten.ts";
 import { CACHE_ARMS, type CacheRequest } from "./cache_transcript.ts";
 import { ShortReplies } from "./short_replies.ts";
 
@@ -88,10 +89,4 @@ function piecesOf({ messages: [system, ...rest], tools }: CacheRequest): string[
   const specs = tools.map(({ name, description, parameters }) => JSON.stringify({ name, description, parameters }));
   const text = [system!.content, ...specs, ...rest.map(({ role, content }) => `<${role}\n${content}>`)].join("\n");
   return text.match(/ ?[a-z]+| ?\d|\n| ?[^\sa-z\d]{1,2}/gi)!;
-}
-
-function commonLength(a: readonly string[], b: readonly string[]): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }

@@ -155,3 +155,12 @@ function requireDistinctNames(arms: readonly Arm[]): void {
 export function shareOneModel(arms: readonly { model: ModelId; summary_model?: ModelSetup | undefined }[]): boolean {
   return new Set(arms.flatMap(({ model, summary_model }) => [model, summary_model?.model ?? model])).size <= 1;
 }
+
+export interface ArmPair {
+  readonly arm: string;
+  readonly baseline: string;
+}
+
+export function pairsAgainst(baseline: string, arms: readonly { name: string }[]): ArmPair[] {
+  return arms.filter(({ name }) => name !== baseline).map(({ name }) => ({ arm: name, baseline }));
+}

@@ -7,12 +7,11 @@ import { isRecalled } from "../analysis/rule_memory.ts";
 import { grade, type Grades } from "../grading/grade.ts";
 import { askForRules } from "../grading/recall_question.ts";
 import { messageOf } from "../input/errors.ts";
-import type { SideModel } from "../models/consult.ts";
 import type { ModelSetup } from "../models/endpoint.ts";
 import { fileRecorder } from "../runners/file_recorder.ts";
 import { copyFilesFromImage } from "../runners/image_files.ts";
 import { type LoopRunner, loopRunner } from "../runners/loop_runner.ts";
-import { recordedJudge } from "../runners/metering.ts";
+import { judgeIn, metered } from "../runners/metering.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { driveTurns, type UserTurn } from "../runners/runner.ts";
 import { toolsFor } from "../runners/toolbox.ts";
@@ -120,8 +119,9 @@ export function endAfter(error: unknown, signal: AbortSignal): TurnEnd {
 async function gradeAndAsk(setup: EpisodeSetup, { ask }: LoopRunner): Promise<Grades> {
   const { task, recorder, workspace, context, nonce } = setup;
   const { trajectory } = recorder;
-  const judge: SideModel = (request) =>
-    recordedJudge(setup.connect(setup.judge), { id: setup.judge.model, nonce, emit: recorder.add })(request);
+  // Most tasks have no judge check, so the model is connected only when it is asked.
+  const model: Model = (request) => setup.connect(setup.judge)(request);
+  const judge = judgeIn(metered(model, { id: setup.judge.model, emit: recorder.add }), nonce);
   const grades = await grade(task, { ...context, trajectory, judge, work: workspace });
   if (!setup.probes) return grades;
   await askForRules(grades.constraints.flatMap(({ step }) => step ?? []), { recorder, ask });

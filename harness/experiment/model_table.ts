@@ -53,6 +53,12 @@ export class ModelTable {
     return { ...config, backend: config.backend ?? this.env(BACKEND_VARIABLE) };
   }
 
+  /** Keeps the ids of endpoints that are already in use. */
+  including(models: Endpoints): this {
+    for (const [id, endpoint] of Object.entries(models)) this.#endpoints.set(id, endpoint);
+    return this;
+  }
+
   add(choice: ModelChoice): ModelSetup {
     const endpoint = this.resolve(choice);
     // One model can be at two addresses, or at two prices.

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { word } from "../input/schema.ts";
 import { consult } from "../models/consult.ts";
+import type { Check, Task } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
 import type { Finding, Submission } from "./submission.ts";
 
@@ -11,14 +12,13 @@ const schema = z.object({ reason: z.string().default(""), verdict: word(["pass",
 
 /** The judge sees the user's messages and the answer, and nothing that tells one arm from another. */
 export async function checkJudge(
-  statement: string,
-  { turns, answer, judge, signal }: Pick<Submission, "judge" | "signal"> & {
-    turns: readonly string[];
-    answer: string | undefined;
-  },
+  { judge: statement, turn: wanted }: Extract<Check, { judge: string }>,
+  { task, answers, judge, signal }: Pick<Submission, "answers" | "judge" | "signal"> & { task: Task },
 ): Promise<Finding> {
+  const turn = wanted ?? task.turns.length;
+  const answer = answers[turn - 1];
   if (answer === undefined || !judge) return { passed: false, evidence: "there is no final message" };
-  const material = { messages: turns, answer, statement };
+  const material = { messages: task.turns.slice(0, turn), answer, statement };
   const { value, reply } = await consult(judge, { task: TASK, form: FORM, schema, material, signal });
   return value
     ? { passed: value.verdict === "pass", evidence: `a model judged: ${brief(value.reason) || value.verdict}` }

@@ -16,7 +16,7 @@ export interface GradingParts extends Pick<Submission, "sandboxes" | "signal"> {
   readonly trajectory: Trajectory;
   /** The files as the agent left them. */
   readonly work: Pick<Workspace, "entries" | "overLimit" | "folder">;
-  readonly judge: SideModel;
+  readonly judge: SideModel | undefined;
 }
 
 export async function grade(task: Task, { trajectory, work, judge, sandboxes, signal }: GradingParts): Promise<Grades> {

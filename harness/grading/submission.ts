@@ -14,7 +14,7 @@ export interface Submission {
   readonly answers: readonly string[];
   readonly runs?: readonly ToolRun[];
   /** The same model for every arm. */
-  readonly judge?: SideModel;
+  readonly judge?: SideModel | undefined;
   /** The workspace's folder. */
   folder(): string;
   readonly sandboxes: Sandboxes;

@@ -42,10 +42,8 @@ async function runChecks(task: Task, checks: readonly Check[], submission: Submi
     if ("call" in check) return namingUnread(await checkCall(check, work), own);
     if ("file" in check) return namingUnread(await checkFile(check, work.files), own);
     if ("tool_calls" in check) return checkToolCalls(check, work.runs ?? []);
-    const turn = check.turn ?? task.turns.length;
-    const answer = work.answers[turn - 1];
-    if ("judge" in check) return checkJudge(check.judge, { ...work, turns: task.turns.slice(0, turn), answer });
-    return checkAnswer(check, answer);
+    if ("judge" in check) return checkJudge(check, { ...work, task });
+    return checkAnswer(check, work.answers[(check.turn ?? task.turns.length) - 1]);
   };
   const findings = new Map<Check, Finding>();
   for (const check of checks.toSorted((a, b) => Number("judge" in a) - Number("judge" in b))) {

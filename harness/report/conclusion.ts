@@ -1,17 +1,13 @@
 /** The conclusion in plain words, and the table of comparisons behind it. */
 import type { Metric } from "../experiment/settings.ts";
 import type { Block } from "./blocks.ts";
-import { percent, plural, pValue, signed, some } from "./format.ts";
+import { choiceInWords } from "./choice_text.ts";
+import { METRIC_NAMES, percent, plural, points, pValue, signed, some } from "./format.ts";
 import type { Comparison } from "./stats/compare.ts";
 import type { Decision } from "./stats/decision.ts";
 import type { Sensitivity } from "./stats/power.ts";
 import type { Summary } from "./summary.ts";
 
-export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
-  pass_rate: "pass rate",
-  obeyed_rate: "obeyed rate",
-  cost: "cost",
-};
 const ONLY = "on these tasks only";
 
 /** A comparison as a change: in points of a rate, or in percent of the cost. */
@@ -35,6 +31,7 @@ export function conclusion(summary: Summary): Block[] {
     .flatMap(({ arm, incomplete_pairs }) => incomplete_pairs.map(({ task, run }) => `${task} run ${run} (${arm})`));
   return [
     { heading: `Conclusion${summary.simulated ? " (simulated)" : ""}` },
+    ...summary.choice ? [{ text: choiceInWords(summary.choice) }] : [],
     { items: decisions.map((decision) => verdict(decision, summary)) },
     {
       text: `${
@@ -94,9 +91,7 @@ function verdict(
       cost === "better" ? "less" : "more"
     } on a typical task.`,
     both &&
-    `Cheaper and no worse, within ${Number((margin! * 100).toFixed(2))} points? ${both[0]!.toUpperCase()}${
-      both.slice(1)
-    }: ${parts}.`,
+    `Cheaper and no worse, within ${points(margin!)} points? ${both[0]!.toUpperCase()}${both.slice(1)}: ${parts}.`,
   ].filter(Boolean).join(" ");
 }
 

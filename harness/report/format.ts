@@ -1,3 +1,5 @@
+import type { Metric } from "../experiment/settings.ts";
+
 /** Figures as text. What is unknown reads "n/a", never 0. */
 const UNKNOWN = "n/a";
 
@@ -43,4 +45,15 @@ export function signed(value: number): string {
 /** Rounded up, so that what is not significant never reads as 0.05. */
 export function pValue(p: number): string {
   return p < 0.001 ? "< 0.001" : `= ${(Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3)}`;
+}
+
+export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
+  pass_rate: "pass rate",
+  obeyed_rate: "obeyed rate",
+  cost: "cost",
+};
+
+/** A difference of rates. */
+export function points(difference: number): number {
+  return Number((difference * 100).toFixed(2));
 }

@@ -2,6 +2,7 @@
 import { totalOf } from "../analysis/cost.ts";
 import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
+import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
 import { decimal, dollars, percent, plural, tokens } from "./format.ts";
@@ -17,6 +18,7 @@ export function overview(summary: Summary): Block[] {
   const sections = [
     title,
     conclusion,
+    differenceSection,
     armTable,
     modelTable,
     comparisonTable,
@@ -39,6 +41,13 @@ export function title(summary: Summary): Block[] {
   const origin = fork
     ? `, forked from ${fork.episode} after step ${fork.step}. The steps before it cost nothing here`
     : "";
+  if (summary.compared) {
+    const { old, new: now, pairs } = summary.compared;
+    const paired = `${plural(tasks, "task")} × ${plural(pairs.length, "pair")} of arms × ${plural(runs, "run")}.`;
+    return [{ heading: `harnesslab: ${now} against ${old}` }, {
+      text: `${paired} ${simulated ? SIMULATED : ""}`.trim(),
+    }];
+  }
   const ran = simulated ? "mock (simulated)" : modelsInWords(arms.map(({ model }) => models[model]!));
   return [{ heading: `harnesslab: ${ran}` }, { text: `${design}${origin}. ${simulated ? SIMULATED : ""}`.trim() }];
 }

@@ -1,17 +1,19 @@
 /** summary.json: every figure of a report, from stored results alone. */
 import type { Usage } from "../agent/seams.ts";
 import { type Charge, chargesFor, modelsAsServed, type Spending, totalOf } from "../analysis/cost.ts";
-import { type Arm, shareOneModel } from "../experiment/arms.ts";
+import { type Arm, type ArmPair, pairsAgainst, shareOneModel } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Metric } from "../experiment/settings.ts";
 import { groupBy, mean, ratio, share } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { addUsage, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
+import type { PairedResults, Pairing } from "../results/pairing.ts";
 import { allCharges, latest, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
 import { type RuleSummary, summariseRules } from "./rules.ts";
-import { type ArmPair, compare, type Comparison, pairsAgainst } from "./stats/compare.ts";
+import { type ArmChoice, choose } from "./stats/choice.ts";
+import { compare, type Comparison } from "./stats/compare.ts";
 import { decide, type Decision } from "./stats/decision.ts";
 import { type Sensitivity, sensitivityOf } from "./stats/power.ts";
 import { type Repeats, repeatsOf } from "./stats/repeats.ts";
@@ -76,6 +78,10 @@ export interface Summary {
   readonly primary_metric: Metric;
   readonly within_task: boolean;
   readonly margin: number | null;
+  /** Missing without two arms to choose between. */
+  readonly choice?: ArmChoice;
+  /** Only from `compare`. */
+  readonly compared?: Pairing;
   readonly decisions: readonly Decision[];
   readonly sensitivity: Sensitivity;
   readonly comparisons: readonly Comparison[];
@@ -89,10 +95,18 @@ export interface Summary {
 
 /** `baseline` is the first arm, unless another is named. */
 export function summarise(results: Results, baseline: string = results.plan.arms[0]!.name): Summary {
-  return summarisePairs(results, { baseline, pairs: pairsAgainst(baseline, results.plan.arms) });
+  const summary = summarisePairs(results, { baseline, pairs: pairsAgainst(baseline, results.plan.arms) });
+  if (summary.decisions.length === 0) return summary;
+  const choice = choose(results.plan, { ...summary, records: latest(results) });
+  return choice ? { ...summary, choice } : summary;
 }
 
-export function summarisePairs(
+export function summariseComparison({ results, pairing }: PairedResults): Summary {
+  const { pairs } = pairing;
+  return { ...summarisePairs(results, { baseline: pairs[0]!.baseline, pairs }), compared: pairing };
+}
+
+function summarisePairs(
   results: Results,
   { baseline, pairs }: { baseline: string; pairs: readonly ArmPair[] },
 ): Summary {

@@ -118,6 +118,12 @@ export function trajectoryIn(events: readonly TraceEvent[], { arms, models }: Pl
   return trajectoryOf(events, { defaultModel: arm.model, models });
 }
 
+export function requireTrace(record: EpisodeRecord, results: Results): TraceEvent[] {
+  const events = traceOf(record, results);
+  if (!events) throw new UsageError(`${resolve(results.folder, record.trace)}: is missing. Restore it`);
+  return events;
+}
+
 /** Gives nothing for a trace that is gone. */
 export function storedTrajectory(record: EpisodeRecord, results: Results): Trajectory | undefined {
   const events = traceOf(record, results);

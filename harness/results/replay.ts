@@ -12,7 +12,7 @@ import { recordFinalFiles } from "../runners/file_recorder.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
-import { brief } from "../text/shorten.ts";
+import { brief, commonLength } from "../text/shorten.ts";
 import { headerOf, isFinishedCall, type TraceEvent } from "../trajectory/events.ts";
 import { sentHash } from "../trajectory/hashes.ts";
 import { Recorder, type RecorderOptions } from "../trajectory/recorder.ts";
@@ -119,8 +119,7 @@ function firstDifference(recorded: readonly Message[], now: readonly Message[]):
   if (index < 0) return undefined;
   const was = recorded[index]?.content ?? "";
   const is = now[index]!.content;
-  let at = 0;
-  while (at < is.length && was[at] === is[at]) at++;
+  const at = commonLength(is, was);
   const around = (text: string): string => JSON.stringify(brief(text.slice(Math.max(0, at - 30)), 90));
   return `message ${index} (${now[index]!.role}) was ${around(was)}, and is now ${around(is)}`;
 }

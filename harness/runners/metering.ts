@@ -1,9 +1,10 @@
 /** Wrappers around a model that record or limit its calls. */
 import type { Message } from "../agent/messages.ts";
-import { type Model, TurnStopped } from "../agent/seams.ts";
+import { type Model, type Reply, TurnStopped } from "../agent/seams.ts";
 import { estimateTokens, type TokenCounter } from "../agent/tokens.ts";
 import type { SideModel } from "../models/consult.ts";
 import type { ModelId } from "../models/endpoint.ts";
+import { NO_USAGE } from "../models/prices.ts";
 import type { FailedTry } from "../models/spend_limit.ts";
 import { brief } from "../text/shorten.ts";
 import type { CallEvent } from "../trajectory/events.ts";
@@ -28,10 +29,18 @@ export function metered(
   };
 }
 
+export const NO_REPLY: Reply = {
+  message: { role: "assistant", content: "", reasoning: "", calls: [] },
+  cutOff: true,
+  usage: NO_USAGE,
+  firstTokenMs: 0,
+  totalMs: 0,
+  servedBy: "",
+};
+
 /** A failed try is stored as a call with an empty reply, so that every total counts it. */
 export function failedCall({ model, usage, estimated }: FailedTry): CallEvent {
-  const message = { role: "assistant", content: "", reasoning: "", calls: [] } as const;
-  const reply = { message, cutOff: true, usage, firstTokenMs: 0, totalMs: 0, servedBy: "" };
+  const reply = { ...NO_REPLY, usage };
   return { type: "call", purpose: "failed", model, hash: "", estimated, reply };
 }
 
@@ -80,11 +89,8 @@ export function withNonce(model: Model, nonce: string | undefined): Model {
   };
 }
 
-/** The judge of one episode, whose calls are recorded. */
-export function recordedJudge(
-  model: Model,
-  { id, nonce, emit }: { id: ModelId; nonce: string; emit(event: CallEvent): void },
-): SideModel {
-  const recorded = withNonce(metered(model, { id, emit }), nonce);
-  return (request) => recorded({ ...request, purpose: "judge" });
+/** `model` as the judge of the episode with this nonce. */
+export function judgeIn(model: Model, nonce: string | undefined): SideModel {
+  const own = withNonce(model, nonce);
+  return (request) => own({ ...request, purpose: "judge" });
 }

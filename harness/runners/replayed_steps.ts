@@ -3,9 +3,7 @@ import { CANCELLED } from "../agent/calls.ts";
 import type { Agent } from "../agent/loop.ts";
 import type { AssistantMessage, Message } from "../agent/messages.ts";
 import type { Hook } from "../agent/seams.ts";
-import { NO_USAGE } from "../models/prices.ts";
-
-const FREE_REPLY = { cutOff: false, usage: NO_USAGE, firstTokenMs: 0, totalMs: 0, servedBy: "" };
+import { NO_REPLY } from "./metering.ts";
 
 /** Puts each recorded tool result in place of the new one, which may hold other timings, while the calls are the same. */
 export function recordedResults(history: readonly Message[]): Required<Pick<Hook, "afterTool">> {
@@ -45,7 +43,7 @@ export function withReplayedPrefix(agent: Agent, prefix: readonly Message[]): Ag
     model(request) {
       replayed = repliesLeft.pop();
       if (replayed === undefined) return agent.model(request);
-      return Promise.resolve({ ...FREE_REPLY, message: prefix[replayed] as AssistantMessage });
+      return Promise.resolve({ ...NO_REPLY, cutOff: false, message: prefix[replayed] as AssistantMessage });
     },
     strategy: (conversation, signal) => repliesLeft.length > 0 ? undefined : agent.strategy(conversation, signal),
     hooks: [...agent.hooks.map(pausedInPrefix), recordedCorrections, recordedResults(prefix)],

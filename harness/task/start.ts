@@ -8,6 +8,7 @@ import type { Task } from "./task.ts";
 export interface TaskStart {
   readonly turns: string;
   readonly files: string;
+  readonly tools: string;
   readonly rules: readonly string[];
 }
 
@@ -17,6 +18,7 @@ export function startOf(task: Task): TaskStart {
   return {
     turns: hash(JSON.stringify([task.turns, task.speakers, task.systemPrompt])),
     files: hash(digestOfAll(task.workspace), digestOfAll(fromImage?.added ?? new Map()), ...imageParts),
+    tools: hash(JSON.stringify([task.tools, task.servers?.map(({ name }) => name), task.wiki, task.graph])),
     rules: task.constraints.map(ruleHash),
   };
 }
@@ -26,6 +28,7 @@ export function differenceFromStart(task: Task, start: TaskStart): string | unde
   const now = startOf(task);
   if (now.turns !== start.turns) return "has other turns";
   if (now.files !== start.files) return "has other starting files";
+  if (now.tools !== start.tools) return "has other tools";
   const untold = task.constraints.find((constraint) => !start.rules.includes(ruleHash(constraint)));
   return untold && `has other turns: its rule "${untold.id}" is new, reworded or given elsewhere`;
 }

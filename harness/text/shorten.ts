@@ -8,3 +8,10 @@ export function brief(text: string, limit = 200): string {
   const line = cut(text, limit * 4).replace(/\s+/g, " ").trim();
   return line.length > limit || text.length > limit * 4 ? `${cut(line, limit)}…` : line;
 }
+
+/** How many characters or items two sequences have in common at their start. */
+export function commonLength<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

@@ -7,6 +7,7 @@ import { episodeId } from "../../experiment/scheduler.ts";
 import { groupBy } from "../../math/totals.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import type { Trajectory } from "../../trajectory/trajectory.ts";
+import { differenceSection } from "../comparison_sections.ts";
 import { comparisonTable, conclusion } from "../conclusion.ts";
 import { costSection } from "../cost_sections.ts";
 import { modelTable } from "../model_sections.ts";
@@ -39,7 +40,7 @@ export function reportPage(summary: Summary, episodes: Episodes): string {
     name,
     h`<h1>${name}</h1>${blocksToHtml(scope)}
     ${verdict.length > 0 && h`<section class="conclusion">${blocksToHtml(verdict)}</section>`}
-    ${blocksToHtml(warnings(summary))}${charts(effectCharts(summary))}
+    ${blocksToHtml([...differenceSection(summary), ...warnings(summary)])}${charts(effectCharts(summary))}
     ${
       blocksToHtml([...armTable(summary), ...modelTable(summary), ...comparisonTable(summary), {
         heading: "Context and cache, by step",

@@ -1,5 +1,5 @@
 /** Each arm against its baseline, pair by pair. */
-import { shareOneModel } from "../../experiment/arms.ts";
+import { type ArmPair, shareOneModel } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { keyOf } from "../../experiment/scheduler.ts";
 import type { Metric } from "../../experiment/settings.ts";
@@ -50,15 +50,6 @@ interface Measure {
   readonly metric: Metric;
   readonly unit: Comparison["unit"];
   value(record: EpisodeRecord): number | null;
-}
-
-export interface ArmPair {
-  readonly arm: string;
-  readonly baseline: string;
-}
-
-export function pairsAgainst(baseline: string, arms: readonly { name: string }[]): ArmPair[] {
-  return arms.filter(({ name }) => name !== baseline).map(({ name }) => ({ arm: name, baseline }));
 }
 
 /** `records` holds one for each episode. `tasksNeeded` is the fewest tasks that can show a difference across tasks. */

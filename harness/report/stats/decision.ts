@@ -1,7 +1,8 @@
 /** From comparisons to a decision. */
+import type { ArmPair } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { type Metric, METRICS } from "../../experiment/settings.ts";
-import type { ArmPair, Comparison, ComparisonOutcome } from "./compare.ts";
+import type { Comparison, ComparisonOutcome } from "./compare.ts";
 
 export type Answer = "yes" | "no" | "unknown";
 

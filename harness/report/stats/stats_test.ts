@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { pairsAgainst } from "../../experiment/arms.ts";
 import { seededRandom } from "../../math/random.ts";
 import { resultsOf } from "../../testing/records.ts";
 import { toTerminal } from "../blocks.ts";
 import { conclusion } from "../conclusion.ts";
 import { summarise } from "../summary.ts";
-import { compare, pairsAgainst } from "./compare.ts";
+import { compare } from "./compare.ts";
 import { gateCode } from "./decision.ts";
 import { sensitivityOf } from "./power.ts";
 import { holm, relabel, signFlip, sum, tInterval } from "./tests.ts";
