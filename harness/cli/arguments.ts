@@ -1,7 +1,8 @@
 import { parseArgs } from "node:util";
 import { isSetting } from "../experiment/settings.ts";
 import { nearest, UsageError } from "../input/errors.ts";
-import type { CommandSpec, Flag } from "./flags.ts";
+import type { Flag } from "../input/settings_table.ts";
+import type { CommandSpec } from "./flags.ts";
 
 export interface Invocation {
   /** By the flag's name with `_` for `-`, as in a config file. `--no-x` gives `x: false`. */

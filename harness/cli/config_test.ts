@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { SETTINGS } from "../experiment/settings.ts";
+import { flagsOf } from "../input/settings_table.ts";
 import { folder } from "../testing/folders.ts";
 import { configOf } from "./config.ts";
 
@@ -17,4 +19,9 @@ Deno.test("arms that are named by numbers keep the file's order", () => {
     folder({ c: "Arms: { baseline: {}, 8000: { strategy: compact }, 2000: { strategy: compact } }" })
   }/c`;
   assert.deepEqual(configOf({ config }).arms.map(({ name }) => name), ["baseline", "8000", "2000"]);
+});
+
+Deno.test("the flags are those of the settings. If this fails, run: deno task schemas", () => {
+  const stored = Deno.readTextFileSync(new URL("setting_flags.json", import.meta.url));
+  assert.deepEqual(JSON.parse(stored), JSON.parse(JSON.stringify(flagsOf(SETTINGS))));
 });

@@ -1,13 +1,6 @@
 /** Every command's flags. Kept free of heavy imports, so that --help is quick. */
-import configSchema from "../../schemas/config.schema.json" with { type: "json" };
-
-export interface Flag {
-  /** What its value is called in the help. A flag with none is a switch. */
-  readonly value?: string;
-  readonly type?: "number" | "numbers";
-  readonly help: string;
-  readonly default?: string | number;
-}
+import type { Flag } from "../input/settings_table.ts";
+import SETTING_FLAGS from "./setting_flags.json" with { type: "json" };
 
 type Flags = Readonly<Record<string, Flag>>;
 
@@ -24,23 +17,12 @@ export const AGENT_ARM = "compact_clear";
 export const CACHE_STEPS = 12;
 export const DOCTOR_ATTEMPTS = 2;
 
-type SettingName = keyof typeof configSchema.properties;
-
-interface SettingSchema {
-  readonly "type"?: string;
-  readonly "anyOf"?: readonly { readonly type?: string }[];
-  readonly "x-flag": Flag;
-}
+type SettingName = keyof typeof SETTING_FLAGS;
 
 /** The flag that `experiment/settings.ts` gives a setting. `changes` are for a command in which it means something else. */
-function setting(name: SettingName, changes: Partial<Flag> = {}): Flags {
-  const { type, anyOf = [], "x-flag": { default: shown, ...flag } } = configSchema.properties[name] as SettingSchema;
-  const spelt = name.replaceAll("_", "-");
-  if (type === "boolean" && shown === "true") return { [`no-${spelt}`]: { help: `Do not ${flag.help.toLowerCase()}` } };
-  if (type === "boolean") return { [spelt]: flag };
-  const numbers = anyOf.some((form) => form.type === "integer") && { type: "numbers" as const };
-  const number = (type === "integer" || type === "number") && { type: "number" as const };
-  return { [spelt]: { ...flag, ...numbers, ...number, ...shown && { default: shown }, ...changes } };
+function setting(key: SettingName, changes: Partial<Flag> = {}): Flags {
+  const { name, ...flag } = SETTING_FLAGS[key];
+  return { [name]: { ...flag as Flag, ...changes } };
 }
 
 function settings(...names: SettingName[]): Flags {

@@ -1,6 +1,6 @@
 /**
  * Every setting, with its schema, default, flag and help. Flags and config files both fill this one schema. After a change,
- * run `deno task schemas`: `--help` reads the flags from schemas/, so that it need not load zod.
+ * run `deno task schemas`: `--help` reads a copy of the flags, so that it need not load zod.
  */
 import { z } from "zod";
 import { MAX_EXAMPLES } from "../agent/react.ts";
@@ -168,7 +168,7 @@ const wiki = z.union([
   text.regex(/^https?:\/\/[^\s/@]+\/\S*$/, "must be offline, live, or the address of a MediaWiki's api.php"),
 ]);
 
-const SETTINGS = {
+export const SETTINGS = {
   ...ARM_SETTINGS,
   version: {
     schema: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1"),

@@ -1,5 +1,5 @@
-/** From a table of settings to their schema and their defaults. */
-import type { z } from "zod";
+/** From a table of settings to their schema, their defaults and their flags. */
+import { z } from "zod";
 
 export interface Setting {
   readonly schema: z.ZodType;
@@ -11,6 +11,14 @@ export interface Setting {
   readonly defaultText?: string;
 }
 
+export interface Flag {
+  /** What its value is called in the help. A flag with none is a switch. */
+  readonly value?: string;
+  readonly type?: "number" | "numbers";
+  readonly help: string;
+  readonly default?: string | number;
+}
+
 type Table = Readonly<Record<string, Setting>>;
 type Shape<T extends Table> = { [Name in keyof T]: z.ZodOptional<T[Name]["schema"]> };
 type Defaults<T extends Table> = {
@@ -19,11 +27,9 @@ type Defaults<T extends Table> = {
 
 /** Every field is optional: a parsed config holds only what the user gave, so that configs can be laid over each other. */
 export function shapeOfSettings<T extends Table>(table: T): Shape<T> {
-  const fields = Object.entries(table).map(([name, { schema, help, flag, default: value, defaultText }]) => {
-    const shown = defaultText ?? (value === undefined ? undefined : String(value));
-    const description = shown ? `${help}. Default: ${shown}.` : `${help}.`;
-    const about = flag && { "x-flag": { value: flag === true ? undefined : flag, help, default: shown } };
-    return [name, schema.optional().meta({ description, ...about })];
+  const fields = Object.entries(table).map(([name, setting]) => {
+    const shown = defaultInWords(setting);
+    return [name, setting.schema.optional().describe(`${setting.help}.${shown ? ` Default: ${shown}.` : ""}`)];
   });
   return Object.fromEntries(fields);
 }
@@ -31,4 +37,27 @@ export function shapeOfSettings<T extends Table>(table: T): Shape<T> {
 export function defaultsOf<T extends Table>(table: T): Defaults<T> {
   const entries = Object.entries(table).filter(([, setting]) => "default" in setting);
   return Object.fromEntries(entries.map(([name, setting]) => [name, setting.default])) as Defaults<T>;
+}
+
+/** The flag of each setting that has one, by the setting's name. A switch that is on by default is turned off with `no-`. */
+export function flagsOf(table: Table): Record<string, Flag & { readonly name: string }> {
+  const flags = Object.entries(table).filter(([, { flag }]) => flag).map(([key, setting]) => {
+    const { flag, help, schema } = setting;
+    const name = key.replaceAll("_", "-");
+    if (flag !== true) {
+      return [key, { name, value: flag, type: numberType(schema), help, default: defaultInWords(setting) }];
+    }
+    return [key, setting.default ? { name: `no-${name}`, help: `Do not ${help.toLowerCase()}` } : { name, help }];
+  });
+  return Object.fromEntries(flags);
+}
+
+function numberType(schema: z.ZodType): Flag["type"] {
+  const { type, anyOf = [] } = z.toJSONSchema(schema, { io: "input" });
+  if (type === "integer" || type === "number") return "number";
+  return anyOf.some((form) => form.type === "integer") ? "numbers" : undefined;
+}
+
+function defaultInWords({ default: value, defaultText }: Setting): string | undefined {
+  return defaultText ?? (value === undefined ? undefined : String(value));
 }

@@ -10,7 +10,8 @@ export function hashAll(parts: Iterable<string | number | Uint8Array>): string {
   const digest = createHash("sha256");
   for (const part of parts) {
     const data = typeof part === "number" ? String(part) : part;
-    digest.update(`${data.length}:`).update(data);
+    if (typeof data === "string") digest.update(`${data.length}:${data}`);
+    else digest.update(`${data.length}:`).update(data);
   }
   return digest.digest("hex").slice(0, 16);
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../input/errors.ts";
 import { errorWithoutKeys } from "../text/masking.ts";
 import { brief } from "../text/shorten.ts";
 import { ProviderFault } from "./faults.ts";
+import { releaseBody } from "./protocols/body_pool.ts";
 import { PROTOCOLS } from "./protocols/mod.ts";
 import type { Protocol, ProtocolOptions } from "./protocols/protocol.ts";
 import { CHARACTERS_PER_TOKEN, ReplyBuilder } from "./protocols/reply_builder.ts";
@@ -61,7 +62,9 @@ async function complete(
 
   try {
     await withTimeLimits({ ...options, signal: request.signal, reply }, async (signal) => {
-      const response = await post(protocol.path, { body: protocol.encode(request), signal });
+      const body = protocol.encode(request);
+      const response = await post(protocol.path, { body, signal });
+      releaseBody(body);
       isAccepted = true;
       await readEvents(response, onEvent).catch((error) => {
         isRejected = error instanceof TurnStopped && !signal.aborted && reply.characters === 0 && !reply.usage.prompt;

@@ -71,7 +71,7 @@ async function loadSdk(server: Server): Promise<Sdk> {
   const { OpenAI } = await import("openai");
   // Its headers are never sent, so it need not build them.
   const client = new OpenAI({ ...options, baseURL });
-  Object.assign(client, { buildHeaders: () => NO_HEADERS });
+  Object.assign(client, { buildHeaders: () => NO_HEADERS, authHeaders: () => undefined });
   return { client, APIError: OpenAI.APIError };
 }
 

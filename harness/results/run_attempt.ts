@@ -50,7 +50,7 @@ export async function runAttempt(
   const task = tasks.find(({ name }) => name === key.task)!;
   const arm = plan.arms.find(({ name }) => name === key.arm)!;
   const name = traceName(key, attempt);
-  const trace = new TraceFile(join(store.folder, name), store.contents);
+  const trace = new TraceFile(join(store.folder, name), { contents: store.contents, isBatched: true });
   const header = headerOf(trace.earlier);
   const continues = header?.continues;
   // A fresh attempt needs a new nonce, since a real provider still has the failed one in its cache.

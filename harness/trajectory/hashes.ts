@@ -35,6 +35,11 @@ export function itemHash(item: Item): Hash {
   return value;
 }
 
+/** Takes an item's hash from a trace, which saves working it out again. */
+export function rememberHash(item: Item, value: Hash): void {
+  itemHashes.set(item, value);
+}
+
 function unsentPart(item: Item): unknown {
   if (!("role" in item) || item.role === "system") return undefined;
   if (item.role === "user") return item.kind;

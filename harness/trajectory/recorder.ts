@@ -44,6 +44,7 @@ export class Recorder {
   #thread = 1;
   #threadHistory: Message[] = [];
   #view: Message[] = [];
+  #viewHashes: Hash[] = [];
   #allTools: readonly ToolSpec[] = [];
   #offered: readonly Hash[] | null = null;
   #hiddenToolTokens: number | undefined;
@@ -80,13 +81,13 @@ export class Recorder {
       case "call":
         return this.#addCall(event);
       case "rewrite":
-        this.#view = [...event.view];
+        this.#setView(event.view);
         this.#rewriteCause = event.cause;
         break;
       case "conversation":
         this.#thread++;
         this.#threadHistory = [];
-        this.#view = [];
+        this.#setView([]);
         break;
       case "models":
         trajectory.models = { ...trajectory.models, ...event.models };
@@ -138,6 +139,12 @@ export class Recorder {
     history.push({ item, thread: String(this.#thread) });
     this.#threadHistory.push(message);
     this.#view.push(message);
+    this.#viewHashes.push(item);
+  }
+
+  #setView(messages: readonly Message[]): void {
+    this.#view = [...messages];
+    this.#viewHashes = this.#store(messages);
   }
 
   #addStep(): void {
@@ -145,7 +152,7 @@ export class Recorder {
       ...this.#rewriteCause !== undefined && { cause: this.#rewriteCause },
       ...this.#hiddenToolTokens !== undefined && { hiddenToolTokens: this.#hiddenToolTokens },
     };
-    this.#step = { ...this.#newCall("agent"), input: this.#store(this.#view), tools: this.#offered, hints };
+    this.#step = { ...this.#newCall("agent"), input: this.#viewHashes.slice(), tools: this.#offered, hints };
     this.#trajectory.calls.push(this.#step);
     this.#rewriteCause = undefined;
     this.#steps++;

@@ -11,8 +11,8 @@ import type { FileData } from "../sandbox/file_data.ts";
 import { statOf } from "../sandbox/files.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
 import { ContentFolder, type FileReference, referenceTo } from "./content_folder.ts";
-import type { TraceEvent } from "./events.ts";
-import { itemHash } from "./hashes.ts";
+import type { HistoryEvent, TraceEvent } from "./events.ts";
+import { itemHash, rememberHash } from "./hashes.ts";
 import { LineFile } from "./line_file.ts";
 import type { Hash, Item } from "./trajectory.ts";
 
@@ -37,26 +37,39 @@ export function contentsOf(tracePath: string): ContentFolder {
   return contentsIn(dirname(dirname(tracePath)));
 }
 
+export interface TraceOptions {
+  readonly contents?: ContentFolder;
+  /** Writes only when a model call ends, and at the final diff. The lines between can be made again at no cost. */
+  readonly isBatched?: boolean;
+}
+
 /** Writes a trace. An earlier trace at the same path stays whole until the new one has caught up with it. */
 export class TraceFile {
   /** The events of an earlier start. */
   readonly earlier: readonly TraceEvent[];
   readonly #file: LineFile;
+  readonly #contents: ContentFolder;
   readonly #positions = new Map<Item, number>();
   readonly #written = new Set<Hash>();
   #messages = 0;
   #versionBytes = 0;
   #draft: string | undefined;
+  #waiting = "";
 
-  constructor(readonly path: string, readonly contents: ContentFolder = contentsOf(path)) {
+  constructor(readonly path: string, readonly options: TraceOptions = {}) {
+    this.#contents = options.contents ?? contentsOf(path);
     this.earlier = statOf(path) ? readTrace(path) : [];
     this.#draft = this.earlier.length > 0 ? `${path}.draft` : undefined;
     this.#file = new LineFile(this.#draft ?? path, "replace");
   }
 
-  readonly write = (event: TraceEvent): void => this.#file.write(`${JSON.stringify(this.#encode(event))}\n`);
+  readonly write = (event: TraceEvent): void => {
+    this.#waiting += `${JSON.stringify(this.#encode(event))}\n`;
+    if (!this.options.isBatched || event.type === "call" || event.type === "diff") this.#flush();
+  };
 
   replaceEarlier(): void {
+    if (this.#draft) this.#flush();
     if (this.#draft) Deno.renameSync(this.#draft, this.path);
     this.#draft = undefined;
   }
@@ -66,12 +79,18 @@ export class TraceFile {
     if (this.#draft) Deno.removeSync(this.#draft);
   }
 
+  #flush(): void {
+    const text = this.#waiting;
+    this.#waiting = "";
+    this.#file.write(text);
+  }
+
   #encode(event: TraceEvent): unknown {
     const refer = (item: Item): ItemReference => this.#positions.get(item) ?? this.#byHash(item);
     switch (event.type) {
       case "message":
         this.#positions.set(event.message, this.#messages++);
-        return event;
+        return { ...event, hash: itemHash(event.message) };
       case "rewrite":
         // Programs that read format version 1 expect no hash here.
         return { ...event, view: event.view.map((item) => this.#positions.get(item) ?? this.#inFull(item)) };
@@ -83,7 +102,7 @@ export class TraceFile {
         for (const file of (event.changes ?? []).flatMap(versionsIn)) this.#saveVersion(file);
         return { ...event, changes: event.changes?.map(storedChange) };
       case "diff":
-        for (const { after } of event.changes ?? []) if (after) this.contents.save(after);
+        for (const { after } of event.changes ?? []) if (after) this.#contents.save(after);
         return { ...event, changes: event.changes?.map(storedChange) };
       default:
         return event;
@@ -100,9 +119,9 @@ export class TraceFile {
   }
 
   #saveVersion(file: FileData): void {
-    if (this.contents.has(file) || this.#versionBytes + sizeOf(file) > MAX_VERSION_BYTES) return;
+    if (this.#contents.has(file) || this.#versionBytes + sizeOf(file) > MAX_VERSION_BYTES) return;
     this.#versionBytes += sizeOf(file);
-    this.contents.save(file);
+    this.#contents.save(file);
   }
 }
 
@@ -135,9 +154,12 @@ export function readTrace(path: string): TraceEvent[] {
       case "episode":
         if (event.version === 1) return event;
         throw new UsageError(`${path}: is not of a version that this harnesslab reads. Upgrade it`);
-      case "message":
+      case "message": {
+        const { hash, ...rest } = event as HistoryEvent & { hash?: Hash };
+        if (hash) rememberHash(event.message, hash);
         history.push(event.message);
-        return event;
+        return rest;
+      }
       case "rewrite":
         return { ...event, view: resolve(event.view) };
       case "tools":

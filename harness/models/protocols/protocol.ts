@@ -1,7 +1,7 @@
 /** A protocol turns our request into a provider's body, and the provider's events into our reply. It does no I/O. */
-import { Buffer } from "node:buffer";
 import type { Message } from "../../agent/messages.ts";
 import type { ModelRequest } from "../../agent/seams.ts";
+import { joinBytes } from "./body_pool.ts";
 import type { ReplyBuilder } from "./reply_builder.ts";
 
 export const APIS = ["chat", "responses", "anthropic"] as const;
@@ -71,7 +71,7 @@ export function jsonWithLists(lists: Readonly<Record<string, readonly Uint8Array
     parts[parts.length - 1] = ENCODER.encode("],");
   }
   parts.push(jsonBytes(fields).subarray(1));
-  return Buffer.concat(parts);
+  return joinBytes(parts);
 }
 
 /** The first line of a conversation. In an experiment it is the nonce, which all requests that share a cache have. */
