@@ -23,7 +23,8 @@ export function wellFormedAnswers(tools: readonly ToolSpec[]): Hook {
 
 /** Sends back the fault of a reply, twice in a row at most. */
 export function askingAgain(faultOf: (reply: Reply) => string | undefined): Hook {
-  let [inARow, nextAt] = [0, 0];
+  let inARow = 0;
+  let nextAt = 0;
   return {
     beforeFinish(reply, { history }) {
       const fault = faultOf(reply);

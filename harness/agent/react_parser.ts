@@ -23,7 +23,8 @@ export async function readReact(reply: string, tools: readonly ToolSpec[]): Prom
     ...reply.replace(/(?<=[:,[]\s?)"(?:[^"\\\n]|\\.)*"/g, (text) => ".".repeat(text.length)).matchAll(LABEL),
   ];
   const fields = marks.filter((mark, index) => !isMention(mark, marks[index + 1])).map((mark, index, marks) => {
-    const [start, end] = [mark.index + mark[0].length, marks[index + 1]?.index ?? reply.length];
+    const start = mark.index + mark[0].length;
+    const end = marks[index + 1]?.index ?? reply.length;
     const label = (mark[1] ?? mark[2])!.toLowerCase().replace(/[ _]/, "");
     return { label, at: mark.index, start, end, value: reply.slice(start, end).trim() };
   });

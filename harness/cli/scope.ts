@@ -61,9 +61,7 @@ export function narrowScope(
   if (kept.length === 0) permissions.revokeSync({ name: "net" });
   else for (const host of scopedHosts()) if (!kept.includes(host)) permissions.revokeSync({ name: "net", host });
   if (programs.length === 0) permissions.revokeSync({ name: "run" });
-  else {for (const command of PROGRAMS) {
-      if (!programs.includes(command)) permissions.revokeSync({ name: "run", command });
-    }}
+  for (const command of PROGRAMS) if (!programs.includes(command)) permissions.revokeSync({ name: "run", command });
   permissions.revokeSync({ name: "env" });
 }
 

@@ -44,7 +44,8 @@ export const contextTree: StrategyFactory = (context) => {
     if (history[0] !== opening) [opening, parts] = [history[0], []];
     if (context.size(view) <= context.budget) return undefined;
     const { head, older, current, latest } = split(view, context);
-    const [tops, fresh] = [older.filter(isSummary), older.filter((message) => !isSummary(message))];
+    const tops = older.filter(isSummary);
+    const fresh = older.filter((message) => !isSummary(message));
     const rewrite = await summarise({ head: [...head, ...tops], older: fresh, current, latest }, signal);
     if (!rewrite) return undefined;
     parts.push(fresh.filter((message) => !current.includes(message)));

@@ -21,7 +21,8 @@ export function split(view: readonly Message[], context: StrategyContext): Split
   const head = view.slice(0, view[0]?.role === "system" ? 1 : 0);
   const turn = view.findLastIndex(isUserTurn);
   const currentBefore = (index: number): Message[] => turn >= 0 && turn < index ? [view[turn]!] : [];
-  let [cut, steps] = [view.length, 0];
+  let cut = view.length;
+  let steps = 0;
   for (let index = view.length - 1; index >= head.length; index--) {
     const message = view[index]!;
     if (message.role === "tool") continue;

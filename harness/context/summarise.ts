@@ -36,7 +36,8 @@ export function summariser(
   let waitUntil = 0;
   let opening: Message | undefined;
   return async ({ head, older, latest, current }, signal) => {
-    if (head[0] !== opening) [opening, waitUntil] = [head[0], 0];
+    if (head[0] !== opening) waitUntil = 0;
+    opening = head[0];
     const replaced = older.filter((message) => !current.includes(message));
     const fresh = replaced.filter((message) => !isSummary(message));
     const size = context.size([...head, ...older, ...latest]);

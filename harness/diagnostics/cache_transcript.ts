@@ -83,7 +83,8 @@ export const CACHE_ARMS: Readonly<Record<string, (script: Script) => CacheReques
   clear_every_step: (script) => [prompt(script, { cleared: script.done - KEPT })],
   clear_batched: (script) => [prompt(script, { cleared: batched(script.done) })],
   summarise(script) {
-    const [before, now] = [batched(script.done - 1), batched(script.done)];
+    const before = batched(script.done - 1);
+    const now = batched(script.done);
     const ask = followedBy(summarised(script, before, now), SUMMARY_PROMPT);
     return [...now > before ? [{ ...ask, purpose: "summary" as const }] : [], summarised(script, now)];
   },

@@ -15,11 +15,9 @@ export async function checkReward(
 ): Promise<Finding> {
   const shell = await sandboxes.shell(task.environment as Environment);
   return await sandboxes.withFolder(into(check.reward, "tests"), async (folder) => {
-    const [workspace, tests, logs] = ["work", "tests", "logs"].map((name) => join(folder, name)) as [
-      string,
-      string,
-      string,
-    ];
+    const workspace = join(folder, "work");
+    const tests = join(folder, "tests");
+    const logs = join(folder, "logs");
     for (const path of [workspace, join(logs, "verifier"), join(logs, "agent")]) {
       Deno.mkdirSync(path, { recursive: true });
     }
@@ -35,7 +33,8 @@ export async function checkReward(
       signal,
     );
     const written = readFiles(logs, (path) => path.startsWith("verifier/reward."));
-    const [json, text] = [rewardIn(written.get("verifier/reward.json")), rewardIn(written.get("verifier/reward.txt"))];
+    const json = rewardIn(written.get("verifier/reward.json"));
+    const text = rewardIn(written.get("verifier/reward.txt"));
     const reward = written.has("verifier/reward.json") ? json : text;
     if (stopped) return { passed: false, evidence: stopped };
     if (reward === undefined) {

@@ -53,7 +53,9 @@ export function readYaml<T>(file: { name: string; bytes: Uint8Array }, schema: z
 
 /** Finds runaway nesting from the tokens alone, before the recursive parser meets it. */
 function firstTooDeep(source: string): number | undefined {
-  let [offset, brackets, dashes] = [0, 0, 0];
+  let offset = 0;
+  let brackets = 0;
+  let dashes = 0;
   let indents: number[] = [];
   let previous: string | null = "newline";
   for (const token of new Lexer().lex(source)) {

@@ -8,9 +8,7 @@ export function choiceInWords(choice: ArmChoice): string {
   if (arm === null) return [noChoice(choice), ...ruledOut(choice)].join(" ");
   const [first, second] = candidates;
   const price = first!.cost_per_solved === null ? "" : `, at ${amount(first!, choice)} for each solved task`;
-  const claim = `the ${second ? "cheapest" : "only"} arm that ${
-    second ? "is" : "solved a task and is"
-  } not shown to be worse${price}`;
+  const claim = `the cheapest arm that is not shown to be worse${price}`;
   // A design that is too small explains the other doubts.
   const reasons = (doubts.includes("few_tasks") ? ["few_tasks" as const] : doubts).map((doubt) =>
     reasonFor(doubt, choice)

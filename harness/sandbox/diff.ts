@@ -12,12 +12,14 @@ const MAX_EDITS = 1000;
 export function diffFiles(before: Files, after: Files): string {
   let patch = "";
   for (const path of [...new Set([...before.keys(), ...after.keys()])].sort()) {
-    const [old, now] = [before.get(path), after.get(path)];
+    const old = before.get(path);
+    const now = after.get(path);
     if (now && now.executable !== (old?.executable ?? false)) {
       patch += `${path} is ${now.executable ? "made" : "no longer"} executable\n`;
     }
     if (sameBytes(old, now)) continue;
-    const [from, to] = [old ? `a/${path}` : "/dev/null", now ? `b/${path}` : "/dev/null"];
+    const from = old ? `a/${path}` : "/dev/null";
+    const to = now ? `b/${path}` : "/dev/null";
     const readable = (file: FileData | undefined): boolean =>
       !file || (!file.tooLarge && sizeOf(file) <= MAX_FILE_BYTES && !file.bytes.includes(0));
     const text = (file: FileData | undefined): string =>

@@ -103,7 +103,8 @@ export function isFree(path: string): boolean {
 export function readFolder(folder: string): Files {
   const root = Deno.realPathSync(folder);
   const files = new Map<string, FileData>();
-  let [entries, bytes] = [0, 0];
+  let entries = 0;
+  let bytes = 0;
   const refuse = (path: string, why: string): UsageError => new UsageError(`${join(folder, path)}: ${why}`);
   const walk = (parents: string[]): void => {
     for (const entry of entriesOf(join(root, ...parents))) {

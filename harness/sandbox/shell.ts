@@ -43,7 +43,8 @@ export type Shell = (command: Command, signal: AbortSignal) => Promise<CommandRe
 
 /** Linux takes 128 KiB in one argument. */
 export const MAX_SCRIPT_BYTES = 120_000;
-const [HEAD_BYTES, TAIL_BYTES] = [3000, 8000];
+const HEAD_BYTES = 3000;
+const TAIL_BYTES = 8000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 /** `text` as one word of a shell command. */
@@ -121,7 +122,9 @@ export async function supervise(
 
 /** Reads a stream to its end, and keeps its start and its end. */
 async function capture(stream: ReadableStream<Uint8Array>, onFlood: () => void): Promise<string> {
-  let [head, tail, total] = [Buffer.alloc(0), Buffer.alloc(0), 0];
+  let head = Buffer.alloc(0);
+  let tail = Buffer.alloc(0);
+  let total = 0;
   for await (const chunk of stream) {
     const room = HEAD_BYTES - head.length;
     if (room > 0) head = Buffer.concat([head, chunk.subarray(0, room)]);

@@ -49,7 +49,8 @@ export async function filesAt(repo: string, revision: string): Promise<Files> {
 
   // Each blob comes as a header line, its bytes, and a line break.
   const blobs = await git(repo, ["cat-file", "--batch"], entries.map(({ id }) => `${id}\n`).join(""));
-  const [files, links] = [new Map<string, FileData>(), new Map<string, string>()];
+  const files = new Map<string, FileData>();
+  const links = new Map<string, string>();
   let offset = 0;
   for (const { mode, size, path } of entries) {
     const start = blobs.indexOf(10, offset) + 1;

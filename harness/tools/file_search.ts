@@ -6,7 +6,8 @@ import { Refusal, type Workspace } from "../sandbox/workspace.ts";
 import { rank } from "../text/search.ts";
 import { defineTool, isBinary, linesOf } from "./tool.ts";
 
-const [RESULTS, EXCERPT] = [3, 400];
+const RESULTS = 3;
+const EXCERPT = 400;
 /** The index is built for each search, on the thread that runs every episode. */
 const MAX_BYTES = 8 * 1024 * 1024;
 /** Up to a quarter of an excerpt, ending with a line if it can, or else with a word. */
@@ -51,7 +52,8 @@ function paragraphs(path: string, text: string): Passage[] {
       open &&= afterHeading;
     } else {
       if (!open) found.push({ line: index + 1, lines: [] });
-      [open, afterHeading] = [true, /^#+ /.test(line)];
+      open = true;
+      afterHeading = /^#+ /.test(line);
     }
     if (open) found.at(-1)!.lines.push(line);
   }

@@ -16,8 +16,10 @@ export interface WikiSource {
 
 export const WIKIPEDIA = "https://{language}.wikipedia.org/w/api.php";
 
-const [INTRO, PAGES] = [800, 4];
-const [TIMEOUT_SECONDS, RETRY_MS] = [20, 500];
+const INTRO = 800;
+const PAGES = 4;
+const TIMEOUT_SECONDS = 20;
+const RETRY_MS = 500;
 /** The API's errors that another query would fix. */
 const BAD_QUERY = /too-long|syntax|regex/;
 

@@ -20,7 +20,8 @@ export const coerceArgs = defineVariant({
   }),
   create: ({ aliases }, { tools, notice }) => ({
     beforeTool(call) {
-      const [tool, given] = [tools.find(({ name }) => name === call.name), argumentsOf(call)];
+      const tool = tools.find(({ name }) => name === call.name);
+      const given = argumentsOf(call);
       const fixed = tool && given && JSON.stringify(fix(given, tool.parameters, { name: "", aliases }));
       if (!fixed || fixed === JSON.stringify(given)) return call;
       notice(`${call.name} ${fixed}`);

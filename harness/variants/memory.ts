@@ -22,7 +22,8 @@ export const memory = defineVariant({
       const rows = database.prepare("SELECT key, value FROM facts WHERE user = ? ORDER BY rowid DESC LIMIT ?");
       return Object.fromEntries(rows.all(user(), limit).reverse().map(({ key, value }) => [key, value]));
     };
-    const [requests, answers] = [countInTurn(), countInTurn()];
+    const requests = countInTurn();
+    const answers = countInTurn();
     return {
       beforeRequest(offer, conversation) {
         const facts = requests(conversation) === 1 && userTurns(conversation).length === 1

@@ -24,7 +24,7 @@ export interface VariantContext {
 
 export interface Variant<Options = unknown> {
   readonly options: z.ZodType<Options>;
-  /** The options' globs of tool names. One that matches no tool is refused, since a typing slip would switch it off. */
+  /** The options' globs of tool names. One that matches no tool is refused, since a typing mistake would switch it off. */
   toolGlobs?(options: Options): readonly string[];
   create(options: Options, context: VariantContext): Hook | Promise<Hook>;
 }
@@ -41,10 +41,12 @@ export function userTurns({ history }: Conversation): Message[] {
 
 /** Makes a function that counts how often it has been called in the current turn, from 1. */
 export function countInTurn(): (conversation: Conversation) => number {
-  let [turn, count]: [Message | undefined, number] = [undefined, 0];
+  let turn: Message | undefined;
+  let count = 0;
   return ({ history }) => {
     const current = history.findLast(isUserTurn);
-    [turn, count] = [current, current === turn ? count + 1 : 1];
+    count = current === turn ? count + 1 : 1;
+    turn = current;
     return count;
   };
 }

@@ -93,7 +93,8 @@ async function overhead({ episodes, steps }: { episodes: number; steps: number }
 }
 
 async function openReport(out: string, episodes: number): Promise<void> {
-  const [page, started] = [join(out, "report.html"), performance.now()];
+  const page = join(out, "report.html");
+  const started = performance.now();
   const flags = ["--headless", "--no-sandbox", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"];
   const opened = await run("chromium", [...flags, `--user-data-dir=${cwd}/browser`, page]).catch(() => undefined);
   if (!opened) return console.log("The report was not opened: there is no chromium.");
@@ -107,7 +108,8 @@ async function openReport(out: string, episodes: number): Promise<void> {
 
 const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   async overhead() {
-    const [short, long] = [await overhead({ episodes: 100, steps: 20 }), await overhead({ episodes: 1, steps: 200 })];
+    const short = await overhead({ episodes: 100, steps: 20 });
+    const long = await overhead({ episodes: 1, steps: 200 });
     target("Trace at 200 steps ÷ at 20", long / short, 10.5);
   },
   async help() {

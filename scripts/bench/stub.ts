@@ -23,7 +23,8 @@ export function stub(steps: number): Stub {
       : { role: "assistant", content: ANSWER };
     const prompt_tokens = Math.ceil(text.length / 4);
     const usage = { prompt_tokens, completion_tokens: 10, total_tokens: prompt_tokens + 10 };
-    const [about, finish_reason] = [{ id: "1", created: 0, model: "stub" }, step < steps ? "tool_calls" : "stop"];
+    const about = { id: "1", created: 0, model: "stub" };
+    const finish_reason = step < steps ? "tool_calls" : "stop";
     if (!/"stream": ?true/.test(text)) {
       return Response.json({
         ...about,

@@ -44,7 +44,8 @@ export function decide(messages: readonly ChatMessage[], options: DecisionInput)
   if (last.role === "user" && place?.index !== messages.length - 1 && !last.content?.startsWith("[")) {
     const rules = [...new Set(options.playbooks.flatMap(({ rules }) => rules))].filter(known);
     if (/summar/i.test(last.content ?? "")) {
-      const [luck, mark] = [options.luck(), /Start each standing instruction with (\S+)\./.exec(last.content!)?.[1]];
+      const luck = options.luck();
+      const mark = /Start each standing instruction with (\S+)\./.exec(last.content!)?.[1];
       const kept = rules.filter((rule) => draw(luck, rule) >= options.ruleLoss).map((rule) =>
         mark ? `${mark} ${rule}` : rule
       );

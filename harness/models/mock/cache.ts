@@ -48,7 +48,8 @@ function prefixHashes(input: Uint8Array, output: Uint8Array): number[] {
   bytes.set(output, input.length);
   const words = new Int32Array(bytes.buffer);
   const hashes: number[] = [];
-  let [a, b] = [1, 2];
+  let a = 1;
+  let b = 2;
   for (let end = BLOCK_BYTES; end <= input.length + output.length; end += BLOCK_BYTES) {
     for (let index = (end - BLOCK_BYTES) / 4; index < end / 4; index++) {
       a = Math.imul(a ^ words[index]!, 0x9e3779b1) ^ (a >>> 15);

@@ -166,7 +166,8 @@ function mergedField(before: unknown, now: unknown): unknown {
 function addDetail(details: Record<string, unknown>[], piece: Fields): void {
   const last = details.at(-1);
   const isSame = (field: string): boolean => {
-    const [ours, theirs] = [last?.[field] ?? null, piece[field] ?? null];
+    const ours = last?.[field] ?? null;
+    const theirs = piece[field] ?? null;
     return ours === null || theirs === null || ours === theirs;
   };
   const isFinished = Boolean(last?.signature) && STREAMED.some((field) => piece[field]);

@@ -13,10 +13,12 @@ export interface Sensitivity {
 }
 
 const POWER = 0.8;
-/** Our assumptions: tasks differ in log-odds with this deviation, and a run's log cost varies with this one. */
-const [TASK_SPREAD, COST_NOISE] = [1.5, 0.4];
+/** Our assumptions: the standard deviation of tasks in log-odds, and that of a run's log cost. */
+const TASK_SPREAD = 1.5;
+const COST_NOISE = 0.4;
 /** Beyond these, a larger simulation gives nothing that scaling by the square root does not. */
-const [MOST_TASKS, MOST_RUNS] = [100, 20];
+const MOST_TASKS = 100;
+const MOST_RUNS = 20;
 
 export function sensitivityOf(plan: Plan, comparisons: number = plan.arms.length - 1): Sensitivity {
   const { settings, tasks: all } = plan;
@@ -31,7 +33,8 @@ export function sensitivityOf(plan: Plan, comparisons: number = plan.arms.length
     within,
   };
   const about = { tasks, tasks_needed: Math.ceil(Math.log2(2 / alpha)) };
-  let [low, high] = [0, design.cost ? 3 : 8];
+  let low = 0;
+  let high = design.cost ? 3 : 8;
   if (comparisons < 1 || simulate(design, high).power < POWER) return { ...about, detectable_difference: null };
   for (let round = 0; round < 8; round++) {
     const middle = (low + high) / 2;
@@ -57,7 +60,8 @@ function simulate(
   };
   const critical = normalQuantile(1 - alpha / 2);
   const experiments = 400;
-  let [found, difference] = [0, 0];
+  let found = 0;
+  let difference = 0;
   for (let count = 0; count < experiments; count++) {
     // The variance of the sum if there were no difference, which is what relabelling the runs estimates.
     let variance = 0;
@@ -67,7 +71,8 @@ function simulate(
         return effect + normal() * COST_NOISE * Math.sqrt(2 / runs);
       }
       const ease = normal() * TASK_SPREAD;
-      const [a, b] = [passRate(ease + effect / 2), passRate(ease - effect / 2)];
+      const a = passRate(ease + effect / 2);
+      const b = passRate(ease - effect / 2);
       variance += (a + b) * (2 - a - b) / (2 * runs - 1);
       return a - b;
     });

@@ -28,8 +28,10 @@ export function signFlip(differences: readonly number[], seed = 0): number {
   }
   // Each half's sums are listed and sorted, and one sweep counts the pairs that reach the observed sum.
   const half = values.length >> 1;
-  const [left, right] = [signedSums(values.slice(0, half)), signedSums(values.slice(half))];
-  let [count, first] = [0, right.length];
+  const left = signedSums(values.slice(0, half));
+  const right = signedSums(values.slice(half));
+  let count = 0;
+  let first = right.length;
   for (const value of left) {
     while (first > 0 && value + right[first - 1]! >= observed) first--;
     count += right.length - first;

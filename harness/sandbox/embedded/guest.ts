@@ -90,7 +90,8 @@ export const EXTRAS = `(() => {
     if (!holds) throw Object.assign(new Error(message), { name: "AssertionError" });
   };
   const compare = (test, words) => (a, b, message) => assert(test(a, b), message ?? show([a]) + words + show([b]));
-  const [equal, deepEqual] = [compare(Object.is, " is not "), compare(same, " differs from ")];
+  const equal = compare(Object.is, " is not ");
+  const deepEqual = compare(same, " differs from ");
   const notEqual = compare((a, b) => !Object.is(a, b), " is ");
   Object.assign(assert, { ok: assert, strict: assert, equal, strictEqual: equal, deepEqual, deepStrictEqual: deepEqual,
     notEqual, notStrictEqual: notEqual, match: compare((text, pattern) => pattern.test(text), " does not match "),
