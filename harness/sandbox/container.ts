@@ -27,7 +27,7 @@ export async function findEngine(signal: AbortSignal): Promise<Engine> {
     if (result?.ok) return engine;
     if (result) {
       throw new Unavailable(
-        `The container sandbox does not work here: ${result.complaint}\nMend "${engine} info" first`,
+        `The container sandbox does not work here: ${result.complaint}\nFix "${engine} info" first`,
       );
     }
   }
