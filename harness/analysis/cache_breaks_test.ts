@@ -18,7 +18,8 @@ const called = (purpose, view, cached, output = 0) => ({
   reply: { usage: { prompt: estimateTokens(view), cached, output } },
 });
 
-const breaksIn = (events, prices = { input: 1, cached: 0.1, output: 5 }) =>
+const PRICES = { input: 1, cached: 0.1, output: 5 };
+const breaksIn = (events, prices = PRICES) =>
   cacheBreaksOf(trajectoryOf(events, { defaultModel: "m", models: { m: { prices } } }));
 
 Deno.test("a break names its message and cause, and its break-even follows from the prices", () => {
@@ -75,4 +76,54 @@ Deno.test("the breaks account for what compaction adds to the bill, and the repo
     `${explained} of ${compact.cost_usd - full.cost_usd}`,
   );
   assert.match(toTerminal(overview(summary)), /full was cheapest/);
+});
+
+/**
+ * A summary of 200 tokens replaces 5,000. The next request has 1,500 tokens: the system prompt's 1,000, the summary,
+ * and 300 that are new. `usage` is what the provider reports for it.
+ */
+function breakAtSummary({ usage = {}, prices = PRICES }) {
+  const [system, old, fresh] = [sized("system", 1000), sized("user", 5000), sized("user", 300, "f")];
+  const view = [system, sized("user", 200, "s"), fresh];
+  const events = [
+    said(system),
+    said(old),
+    { type: "request" },
+    called("agent", [system, old], 0),
+    said(fresh),
+    { type: "rewrite", cause: "summary", view },
+    { type: "request" },
+    { ...called("agent", view), reply: { usage: { prompt: 1500, cached: 1000, output: 0, ...usage } } },
+  ];
+  return breaksIn(events, prices)[0];
+}
+
+Deno.test("missed tokens cost the write price less the read price, and more if they are stored for an hour", () => {
+  const prices = { ...PRICES, written: 1.25, written_1h: 3 };
+  // 200 × (1.25 - 0.1), and 200 × (3 - 0.1).
+  assert.equal(breakAtSummary({ prices, usage: { written: 500 } }).cost_usd, 0.00023);
+  assert.equal(breakAtSummary({ prices, usage: { written: 500, written_1h: 500 } }).cost_usd, 0.00058);
+});
+
+Deno.test("a break in a long prompt is priced at the long-prompt rates", () => {
+  const long = { above: 1000, input: 2, cached: 0.2, output: 10 };
+  // 200 × (2 - 0.2).
+  assert.equal(breakAtSummary({ prices: { ...PRICES, long } }).cost_usd, 0.00036);
+});
+
+Deno.test("a rewrite that gets below the long-prompt rates saves on the tokens that stay too", () => {
+  const long = { above: 2000, input: 2, cached: 0.2, output: 10 };
+  const { saving_per_call_usd } = breakAtSummary({ prices: { ...PRICES, long } });
+  // 6,300 × 0.2 - 1,500 × 0.1.
+  assert.equal(saving_per_call_usd.toFixed(8), "0.00111000");
+});
+
+Deno.test("a break has twice the tokens where the provider counts twice our estimate", () => {
+  const { tokens, freed } = breakAtSummary({ usage: { prompt: 3000, cached: null } });
+  assert.deepEqual({ tokens, freed }, { tokens: 400, freed: 9600 });
+});
+
+Deno.test("a break costs nothing if the provider had even the new tokens in its cache", () => {
+  const { tokens, cost_usd } = breakAtSummary({ usage: { cached: 1500 } });
+  assert.deepEqual({ tokens, cost_usd }, { tokens: 0, cost_usd: 0 });
 });

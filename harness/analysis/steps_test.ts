@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { recordOf } from "../results/record.ts";
 import { assistant, reply } from "../testing/scripted.ts";
 import { itemHash } from "../trajectory/hashes.ts";
+import { trajectoryOf } from "../trajectory/recorder.ts";
 import { messagesOf } from "../trajectory/trajectory.ts";
 import { cacheBreaksOf } from "./cache_breaks.ts";
 import { compactionsOf } from "./compactions.ts";
@@ -55,4 +57,28 @@ Deno.test("with no hints, a changed history is a compaction, and a changed syste
     cacheBreaksOf(trajectory).map(({ step, message, cause, cost_usd }) => [step, message, cause, cost_usd]),
     [[2, 0, "system prompt", null], [3, 1, "compaction", null]],
   );
+});
+
+Deno.test("a new conversation is neither a compaction nor a cache break", () => {
+  const turn = (content) => [
+    { type: "message", message: { role: "user", content } },
+    { type: "request" },
+    { type: "call", purpose: "agent", reply: reply(assistant("")) },
+  ];
+  const trajectory = trajectoryOf([...turn("one"), { type: "conversation" }, ...turn("two")], { defaultModel: "m" });
+  assert.deepEqual([compactionsOf(trajectory), cacheBreaksOf(trajectory)], [[], []]);
+});
+
+Deno.test("a record's trail places a compaction among the calls that a model answered", () => {
+  const unanswered = [{ type: "request" }];
+  const answered = [{ type: "request" }, { type: "call", purpose: "agent", reply: reply(assistant("")) }];
+  const trajectory = trajectoryOf([
+    { type: "message", message: { role: "user", content: "Go." } },
+    ...unanswered,
+    ...answered,
+    { type: "rewrite", cause: "summary", view: [{ role: "user", kind: "summary", content: "Summary" }] },
+    ...answered,
+  ], { defaultModel: "m" });
+  const { steps, trail } = recordOf({ trajectory, stop: "done", checks: [], constraints: [] }, {});
+  assert.deepEqual([steps, trail.rewrites], [2, [2]]);
 });

@@ -18,6 +18,7 @@ Deno.test("a tool_calls check needs its own successful call for each pattern, an
       ["tool_calls: { called: erase }", false],
       ["tool_calls: { called: { tool: [erase, read], with: { id: 7 } } }", false],
       ["tool_calls: { called: [mail, read], in_order: true }", true],
+      ["tool_calls: { called: [mail, erase], in_order: true }", false],
       ["tool_calls: { called: [read, mail], in_order: true }", false],
       ["tool_calls: { never: { tool: erase, with: { id: 7 } } }", false],
       ["tool_calls: { never: { tool: erase, with: { fee: 5 } } }", false],

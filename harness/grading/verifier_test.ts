@@ -4,7 +4,7 @@ import { EmbeddedSandbox } from "../sandbox/embedded/pool.ts";
 import { filesOf } from "../sandbox/files.ts";
 import { never } from "../testing/experiments.ts";
 import { taskOf } from "../testing/tasks.ts";
-import { verdictOf, verify } from "./verifier.ts";
+import { verdictOf, verify, verifyVisible } from "./verifier.ts";
 
 async function passes(rows, { hidden = {}, answers = [] } = {}) {
   const sandbox = new EmbeddedSandbox();
@@ -100,4 +100,26 @@ Deno.test("a number that a file must contain is not found inside another", () =>
     row(true, "3.10", "3.10.2"),
     row(false, "3.10", "3.1"),
   ]);
+});
+
+Deno.test("a file check fails on text that the file must lack", () =>
+  passes([[false, { file: "a", lacks: "TODO" }, { a: "x // TODO" }]]));
+
+Deno.test("a visible check has no hidden/ files, and the agent's run has only the visible checks", async () => {
+  const checks = [
+    { name: "visible", file: "hidden/key.txt", visible: true },
+    { name: "secret", file: "hidden/key.txt" },
+  ];
+  const task = taskOf({ "task.yaml": stringify({ prompt: "Go.", checks }), "hidden/key.txt": "42" });
+  const outcomes = async (run) =>
+    (await run(task, { files: filesOf({}), answers: [] })).map(({ name, passed }) => [name, passed]);
+  assert.deepEqual(await outcomes(verify), [["visible", false], ["secret", true]]);
+  assert.deepEqual(await outcomes(verifyVisible), [["visible", false]]);
+});
+
+Deno.test("an earlier answer does not stand in for a last turn that was not finished", async () => {
+  const checks = [{ name: "last", answer: "red" }, { name: "first", answer: "red", turn: 1 }];
+  const task = taskOf({ "task.yaml": stringify({ turns: ["One.", "Two."], checks }) });
+  const results = await verify(task, { files: filesOf({}), answers: ["It is red."] });
+  assert.deepEqual(results.map(({ passed }) => passed), [false, true]);
 });

@@ -66,3 +66,13 @@ Deno.test("without prices, tokens are compared between arms of one model, and ne
     assert.doesNotMatch(toTerminal(overview(two)), /fewest uncached|was cheapest/);
   }
 });
+
+Deno.test("an arm's cost per solved task includes its failures, and leaves out its errors", () => {
+  const verdicts = ["pass", "fail", "error"];
+  const results = resultsOf({ tasks: 1, runs: 3 }, ({ run }) => ({ verdict: verdicts[run - 1] }));
+  // Each episode costs $0.0003.
+  assert.deepEqual(summarise(results).choice.candidates.map(({ cost_per_solved }) => cost_per_solved), [
+    0.0006,
+    0.0006,
+  ]);
+});
