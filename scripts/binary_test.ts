@@ -50,11 +50,22 @@ Deno.test("the binary runs the bundled MCP servers, and ReAct", async () => {
   assert.match(stdout, /\nfull +10\/10 [^]*\ntext +10\/10 /, stderr);
 });
 
-Deno.test("the binary runs the memory variant, or says that it lacks SQLite", async () => {
-  const { code, stdout, stderr } = await alone().run("--tasks", "book-leave", "--runs", "1", "--strategies", "memory");
-  if (code === 0) return assert.match(stdout, /\nmemory +1\/1 /);
-  assert.match(stderr, /The memory variant needs SQLite, which the offline binary lacks/);
-  assert.equal(code, 2);
+Deno.test("the binary runs the memory variant on Deno 2, and says that it lacks SQLite on Deno 1", async () => {
+  const { cwd, run } = alone();
+  const task = ["--tasks", "book-leave", "--runs", "1"];
+  // Every experiment records the runtime that ran it, and this one needs no SQLite.
+  const plain = await run(...task, "--strategies", "full", "--out", "plain");
+  assert.equal(plain.code, 0, plain.stderr);
+  const { deno } = JSON.parse(Deno.readTextFileSync(`${cwd}/plain/experiment.json`));
+
+  const { code, stdout, stderr } = await run(...task, "--strategies", "memory");
+  if (deno.startsWith("1.")) {
+    assert.equal(code, 2, stdout);
+    assert.match(stderr, /The memory variant needs SQLite, which the offline binary lacks/);
+  } else {
+    assert.equal(code, 0, stderr);
+    assert.match(stdout, /\nmemory +1\/1 /);
+  }
 });
 
 Deno.test("the binary is refused a host and a folder outside its scope, and the steps that it prints add up", async () => {
