@@ -1,8 +1,10 @@
 import type { Message } from "../agent/messages.ts";
 import { stepsOf } from "../analysis/steps.ts";
+import type { Extensions } from "../context/extensions.ts";
 import { type Arm, shareOneModel } from "../experiment/arms.ts";
-import { makePlan } from "../experiment/plan.ts";
+import { makePlan, type Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
+import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Keys } from "../models/keys.ts";
 import { requireTrace, trajectoryIn } from "../results/read.ts";
@@ -13,6 +15,8 @@ import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor, keysFrom } from "./config.ts";
 import { launch } from "./launch.ts";
 import { storedConfig, storedEpisode, storedModelTable, storedTasks } from "./stored.ts";
+
+const MODEL_SETTINGS = ["backend", "model", "base_url", "prices", "api", "summary_model"];
 
 export async function run(invocation: Invocation): Promise<number> {
   const { values } = invocation;
@@ -48,7 +52,8 @@ export async function run(invocation: Invocation): Promise<number> {
   });
   const extensions = await extensionsFor(config);
   // With one task, the only question that can be asked is about this one.
-  const settings = { ...config, within_task: true };
+  const namesModel = "model" in values || "backend" in values;
+  const settings = { ...namesModel ? config : withModelsOf(origin, { config, source, extensions }), within_task: true };
   const plan = {
     ...await makePlan(settings, { tasks, extensions, table: storedModelTable(source), granted: access }),
     fork: { episode: episodeId(record), step, lead: kept.map((message) => ({ type: "message" as const, message })) },
@@ -63,6 +68,22 @@ export async function run(invocation: Invocation): Promise<number> {
   const keys = (): Keys => keysFrom(plan.models, { values, config });
   const store = (): Promise<ResultFolder> => ResultFolder.create(plan, config.out);
   return await launch({ plan, tasks, access, extensions, keys, store }, invocation);
+}
+
+/** Gives the strategies that are no arm yet the models of `origin`, so that they differ from it in the strategy alone. */
+function withModelsOf(
+  origin: Arm,
+  { config, source, extensions }: { config: Config; source: Plan; extensions: Extensions },
+): Config {
+  const defined = source.config.arms?.find(({ name }) => name === origin.name.split("@")[0]);
+  const own = Object.entries(defined ?? {}).filter(([name]) => MODEL_SETTINGS.includes(name));
+  if (own.length === 0) return config;
+  const arms = config.arms ?? [];
+  const isNew = (strategy: string): boolean => !arms.some(({ name }) => name.toLowerCase() === strategy.toLowerCase());
+  const added = (config.strategies ?? []).filter(isNew).filter((name) =>
+    Object.hasOwn(extensions.strategies, name.toLowerCase())
+  ).map((name) => ({ name, ...Object.fromEntries(own) }));
+  return { ...config, arms: [...arms, ...added] };
 }
 
 /** Why `arm` would not stand where it would have stood, had it taken the kept steps itself. */

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
+import { participantsOf } from "../experiment/plan.ts";
+import { configSchema } from "../experiment/settings.ts";
 import { mockHandler } from "../models/mock/server.ts";
 import { statOf } from "../sandbox/files.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { standIn } from "../testing/stand_in.ts";
 import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
+import { configOf } from "./config.ts";
 
 const files = ruleTask({ readings: 2 });
 files["task.yaml"] = files["task.yaml"].replace("checks:\n", "checks:\n  - { name: polite, judge: It is polite. }\n");
@@ -171,4 +174,33 @@ Deno.test("a dry run of --model a,b needs no key, and prices each arm by its own
   const share = pro.cost_usd / at(pro.usage, [1.32, 0.044, 3.96]);
   assert.ok(share > 0.9 && share < 1, String(share));
   near(cost_usd, flash.cost_usd + pro.cost_usd);
+});
+
+Deno.test("a second model belongs to a backend, and an address to only one", () => {
+  const summaryOf = (config) => {
+    const { arms, models } = participantsOf(configSchema.parse(config), { tasks: [] });
+    return arms[0].summary_model && models[arms[0].summary_model.model];
+  };
+  const top = { backend: "deepseek", base_url: "http://127.0.0.1:9", prices: PRICES.big };
+  const away = { strategy: "compact", backend: "anthropic" };
+  const atHome = summaryOf({ ...top, arms: { b: { ...away, summary_model: { backend: "deepseek" } } } });
+  assert.deepEqual([atHome.base_url, atHome.prices.input], [top.base_url, 3]);
+  assert.equal(summaryOf({ ...top, arms: { b: { ...away, summary_model: "claude-x" } } }).backend, "anthropic");
+  assert.equal(summaryOf({ ...top, summary_model: "small", arms: { b: away } }).backend, "deepseek");
+
+  const stored = configSchema.parse({ backend: "deepseek", summary_model: "small" });
+  assert.equal(configOf({ backend: "anthropic" }, stored).summary_model, undefined);
+  assert.throws(() => configOf({ summary_model: "a,b" }), /must be one model/);
+  const arms = { a: { backend: "deepseek" }, b: away };
+  assert.throws(() => summaryOf({ base_url: top.base_url, arms }), /deepseek and anthropic, and .* only one/);
+});
+
+Deno.test("a fork's new strategies use the models of the episode that is forked", async () => {
+  await using one = billingServer();
+  await using two = billingServer();
+  const { cwd, run } = lab(one, two, { runs: 1 });
+  await run(["experiment", "--config", "c.yaml", "--strategies", "other", "--out", "o"]);
+  const { code } = await run("fork o --episode sample.other.1 --step 1 --strategies pinned --out f".split(" "));
+  const { arms } = JSON.parse(Deno.readTextFileSync(`${cwd}/f/experiment.json`));
+  assert.deepEqual([code, arms[0].strategy, arms[0].model], [0, "pinned", "vllm/other"]);
 });

@@ -12,7 +12,13 @@ import type { GradeChange } from "../results/grade_changes.ts";
 import { latest, readResults, type Results } from "../results/read.ts";
 import { regrade, requireSameStart } from "../results/regrade.ts";
 import { ResultFolder } from "../results/store.ts";
-import { inspectEpisode, rebuiltFolder, type StoredEpisode, withAllFiles } from "../results/stored_episode.ts";
+import {
+  inspectEpisode,
+  mustRerun,
+  rebuiltFolder,
+  type StoredEpisode,
+  withAllFiles,
+} from "../results/stored_episode.ts";
 import { needsOf } from "../runners/needs.ts";
 import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { removeFolder, statOf } from "../sandbox/files.ts";
@@ -50,16 +56,16 @@ export async function run({ values, operands, signal }: Invocation): Promise<num
     signal,
   });
   // Only an episode that has to run again needs its arm's plugins and servers.
-  const mustRerun = stored.some(({ hasFiles }) => !hasFiles);
-  if (mustRerun) {
+  const hasReruns = stored.some(mustRerun);
+  if (hasReruns) {
     tell(
-      "Some episodes' files are not stored, so their tool calls run again. That shows a changed starting file only if the agent read or changed it.",
+      "Some episodes need more than is stored, so their tool calls run again. That shows a changed starting file only if the agent read or changed it.",
     );
   }
-  const extensions = await extensionsFor(mustRerun ? plan.config : {});
-  const wiki = mustRerun ? plan.settings.wiki : undefined;
-  const needs = needsOf(tasks, { ...access, extensions, wiki, arms: mustRerun ? plan.arms : [] });
-  narrowScope({ models, programs: needs.programs, urls: mustRerun ? needs.urls : [] });
+  const extensions = await extensionsFor(hasReruns ? plan.config : {});
+  const wiki = hasReruns ? plan.settings.wiki : undefined;
+  const needs = needsOf(tasks, { ...access, extensions, wiki, arms: hasReruns ? plan.arms : [] });
+  narrowScope({ models, programs: needs.programs, urls: hasReruns ? needs.urls : [] });
 
   return await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
     await prepareSandboxes(tasks, context);

@@ -67,7 +67,7 @@ Deno.test("an experiment of version 1 is graded again by running its tool calls,
   );
   Deno.writeTextFileSync(`${options.cwd}/sample/workspace/notes2.txt`, "Other notes.");
   const { code, stderr } = await cli(["regrade", "deepseek", "--out", "other"], options);
-  assert.match(stderr, /running it again differs[^]*has other turns or starting files/);
+  assert.match(stderr, /run again, and that differs[^]*has other turns or starting files/);
   assert.deepEqual([code, statOf(`${options.cwd}/other`)], [2, undefined]);
 });
 

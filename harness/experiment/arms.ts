@@ -50,8 +50,11 @@ export function armsOf(config: Config, { extensions = BUILT_IN, table = new Mode
   const names = config.strategies ?? (config.arms ? [] : [...DEFAULTS.strategies, ...fromPlugins]);
   const listed = names.map((name) => pick(known, name, "strategy"));
   const shared = withDefaults(table.withBackend(config));
-  const arms = [...listed, ...defined.filter((arm) => !listed.includes(arm))]
-    .flatMap((arm) => armsFrom(withImpliedSettings(arm, { config, strategies }), { shared, extensions, table }));
+  const chosen = [...listed, ...defined.filter((arm) => !listed.includes(arm))];
+  requireOneBackendForAddress(chosen, shared);
+  const arms = chosen.flatMap((arm) =>
+    armsFrom(withImpliedSettings(arm, { config, strategies }), { shared, extensions, table })
+  );
   requireDistinctNames(arms);
   return arms;
 }
@@ -105,7 +108,8 @@ function armsFrom(
   const budgets = arm.strategy === "full" ? [null] : ownBudgets;
   const { context_budget: _, ...own } = arm;
   const set = laidOver(shared, own);
-  const home = arm.summary_model ? {} : shared;
+  // A summary model with no backend is on that of whoever names it: the arm, or the config.
+  const summary = arm.summary_model ? { backend: set.backend, ...arm.summary_model } : shared.summary_model;
   return models.flatMap((model) =>
     budgets.map((budget): Arm => {
       if (budget && set.shrink_to && set.shrink_to >= budget) {
@@ -114,12 +118,12 @@ function armsFrom(
         );
       }
       const main = table.add({ ...set, model: model ?? arm.model });
-      const hasSummaries = set.summary_model && budget !== null;
+      const hasSummaries = summary && budget !== null;
       return {
         name: [arm.name, ...models.length > 1 ? [model] : [], ...budgets.length > 1 ? [budget] : []].join("@"),
         strategy: arm.strategy,
         ...main,
-        summary_model: hasSummaries ? table.addBeside(main, { choice: set.summary_model!, home }) : undefined,
+        summary_model: hasSummaries ? table.addBeside(main, { choice: summary, home: shared }) : undefined,
         context_budget: budget,
         shrink_to: budget && (set.shrink_to ?? Math.round(budget / 2)),
         keep_steps: set.keep_steps,
@@ -138,6 +142,17 @@ function armsFrom(
         options: set.options,
       };
     })
+  );
+}
+
+/** An address that two backends inherit would be sent both of their keys. */
+function requireOneBackendForAddress(arms: readonly ArmConfig[], { backend, base_url }: Config): void {
+  if (backend || !base_url) return;
+  const backends = new Set(arms.flatMap((arm) => !arm.base_url && arm.backend?.toLowerCase() || []));
+  if (backends.size < 2) return;
+  throw new UsageError(
+    `The arms use ${[...backends].join(" and ")}, and ${base_url} can be the address of only one.\n` +
+      'Say which with --backend, or give each arm its own "base_url"',
   );
 }
 

@@ -14,12 +14,25 @@ import {
 } from "../models/endpoint.ts";
 import { type Config, type ModelChoice, modelOptionsIn } from "./settings.ts";
 
-type ModelSettings = Pick<Config, "backend" | "model" | "base_url" | "prices" | "api">;
+type ModelSettings = Pick<
+  Config,
+  "backend" | "model" | "base_url" | "prices" | "api" | "summary_model" | "judge_model"
+>;
+
+const OTHER_MODELS = ["summary_model", "judge_model"] as const;
 
 /** `top` laid over `base`. Prices belong to their model, and a model, an address and a protocol to their backend. */
 export function laidOver<Base extends ModelSettings, Top extends ModelSettings>(base: Base, top: Top): Base & Top {
   if (differs(base.backend, top.backend)) {
-    return { ...base, model: undefined, base_url: undefined, api: undefined, prices: undefined, ...top };
+    const left = OTHER_MODELS.filter((name) => base[name] && !base[name].backend).map((name) => [name, undefined]);
+    const dropped = {
+      model: undefined,
+      base_url: undefined,
+      api: undefined,
+      prices: undefined,
+      ...Object.fromEntries(left),
+    };
+    return { ...base, ...dropped, ...top };
   }
   return differs(base.model, top.model) ? { ...base, prices: undefined, ...top } : { ...base, ...top };
 }
@@ -77,8 +90,10 @@ export class ModelTable {
     const { backend, model, base_url, prices, simulated } = this.#endpoints.get(main.model)!;
     const wanted = choice.backend ?? home.backend;
     if (differs(backend, wanted)) {
-      const isAtHome = home.backend && !differs(home.backend, wanted);
-      return this.add({ ...isAtHome && { backend: home.backend, base_url: home.base_url, api: home.api }, ...choice });
+      if (!home.backend || differs(home.backend, wanted)) return this.add(choice);
+      const isHomeModel = !Array.isArray(home.model) && (!choice.model || choice.model === home.model);
+      const homeModel = isHomeModel && { model: home.model as string | undefined, prices: home.prices };
+      return this.add({ base_url: home.base_url, api: home.api, ...homeModel, ...choice, backend: wanted });
     }
     const inherited = {
       ...main,

@@ -102,7 +102,8 @@ const MODEL_OPTIONS = {
 } as const;
 
 const modelFields = mapping(shapeOfSettings({ ...ENDPOINT_SETTINGS, ...MODEL_OPTIONS }));
-const otherModel = z.union([text.transform((model): ModelChoice => ({ model })), modelFields]);
+const otherModel = z.union([text.transform((model): ModelChoice => ({ model })), modelFields])
+  .refine(({ model }) => !model?.includes(","), "must be one model. To compare several, give each an arm");
 
 /** An arm can set these. Set at the top, they are the default of every arm. */
 const ARM_SETTINGS = {

@@ -89,7 +89,9 @@ export class Provider {
         state.hasAnswered = true;
         return reply;
       } catch (error) {
-        if (error instanceof ProviderFault && this.#states.size > 1) error.message = `${id}: ${error.message}`;
+        // A call that was cancelled by a halt throws the fault of another.
+        const isOwnFault = error instanceof ProviderFault && !this.signal.aborted;
+        if (isOwnFault && this.#states.size > 1) error.message = `${id}: ${error.message}`;
         const remedy = error instanceof ProviderFault ? error.remedy : undefined;
         const isAtLimit = error instanceof TurnStopped && error.stop === "cancelled" && !this.stopped;
         if (remedy === "halt" || (remedy === "reconnect" && !state.hasAnswered) || isAtLimit) this.halt(error);

@@ -38,7 +38,7 @@ function reasonFor(doubt: Doubt, choice: ArmChoice): string {
     case "uneven":
       return "the arms did not all finish the same episodes";
     case "close_cost":
-      return `${choice.arm} is not shown to cost less than ${choice.candidates[1]!.arm}`;
+      return `${choice.arm} is not shown to cost less than ${choice.close_to}`;
     case "outside_margin":
       return `${choice.arm} is not shown to be within ${points(choice.margin)} points of ${choice.reference}`;
   }

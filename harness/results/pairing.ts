@@ -41,6 +41,7 @@ type Side = "old" | "new";
 
 /** The new experiment's metric, test and margin decide. */
 export function pairResults(sides: Readonly<Record<Side, Results>>, options: PairingOptions): PairedResults {
+  requireSameFork(sides);
   const { tasks, unpaired, changed } = pairTasks(sides, options);
   const pairs = pairArms(sides, options);
   const runs = Math.min(sides.old.plan.settings.runs, sides.new.plan.settings.runs);
@@ -94,6 +95,16 @@ export function pairResults(sides: Readonly<Record<Side, Results>>, options: Pai
       unpaired_arms: allArms.filter((name) => !order.includes(name)),
     },
   };
+}
+
+/** A fork gets its first steps for free and without risk, so only a fork from the same place is its like. */
+function requireSameFork({ old, new: now }: Readonly<Record<Side, Results>>): void {
+  if (isDeepStrictEqual(old.plan.fork, now.plan.fork)) return;
+  const [fork, other] = now.plan.fork ? [now, old] : [old, now];
+  throw new UsageError(
+    `${fork.folder} is a fork that starts at step ${fork.plan.fork!.step}, and ${other.folder} starts elsewhere.\n` +
+      "Their costs and rates are not alike. Put both arms in one fork",
+  );
 }
 
 /** A task that has changed is another task: a difference on it may be the task's, and not the setup's. */

@@ -63,3 +63,11 @@ Deno.test("arms of other names are paired only where that is clear, or by --base
   assert.throws(() => compared(of("full", "compact"), of("pinned")), /no arm of the same name.\nAdd --baseline/);
   assert.equal(compared(of("full", "compact"), of("pinned"), { baseline: "Compact" }).baseline, "compact@old");
 });
+
+Deno.test("a fork is compared only with a fork from the same place", () => {
+  const whole = resultsOf({ tasks: 1 }, passing);
+  const forkAt = (step) => ({ ...whole, plan: { ...whole.plan, fork: { episode: "a.full.1", step, lead: [] } } });
+  assert.throws(() => compared(whole, forkAt(8)), /new is a fork that starts at step 8, and old starts elsewhere/);
+  assert.throws(() => compared(forkAt(3), forkAt(8)), /starts elsewhere/);
+  assert.ok(compared(forkAt(8), forkAt(8)).comparisons.length > 0);
+});

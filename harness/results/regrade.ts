@@ -15,7 +15,6 @@ import { copyFilesFromImage } from "../runners/image_files.ts";
 import { failedCall, judgeIn, metered } from "../runners/metering.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
-import { makeLinks } from "../sandbox/links.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import { differenceFromStart } from "../task/start.ts";
 import { hasJudgeCheck, type Task } from "../task/task.ts";
@@ -75,8 +74,9 @@ export async function regrade(episodes: readonly StoredEpisode[], options: Regra
 
 /** Gives nothing if it was cancelled. */
 async function regradeEpisode(episode: StoredEpisode, options: RegradeOptions): Promise<EpisodeRecord | undefined> {
-  const { record, task, tracePath } = episode;
+  const { record, task, tracePath, folderChecks } = episode;
   const { store, plan, provider } = options;
+  if (folderChecks) return { ...record, checks: folderChecks, verdict: verdictOf({ ...record, checks: folderChecks }) };
   const context = { ...options.context, signal: provider.signal };
   const trajectory = trajectoryIn(readTrace(tracePath), plan);
   const newCalls = new Recorder({
@@ -136,12 +136,7 @@ async function restoreFinalFiles(
   await copyFilesFromImage(task, { ...context, workspace });
   const changes = finalFiles.changes!;
   for (const { path, after } of changes) if (!after) workspace.reset(path, undefined);
-  const written = new Map(changes.flatMap(({ path, after }) => after ? [[path, after] as const] : []));
-  for (const [path, file] of written) workspace.reset(path, file);
-  // Only a Harbor task's check reads the folder itself.
-  if (!task.checks.some((check) => "reward" in check)) return;
-  const shell = await context.sandboxes.shell(task.environment!);
-  await makeLinks(written, { ...context, workspace: workspace.folder(), shell });
+  for (const { path, after } of changes) if (after) workspace.reset(path, after);
 }
 
 /** Its whole files, if it exists. */

@@ -5,16 +5,20 @@ import type { Hook, Model, ModelRequest, Reply } from "../agent/seams.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import { checkJudge } from "../grading/check_judge.ts";
+import type { CheckResult } from "../grading/submission.ts";
 import { UsageError } from "../input/errors.ts";
 import type { ModelSetup } from "../models/endpoint.ts";
 import { judgeIn, NO_REPLY } from "../runners/metering.ts";
 import { recordedResults } from "../runners/replayed_steps.ts";
 import type { RunContext } from "../runners/run_context.ts";
+import { diffFiles } from "../sandbox/diff.ts";
+import type { Files } from "../sandbox/files.ts";
+import type { FileChange } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { headerOf, type TraceEvent } from "../trajectory/events.ts";
 import { requestHash } from "../trajectory/hashes.ts";
 import { contentsOf, readTrace, TraceFile, versionsIn } from "../trajectory/trace.ts";
-import { answersOf, historyOf } from "../trajectory/trajectory.ts";
+import { answersOf, type FinalFiles, historyOf } from "../trajectory/trajectory.ts";
 import { requireTrace, type Results, trajectoryIn } from "./read.ts";
 import type { EpisodeRecord } from "./record.ts";
 import { rerun } from "./replay.ts";
@@ -28,6 +32,17 @@ export interface StoredEpisode {
   readonly hasFiles: boolean;
   /** Whether one of today's judge checks asks something that this judge has not answered. */
   readonly needsJudge: boolean;
+  /** The results of a task that `readsWholeFolder`, once they are known. */
+  readonly folderChecks?: readonly CheckResult[] | undefined;
+}
+
+/** A Harbor task's tests see what is not stored: modes, empty folders and .git. So stored files cannot stand in. */
+function readsWholeFolder({ checks }: Task): boolean {
+  return checks.some((check) => "reward" in check);
+}
+
+export function mustRerun({ task, hasFiles, folderChecks }: StoredEpisode): boolean {
+  return readsWholeFolder(task) ? !folderChecks : !hasFiles;
 }
 
 /** Their results are the files themselves, so they show a change in the starting files. */
@@ -59,11 +74,13 @@ export async function inspectEpisode(
   for (const check of task.checks) {
     if ("judge" in check) await checkJudge(check, { task, answers, judge: withoutModel, signal });
   }
+  const isUnchanged = results.plan.tasks.some(({ hash }) => hash === task.hash);
   return {
     record,
     task,
     tracePath,
     needsJudge,
+    folderChecks: readsWholeFolder(task) && isUnchanged ? record.checks : undefined,
     hasFiles: !!finalChanges && needed.every((file) => contents.has(file)),
   };
 }
@@ -85,7 +102,7 @@ export async function withAllFiles(
   // Every rerun must have ended before a refusal removes its folder.
   const limit = pLimit(4);
   const ends = await Promise.allSettled(
-    episodes.map((episode) => episode.hasFiles ? episode : limit(withRebuiltFiles, episode, options)),
+    episodes.map((episode) => mustRerun(episode) ? limit(withRebuiltFiles, episode, options) : episode),
   );
   return ends.map((end) => {
     if (end.status === "rejected") throw end.reason;
@@ -122,18 +139,33 @@ async function withRebuiltFiles(
   }).finally(() => trace.close());
   context.signal.throwIfAborted();
 
-  const hasOtherFiles = stored.finalFiles && stored.finalFiles.patch !== result.trajectory.finalFiles?.patch;
+  const hasOtherFiles = stored.finalFiles && !hasSamePatch(stored.finalFiles, result.trajectory.finalFiles);
   const endsElsewhere = result.stop !== record.stop || result.trajectory.turns.length !== stored.turns.length;
   const why = [
     firstNew?.difference,
     endsElsewhere && (result.detail ?? "it ends at another turn"),
     hasOtherFiles && "its files come out differently",
   ].find(Boolean);
-  if (!why) return { ...episode, tracePath, hasFiles: true };
+  const folderChecks = readsWholeFolder(task) ? result.checks : undefined;
+  if (!why) return { ...episode, tracePath, hasFiles: true, folderChecks };
   throw new UsageError(
-    `Cannot regrade ${episodeId(record)}: its trace lacks the files, and running it again differs: ${why}.\n` +
+    `Cannot regrade ${episodeId(record)}: its tool calls had to run again, and that differs: ${why}.\n` +
       `If the task "${task.name}" has other turns or starting files, restore them. Otherwise run a new experiment`,
   );
+}
+
+function hasSamePatch(stored: FinalFiles, again: FinalFiles | undefined): boolean {
+  if (!again) return false;
+  return stored.patch === again.patch || (!stored.changes && stored.patch === patchOfVersion1(again.changes!));
+}
+
+/** Format version 1 says nothing of modes and links, and has no word for a removed binary file. */
+function patchOfVersion1(changes: readonly FileChange[]): string {
+  const side = (name: "before" | "after"): Files =>
+    new Map(changes.flatMap(({ path, [name]: file }) => {
+      return file && file.link === undefined ? [[path, { ...file, executable: false }] as const] : [];
+    }));
+  return diffFiles(side("before"), side("after")).replace(/^(Files .* differ): it is removed$/gm, "$1");
 }
 
 export function rebuiltFolder({ folder }: RunContext): string {

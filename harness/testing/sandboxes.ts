@@ -4,7 +4,7 @@ import { hostEnvironment } from "../sandbox/programs.ts";
 import { folder } from "./folders.ts";
 
 export const IN_CI = Boolean(Deno.env.get("CI"));
-const PODMAN_ENV = { CONTAINERS_CONF: fileURLToPath(new URL("containers.conf", import.meta.url)) };
+export const PODMAN_ENV = { CONTAINERS_CONF: fileURLToPath(new URL("containers.conf", import.meta.url)) };
 Object.assign(hostEnvironment, PODMAN_ENV);
 
 /** What `script` prints, or nothing if it fails. */

@@ -8,6 +8,7 @@ import { uncachedTokens } from "../../models/prices.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { losable } from "../rules.ts";
 import { compare, type Comparison } from "./compare.ts";
+import { costsLessPerSolved } from "./cost_per_solved.ts";
 import type { Sensitivity } from "./power.ts";
 
 export interface Candidate {
@@ -19,7 +20,7 @@ export interface Candidate {
 /**
  * - `few_tasks`: the design can find no difference, so "not shown to be worse" says nothing.
  * - `uneven`: the arms finished different episodes.
- * - `close_cost`: it is not shown to cost less than the runner-up.
+ * - `close_cost`: it is not shown to cost less than every other candidate.
  * - `outside_margin`: it is not shown to be within the margin of the reference.
  */
 export type Doubt = "few_tasks" | "uneven" | "close_cost" | "outside_margin";
@@ -36,6 +37,8 @@ export interface ArmChoice {
   readonly margin: number;
   /** The lowest end of the chosen arm's intervals against the reference. */
   readonly worst_case?: { readonly metric: Metric; readonly difference: number };
+  /** The cheapest candidate that `arm` is not shown to cost less than. */
+  readonly close_to?: string;
   /** Why the evidence is too thin to choose `arm`. Empty if it is not. */
   readonly too_thin: readonly Doubt[];
 }
@@ -80,16 +83,20 @@ export function choose(plan: Plan, evidence: ChoiceEvidence): ArmChoice | undefi
   const worst = worstCase(againstReference.filter(({ arm }) => arm === first.arm));
   const hasRivals = names.length - worse.length > 1;
   const episodesOfArm = (arm: string): string => (byArm.get(arm) ?? []).map(({ task, run }) => `${task} ${run}`).join();
-  const beatsRunnerUp = (): boolean =>
-    test([{ arm: first.arm, baseline: second!.arm }]).some(({ outcome }) => outcome === "better");
+  const costOf = ({ usage, cost_usd }: EpisodeRecord): number => (unit === "usd" ? cost_usd : uncachedTokens(usage))!;
+  const costTest = { costOf, withinTask: plan.settings.within_task, seed: plan.settings.seed };
+  // It has to beat them all, so these tests need no correction for their number.
+  const close = candidates.slice(1).find(({ arm }) =>
+    !costsLessPerSolved(byArm.get(first.arm)!, byArm.get(arm)!, costTest)
+  );
   const doubts: [Doubt, unknown][] = [
     ["few_tasks", hasRivals && sensitivity.detectable_difference === null],
     ["uneven", names.some((name) => episodesOfArm(name) !== episodesOfArm(first.arm))],
-    ["close_cost", second && !beatsRunnerUp()],
+    ["close_cost", close],
     ["outside_margin", worst && worst.difference <= -margin],
   ];
   const too_thin = doubts.filter(([, applies]) => applies).map(([doubt]) => doubt);
-  return { arm: first.arm, ...about, ...worst && { worst_case: worst }, too_thin };
+  return { arm: first.arm, ...about, ...worst && { worst_case: worst }, ...close && { close_to: close.arm }, too_thin };
 }
 
 /** A control, or an arm with an injected error beside arms without, is no setup that anybody would use. */

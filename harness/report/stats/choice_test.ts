@@ -76,3 +76,11 @@ Deno.test("an arm's cost per solved task includes its failures, and leaves out i
     0.0006,
   ]);
 });
+
+Deno.test("an arm that is first only by one lucky pass is not chosen, whichever arm is next", () => {
+  const two = { base: [1000, 0.9], lucky: [1020, 0.95] };
+  for (const arms of [two, { ...two, between: [1050, 0.95] }]) {
+    const { choice } = summaryOf(arms, { margin: 0.5 });
+    assert.deepEqual([choice.arm, choice.too_thin, choice.close_to], ["lucky", ["close_cost"], "base"]);
+  }
+});

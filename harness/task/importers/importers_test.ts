@@ -4,9 +4,10 @@ import { auditTask } from "../../authoring/audit.ts";
 import { attemptIn } from "../../experiment/mock_episode.ts";
 import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf } from "../../sandbox/files.ts";
+import { cli } from "../../testing/cli.ts";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
-import { noBubblewrap, noPodman, sh, testImage } from "../../testing/sandboxes.ts";
+import { noBubblewrap, noPodman, PODMAN_ENV, sh, testImage } from "../../testing/sandboxes.ts";
 import { inFolder } from "../../testing/tasks.ts";
 import { loadTasks } from "../load.ts";
 import { playbookThatWrites } from "../playbook.ts";
@@ -184,3 +185,29 @@ Deno.test("what a Harbor task uses and we do not support is refused by name", as
     ]
   ) await assert.rejects(loadTasks([folder(files)]), message);
 });
+
+Deno.test(
+  "container sandbox: a regraded Harbor task still sees modes and empty folders",
+  { ignore: noPodman() },
+  async () => {
+    const passesIf = (test) => `#!/bin/sh\n${test} && echo 1 > /logs/verifier/reward.txt`;
+    const cwd = folder(inFolder("sum", {
+      ...harbor(testImage()),
+      "solution/solve.sh": "#!/bin/sh\nmkdir empty; touch key; chmod 600 key\n",
+      "tests/test.sh": passesIf("test -d empty"),
+    }));
+    const first = await cli("experiment --tasks ./sum --strategies full --runs 1 --out old".split(" "), {
+      cwd,
+      env: PODMAN_ENV,
+    });
+    assert.equal(first.code, 0, first.stderr);
+    const passedAfter = async (test, out) => {
+      Deno.writeTextFileSync(`${cwd}/sum/tests/test.sh`, passesIf(test));
+      const { stdout, stderr } = await cli(["regrade", "old", "--out", out, "--json"], { cwd, env: PODMAN_ENV });
+      return JSON.parse(stdout || assert.fail(stderr)).summary.arms[0].passed;
+    };
+    assert.equal(await passedAfter("test -d empty", "same"), 1);
+    assert.equal(await passedAfter("test $(stat -c %a key) = 600", "mode"), 1);
+    assert.equal(await passedAfter("test -d other", "other"), 0);
+  },
+);
