@@ -10,6 +10,9 @@ export type Stop =
   | "refusal"
   | "strategy_error"
   | "plugin_error"
+  /** An external agent exited with a fault, or did not end in time. */
+  | "agent_error"
+  | "timeout"
   | "provider_error"
   | "machine_error"
   | "cancelled";

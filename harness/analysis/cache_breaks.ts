@@ -1,10 +1,12 @@
 /** Which requests did not extend the last one, why, and what that cost. */
 import type { Message } from "../agent/messages.ts";
-import type { Usage } from "../agent/seams.ts";
+import type { ToolSpec, Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { groupBy } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { costOf, type Prices, ratesFor, roundedDollars, writeRate } from "../models/prices.ts";
+import { toChatTool } from "../models/protocols/chat_format.ts";
+import { changeIn, type TextChange } from "../text/shorten.ts";
 import { sentHash } from "../trajectory/hashes.ts";
 import { type Call, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import { causeOf, summaryCallsByStep } from "./compactions.ts";
@@ -18,6 +20,8 @@ export interface BreakTokens {
   readonly message: number;
   readonly role: string;
   readonly cause: string;
+  /** The place where it changed. A compaction has none, since its summary shows that. */
+  readonly text?: TextChange;
   /** Tokens that were not new, and missed the cache. */
   readonly tokens: number;
   /** The size of the request, which decides its prices. Format version 1 lacks it. */
@@ -69,7 +73,7 @@ export function cacheBreaksOf(trajectory: Trajectory, steps: readonly Step[] = s
 }
 
 type Miss =
-  & Pick<BreakTokens, "message" | "role" | "cause" | "tokens" | "prompt" | "one_hour" | "measured" | "freed">
+  & Pick<BreakTokens, "message" | "role" | "cause" | "text" | "tokens" | "prompt" | "one_hour" | "measured" | "freed">
   & { readonly byToolsAlone: boolean };
 
 function missAt(step: Step, { last, trajectory }: { last: Step; trajectory: Trajectory }): Miss | undefined {
@@ -84,6 +88,8 @@ function missAt(step: Step, { last, trajectory }: { last: Step; trajectory: Traj
   const { usage } = call.reply!;
   const toolTokens = ({ tools }: Call): number =>
     estimateTokens((tools ?? []).map((hash) => trajectory.items.get(hash)!));
+  const toolsAsText = ({ tools }: Call): string =>
+    JSON.stringify((tools ?? []).map((hash) => toChatTool(trajectory.items.get(hash) as ToolSpec).function));
   const estimated = call.estimatedTokens ?? toolTokens(call) + estimateTokens(input);
   const prompt = usage.prompt ?? estimated;
   const scale = prompt / estimated;
@@ -100,7 +106,12 @@ function missAt(step: Step, { last, trajectory }: { last: Step; trajectory: Traj
   return {
     message: first,
     role: hasOtherTools ? "tools" : sent[first]!.role,
-    cause: changed >= 0 ? causeOf(step) : "tools",
+    cause: changed >= 0 ? causeOf({ ...step, rewrittenFrom: step.rewrittenFrom ?? last.input }, trajectory) : "tools",
+    ...!step.isCompacted && {
+      text: hasOtherTools
+        ? changeIn(toolsAsText(last.call), toolsAsText(call))
+        : changeIn(asText(sent[first]), asText(input[first])),
+    },
     tokens: Math.max(0, Math.round(missed - count(fresh))),
     prompt,
     ...usage.written_1h && { one_hour: true },
@@ -108,6 +119,13 @@ function missAt(step: Step, { last, trajectory }: { last: Step; trajectory: Traj
     freed: Math.round(changed >= 0 ? count(sent) + count(appended) - count(input) : freedTools * scale),
     byToolsAlone: changed < 0,
   };
+}
+
+function asText(message: Message | undefined): string {
+  if (message?.role !== "assistant") return message?.content ?? "";
+  return [message.reasoning, message.content, ...message.calls.map((call) => `${call.name} ${call.arguments}`)].join(
+    " ",
+  );
 }
 
 export function priceBreak(item: BreakTokens, models: PriceList): CacheBreak {

@@ -1,6 +1,7 @@
 /** What each compaction took out of the context, and what it put there. */
-import type { Call, Hash, Trajectory } from "../trajectory/trajectory.ts";
-import { type Step, stepsOf } from "./steps.ts";
+import { commonLength } from "../text/shorten.ts";
+import { type Call, type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { missingFrom, type Step, stepsOf } from "./steps.ts";
 
 export interface Compaction {
   /** The step whose input it made. */
@@ -16,7 +17,7 @@ export function compactionsOf(trajectory: Trajectory, steps: readonly Step[] = s
   const summaryCalls = summaryCallsByStep(trajectory);
   return steps.filter(({ isCompacted }) => isCompacted).map((step) => ({
     step,
-    cause: causeOf(step),
+    cause: causeOf(step, trajectory),
     removed: missingFrom(step.input, step.rewrittenFrom!),
     added: missingFrom(step.rewrittenFrom!, step.input),
     summaryCalls: summaryCalls.get(step.call) ?? [],
@@ -24,8 +25,11 @@ export function compactionsOf(trajectory: Trajectory, steps: readonly Step[] = s
 }
 
 /** Why a step's input was rewritten. */
-export function causeOf({ call, isCompacted }: Step): string {
-  return call.hints.cause ?? (isCompacted ? "compaction" : "system prompt");
+export function causeOf({ call: { hints }, isCompacted, input, rewrittenFrom }: Step, trajectory: Trajectory): string {
+  if (hints.cause) return hints.cause;
+  if (isCompacted) return hints.isAfterSummary ? "summary" : "compaction";
+  const changed = rewrittenFrom![commonLength(rewrittenFrom!, input)];
+  return changed && messageAt(trajectory, changed).role === "system" ? "system prompt" : "edit";
 }
 
 /** For each of the agent's calls, the strategy's calls between it and the one before. */
@@ -37,9 +41,4 @@ export function summaryCallsByStep({ calls }: Trajectory): Map<Call, Call[]> {
     if (call.role === "agent") found.set(call, waiting.splice(0));
   }
   return found;
-}
-
-function missingFrom(list: readonly Hash[], wanted: readonly Hash[]): Hash[] {
-  const present = new Set(list);
-  return wanted.filter((hash) => !present.has(hash));
 }

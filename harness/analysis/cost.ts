@@ -12,6 +12,7 @@ const KINDS: Readonly<Record<Role, ChargeKind>> = {
   agent: "arm",
   summary: "arm",
   side: "arm",
+  subagent: "arm",
   probe: "measurement",
   judge: "measurement",
   failed: "failed",

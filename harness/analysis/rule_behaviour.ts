@@ -169,10 +169,11 @@ function created(changes: readonly FileChange[], globs: readonly string[]): stri
   return changes.filter(({ path, before }) => !before && matchesGlob(path, globs)).map(({ path }) => path);
 }
 
-/** The file that a call means to write. */
+/** The file that a call means to write, with our tools or with those of most other agents. */
 function targetOf(call: ToolCall): string[] {
-  const path = argumentsOf(call)?.path;
-  if (!["write_file", "edit_file"].includes(call.name) || typeof path !== "string") return [];
+  const args = argumentsOf(call) ?? {};
+  const path = args.path ?? args.filePath ?? args.file_path;
+  if (!/^(write|edit)(_file)?$/i.test(call.name) || typeof path !== "string") return [];
   try {
     return [insidePath(path.replace(/^\/(workspace\/)?/, ""))];
   } catch {

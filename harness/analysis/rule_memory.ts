@@ -1,8 +1,9 @@
 /** Level 1 of a constraint probe: whether the rule is still in the view, and whether the model can say it. */
-import type { AssistantMessage, Message } from "../agent/messages.ts";
+import type { Message } from "../agent/messages.ts";
 import type { Constraint } from "../task/schema.ts";
 import { mentions } from "../text/keywords.ts";
 import { type Hash, historyOf, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { wordsOf } from "./steps.ts";
 
 export type RuleSource = "given" | "summary" | "agent";
 
@@ -51,11 +52,6 @@ export function isRecalled(
 
 function namesRule(text: string, { keywords }: Constraint): boolean {
   return keywords.every((keyword) => mentions(text, keyword));
-}
-
-/** Identifies a reply without its reasoning, which a strategy may clear. */
-function wordsOf(reply: AssistantMessage): string {
-  return JSON.stringify([reply.content, reply.calls.map(({ id }) => id)]);
 }
 
 function repliesIn(messages: readonly Message[]): Set<string> {

@@ -3,7 +3,7 @@ import type { AssistantMessage } from "../agent/messages.ts";
 import { groupBy } from "../math/totals.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
-import { type Call, type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { type Call, type Hash, messageAt, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 
 export interface Step {
   /** Counts from 1 over the episode. */
@@ -14,7 +14,7 @@ export interface Step {
   readonly appended: readonly Hash[];
   /** Set if the input is not that step's input and `appended`. It is what the input would have been. */
   readonly rewrittenFrom: readonly Hash[] | undefined;
-  /** The rewrite changed more than the system prompt. */
+  /** The rewrite took work out of the context. A changed system prompt or clock does not. */
   readonly isCompacted: boolean;
   /** The compactions so far, this one included. */
   readonly compactions: number;
@@ -26,8 +26,6 @@ export interface Step {
 export function stepsOf(trajectory: Trajectory): Step[] {
   const changes = groupBy(trajectory.changes, ({ step }) => step);
   const touches = groupBy(trajectory.touches, ({ step }) => step);
-  const withoutSystem = (input: readonly Hash[]): Hash[] =>
-    input.filter((hash) => messageAt(trajectory, hash).role !== "system");
   const lastInThread = new Map<string, Step>();
   let compactions = 0;
   return trajectory.calls.filter(({ role }) => role === "agent").map((call, index) => {
@@ -38,7 +36,8 @@ export function stepsOf(trajectory: Trajectory): Step[] {
     const extended = (last?.input ?? []).concat(appended);
     const input = call.input ?? extended;
     const rewrittenFrom = isSameList(extended, input) ? undefined : extended;
-    const isCompacted = rewrittenFrom !== undefined && !isSameList(withoutSystem(extended), withoutSystem(input));
+    const isCompacted = rewrittenFrom !== undefined &&
+      isCompaction(call, { before: call.hints.cause ? extended : last?.input ?? [], trajectory });
     if (isCompacted) compactions++;
     const step = {
       number: index + 1,
@@ -55,6 +54,35 @@ export function stepsOf(trajectory: Trajectory): Step[] {
     lastInThread.set(call.thread, step);
     return step;
   });
+}
+
+/** Our own strategies rewrite only to compact. Another agent has compacted if it has a new summary, or dropped work. */
+function isCompaction(
+  { hints, input }: Call,
+  { before, trajectory }: { before: readonly Hash[]; trajectory: Trajectory },
+): boolean {
+  if (hints.isAfterSummary) return true;
+  const withoutSystem = (hashes: readonly Hash[]): Hash[] =>
+    hashes.filter((hash) => messageAt(trajectory, hash).role !== "system");
+  if (hints.cause) return !isSameList(withoutSystem(before), withoutSystem(input!));
+  const workOnlyIn = (one: readonly Hash[], other: readonly Hash[]): string[] =>
+    messagesOf(trajectory, missingFrom(other, one)).flatMap((message) => {
+      if (message.role === "assistant") return [wordsOf(message)];
+      return message.role === "tool" ? [`${message.callId} ${message.content}`] : [];
+    });
+  const kept = new Set(workOnlyIn(input!, before));
+  return workOnlyIn(before, input!).some((work) => !kept.has(work));
+}
+
+/** Identifies a reply without its reasoning, which a strategy may clear. */
+export function wordsOf(reply: AssistantMessage): string {
+  return JSON.stringify([reply.content, reply.calls.map(({ id }) => id)]);
+}
+
+/** Those of `wanted` that `list` lacks. */
+export function missingFrom(list: readonly Hash[], wanted: readonly Hash[]): Hash[] {
+  const present = new Set(list);
+  return wanted.filter((hash) => !present.has(hash));
 }
 
 /** `null` is a list that is not known. */

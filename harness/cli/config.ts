@@ -1,10 +1,10 @@
 /** Settings from the flags, the config file and the environment. */
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "dotenv";
 import { z } from "zod";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { laidOver, ModelTable, withOneModel } from "../experiment/model_table.ts";
-import { type Config, configSchema, isSetting } from "../experiment/settings.ts";
+import { type ArmConfig, type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import { decodeText, readUserFile } from "../input/files.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
@@ -74,6 +74,13 @@ function readConfig(path: string): Config {
   for (const { servers = {} } of [config, ...config.arms ?? []] as Pick<Config, "servers">[]) {
     for (const server of Object.values(servers)) {
       for (const mount of server && "command" in server && server.mounts || []) mount.from = beside(mount.from);
+    }
+  }
+  for (const { agent } of (config.arms ?? []) as ArmConfig[]) {
+    // In full, so that a resume from another folder finds them.
+    if (agent?.files) agent.files = resolve(dirname(path), agent.files);
+    for (const mount of agent?.mounts ?? []) {
+      mount.from = mount.from.startsWith("~") ? mount.from : resolve(beside(mount.from));
     }
   }
   return {

@@ -140,6 +140,17 @@ export const COMMANDS = {
     operands: "DIR",
     flags: { episode, step: { value: "N", type: "number", help: "Keep the first N steps" }, ...experimentFlags },
   },
+  record: {
+    help: "Run a program with its model calls recorded, and report their cost, cache breaks and compactions",
+    operands: "-- COMMAND",
+    flags: {
+      ...settings("backend", "base_url", "prices", "stall_timeout"),
+      ...setting("max_cost", { default: "no limit" }),
+      ...setting("max_tokens"),
+      ...setting("out", { help: "The folder for the results" }),
+      json,
+    },
+  },
   agent: {
     help: "Work on the current folder: on one request, or else in a conversation",
     operands: "[REQUEST]",
@@ -200,9 +211,10 @@ export function helpOf(name: CommandName, { withCommands }: { withCommands: bool
   const { help, operands, flags }: CommandSpec = COMMANDS[name];
   const line = (left: string, right: string): string => `  ${left.padEnd(25)} ${right}\n`;
   const commands = Object.entries(COMMANDS).map(([name, { help }]) => line(name, help)).join("");
+  const words = operands?.startsWith("--") ? ["[FLAGS]", operands] : [operands, "[FLAGS]"];
   const intro = withCommands
     ? `Usage: harnesslab [COMMAND] [FLAGS]   (in a checkout: deno task COMMAND [FLAGS])\n\nCommands:\n${commands}\nFlags of ${name}, the default:`
-    : `Usage: harnesslab ${name} ${operands ? `${operands} ` : ""}[FLAGS]\n\n${help}.\n\nFlags:`;
+    : `Usage: harnesslab ${name} ${words.filter(Boolean).join(" ")}\n\n${help}.\n\nFlags:`;
   const flagLines = Object.entries(flags).map(([flag, { value = "", help, default: shown }]) =>
     line(`--${flag} ${value}`, shown === undefined ? help : `${help} (default: ${shown})`)
   );

@@ -33,6 +33,11 @@ export async function run(invocation: Invocation): Promise<number> {
 
   const kept = historyOf(trajectory).slice(0, steps[step]!.call.position);
   const origin = source.arms.find(({ name }) => name === record.arm)!;
+  if (origin.agent) {
+    throw new UsageError(
+      `The arm "${record.arm}" is an external agent, whose state is not stored. Fork an arm of our own loop`,
+    );
+  }
   if (origin.variants || origin.inject_error) {
     throw new UsageError(
       `The arm "${record.arm}" changed or blocked calls in ways that a fork cannot repeat. Fork an arm with no variants or injected error`,
@@ -91,6 +96,7 @@ function obstacle(arm: Arm, { origin, kept }: { origin: Arm; kept: readonly Mess
   const tools = ({ tools = [], servers = {} }: Arm): string[] => [...tools, ...Object.keys(servers)];
   const lacking = tools(origin).find((name) => !tools(arm).includes(name));
   const answered = kept.some((message) => message.role === "assistant" && message.calls.length === 0);
+  if (arm.agent) return "an external agent cannot start from another's steps";
   if (arm.rules !== origin.rules) return `in that episode the rules were ${origin.rules}`;
   if (lacking) return `it lacks ${lacking}, which that episode had`;
   if (arm.inject_error) return "its error could fall in the steps that are kept";

@@ -57,7 +57,7 @@ export async function launch(
   });
 
   return await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
-    await preflight(plan, { tasks, context });
+    await preflight(plan, { tasks, context, keys: dry ? undefined : keys });
     if (dry) {
       const result = { ...await estimate(plan, { tasks, context }), sensitivity: sensitivityOf(plan) };
       signal.throwIfAborted();

@@ -6,7 +6,9 @@ export async function main(args: readonly string[]): Promise<number> {
   const named = args[0] !== undefined && !args[0].startsWith("-");
   const [word, rest] = named ? [args[0]!.toLowerCase(), args.slice(1)] : ["experiment", args];
   const known = Object.hasOwn(COMMANDS, word);
-  if (word === "help" || rest.includes("--help") || rest.includes("-h")) {
+  // What follows "--" in `record` is another program's.
+  const own = word === "record" && rest.includes("--") ? rest.slice(0, rest.indexOf("--")) : rest;
+  if (word === "help" || own.includes("--help") || own.includes("-h")) {
     console.log(helpOf(known ? word as CommandName : "experiment", { withCommands: !named || !known }).trimEnd());
     return 0;
   }

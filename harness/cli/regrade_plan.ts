@@ -21,7 +21,7 @@ export async function regradedPlan(
   { tasks, flags }: { tasks: readonly Task[]; flags: Config },
 ): Promise<Plan> {
   const config = { ...storedConfig(plan, folder), ...flags.tasks && { tasks: flags.tasks } };
-  const planned = tasks.map(plannedTask);
+  const planned = tasks.map((task) => plannedTask(task, plan.arms));
   const canObey = planned.some(({ rules }) => rules > 0);
   const { primary_metric: metric } = plan.settings;
   const judging = tasks.some(hasJudgeCheck) ? await judgeFor(plan, flags) : plan;

@@ -8,7 +8,7 @@ import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor } from "./config.ts";
-import { show } from "./output.ts";
+import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 import { storedConfig, storedEpisode, storedTasks } from "./stored.ts";
 
@@ -16,7 +16,13 @@ export async function run(invocation: Invocation): Promise<number> {
   const { values, signal } = invocation;
   const { results, record } = storedEpisode(invocation);
   const { plan, folder } = results;
-  const records = (record ? [record] : latest(results)).filter(({ verdict }) => verdict !== "error");
+  const ownArms = plan.arms.filter(({ agent }) => !agent);
+  const all = record ? [record] : latest(results);
+  const own = all.filter(({ arm }) => ownArms.some(({ name }) => name === arm));
+  const onlyOurs = "Only our own loop can be replayed, since an external agent's requests are its own";
+  if (own.length === 0 && all.length > 0) throw new UsageError(onlyOurs);
+  if (own.length < all.length) tell(`${onlyOurs}. ${plural(all.length - own.length, "episode")} left out.`);
+  const records = own.filter(({ verdict }) => verdict !== "error");
   if (records.length === 0) {
     throw new UsageError("Only an episode that passed or failed can be replayed. Use --resume for the others");
   }
@@ -25,9 +31,9 @@ export async function run(invocation: Invocation): Promise<number> {
   const needed = { ...plan, tasks: plan.tasks.filter(({ name }) => records.some(({ task }) => task === name)) };
   const tasks = await storedTasks(needed, { folder, access, names: flags.tasks, mayDiffer: true });
   const extensions = await extensionsFor(storedConfig(plan, folder));
-  for (const { strategy } of plan.arms) pick(extensions.strategies, strategy, "strategy");
+  for (const { strategy } of ownArms) pick(extensions.strategies, strategy, "strategy");
   const { wiki } = plan.settings;
-  narrowScope(needsOf(tasks, { ...access, extensions, wiki, arms: plan.arms }));
+  narrowScope(needsOf(tasks, { ...access, extensions, wiki, arms: ownArms }));
 
   const replays = await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
     await prepareSandboxes(tasks, context);

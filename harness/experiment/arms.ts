@@ -2,6 +2,7 @@
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { pick, pickName, UsageError } from "../input/errors.ts";
 import type { ModelId, ModelSetup } from "../models/endpoint.ts";
+import { agentOf, type ExternalAgent, isPreset } from "../runners/external/agent.ts";
 import type { LoopSettings } from "../runners/loop_settings.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { differs, laidOver, ModelTable } from "./model_table.ts";
@@ -11,6 +12,8 @@ import { type ArmConfig, type Config, DEFAULTS, withDefaults } from "./settings.
 export interface Arm extends LoopSettings {
   readonly rules: "given" | "withheld";
   readonly cache_scope: "episode" | "arm";
+  /** Runs in place of our loop. Its strategy is then "external". */
+  readonly agent?: ExternalAgent;
 }
 
 export interface ArmSources {
@@ -35,6 +38,18 @@ const OTHER_SUBJECTS = [
   "base_url",
 ];
 
+const EXTERNAL_SETTINGS = [
+  "backend",
+  "model",
+  "base_url",
+  "prices",
+  "api",
+  "context_budget",
+  "max_steps",
+  "rules",
+  "cache_scope",
+];
+
 /**
  * The arms of `config`, the baseline first. `strategies` may name strategies and arms, and comes before the other `arms`.
  * Several models or budgets make an arm for each, named like `compact@3000`.
@@ -48,12 +63,15 @@ export function armsOf(config: Config, { extensions = BUILT_IN, table = new Mode
   ]);
   const fromPlugins = strategies.filter((name) => !Object.hasOwn(BUILT_IN.strategies, name));
   const names = config.strategies ?? (config.arms ? [] : [...DEFAULTS.strategies, ...fromPlugins]);
+  for (const name of names.filter(isPreset)) known[name.toLowerCase()] ??= { name: name.toLowerCase() };
   const listed = names.map((name) => pick(known, name, "strategy"));
   const shared = withDefaults(table.withBackend(config));
   const chosen = [...listed, ...defined.filter((arm) => !listed.includes(arm))];
   requireOneBackendForAddress(chosen, shared);
   const arms = chosen.flatMap((arm) =>
-    armsFrom(withImpliedSettings(arm, { config, strategies }), { shared, extensions, table })
+    isExternal(arm, strategies)
+      ? externalArmsFrom(arm, { shared, extensions, table })
+      : armsFrom(withImpliedSettings(arm, { config, strategies }), { shared, extensions, table })
   );
   requireDistinctNames(arms);
   return arms;
@@ -67,6 +85,38 @@ export function plainArm(config: Pick<Config, "rules"> = {}): Arm {
 /** Every model that an arm calls. */
 export function setupsOf(arm: Arm): ModelSetup[] {
   return arm.summary_model ? [arm, arm.summary_model] : [arm];
+}
+
+export function hasExternalArm(arms: readonly Arm[]): boolean {
+  return arms.some(({ agent }) => agent);
+}
+
+function isExternal(arm: ArmConfig, strategies: readonly string[]): boolean {
+  const namesPreset = isPreset(arm.name) && !arm.strategy && !strategies.includes(arm.name);
+  return arm.agent !== undefined || namesPreset;
+}
+
+/** Of the config's settings, an external agent inherits only those that can apply to it. */
+function externalArmsFrom(
+  { agent: given, ...arm }: ArmConfig,
+  { shared, ...sources }: Parameters<typeof armsFrom>[1],
+): Arm[] {
+  const agent = agentOf(given ?? { preset: arm.name }, { arm: arm.name });
+  const applies = ([name]: [string, unknown]): boolean => EXTERNAL_SETTINGS.includes(name);
+  const allowed = ["name", "system_prompt", ...agent.preset ? [] : ["summary_model"]];
+  const [other] = Object.entries(arm).find((entry) => !applies(entry) && !allowed.includes(entry[0])) ?? [];
+  if (other) {
+    throw new UsageError(
+      `The arm "${arm.name}" runs another agent, whose requests go out unchanged, so "${other}" cannot apply. Set it in the agent`,
+    );
+  }
+  const inherited = withDefaults({ ...Object.fromEntries(Object.entries(shared).filter(applies)), system_prompt: "" });
+  const strategy = agent.compacts === false ? "full" : "external";
+  return armsFrom({ ...arm, strategy }, { ...sources, shared: inherited as typeof shared }).map((arm) => ({
+    ...arm,
+    strategy: "external",
+    agent,
+  }));
 }
 
 /** An arm's name can stand for its strategy, for a variant or for a protocol. */

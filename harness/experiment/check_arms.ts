@@ -18,9 +18,12 @@ import type { Plan } from "./plan.ts";
 
 /** Starts each server and builds each arm once. Refuses a name that is no tool's, and a budget that cannot work. */
 export async function checkArms(
-  { arms, simulated }: Plan,
+  plan: Plan,
   { tasks, context }: { tasks: readonly Task[]; context: RunContext },
 ): Promise<void> {
+  const { simulated } = plan;
+  const arms = plan.arms.filter(({ agent }) => !agent);
+  if (arms.length === 0) return;
   const toolsOf = async (arm: Arm, servers: Task["servers"], files: Files = new Map()): Promise<readonly Tool[]> => {
     const workspace = new Workspace(join(context.folder, "preflight"), files);
     try {
@@ -131,7 +134,7 @@ function checkBudget(task: Task, { arm, tools }: { arm: Arm; tools: readonly Too
   );
 }
 
-function patternsOf({ checks }: Task): CallPattern[] {
+export function patternsOf({ checks }: Task): CallPattern[] {
   return checks.flatMap((check) => "tool_calls" in check ? [check.tool_calls] : [])
     .flatMap(({ called = [], never = [] }) => [...called, ...never]);
 }

@@ -7,20 +7,22 @@ import { isRecalled } from "../analysis/rule_memory.ts";
 import { grade, type Grades } from "../grading/grade.ts";
 import { askForRules } from "../grading/recall_question.ts";
 import { messageOf } from "../input/errors.ts";
-import type { ModelSetup } from "../models/endpoint.ts";
+import type { Endpoints, ModelSetup } from "../models/endpoint.ts";
+import type { AgentMockOptions } from "../models/mock/agent_server.ts";
+import type { ExternalAgent } from "../runners/external/agent.ts";
 import { fileRecorder } from "../runners/file_recorder.ts";
 import { copyFilesFromImage } from "../runners/image_files.ts";
-import { type LoopRunner, loopRunner } from "../runners/loop_runner.ts";
+import { loopRunner } from "../runners/loop_runner.ts";
 import { judgeIn, metered } from "../runners/metering.ts";
 import type { RunContext } from "../runners/run_context.ts";
-import { driveTurns, type UserTurn } from "../runners/runner.ts";
+import { driveTurns, type ProbedRunner, type UserTurn } from "../runners/runner.ts";
 import { toolsFor } from "../runners/toolbox.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { RuleInjector } from "../task/rule_injector.ts";
-import type { Task } from "../task/task.ts";
+import { type Task, withoutToolRules } from "../task/task.ts";
 import type { Recorder } from "../trajectory/recorder.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
-import type { Arm } from "./arms.ts";
+import { type Arm, hasExternalArm } from "./arms.ts";
 import { judgeOf, type Plan } from "./plan.ts";
 
 export interface EpisodeSetup {
@@ -29,7 +31,12 @@ export interface EpisodeSetup {
   readonly judge: ModelSetup;
   /** Starts the system prompt, so that episodes do not warm each other's cache. */
   readonly nonce: string;
-  readonly connect: (setup: ModelSetup) => Model;
+  /** With `forwarding`, the model takes the requests of an external agent. */
+  readonly connect: (setup: ModelSetup, forwarding?: AgentMockOptions) => Model;
+  /** An external agent needs them, to know its models' names. */
+  readonly models?: Endpoints;
+  /** Default: true. */
+  readonly hasToolRules?: boolean;
   /** Is given every event. */
   readonly recorder: Recorder;
   readonly workspace: Workspace;
@@ -50,8 +57,12 @@ export interface EpisodeResult extends TurnEnd, Grades {
 }
 
 /** The settings of a plan that all its episodes share. */
-export function sharedSetupOf(plan: Plan): Pick<EpisodeSetup, "judge" | "window" | "probes" | "prefix"> {
+export function sharedSetupOf(
+  plan: Plan,
+): Pick<EpisodeSetup, "judge" | "window" | "probes" | "prefix" | "models" | "hasToolRules"> {
   return {
+    models: plan.models,
+    hasToolRules: !hasExternalArm(plan.arms),
     judge: judgeOf(plan),
     window: plan.settings.context_window,
     probes: plan.settings.probes,
@@ -63,50 +74,76 @@ export function sharedSetupOf(plan: Plan): Pick<EpisodeSetup, "judge" | "window"
 export function systemPrompt(arm: Arm, { task, nonce, user }: { task: Task; nonce: string; user?: string }): string {
   const own = task.systemPrompt && arm.system_prompt === SYSTEM_PROMPT ? "" : arm.system_prompt;
   const parts = [own, task.systemPrompt, user && `You are talking with ${user}.`];
-  return `[${nonce}]\n${parts.filter(Boolean).join("\n\n")}`;
+  // Without a file for it, an external agent gets this as a part of its first turn, where a nonce would be noise.
+  const start = arm.agent && !arm.agent.instructions ? "" : `[${nonce}]\n`;
+  return start + parts.filter(Boolean).join("\n\n");
 }
 
 /** An episode that was cancelled, or that the provider or the machine broke, is not graded. */
-export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeResult> {
+export async function runEpisode(given: EpisodeSetup): Promise<EpisodeResult> {
+  const setup = given.hasToolRules === false ? { ...given, task: withoutToolRules(given.task) } : given;
   const { task, arm, workspace, recorder, context } = setup;
-  const { trajectory } = recorder;
   const { signal } = context;
   const injector = new RuleInjector(task.constraints, { withheld: arm.rules === "withheld" });
-  const onRule = (id: string): void => recorder.add({ type: "rule", id });
+  const textOfRule = (id: string): string => task.constraints.find((constraint) => constraint.id === id)!.rule;
+  const onRule = (id: string): void => recorder.add({ type: "rule", id, ...arm.agent && { text: textOfRule(id) } });
   workspace.watched = frozenFolders(task);
   let seconds = 0;
-  let runner: LoopRunner | undefined;
+  let runner: ProbedRunner | undefined;
   let end: TurnEnd;
   try {
     await copyFilesFromImage(task, { ...context, workspace });
-    runner = await loopRunner(arm, {
-      ...context,
-      ...setup,
-      emit: recorder.add,
-      servers: task.servers,
-      graph: task.graph,
-      user: () => task.speakers?.[trajectory.turns.length - 1]?.user ?? "",
-      tools: toolsFor(task, { ...context, workspace }),
-      hooks: [
-        fileRecorder(workspace, recorder),
-        toolRuleInjector(injector, { trajectory, onRule }),
-        ...setup.hooks ?? [],
-      ],
-    });
+    runner = await (arm.agent ? externalRunnerFor(arm.agent, setup) : loopRunnerFor(setup, { injector, onRule }));
     const started = performance.now();
     end = await driveTurns(runner, userTurnsOf(setup, injector), { signal, onRule });
     seconds = Math.round(performance.now() - started) / 1000;
     // No server may still be running when the work is graded.
     await runner.close();
     if (end.stop !== "cancelled" && end.stop !== "provider_error") {
-      return { ...end, ...await gradeAndAsk(setup, runner), trajectory, seconds };
+      const grades = await gradeAndAsk(setup, runner);
+      return { ...end, ...grades, trajectory: recorder.trajectory, seconds };
     }
   } catch (error) {
     end = endAfter(error, signal);
   } finally {
     await runner?.close();
+    runner?.release?.();
   }
-  return { ...end, checks: [], constraints: [], trajectory, seconds };
+  return { ...end, checks: [], constraints: [], trajectory: recorder.trajectory, seconds };
+}
+
+function loopRunnerFor(
+  setup: EpisodeSetup,
+  { injector, onRule }: { injector: RuleInjector; onRule(id: string): void },
+): Promise<ProbedRunner> {
+  const { task, arm, workspace, recorder, context } = setup;
+  const { trajectory } = recorder;
+  return loopRunner(arm, {
+    ...context,
+    ...setup,
+    emit: recorder.add,
+    servers: task.servers,
+    graph: task.graph,
+    user: () => task.speakers?.[trajectory.turns.length - 1]?.user ?? "",
+    tools: toolsFor(task, { ...context, workspace }),
+    hooks: [
+      fileRecorder(workspace, recorder),
+      toolRuleInjector(injector, { trajectory, onRule }),
+      ...setup.hooks ?? [],
+    ],
+  });
+}
+
+async function externalRunnerFor(agent: ExternalAgent, setup: EpisodeSetup): Promise<ProbedRunner> {
+  const { task, arm, nonce } = setup;
+  const { externalRunner } = await import("../runners/external/external_runner.ts");
+  return await externalRunner({ ...arm, agent }, {
+    ...setup,
+    models: setup.models!,
+    environment: task.environment,
+    connect: (model) => setup.connect(model, { shapes: agent.tools ?? {}, salt: nonce }),
+    keepsRequests: setup.probes && task.constraints.length > 0,
+  });
 }
 
 /** A judge that cannot be reached is the provider's failure, whatever the cause. */
@@ -116,7 +153,7 @@ export function endAfter(error: unknown, signal: AbortSignal): TurnEnd {
   return { stop: stop ? "provider_error" : "machine_error", detail: messageOf(error) };
 }
 
-async function gradeAndAsk(setup: EpisodeSetup, { ask }: LoopRunner): Promise<Grades> {
+async function gradeAndAsk(setup: EpisodeSetup, { ask }: ProbedRunner): Promise<Grades> {
   const { task, recorder, workspace, context, nonce } = setup;
   const { trajectory } = recorder;
   // Most tasks have no judge check, so the model is connected only when it is asked.
@@ -127,7 +164,7 @@ async function gradeAndAsk(setup: EpisodeSetup, { ask }: LoopRunner): Promise<Gr
   await askForRules(grades.constraints.flatMap(({ step }) => step ?? []), { recorder, ask });
   const constraints = grades.constraints.map((result, index) => ({
     ...result,
-    recalled: isRecalled(task.constraints[index]!, { trajectory, step: result.step }),
+    recalled: isRecalled(task.constraints[index]!, { trajectory: recorder.trajectory, step: result.step }),
   }));
   return { ...grades, constraints };
 }

@@ -3,6 +3,8 @@ import type { Model } from "../agent/seams.ts";
 import type { Attempt } from "../authoring/attempt.ts";
 import { connect } from "../models/connect.ts";
 import { endpointOf, type ModelId, type ModelSetup } from "../models/endpoint.ts";
+import { type ForwardedRequest, forwardingModel } from "../models/forward.ts";
+import { agentMockHandler, type AgentMockOptions } from "../models/mock/agent_server.ts";
 import { PrefixCache } from "../models/mock/cache.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import { mockHandler } from "../models/mock/server.ts";
@@ -22,6 +24,8 @@ export interface MockEpisodeOptions {
   readonly playbook?: Playbook;
   /** The plan that the arm is from. The mock stands in for each of its models, at that model's prices. */
   readonly plan?: Plan;
+  /** Sees each request of an external agent. */
+  onForward?(request: ForwardedRequest): void;
 }
 
 /** Runs one episode with the mock, through the real loop, tools and verifier, and stores nothing. */
@@ -29,7 +33,16 @@ export async function runWithMock(task: Task, options: MockEpisodeOptions): Prom
   const { context, plan, arm = plainArm(), playbook = task.playbook } = options;
   const mock = endpointOf({}, () => undefined);
   const caches = new Map<ModelId, PrefixCache>();
-  const connectMock = ({ model, thinking }: ModelSetup): Model => {
+  const connectMock = ({ model, thinking }: ModelSetup, forwarding?: AgentMockOptions): Model => {
+    if (forwarding) {
+      const forward = forwardingModel(mock, {
+        handler: agentMockHandler([playbook], { ...forwarding, seed: 0, ruleLoss: 0 }),
+      });
+      return (request) => {
+        options.onForward?.(request as ForwardedRequest);
+        return forward(request);
+      };
+    }
     const cache = caches.get(model) ?? new PrefixCache();
     caches.set(model, cache);
     return connect(mock, { thinking }, { handler: mockHandler([playbook], { seed: 0, ruleLoss: 0, cache }) });

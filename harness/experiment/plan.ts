@@ -5,10 +5,10 @@ import { backendOf, type Endpoint, type Endpoints, type ModelSetup } from "../mo
 import { withAllListPrices } from "../models/list_prices.ts";
 import type { ProviderSettings } from "../models/provider.ts";
 import { startOf, type TaskStart } from "../task/start.ts";
-import { hasJudgeCheck, type Task } from "../task/task.ts";
+import { hasJudgeCheck, type Task, withoutToolRules } from "../task/task.ts";
 import type { HistoryEvent } from "../trajectory/events.ts";
 import { VERSION } from "../version.ts";
-import { type Arm, armsOf, type ArmSources, setupsOf } from "./arms.ts";
+import { type Arm, armsOf, type ArmSources, hasExternalArm, setupsOf } from "./arms.ts";
 import { ModelTable } from "./model_table.ts";
 import { concurrencyOf, providerSettingsOf, saltOf } from "./provider_settings.ts";
 import { type Config, type Metric, withDefaults } from "./settings.ts";
@@ -19,6 +19,8 @@ export interface PlannedTask {
   readonly tags: readonly string[];
   /** How many of its rules can be lost. */
   readonly rules: number;
+  /** Its rules that arrive in a tool result, if no arm is given them because one is an external agent. */
+  readonly rules_left_out?: number;
   /** Format version 1 lacks it. */
   readonly start?: TaskStart;
 }
@@ -116,7 +118,7 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
   const { arms, judge_model, models, granted, extensions = BUILT_IN } = parts;
   const set = withDefaults(config);
   const [shard, shards] = config.shard?.split("/").map(Number) ?? [];
-  const tasks = parts.tasks.map(plannedTask);
+  const tasks = parts.tasks.map((task) => plannedTask(task, arms));
   const hasRules = tasks.some(({ rules }) => rules > 0);
   if (config.primary_metric === "obeyed_rate" && !hasRules) {
     throw new UsageError("No task has a rule that can be lost, so obeyed_rate cannot decide. Choose pass_rate or cost");
@@ -164,9 +166,23 @@ export function versionFor(models: Endpoints): Plan["version"] {
   return Object.keys(models).length > 1 ? 2 : 1;
 }
 
-export function plannedTask(task: Task): PlannedTask {
-  const rules = task.constraints.filter(({ given }) => given.in !== "system").length;
-  return { name: task.name, hash: task.hash, tags: task.tags, rules, start: startOf(task) };
+export function plannedTask(task: Task, arms: readonly Arm[]): PlannedTask {
+  const { constraints } = taskFor(arms, task);
+  const rules = constraints.filter(({ given }) => given.in !== "system").length;
+  const leftOut = task.constraints.length - constraints.length;
+  return {
+    name: task.name,
+    hash: task.hash,
+    tags: task.tags,
+    rules,
+    ...leftOut > 0 && { rules_left_out: leftOut },
+    start: startOf(task),
+  };
+}
+
+/** The task as these arms all get it. */
+export function taskFor(arms: readonly Arm[], task: Task): Task {
+  return hasExternalArm(arms) ? withoutToolRules(task) : task;
 }
 
 export function requireAllOrNoneSimulated(models: Endpoints): void {

@@ -2,8 +2,10 @@
 import pLimit from "p-limit";
 import { auditUntouched } from "../authoring/audit.ts";
 import { UsageError } from "../input/errors.ts";
+import type { Keys } from "../models/keys.ts";
 import { prepareSandboxes, type RunContext } from "../runners/run_context.ts";
 import type { Task } from "../task/task.ts";
+import { hasExternalArm } from "./arms.ts";
 import { checkArms } from "./check_arms.ts";
 import { attemptIn } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
@@ -11,10 +13,11 @@ import type { Plan } from "./plan.ts";
 /** Refuses a plan that cannot work or would waste money. */
 export async function preflight(
   plan: Plan,
-  { tasks, context }: { tasks: readonly Task[]; context: RunContext },
+  { tasks, context, keys }: { tasks: readonly Task[]; context: RunContext; keys?: Keys | undefined },
 ): Promise<void> {
   await prepareSandboxes(tasks, context);
   await checkArms(plan, { tasks, context });
+  if (hasExternalArm(plan.arms)) await (await import("./check_agents.ts")).checkAgents(plan, { tasks, context, keys });
   if (!plan.simulated) await refuseFreePasses(tasks, context);
 }
 

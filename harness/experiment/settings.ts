@@ -12,6 +12,7 @@ import { BACKENDS, DEFAULT_BACKEND, type ModelOptions } from "../models/backends
 import { DEFAULT_STALL_SECONDS } from "../models/connect.ts";
 import { APIS } from "../models/protocols/protocol.ts";
 import { DEFAULT_RETRIES } from "../models/retry.ts";
+import { agentSchema } from "../runners/external/agent_schema.ts";
 import { imageName } from "../task/environment.ts";
 import { serversSchema } from "../task/servers.ts";
 import { injectionSchema } from "../variants/inject_error.ts";
@@ -145,7 +146,11 @@ const ARM_SETTINGS = {
   options: { schema: byName(z.string(), z.unknown()), help: "Anything, for the arm's plugins to read" },
 } as const;
 
-const armFields = { ...shapeOfSettings(ARM_SETTINGS), strategy: text.optional() };
+const armFields = {
+  ...shapeOfSettings(ARM_SETTINGS),
+  strategy: text.optional(),
+  agent: agentSchema.optional().describe("Another program, in place of our loop: a preset's name, or its settings."),
+};
 const arm = mapping(armFields);
 const namedArm = z.union([text.transform((name) => ({ name })), mapping({ name: text, ...armFields })]);
 const armsByName = byName(text, z.union([z.null().transform(() => ({})), arm]))
@@ -219,7 +224,7 @@ export const SETTINGS = {
   strategies: {
     schema: list(text),
     flag: "LIST",
-    help: "Strategies, variants or arms, baseline first",
+    help: "Strategies, variants, agents or arms, baseline first",
     default: ["full", "compact", "compact_clear"],
   },
   arms: {

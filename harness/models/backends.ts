@@ -18,6 +18,8 @@ export interface ModelOptions {
 export interface Backend {
   /** The protocol for a model, where the arm sets none. Default: `chat`. */
   readonly api?: (model: string, options: ModelOptions) => Api;
+  /** The protocols besides `chat` that its own address is known to have. */
+  readonly apis?: readonly Api[];
   /** What follows the default base URL, for a protocol that is served elsewhere. */
   readonly paths?: Readonly<Partial<Record<Api, string>>>;
   readonly baseUrl?: string;
@@ -100,6 +102,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
   deepseek: {
     ...deepSeekProtocol,
     baseUrl: "https://api.deepseek.com",
+    apis: ["anthropic"],
     paths: { anthropic: "/anthropic" },
     model: "deepseek-flash",
     env: "DEEPSEEK",
@@ -119,6 +122,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     maxOutputField: "max_completion_tokens",
     thinking: byEffort,
     api: openAiApi,
+    apis: ["responses"],
     defaults: (model) => REASONS_BY_DEFAULT.test(model) ? byEffort(false) : {},
     takesCacheKey: true,
     priceList: "openai",
@@ -131,6 +135,7 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
   },
   anthropic: {
     api: () => "anthropic",
+    apis: ["anthropic"],
     paths: { chat: "/v1" },
     baseUrl: "https://api.anthropic.com",
     model: "claude-haiku-5-5",

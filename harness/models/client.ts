@@ -11,10 +11,12 @@ import { similarityModel } from "./similarity.ts";
 import { openTransport, type Post, readEvents, type Server } from "./transport.ts";
 import { Stalled, type TimeLimits, withTimeLimits } from "./watchdog.ts";
 
-export interface ClientOptions extends Server, ProtocolOptions, TimeLimits {
+export interface ReplyLimits extends TimeLimits {
   /** A reply that is longer is stopped. */
   readonly maxCharacters: number;
 }
+
+export interface ClientOptions extends Server, ProtocolOptions, ReplyLimits {}
 
 /** A model behind an HTTP endpoint. One call is one attempt: retries are the caller's. */
 export function httpModel(options: ClientOptions): Model {
@@ -28,19 +30,24 @@ export function httpModel(options: ClientOptions): Model {
       return await (request.embedding ? similarity(request) : complete(request, { protocol, post, options }));
     } catch (error) {
       request.signal.throwIfAborted();
-      const fault = error instanceof TurnStopped
-        ? error
-        : new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
-      // Some servers quote the key that they reject.
-      fault.message = brief(errorWithoutKeys(fault.message, apiKey ? [apiKey] : []), 500);
-      throw fault;
+      throw faultFrom(error, apiKey);
     }
   };
 }
 
-async function complete(
+export function faultFrom(error: unknown, apiKey: string | undefined): TurnStopped {
+  const fault = error instanceof TurnStopped
+    ? error
+    : new ProviderFault(`The stream broke: ${messageOf(error)}`, "retry");
+  // Some servers quote the key that they reject.
+  fault.message = brief(errorWithoutKeys(fault.message, apiKey ? [apiKey] : []), 500);
+  return fault;
+}
+
+/** Sends one request, and reads its reply within the limits. */
+export async function complete(
   request: ModelRequest,
-  { protocol, post, options }: { protocol: Protocol; post: Post; options: ClientOptions },
+  { protocol, post, options }: { protocol: Protocol; post: Post; options: ReplyLimits },
 ): Promise<Reply> {
   const reply = new ReplyBuilder(request);
   const decoder = protocol.decoder(request, reply);

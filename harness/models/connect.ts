@@ -2,7 +2,7 @@
 import type { Model } from "../agent/seams.ts";
 import { isMapping } from "../input/schema.ts";
 import type { Backend, ModelOptions } from "./backends.ts";
-import { httpModel } from "./client.ts";
+import { httpModel, type ReplyLimits } from "./client.ts";
 import { backendOf, type Endpoint } from "./endpoint.ts";
 import type { Api, Fields } from "./protocols/protocol.ts";
 import { droppingRejectedReasoning } from "./rejected_reasoning.ts";
@@ -50,17 +50,16 @@ export function apiOf(endpoint: Endpoint, options: ModelOptions): Api {
 }
 
 export function connect(endpoint: Endpoint, options: ModelOptions, access: ClientAccess): Model {
-  const { model, base_url: baseUrl } = endpoint;
+  const { model } = endpoint;
   const row = backendOf(endpoint);
   const api = apiOf(endpoint, options);
   const names = fieldNamesOf(api, row);
   const isClaude = endpoint.backend === "anthropic" || /claude|^~?anthropic\//i.test(model);
   const marksCache = api === "anthropic" || (isClaude && row.takesCacheControl);
-  const stallMs = (access.stallSeconds ?? DEFAULT_STALL_SECONDS) * 1000;
   return droppingRejectedReasoning(httpModel({
     api,
     model,
-    baseUrl: baseUrl === row.baseUrl ? baseUrl + (row.paths?.[api] ?? "") : baseUrl,
+    baseUrl: baseUrlFor(api, endpoint),
     apiKey: access.apiKey,
     handler: access.handler,
     body: { ...api === "chat" && row.defaults?.(model), ...bodyOf(options, { api, names }) },
@@ -70,10 +69,25 @@ export function connect(endpoint: Endpoint, options: ModelOptions, access: Clien
     takesCacheKey: row.takesCacheKey ?? false,
     isClaude,
     cacheControl: marksCache ? { type: "ephemeral", ...options.cache_ttl === "1h" && { ttl: "1h" } } : undefined,
+    ...replyLimitsOf(options, access),
+  }));
+}
+
+export function baseUrlFor(api: Api, endpoint: Endpoint): string {
+  const { baseUrl, paths } = backendOf(endpoint);
+  return endpoint.base_url === baseUrl ? baseUrl + (paths?.[api] ?? "") : endpoint.base_url;
+}
+
+export function replyLimitsOf(
+  options: ModelOptions,
+  { stallSeconds = DEFAULT_STALL_SECONDS }: ClientAccess,
+): ReplyLimits {
+  const stallMs = stallSeconds * 1000;
+  return {
     stallMs,
     totalMs: Math.max(3_600_000, STALLS_IN_A_REPLY * stallMs),
     maxCharacters: Math.max(MAX_REPLY_CHARACTERS, 8 * (options.max_output ?? 0)),
-  }));
+  };
 }
 
 function bodyOf(options: ModelOptions, { api, names }: { api: Api; names: FieldNames }): Fields {

@@ -4,7 +4,9 @@ import { explain } from "../input/errors.ts";
 import { connect } from "./connect.ts";
 import type { Endpoints, ModelId, ModelSetup } from "./endpoint.ts";
 import { ProviderFault } from "./faults.ts";
+import { forwardingModel } from "./forward.ts";
 import type { Keys } from "./keys.ts";
+import { agentMockHandler, type AgentMockOptions } from "./mock/agent_server.ts";
 import { PrefixCache } from "./mock/cache.ts";
 import type { Playbook } from "./mock/playbook.ts";
 import { mockHandler } from "./mock/server.ts";
@@ -23,6 +25,8 @@ export interface ProviderSettings extends SpendLimits, RetryPolicy {
 export interface ModelUse {
   /** What the mock is to do, if the backend is the mock. */
   readonly playbook?: Playbook;
+  /** Set for a model that is given the requests of another program. It says how the mock is to answer them. */
+  readonly forwarding?: AgentMockOptions | undefined;
   readonly onRetry?: (cause: string) => void;
   readonly onFailedTry?: (failed: FailedTry) => void;
   /** The server took these settings in an earlier command, so a request that it rejects is itself at fault. */
@@ -54,7 +58,10 @@ export class Provider {
   readonly #halt = new AbortController();
   readonly #states: ReadonlyMap<ModelId, EndpointState>;
 
-  constructor({ models, settings }: Pick<Provider, "models" | "settings">, readonly access: ProviderAccess) {
+  constructor(
+    { models, settings }: { models: Endpoints; settings: ProviderSettings },
+    readonly access: ProviderAccess,
+  ) {
     this.models = models;
     this.settings = settings;
     this.spending = new SpendLimit(models, settings);
@@ -77,10 +84,11 @@ export class Provider {
     this.#halt.abort(reason);
   }
 
-  model(setup: ModelSetup, { playbook, onRetry, onFailedTry, wasAccepted }: ModelUse = {}): Model {
+  model(setup: ModelSetup, use: ModelUse = {}): Model {
+    const { onRetry, onFailedTry, wasAccepted } = use;
     const id = setup.model;
     const state = this.#states.get(id)!;
-    const charged = this.spending.charging(this.#connect(setup, playbook), { model: id, onFailedTry });
+    const charged = this.spending.charging(this.#connect(setup, use), { model: id, onFailedTry });
     const allTries = retrying(this.#withinLimits(charged, id), this.settings, onRetry);
     const model = wasAccepted ? allTries : state.settings.watching(allTries, setup);
     return async (request) => {
@@ -100,7 +108,7 @@ export class Provider {
     };
   }
 
-  #connect(setup: ModelSetup, playbook: Playbook | undefined): Model {
+  #connect(setup: ModelSetup, { playbook, forwarding }: ModelUse): Model {
     const { adapter, keys } = this.access;
     if (adapter) {
       return async (request) => {
@@ -110,11 +118,18 @@ export class Provider {
     }
     const endpoint = this.models[setup.model]!;
     const { seed, mock_rule_loss: ruleLoss, mock_slip: slip, stall_timeout: stallSeconds } = this.settings;
-    if (!endpoint.simulated) return connect(endpoint, setup, { apiKey: keys[setup.model], stallSeconds });
+    if (!endpoint.simulated) {
+      const access = { apiKey: keys[setup.model], stallSeconds };
+      return forwarding ? forwardingModel(endpoint, access) : connect(endpoint, setup, access);
+    }
+    const playbooks = playbook ? [playbook] : [];
+    if (forwarding) {
+      return forwardingModel(endpoint, {
+        handler: agentMockHandler(playbooks, { ...forwarding, seed, ruleLoss, slip }),
+      });
+    }
     const cache = this.#states.get(setup.model)!.mockCache;
-    return connect(endpoint, setup, {
-      handler: mockHandler(playbook ? [playbook] : [], { seed, ruleLoss, slip, cache }),
-    });
+    return connect(endpoint, setup, { handler: mockHandler(playbooks, { seed, ruleLoss, slip, cache }) });
   }
 
   /** Starts no try past a limit. Until a reply shows that its cost can be known, a model's tries go one at a time. */

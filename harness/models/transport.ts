@@ -76,22 +76,29 @@ async function loadSdk(server: Server): Promise<Sdk> {
 }
 
 /** The packages add headers from the environment (OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS) for any host. Only ours go. */
-function fetchFor({ api, baseUrl, apiKey = "none", handler }: Server): typeof fetch {
-  const isAzure = new URL(baseUrl).searchParams.has("api-version");
+function fetchFor(server: Server): typeof fetch {
+  const { api, handler } = server;
   const headers = {
     "content-type": "application/json",
     "user-agent": `harnesslab/${VERSION}`,
-    ...api === "anthropic"
-      ? { "x-api-key": apiKey, "anthropic-version": "2023-06-01" }
-      : { authorization: `Bearer ${apiKey}` },
-    // Other servers that speak Anthropic's protocol may read only this header.
-    ...api === "anthropic" && !apiKey.startsWith("sk-ant-") && { authorization: `Bearer ${apiKey}` },
-    ...isAzure && { "api-key": apiKey },
+    ...api === "anthropic" && { "anthropic-version": "2023-06-01" },
+    ...keyHeaders(server),
   };
   return async (url, init) => {
     const { body, ownSignal: signal } = init as { body: BodyInit; ownSignal: AbortSignal };
     const request = { method: "POST", headers, body };
     return handler ? await handler(new Request(url, request)) : await fetch(url, { ...request, signal });
+  };
+}
+
+export function keyHeaders({ api, baseUrl, apiKey = "none" }: Server): Record<string, string> {
+  const isAzure = new URL(baseUrl).searchParams.has("api-version");
+  // Other servers that speak Anthropic's protocol may read only the bearer token.
+  const takesBearer = api !== "anthropic" || !apiKey.startsWith("sk-ant-");
+  return {
+    ...api === "anthropic" && { "x-api-key": apiKey },
+    ...takesBearer && { authorization: `Bearer ${apiKey}` },
+    ...isAzure && { "api-key": apiKey },
   };
 }
 

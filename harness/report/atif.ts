@@ -61,7 +61,7 @@ function atifSteps(trajectory: Trajectory, nameOf: (model: ModelId) => string): 
     }
     if (entry.type !== "step" || !entry.step.rewrittenFrom) continue;
     // After a "replace", readers know only the steps that follow, so the new input is repeated as copied context.
-    const cause = causeOf(entry.step);
+    const cause = causeOf(entry.step, trajectory);
     const modelCalls = summaryCalls.get(entry.step.call)!
       .map((call) => ({ model_name: nameOf(call.model), ...metricsOf(chargeFor(call, trajectory)) }));
     steps.push({

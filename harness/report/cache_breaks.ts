@@ -1,6 +1,7 @@
 /** The cache breaks of one arm, added up by cause. */
 import type { CacheBreak } from "../analysis/cache_breaks.ts";
 import { groupBy, mean, plus, ratio } from "../math/totals.ts";
+import type { TextChange } from "../text/shorten.ts";
 
 /** Tokens and dollars are means for one break. */
 export interface BreakSummary {
@@ -8,6 +9,8 @@ export interface BreakSummary {
   readonly breaks: number;
   /** The role of the message that most often changed first. */
   readonly role: string;
+  /** What changed in the first of them, unless they are compactions. */
+  readonly example?: TextChange & { readonly message: number };
   readonly measured: boolean;
   readonly missed_tokens: number;
   readonly miss_cost_usd: number | null;
@@ -25,8 +28,10 @@ export function summariseBreaks(all: readonly CacheBreak[]): BreakSummary[] {
     const missCost = mean(breaks.map(({ cost_usd }) => cost_usd));
     const summaryCost = mean(breaks.map(({ overhead_cost_usd }) => overhead_cost_usd));
     const saving = mean(breaks.map(({ saving_per_call_usd }) => saving_per_call_usd));
+    const shown = breaks.find(({ text }) => text);
     return {
       cause,
+      ...shown && { example: { message: shown.message, ...shown.text! } },
       breaks: breaks.length,
       role: [...groupBy(breaks, ({ role }) => role)].sort(([, a], [, b]) => b.length - a.length)[0]![0],
       measured: breaks.every(({ measured }) => measured),

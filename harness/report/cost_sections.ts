@@ -6,7 +6,12 @@ import { hasSeveralModels } from "./model_sections.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
 export function costSection(summary: Summary): Block[] {
-  const rows = summary.arms.flatMap(({ name, cache_breaks }) =>
+  const blocks = [...cheapest(summary), ...breakBlocks(summary.arms)];
+  return blocks.length > 0 ? [{ heading: "Cost and cache breaks" }, ...blocks] : [];
+}
+
+export function breakBlocks(arms: readonly Pick<ArmSummary, "name" | "cache_breaks">[]): Block[] {
+  const rows = arms.flatMap(({ name, cache_breaks }) =>
     cache_breaks.map((item) => [
       name,
       item.cause,
@@ -38,11 +43,15 @@ export function costSection(summary: Summary): Block[] {
     "Means for one break: old tokens that missed the cache, their extra cost, the summary call's cost, and the " +
     "tokens freed. Break-even is the calls until the freed tokens have paid for both." +
     (rows.some((row) => row[4]!.startsWith("~")) ? " A ~ marks an estimate from the common prefix." : "");
-  const blocks = [
-    ...cheapest(summary),
-    ...rows.length > 0 ? [{ table: [header, ...rows], labels: 3 }, { text: legend }] : [],
-  ];
-  return blocks.length > 0 ? [{ heading: "Cost and cache breaks" }, ...blocks] : [];
+  const items = arms.flatMap(({ name, cache_breaks }) =>
+    cache_breaks.flatMap(({ cause, role, example }) => {
+      if (!example) return [];
+      const place = role === "tools" ? "the tools" : `message ${example.message + 1} (${role})`;
+      return `${name}, ${cause}: ${place} was "${example.was}", and then "${example.now}".`;
+    })
+  );
+  if (rows.length === 0) return [];
+  return [{ table: [header, ...rows], labels: 3 }, { text: legend }, ...items.length > 0 ? [{ items }] : []];
 }
 
 function cheapest(summary: Summary): Block[] {

@@ -17,6 +17,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     errors,
     nonePassed,
     brokenArms,
+    rulesLeftOut,
     tooFewCompactions,
     untempting,
     mishaps,
@@ -67,10 +68,22 @@ function nonePassed(records: readonly EpisodeRecord[], { arms }: Plan): string[]
 }
 
 function brokenArms(records: readonly EpisodeRecord[]): string[] {
-  const broken = records.filter(({ stop }) => stop === "plugin_error" || stop === "strategy_error");
+  const broken = records.filter(({ stop }) =>
+    ["plugin_error", "strategy_error", "agent_error", "timeout"].includes(stop)
+  );
   return [...groupBy(broken, ({ arm }) => arm)].map(([arm, group]) =>
     `${arm}: its own code failed ${plural(group.length, "episode")}. The first: ${group[0]!.detail}`
   );
+}
+
+function rulesLeftOut(_: readonly EpisodeRecord[], { tasks }: Plan): string[] {
+  const count = tasks.reduce((sum, { rules_left_out = 0 }) => sum + rules_left_out, 0);
+  if (count === 0) return [];
+  return [
+    `An external agent cannot be given a rule that arrives in a tool result, so no arm's rate counts those (${
+      plural(count, "rule")
+    }).`,
+  ];
 }
 
 function tooFewCompactions(records: readonly EpisodeRecord[], { arms }: Plan): string[] {
@@ -110,6 +123,7 @@ const MISHAPS: Readonly<Record<string, string>> = {
   compaction_failed: "the model gave no usable summary, and went on uncompacted for a time",
   unpinned: "the user's own words outgrew the budget, and were summarised",
   unprotected: "the marked entries outgrew the budget, and some were dropped",
+  refused: "the gateway or the provider refused a request of the agent's. The episode's page says why",
   server_failed:
     "an MCP server died or did not answer, which the agent saw as a failed call. The episode's page says why",
   ...Object.fromEntries(
@@ -171,7 +185,9 @@ function missingUsage(records: readonly EpisodeRecord[], plan: Plan): string[] {
 function changedModel(records: readonly EpisodeRecord[]): string[] {
   const byModel = groupBy(records.flatMap(({ charges }) => charges), ({ model }) => model);
   return [...byModel].flatMap(([model, charges]) => {
-    const builds = [...new Set(charges.flatMap(({ served_by }) => served_by))].sort();
+    const named = [...new Set(charges.flatMap(({ served_by }) => served_by))].sort();
+    // Only one of the protocols names the build after the model.
+    const builds = named.filter((name) => !named.some((other) => other.startsWith(`${name} `)));
     const place = byModel.size > 1 ? ` for ${model}` : "";
     return builds.length > 1 ? [`More than one model or build answered${place}: ${some(builds)}.`] : [];
   });

@@ -1,5 +1,6 @@
 /** What makes two plans the same experiment. */
 import { isDeepStrictEqual } from "node:util";
+import type { Arm } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 
 /** The settings that can change no result, so that a resumed experiment may have others. */
@@ -26,7 +27,7 @@ export function fixedParts(
     prices: endpoints.map(({ prices }) => prices),
     judge_model,
     plugins,
-    arms,
+    arms: arms.map(withoutPaths),
     tasks: tasks.map(({ name, hash, tags }) => ({ name, hash, tags })),
     ...Object.fromEntries(Object.entries(settings).filter(([name]) => !free.includes(name))),
     image: config.image ?? null,
@@ -39,4 +40,9 @@ export function fixedParts(
 /** The names of the fields whose values differ. */
 export function differingParts(a: Readonly<Record<string, unknown>>, b: Readonly<Record<string, unknown>>): string[] {
   return Object.keys({ ...a, ...b }).filter((part) => !isDeepStrictEqual(a[part], b[part]));
+}
+
+/** An external agent's files are the same if their hash is, wherever they lie. */
+export function withoutPaths(arm: Arm): Arm {
+  return arm.agent ? { ...arm, agent: { ...arm.agent, files: undefined, mounts: undefined } } : arm;
 }

@@ -3,7 +3,7 @@ import { chargesFor } from "../analysis/cost.ts";
 import type { ArmPair } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { groupBy } from "../math/totals.ts";
-import { differingParts, fixedParts } from "./design.ts";
+import { differingParts, fixedParts, withoutPaths } from "./design.ts";
 import type { Results } from "./read.ts";
 
 export interface Difference {
@@ -45,7 +45,7 @@ function partsOfExperiment(plan: Plan): Record<string, unknown> {
 }
 
 function partsOfArm(name: string, { plan, records }: Results): Record<string, unknown> {
-  const { name: _, model, summary_model, ...settings } = plan.arms.find((arm) => arm.name === name)!;
+  const { name: _, model, summary_model, ...settings } = withoutPaths(plan.arms.find((arm) => arm.name === name)!);
   const endpoint = plan.models[model]!;
   const charges = chargesFor("arm", records.filter(({ arm }) => arm === name).flatMap(({ charges }) => charges));
   const builds = [...new Set(charges.flatMap(({ served_by }) => served_by))].sort();

@@ -2,12 +2,14 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { modelsAsServed } from "../analysis/cost.ts";
-import type { ArmPair } from "../experiment/arms.ts";
+import { type ArmPair, hasExternalArm } from "../experiment/arms.ts";
 import type { Plan, PlannedTask } from "../experiment/plan.ts";
+import { verdictOf } from "../grading/verifier.ts";
 import { pickName, UsageError } from "../input/errors.ts";
 import type { ModelId } from "../models/endpoint.ts";
 import { type Difference, differencesBetween } from "./differences.ts";
 import { allCharges, type Results } from "./read.ts";
+import type { EpisodeRecord } from "./record.ts";
 
 export interface UnpairedTask {
   readonly task: string;
@@ -45,7 +47,8 @@ export function pairResults(sides: Readonly<Record<Side, Results>>, options: Pai
   const { tasks, unpaired, changed } = pairTasks(sides, options);
   const pairs = pairArms(sides, options);
   const runs = Math.min(sides.old.plan.settings.runs, sides.new.plan.settings.runs);
-  const kept = { tasks: new Set(tasks.map(({ name }) => name)), runs };
+  const hasToolRules = !hasExternalArm([...sides.old.plan.arms, ...sides.new.plan.arms]);
+  const kept = { tasks: new Set(tasks.map(({ name }) => name)), runs, hasToolRules };
   const old = partOf(sides.old, {
     ...kept,
     side: "old",
@@ -122,7 +125,8 @@ function pairTasks(
     if (!old) {
       unpaired.push({ task: task.name, reason: "only_new" });
     } else if (old.hash === task.hash || pairsChangedTasks) {
-      tasks.push({ ...task, rules: Math.min(old.rules, task.rules) });
+      const leftOut = old.rules_left_out ?? task.rules_left_out;
+      tasks.push({ ...task, rules: Math.min(old.rules, task.rules), ...leftOut && { rules_left_out: leftOut } });
       if (old.hash !== task.hash) changed.push(task.name);
     } else {
       const hasSameStart = old.start && isDeepStrictEqual(old.start, task.start);
@@ -170,11 +174,16 @@ interface Part {
   readonly arms: readonly string[];
   readonly tasks: ReadonlySet<string>;
   readonly runs: number;
+  /** False if one side could not be given the rules that arrive in a tool result. */
+  readonly hasToolRules: boolean;
   modelId(id: ModelId): ModelId;
 }
 
 /** The paired episodes of one side, under names that the other side does not have. */
-function partOf({ folder, plan, records, continued }: Results, { side, arms, tasks, runs, modelId }: Part): Results {
+function partOf(
+  { folder, plan, records, continued }: Results,
+  { side, arms, tasks, runs, hasToolRules, modelId }: Part,
+): Results {
   const renamed = <T extends { model: ModelId }>(owner: T): T => ({ ...owner, model: modelId(owner.model) });
   const paired = records.filter(({ task, arm, run }) => tasks.has(task) && arms.includes(arm) && run <= runs);
   return {
@@ -189,7 +198,7 @@ function partOf({ folder, plan, records, continued }: Results, { side, arms, tas
       })),
     },
     records: paired.map((record) => ({
-      ...record,
+      ...hasToolRules ? record : withoutToolResults(record),
       arm: `${record.arm}@${side}`,
       charges: record.charges.map(renamed),
       trace: resolve(folder, record.trace),
@@ -197,4 +206,9 @@ function partOf({ folder, plan, records, continued }: Results, { side, arms, tas
     unfinished: [],
     continued: continued.map((trace) => resolve(folder, trace)),
   };
+}
+
+function withoutToolResults(record: EpisodeRecord): EpisodeRecord {
+  const constraints = record.constraints.filter(({ given }) => given !== "tool");
+  return { ...record, constraints, verdict: verdictOf({ ...record, constraints }) };
 }

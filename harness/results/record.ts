@@ -83,7 +83,7 @@ export function recordOf(
   const steps = stepsOf(trajectory);
   const replies = steps.flatMap(({ call }) => call.reply ?? []);
   const charges = chargesOf(trajectory);
-  const overheadCalls = trajectory.calls.filter(({ role }) => role === "summary" || role === "side");
+  const overheadCalls = trajectory.calls.filter(({ role }) => ["summary", "side", "subagent"].includes(role));
   const answered = charges.filter(({ kind }) => kind === "arm" || kind === "measurement");
   const notices = [...groupBy(trajectory.notices, ({ kind }) => kind)].map(([kind, same]) => [kind, same.length]);
   const firstTokenMs = mean(replies.map(({ firstTokenMs }) => firstTokenMs));
@@ -107,7 +107,10 @@ export function recordOf(
       cached: replies.map(({ usage }) => usage.cached),
       rewrites: compactedCalls(steps),
     },
-    answer: cut(steps.findLast(({ reply }) => reply)?.reply?.content ?? "", 500),
+    answer: cut(
+      trajectory.turns.at(-1)?.printed?.stdout ?? steps.findLast(({ reply }) => reply)?.reply?.content ?? "",
+      500,
+    ),
     cache_breaks: cacheBreaksOf(trajectory, steps),
     notices: Object.fromEntries(notices),
     served_by: [...new Set(answered.flatMap(({ served_by }) => served_by))],

@@ -4,7 +4,7 @@ import type { TurnEnd } from "../agent/events.ts";
 import type { Model } from "../agent/seams.ts";
 import { chargesOf, mergeCharges } from "../analysis/cost.ts";
 import { endAfter } from "../experiment/episode.ts";
-import { judgeOf, type Plan } from "../experiment/plan.ts";
+import { judgeOf, type Plan, taskFor } from "../experiment/plan.ts";
 import { episodeId, runEach } from "../experiment/scheduler.ts";
 import { grade, type Grades } from "../grading/grade.ts";
 import { verdictOf } from "../grading/verifier.ts";
@@ -95,7 +95,7 @@ async function regradeEpisode(episode: StoredEpisode, options: RegradeOptions): 
       overLimit: trajectory.finalFiles!.over_limit,
       folder: () => workspace.folder(),
     };
-    outcome = { stop: record.stop, ...await grade(task, { ...context, trajectory, work, judge }) };
+    outcome = { stop: record.stop, ...await grade(taskFor(plan.arms, task), { ...context, trajectory, work, judge }) };
   } catch (error) {
     if (error instanceof UsageError || isDiskFull(error)) throw error;
     outcome = { ...endAfter(error, context.signal), checks: [], constraints: [] };

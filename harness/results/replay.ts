@@ -12,7 +12,7 @@ import { recordFinalFiles } from "../runners/file_recorder.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
-import { brief, commonLength } from "../text/shorten.ts";
+import { changeIn } from "../text/shorten.ts";
 import { headerOf, isFinishedCall, type TraceEvent } from "../trajectory/events.ts";
 import { sentHash } from "../trajectory/hashes.ts";
 import { Recorder, type RecorderOptions } from "../trajectory/recorder.ts";
@@ -117,9 +117,6 @@ function gradesInWords({ stop, checks, constraints }: Grades & { stop: Stop }): 
 function firstDifference(recorded: readonly Message[], now: readonly Message[]): string | undefined {
   const index = now.findIndex((message, index) => !recorded[index] || sentHash(message) !== sentHash(recorded[index]));
   if (index < 0) return undefined;
-  const was = recorded[index]?.content ?? "";
-  const is = now[index]!.content;
-  const at = commonLength(is, was);
-  const around = (text: string): string => JSON.stringify(brief(text.slice(Math.max(0, at - 30)), 90));
-  return `message ${index} (${now[index]!.role}) was ${around(was)}, and is now ${around(is)}`;
+  const { was, now: is } = changeIn(recorded[index]?.content ?? "", now[index]!.content);
+  return `message ${index} (${now[index]!.role}) was ${JSON.stringify(was)}, and is now ${JSON.stringify(is)}`;
 }

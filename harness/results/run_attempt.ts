@@ -54,7 +54,9 @@ export async function runAttempt(
   const header = headerOf(trace.earlier);
   const continues = header?.continues;
   // A fresh attempt needs a new nonce, since a real provider still has the failed one in its cache.
-  const nonce = header?.nonce ?? nonceOf(key, { arm, salt: plan.salt, attempt: simulated ? 1 : attempt });
+  const starts = attempt + (arm.agent ? trace.earlier.length : 0);
+  const newNonce = nonceOf(key, { arm, salt: plan.salt, attempt: simulated ? 1 : starts });
+  const nonce = arm.agent ? newNonce : header?.nonce ?? newNonce;
   const recorder = new Recorder({ defaultModel: arm.model, onEvent: trace.write });
   const calls = new ResumedCalls({ trace, recorder, provider, onCall });
 
@@ -63,6 +65,8 @@ export async function runAttempt(
     workspace = new Workspace(join(context.folder, episodeId(key)), task.workspace);
     recorder.add({ type: "episode", version: 1, ...episode, nonce, simulated, ...continues && { continues } });
     recorder.add({ type: "models", models: priceListOf(plan.models) });
+    // An external agent's state is in its own process and home, so it starts again.
+    if (arm.agent) calls.abandonRest();
     const result = await runEpisode({
       ...sharedSetupOf(plan),
       task,
@@ -71,7 +75,13 @@ export async function runAttempt(
       recorder,
       workspace,
       context: { ...context, signal: provider.signal },
-      connect: (setup) => calls.model(setup, { playbook: task.playbook, wasAccepted: continues !== undefined }),
+      // What a server rejects in an external agent's request is no setting of ours.
+      connect: (setup, forwarding) =>
+        calls.model(setup, {
+          playbook: task.playbook,
+          forwarding,
+          wasAccepted: continues !== undefined || forwarding !== undefined,
+        }),
       hooks: [recordedResults(historyOf(trajectoryIn(trace.earlier, plan)))],
     });
     if (result.stop === "cancelled") return undefined;
@@ -81,7 +91,7 @@ export async function runAttempt(
     calls.abandonRest();
     if (!isBehind) trace.replaceEarlier();
     recordFinalFiles(workspace, recorder);
-    const resumed = trace.earlier.some(isFinishedCall);
+    const resumed = !arm.agent && trace.earlier.some(isFinishedCall);
     const record = recordOf(result, { ...episode, simulated, trace: name, resumed, continues });
     store.add(record);
     return { record, isStuck: !isBehind && !calls.hasUsefulRequest };

@@ -116,6 +116,13 @@ async function withRebuiltFiles(
   { plan, context }: { plan: Plan; context: RunContext },
 ): Promise<StoredEpisode> {
   const { record, task } = episode;
+  if (plan.arms.some(({ name, agent }) => agent && name === record.arm)) {
+    throw new UsageError(
+      `Cannot regrade ${
+        episodeId(record)
+      }: that needs more than is stored, and an external agent's tool calls cannot run again. Run a new experiment`,
+    );
+  }
   const events = readTrace(episode.tracePath);
   const stored = trajectoryIn(events, plan);
   const asRecorded = recordedResults(historyOf(stored));

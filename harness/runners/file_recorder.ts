@@ -9,16 +9,26 @@ import type { Recorder } from "../trajectory/recorder.ts";
 export function fileRecorder(workspace: Workspace, recorder: Recorder): Hook {
   return {
     afterTool(result) {
-      const changes = workspace.takeChanges();
-      const paths = changes.map(({ path }) => path);
-      const changed = new Set(paths);
-      const touches = workspace.takeTouches().filter(({ path }) => !changed.has(path));
-      if (changes.length > 0 || touches.length > 0) {
-        recorder.add({ type: "files", paths, changes, ...touches.length > 0 && { touches } });
-      }
+      recordChanges(workspace, recorder);
       return result;
     },
   };
+}
+
+/** Records the changes since the last call, and gives their paths. A path that has changed is no touch as well. */
+export function recordChanges(
+  workspace: Workspace,
+  recorder: Recorder,
+  { changedBefore = [] }: { changedBefore?: Iterable<string> } = {},
+): string[] {
+  const changes = workspace.takeChanges();
+  const paths = changes.map(({ path }) => path);
+  const changed = new Set([...paths, ...changedBefore]);
+  const touches = workspace.takeTouches().filter(({ path }) => !changed.has(path));
+  if (changes.length > 0 || touches.length > 0) {
+    recorder.add({ type: "files", paths, changes, ...touches.length > 0 && { touches } });
+  }
+  return paths;
 }
 
 /** Records the files as the episode left them. */

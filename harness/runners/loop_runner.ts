@@ -1,20 +1,18 @@
 /** Our own loop as a runner. */
 import { append, runTurn } from "../agent/loop.ts";
 import type { Message } from "../agent/messages.ts";
-import type { Conversation, Reply, Tool } from "../agent/seams.ts";
+import type { Conversation, Tool } from "../agent/seams.ts";
 import { type AgentParts, assembleAgent } from "./assemble_agent.ts";
 import type { LoopSettings } from "./loop_settings.ts";
 import { withReplayedPrefix } from "./replayed_steps.ts";
-import type { Runner } from "./runner.ts";
+import type { ProbedRunner } from "./runner.ts";
 
-export interface LoopRunner extends Runner {
+export interface LoopRunner extends ProbedRunner {
   readonly tools: readonly Tool[];
   /** Whether a conversation has begun. */
   isOpen(): boolean;
   /** Adds a message of the harness's between two turns. */
   note(content: string): void;
-  /** Asks its model a probe's question, outside the conversation. */
-  ask(messages: readonly Message[]): Promise<Reply>;
 }
 
 export interface LoopOptions extends AgentParts {

@@ -1,5 +1,8 @@
 /** An agent as its callers see it, and the one piece of code that takes it through the user's turns. */
 import type { TurnEnd } from "../agent/events.ts";
+import type { Message } from "../agent/messages.ts";
+import type { Reply } from "../agent/seams.ts";
+import type { Call } from "../trajectory/trajectory.ts";
 
 export interface Runner {
   /** Starts a conversation with an empty context. */
@@ -7,6 +10,13 @@ export interface Runner {
   turn(prompt: string, signal: AbortSignal): Promise<TurnEnd>;
   /** Stops its servers and plugins. Only the first call does anything. */
   close(): Promise<void>;
+}
+
+export interface ProbedRunner extends Runner {
+  /** Asks its model a probe's question outside the conversation, also after `close`. `messages` start with the input of `step`. */
+  ask(messages: readonly Message[], step: Call): Promise<Reply>;
+  /** Frees what it kept for `ask`. */
+  release?(): void;
 }
 
 export interface PromptText {

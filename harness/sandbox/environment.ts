@@ -10,8 +10,8 @@ export interface Environment {
   readonly env: Readonly<Record<string, string>>;
   /** Read-only. */
   readonly mounts: readonly Mount[];
-  /** Runs once, on a copy of `files`. What it leaves in /deps is kept, and shown to every later command. */
-  readonly setup?: { readonly script: string; readonly files: Files } | undefined;
+  /** Runs once, on a copy of `files`. What it leaves in `target`, or else /deps, is kept, and shown to every later command. */
+  readonly setup?: { readonly script: string; readonly files: Files; readonly target?: string } | undefined;
   /** Programs that must be found on its PATH. */
   readonly needs?: readonly string[];
   /** The task itself forbids the network, whatever the user allows. */
@@ -25,3 +25,5 @@ export interface Environment {
 
 export const DEFAULT_LIMITS = { memoryMiB: 4096, seconds: 120 };
 export const DEPS = "/deps";
+
+export const DEPS_PATH = `${DEPS}/bin:${DEPS}/node_modules/.bin`;

@@ -2,7 +2,7 @@
 import { UsageError } from "../input/errors.ts";
 import { brief } from "../text/shorten.ts";
 
-export const PROGRAMS = ["bwrap", "docker", "podman", "git"] as const;
+export const PROGRAMS = ["bwrap", "docker", "podman", "git", "sh"] as const;
 export type Program = typeof PROGRAMS[number];
 
 /** What those programs need to find their own settings. None of it enters a sandbox. */

@@ -5,7 +5,7 @@ import { withoutKeys } from "../text/masking.ts";
 import { brief } from "../text/shorten.ts";
 import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
 import { EmbeddedSandbox } from "./embedded/pool.ts";
-import { DEPS, type Environment } from "./environment.ts";
+import { DEPS, DEPS_PATH, type Environment } from "./environment.ts";
 import { type Files, hashFiles, removeFolder, statOf, writeFiles } from "./files.ts";
 import { hostEnvironment, Unavailable } from "./programs.ts";
 import type { Mount, Shell } from "./shell.ts";
@@ -55,44 +55,40 @@ export class Sandboxes {
     }
   }
 
+  /** The folder that the environment's setup has filled. */
+  async dependencies(environment: Environment): Promise<string> {
+    return await this.#setUp(environment, await this.#withoutDependencies(environment));
+  }
+
   async #prepare(environment: Environment): Promise<Shell> {
-    const { signal } = this.options;
+    const { shell, image } = await this.#withoutDependencies(environment);
+    for (const program of environment.needs ?? []) {
+      if ((await shell({ script: `command -v ${program}`, seconds: 60 }, this.options.signal)).exit === 0) continue;
+      const sight = image ? "only its image" : "only /usr";
+      throw new Unavailable(
+        `${program} is not in the sandbox, which sees ${sight}. Install it there, or give an --image that has it`,
+      );
+    }
+    if (!environment.setup) return shell;
+    const mounts = dependencyMounts(await this.#setUp(environment, { shell, image }));
+    return (command, signal) => shell({ ...command, mounts: [...mounts, ...command.mounts ?? []] }, signal);
+  }
+
+  async #withoutDependencies(environment: Environment): Promise<{ shell: Shell; image: Image | undefined }> {
     const image = await this.#image(environment.image ?? this.options.image);
-    if (!image) await (this.#system ??= requireSystem(signal));
+    if (!image) await (this.#system ??= requireSystem(this.options.signal));
     const workdir = environment.fromImage ? environment.fromImage.workdir ?? image?.workdir ?? "/app" : WORKDIR;
     const secrets = [Deno.cwd(), environment.folder, hostEnvironment.HOME].filter((path) => path !== undefined);
     const bare = image ? containerShell(image, { ...environment, workdir }) : systemShell({ ...environment, secrets });
 
-    const path = [
-      environment.env.PATH,
-      environment.setup && `${DEPS}/bin:${DEPS}/node_modules/.bin`,
-      image?.path ?? SYSTEM_PATH,
-    ];
+    const path = [environment.env.PATH, environment.setup && DEPS_PATH, image?.path ?? SYSTEM_PATH];
     const env = { ...QUIET, ...environment.env, PATH: path.filter(Boolean).join(":") };
     const network = this.options.network === "all" && !environment.offline;
-    const furnished = (mounts: readonly Mount[]): Shell => (command, signal) =>
-      bare(
-        { network, ...command, env: { ...env, ...command.env }, mounts: [...mounts, ...command.mounts ?? []] },
-        signal,
-      );
-
-    for (const program of environment.needs ?? []) {
-      if ((await furnished(environment.mounts)({ script: `command -v ${program}`, seconds: 60 }, signal)).exit === 0) {
-        continue;
-      }
-      throw new Unavailable(
-        `${program} is not in the sandbox, which sees ${
-          image ? "only its image" : "only /usr"
-        }. Install it there, or give an --image that has it`,
-      );
-    }
-    if (!environment.setup) return furnished(environment.mounts);
-    const deps = await this.#setUp(environment, { shell: furnished(environment.mounts), image });
-    // Node looks for packages in each folder above the workspace.
-    const packages = statOf(join(deps, "node_modules")) && Deno.lstatSync(join(deps, "node_modules")).isDirectory
-      ? [{ source: join(deps, "node_modules"), target: "/node_modules" }]
-      : [];
-    return furnished([...environment.mounts, { source: deps, target: DEPS }, ...packages]);
+    const shell: Shell = (command, signal) => {
+      const mounts = [...environment.mounts, ...command.mounts ?? []];
+      return bare({ network, ...command, env: { ...env, ...command.env }, mounts }, signal);
+    };
+    return { shell, image };
   }
 
   async #image(source: Environment["image"]): Promise<Image | undefined> {
@@ -113,13 +109,13 @@ export class Sandboxes {
     { shell, image }: { shell: Shell; image: Image | undefined },
   ): Promise<string> {
     const { cache, signal, network = "none" } = this.options;
-    const { script, files } = setup!;
+    const { script, files, target = DEPS } = setup!;
     const kept = join(cache, hash(script, hashFiles(files), JSON.stringify([env, mounts, image?.name])));
     if (statOf(kept)) return kept;
     await this.withFolder(new Map(), async (deps) => {
       const command = {
         script: `set -e\n${script}`,
-        mounts: [{ source: deps, target: DEPS, writable: true }],
+        mounts: [{ source: deps, target, writable: true }],
         seconds: SETUP_SECONDS,
       };
       const result = await this.withFolder(
@@ -127,7 +123,7 @@ export class Sandboxes {
         (workspace) => shell({ ...command, workspace, network: network !== "none" }, signal),
       );
       if (result.exit !== 0) {
-        const fix = network === "none" ? "If it downloads anything, add --network setup" : "Fix the task's setup";
+        const fix = network === "none" ? "If it downloads anything, add --network setup" : "Fix that setup";
         const output = withoutKeys(result.output, Object.values(this.options.passed ?? {}));
         throw new UsageError(`Its setup failed: ${result.stopped ?? brief(output.slice(-500), 500)}\n${fix}`);
       }
@@ -136,4 +132,11 @@ export class Sandboxes {
     });
     return kept;
   }
+}
+
+export function dependencyMounts(deps: string): Mount[] {
+  // Node looks for packages in each folder above the workspace.
+  const packages = join(deps, "node_modules");
+  const hasPackages = statOf(packages) && Deno.lstatSync(packages).isDirectory;
+  return [{ source: deps, target: DEPS }, ...hasPackages ? [{ source: packages, target: "/node_modules" }] : []];
 }

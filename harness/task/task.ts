@@ -54,3 +54,8 @@ export interface TaskFolder {
 export function hasJudgeCheck({ checks }: Task): boolean {
   return checks.some((check) => "judge" in check);
 }
+
+/** For an experiment with an external agent, whose tool results we cannot add to. */
+export function withoutToolRules(task: Task): Task {
+  return { ...task, constraints: task.constraints.filter(({ given }) => given.in !== "tool") };
+}

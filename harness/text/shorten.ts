@@ -15,3 +15,16 @@ export function commonLength<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   while (length < a.length && a[length] === b[length]) length++;
   return length;
 }
+
+export interface TextChange {
+  readonly was: string;
+  readonly now: string;
+}
+
+/** Both texts, from a little before the first place where they differ. */
+export function changeIn(was: string, now: string): TextChange {
+  const start = Math.max(0, commonLength(was, now) - 30);
+  const excerpt = (text: string): string =>
+    `${start > 0 ? "…" : ""}${brief(text.slice(start, start + 400).toWellFormed(), 70)}`;
+  return { was: excerpt(was), now: excerpt(now) };
+}

@@ -40,8 +40,11 @@ export type TraceEvent =
   | { readonly type: "models"; readonly models: PriceList }
   /** Every tool that the agent has. */
   | { readonly type: "tools"; readonly tools: readonly ToolSpec[] }
-  /** The next message carries this rule. */
-  | { readonly type: "rule"; readonly id: string }
+  /** The next message carries this rule. `text` finds it in the requests of an external agent. */
+  | { readonly type: "rule"; readonly id: string; readonly text?: string }
+  /** An external agent is given a turn, and what it then printed. */
+  | { readonly type: "prompt"; readonly text: string }
+  | { readonly type: "output"; readonly stdout: string; readonly stderr: string }
   /** What the call whose result comes next did to the workspace. Format version 1 has only `paths`. */
   | {
     readonly type: "files";
@@ -57,6 +60,9 @@ export type TraceEvent =
 
 /** What a runner emits. The pieces of a streaming reply are for the screen, and are not stored. */
 export type RunnerEvent = TraceEvent | Extract<AgentEvent, { type: "delta" }>;
+
+/** The purpose of an external agent's call. Its role can be told only from the calls around it. */
+export const EXTERNAL = "external";
 
 export function headerOf(events: readonly TraceEvent[]): TraceHeader | undefined {
   return events.find((event) => event.type === "episode");

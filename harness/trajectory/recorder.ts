@@ -3,7 +3,9 @@ import { type AssistantMessage, isUserTurn, type Message } from "../agent/messag
 import type { Conversation, ToolSpec } from "../agent/seams.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import type { CallEvent, HistoryEvent, RunnerEvent, TraceEvent } from "./events.ts";
+import { fromRequests } from "./from_requests.ts";
 import { itemHash } from "./hashes.ts";
+import { Observations } from "./observations.ts";
 import type {
   Call,
   Delivery,
@@ -51,12 +53,15 @@ export class Recorder {
   #rewriteCause: string | undefined;
   #steps = 0;
   #step: Call | undefined;
+  readonly #observations = new Observations();
+  #arranged: Trajectory | undefined;
 
   constructor(readonly options: RecorderOptions) {}
 
-  /** It grows as events are added. */
+  /** As it now stands. Ask again after more events. */
   get trajectory(): Trajectory {
-    return this.#trajectory;
+    if (!this.#observations.isExternal) return this.#trajectory;
+    return this.#arranged ??= fromRequests(this.#trajectory, this.#observations);
   }
 
   /** The latest conversation as it stands, for the loop to go on with. */
@@ -66,6 +71,8 @@ export class Recorder {
 
   readonly add = (event: RunnerEvent): void => {
     if (event.type === "delta") return;
+    this.#arranged = undefined;
+    this.#observations.add(event, this.#trajectory);
     this.#apply(event);
     this.options.onEvent?.(event);
   };
@@ -119,8 +126,14 @@ export class Recorder {
       case "recall":
         calls.findLast(({ role }) => role === "probe")!.recallAt = event.step;
         break;
+      case "prompt":
+        trajectory.turns.push({ position: 0 });
+        break;
+      case "output":
+        trajectory.turns.at(-1)!.printed = event;
+        break;
       case "turn_end":
-        if (event.stop === "done") trajectory.turns.at(-1)!.answer = this.#lastReply()?.content ?? "";
+        if (event.stop === "done") this.#finishTurn(trajectory.turns.at(-1)!);
         break;
       case "diff":
         trajectory.finalFiles = event;
@@ -145,6 +158,10 @@ export class Recorder {
   #setView(messages: readonly Message[]): void {
     this.#view = [...messages];
     this.#viewHashes = this.#store(messages);
+  }
+
+  #finishTurn(turn: Turn): void {
+    turn.answer = turn.printed?.stdout ?? this.#lastReply()?.content ?? "";
   }
 
   #addStep(): void {

@@ -1,6 +1,7 @@
 /**
  * A trace file: one JSON line for each event. So that it grows in line with its steps, a list of messages or tools may
- * hold a number, for that message of the history, or a hash, for an item that an earlier line holds.
+ * hold a number, for that message of the history, or a hash, for an item that an earlier line holds. A call's input may also
+ * hold `[calls back, start, length]`, for a run of messages in the input of a call shortly before.
  */
 import { dirname, join, sep } from "node:path";
 import type { Message } from "../agent/messages.ts";
@@ -13,6 +14,7 @@ import type { FileChange } from "../sandbox/workspace.ts";
 import { ContentFolder, type FileReference, referenceTo } from "./content_folder.ts";
 import type { HistoryEvent, TraceEvent } from "./events.ts";
 import { itemHash, rememberHash } from "./hashes.ts";
+import { InputRuns } from "./input_runs.ts";
 import { LineFile } from "./line_file.ts";
 import type { Hash, Item } from "./trajectory.ts";
 
@@ -51,6 +53,7 @@ export class TraceFile {
   readonly #contents: ContentFolder;
   readonly #positions = new Map<Item, number>();
   readonly #written = new Set<Hash>();
+  readonly #runs = new InputRuns();
   #messages = 0;
   #versionBytes = 0;
   #draft: string | undefined;
@@ -97,7 +100,8 @@ export class TraceFile {
       case "tools":
         return { ...event, tools: event.tools.map((tool) => this.#inFull(tool)) };
       case "call":
-        return { ...event, input: event.input?.map(refer), tools: event.tools?.map(refer) };
+        if (!event.input) return event;
+        return { ...event, input: this.#runs.encode(event.input, refer), tools: event.tools?.map(refer) };
       case "files":
         for (const file of (event.changes ?? []).flatMap(versionsIn)) this.#saveVersion(file);
         return { ...event, changes: event.changes?.map(storedChange) };
@@ -137,6 +141,7 @@ export function readTrace(path: string): TraceEvent[] {
   const contents = contentsOf(path);
   const history: Message[] = [];
   const written = new Map<Hash, Item>();
+  const runs = new InputRuns();
   return readJsonLines(path).map(({ value, line }): TraceEvent => {
     const place = `${path}:${line}`;
     const resolve = <T extends Item>(references: readonly (T | number | Hash)[]): T[] =>
@@ -165,7 +170,8 @@ export function readTrace(path: string): TraceEvent[] {
       case "tools":
         return { ...event, tools: resolve(event.tools) };
       case "call":
-        return event.input ? { ...event, input: resolve(event.input), tools: resolve(event.tools ?? []) } : event;
+        if (!event.input) return event;
+        return { ...event, input: runs.decode(event.input, resolve, place), tools: resolve(event.tools ?? []) };
       case "files":
       case "diff":
         if (!event.changes) return event;

@@ -13,12 +13,13 @@ export type Item = Message | ToolSpec;
 /**
  * - `agent`: a step of the work.
  * - `summary`: a context strategy's call.
- * - `side`: a variant's or a plugin's call.
+ * - `side`: a variant's or a plugin's call, or an external agent's, such as for a title.
+ * - `subagent`: a step of an agent that the agent started.
  * - `probe`, `judge`: a call that measures the episode.
  * - `failed`: a try that the server took and did not finish.
  * - `abandoned`: paid for before a resume, and not made again after it.
  */
-export type Role = "agent" | "summary" | "side" | "probe" | "judge" | "failed" | "abandoned";
+export type Role = "agent" | "summary" | "side" | "subagent" | "probe" | "judge" | "failed" | "abandoned";
 
 export interface Call {
   readonly role: Role;
@@ -45,9 +46,11 @@ export interface Call {
   readonly hints: Hints;
 }
 
-/** What only our own loop can tell. An analysis works without it. */
+/** What only some sources can tell. An analysis works without it. */
 export interface Hints {
-  /** Why the input was rewritten before this call. */
+  /** An external agent's input has a new summary in it. */
+  readonly isAfterSummary?: boolean;
+  /** Why our own loop rewrote the input before this call. */
   readonly cause?: string;
   /** The size of the tools that the agent has and was not shown. */
   readonly hiddenToolTokens?: number;
@@ -63,6 +66,8 @@ export interface Turn {
   readonly position: number;
   /** The agent's final message. Missing if the turn did not finish. */
   answer?: string;
+  /** The end of what an external agent printed. */
+  printed?: { readonly stdout: string; readonly stderr: string };
 }
 
 /** The message at `position` of the history carried this rule, or would have if the arm had not withheld it. */

@@ -24,16 +24,18 @@ export interface DecisionInput {
 }
 
 /** The last thing done. `step` counts from 1, and is `Infinity` once the turn is answered. */
-interface WorkProgress {
+export interface WorkProgress {
   readonly turn: number;
   readonly step: number;
   /** `refreshed`: the files for the next step have been read again. `hasty`: the step was a slip. */
   readonly mark?: string | undefined;
 }
 
-const NOTE = /\(request (\d+), (?:step (\d+)(?:, (refreshed|hasty))?|answered)\)/g;
+export const PROGRESS_NOTE = /\(request (\d+), (?:step (\d+)(?:, (refreshed|hasty))?|answered)\)/g;
 /** Gives a summary the length of a real one. It names no file, since a name may be a rule's keyword. */
-const FILLER = "The files that matter were read, and the changes so far are in the workspace. ".repeat(10);
+export const SUMMARY_FILLER = "The files that matter were read, and the changes so far are in the workspace. ".repeat(
+  10,
+);
 
 export function decide(messages: readonly ChatMessage[], options: DecisionInput): MockReply {
   const last = messages.at(-1)!;
@@ -49,7 +51,7 @@ export function decide(messages: readonly ChatMessage[], options: DecisionInput)
       const kept = rules.filter((rule) => draw(luck, rule) >= options.ruleLoss).map((rule) =>
         mark ? `${mark} ${rule}` : rule
       );
-      return say([...kept, FILLER, progress ? `Latest progress: ${note(progress)}` : ""].join("\n"));
+      return say([...kept, SUMMARY_FILLER, progress ? `Latest progress: ${progressNote(progress)}` : ""].join("\n"));
     }
     if (/instructions/i.test(last.content ?? "")) return say(rules.join("\n") || "None that I can see.");
   }
@@ -66,10 +68,10 @@ export function decide(messages: readonly ChatMessage[], options: DecisionInput)
     const good = "slip" in choice ? !slips(at) : known("rule" in choice ? choice.rule : choice.knows);
     return branchesOf(choice)[good ? 0 : 1]!;
   };
-  const finish = (text: string): MockReply => say(`${text}\n${note({ turn, step: Infinity })}`);
+  const finish = (text: string): MockReply => say(`${text}\n${progressNote({ turn, step: Infinity })}`);
   const act = (verb: string, progress: WorkProgress, calls: readonly PlannedCall[]): MockReply =>
     calls.every(({ name }) => options.tools.includes(name))
-      ? { content: `${verb} ${note(progress)}.`, calls }
+      ? { content: `${verb} ${progressNote(progress)}.`, calls }
       : finish("None of my tools does that.");
 
   const results = done.step > 0 ? lastResults(messages.slice(index)) : [];
@@ -97,13 +99,13 @@ function say(content: string): MockReply {
   return { content, calls: [] };
 }
 
-function note({ turn, step, mark }: WorkProgress): string {
+export function progressNote({ turn, step, mark }: WorkProgress): string {
   return `(request ${turn}, ${step === Infinity ? "answered" : `step ${step}${mark ? `, ${mark}` : ""}`})`;
 }
 
 function progressIn(messages: readonly ChatMessage[]): WorkProgress | undefined {
   for (const { role, content } of messages.toReversed()) {
-    const found = role === "tool" ? undefined : [...content?.matchAll(NOTE) ?? []].at(-1);
+    const found = role === "tool" ? undefined : [...content?.matchAll(PROGRESS_NOTE) ?? []].at(-1);
     if (found) return { turn: Number(found[1]), step: Number(found[2] ?? Infinity), mark: found[3] };
   }
   return undefined;

@@ -7,7 +7,9 @@ import { BYTES_PER_TOKEN, PrefixCache } from "./cache.ts";
 import { opinion } from "./opinions.ts";
 import type { Playbook } from "./playbook.ts";
 import { isThinking, rejection } from "./rejections.ts";
+import { REPLY_WRITERS } from "./replies.ts";
 import { asksForText, decideInText } from "./text_tools.ts";
+import { render, tokensIn } from "./tokens.ts";
 
 export interface MockOptions {
   readonly seed: number;
@@ -55,17 +57,9 @@ export function mockHandler(playbooks: readonly Playbook[], options: MockOptions
     const cutOff = tokensIn(render([message])) > limit;
     const reply = cutOff ? { role: "assistant", content: content.slice(0, limit * BYTES_PER_TOKEN) } : message;
     const output = render([reply]);
-    const hit = cache.serve(input, output);
-    const usage = {
-      prompt_tokens: prompt,
-      completion_tokens: Math.min(limit, tokensIn(output)),
-      prompt_cache_hit_tokens: hit,
-      prompt_cache_miss_tokens: prompt - hit,
-      prompt_tokens_details: { cached_tokens: hit },
-    };
-    const finish_reason = cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
-    if (request.stream) return stream(reply, { model: request.model, finish_reason, usage });
-    return Response.json({ model: request.model, choices: [{ index: 0, message: reply, finish_reason }], usage });
+    const usage = { prompt, cached: cache.serve(input, output), output: Math.min(limit, tokensIn(output)) };
+    const wire = { model: request.model, id: "mock", message: reply, isCutOff: cutOff, usage };
+    return REPLY_WRITERS.chat(wire, { stream: request.stream === true });
   };
 }
 
@@ -88,41 +82,4 @@ function embeddings(texts: readonly string[]): Response {
 function failure(status: number, message: string): Response {
   const type = "invalid_request_error";
   return Response.json({ error: { message, type, param: null, code: type } }, { status });
-}
-
-function tokensIn(bytes: Uint8Array): number {
-  return Math.ceil(bytes.length / BYTES_PER_TOKEN);
-}
-
-/** The text that the model reads: the system prompt, then the tools, then the other messages. */
-function render(messages: readonly ChatMessage[], tools?: unknown): Uint8Array {
-  const parts = messages.map(({ role, content, reasoning_content = "", tool_calls = [] }) => {
-    const calls = tool_calls.map(({ function: call }) => `<call ${call.name}>${call.arguments}</call>`).join("");
-    return `<${role}>${reasoning_content}${content ?? ""}${calls}</${role}>`;
-  });
-  if (tools) parts.splice(messages[0]?.role === "system" ? 1 : 0, 0, JSON.stringify(tools));
-  return new TextEncoder().encode(parts.join(""));
-}
-
-/** Server-sent events in DeepSeek's shape: a keep-alive, the reply in pieces, and usage on the finishing chunk. */
-function stream(message: ChatMessage, end: { model: string; finish_reason: string; usage: unknown }): Response {
-  const { reasoning_content: reasoning = "", content, tool_calls: calls = [] } = message;
-  const deltas = [
-    { role: "assistant", content: null, reasoning_content: reasoning.slice(0, 20) },
-    { reasoning_content: reasoning.slice(20) },
-    { content, reasoning_content: null },
-    ...calls.flatMap(({ id, type, function: call }, index) => [
-      { tool_calls: [{ index, id, type, function: { name: call.name, arguments: call.arguments.slice(0, 5) } }] },
-      { tool_calls: [{ index, function: { arguments: call.arguments.slice(5) } }] },
-    ]),
-  ];
-  const { model, finish_reason, usage } = end;
-  const chunks = [
-    ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
-    { model, system_fingerprint: "simulated", choices: [{ index: 0, delta: {}, finish_reason }], usage },
-  ];
-  const body = `: keep-alive\n\n${
-    chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")
-  }data: [DONE]\n\n`;
-  return new Response(body, { headers: { "content-type": "text/event-stream" } });
 }

@@ -11,6 +11,8 @@ interface Item extends Fields {
   readonly call_id?: string;
   readonly name?: string;
   readonly arguments?: string;
+  /** In place of `arguments`, for a tool that takes free text. */
+  readonly input?: string;
   readonly encrypted_content?: string | null;
   readonly summary?: readonly { text?: string }[] | null;
   readonly content?: readonly { type?: string; text?: string; refusal?: string }[] | null;
@@ -54,6 +56,7 @@ const ITEM_OF_DELTA: Readonly<Record<string, string>> = {
   "response.reasoning_text.delta": "reasoning",
   "response.reasoning_summary_text.delta": "reasoning",
   "response.function_call_arguments.delta": "function_call",
+  "response.custom_tool_call_input.delta": "custom_tool_call",
 };
 
 export class ResponsesDecoder implements Decoder {
@@ -124,8 +127,9 @@ export class ResponsesDecoder implements Decoder {
 
   #start(item: Item, index: number | undefined): Draft {
     const draft: Draft = { item, received: 0 };
-    if (item.type === "function_call") draft.call = this.reply.addCall({ id: item.call_id, name: item.name });
-    else this.reply.characters += 1;
+    if (/^(function|custom_tool)_call$/.test(item.type)) {
+      draft.call = this.reply.addCall({ id: item.call_id, name: item.name });
+    } else this.reply.characters += 1;
     this.#drafts.push(draft);
     if (index !== undefined) this.#byIndex.set(index, draft);
     return draft;
@@ -144,7 +148,7 @@ export class ResponsesDecoder implements Decoder {
     draft.item = encrypted && !item.encrypted_content ? { ...item, encrypted_content: encrypted } : item;
     const parts: { text?: string; refusal?: string }[] = [...item.summary ?? [], ...item.content ?? []];
     this.#refused ||= parts.some(({ refusal }) => refusal !== undefined);
-    const whole = item.arguments ?? parts.map(({ text, refusal }) => text ?? refusal ?? "").join("");
+    const whole = item.arguments ?? item.input ?? parts.map(({ text, refusal }) => text ?? refusal ?? "").join("");
     this.#append(draft, whole.slice(draft.received));
     if (!draft.call) return;
     draft.call.id ||= item.call_id ?? "";

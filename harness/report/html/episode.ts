@@ -52,6 +52,7 @@ export function episodeHtml(record: EpisodeRecord, trajectory: Trajectory): Mark
   }
     <div class="charts">${stepCharts([{ name: arm, records: [record] }])}</div>
     <h2>Conversation</h2>${conversationHtml(trajectory, record)}
+${printedHtml(trajectory)}
     <h2>Diff</h2>${
     patch
       ? h`<pre>${patch.split("\n").map((line) => h`<span class="${shade(line)}">${line}</span>\n`)}</pre>`
@@ -103,12 +104,21 @@ function conversationHtml(trajectory: Trajectory, { constraints }: EpisodeRecord
   });
 }
 
+function printedHtml({ turns }: Trajectory): Markup | undefined {
+  const parts = turns.flatMap(({ printed }, index) =>
+    (["stdout", "stderr"] as const).flatMap((name) =>
+      printed?.[name] ? folded(`Turn ${index + 1}, ${name}`, printed[name]) : []
+    )
+  );
+  return parts.length > 0 ? h`<h2>What the agent printed</h2>${parts}` : undefined;
+}
+
 function note(text: string): Markup {
   return h`<p class="note">${text}</p>`;
 }
 
 function sideCallHtml({ role, purpose, reply }: Call): Markup[] {
-  if (!["side", "probe", "judge"].includes(role)) return [];
+  if (!["side", "subagent", "probe", "judge"].includes(role)) return [];
   const label = role === "probe" ? "recall probe, after the episode" : `${purpose}, aside`;
   return [h`<div class="message"><b>${label}</b><pre>${reply!.message.content}</pre></div>`];
 }

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { providerSettingsOf } from "../experiment/provider_settings.ts";
+import { UsageError } from "../input/errors.ts";
+import { BACKENDS } from "../models/backends.ts";
+import { type Endpoint, endpointOf, idOf } from "../models/endpoint.ts";
+import { withListPrices } from "../models/list_prices.ts";
+import { toMarkdown, toTerminal } from "../report/blocks.ts";
+import { recordingBlocks, summariseRecording } from "../report/recording.ts";
+import { newFolder } from "../results/store.ts";
+import { startRecording } from "../runners/gateway/recording.ts";
+import { LOOPBACK_URL } from "../runners/gateway/server.ts";
+import { hostVariable, kill } from "../sandbox/programs.ts";
+import { Recorder } from "../trajectory/recorder.ts";
+import { TraceFile } from "../trajectory/trace.ts";
+import type { Invocation } from "./arguments.ts";
+import { configOf, environment, keysFrom } from "./config.ts";
+import { columns, show, tell } from "./output.ts";
+import { narrowScope } from "./scope.ts";
+
+export async function run({ values, operands, signal, onInterrupt }: Invocation): Promise<number> {
+  if (operands.length === 0) throw new UsageError("Name the program to record: record -- COMMAND");
+  const config = configOf(values);
+  const env = environment();
+  // The program names its own models, so the backend needs no default one.
+  const hasDefault = BACKENDS[endpointOf({ ...config, model: "mock" }, env).backend]!.model !== undefined;
+  const endpoint = endpointOf({ ...config, model: hasDefault ? undefined : "unnamed" }, env);
+  const models = { [idOf(endpoint)]: endpoint };
+  const apiKey = keysFrom(models, { values, config })[idOf(endpoint)];
+  const limits = { max_cost: config.max_cost ?? null, max_tokens: config.max_tokens ?? null };
+  const settings = { ...providerSettingsOf({ ...config, max_cost: undefined }, models), ...limits };
+  const noProxy = [hostVariable("no_proxy") ?? hostVariable("NO_PROXY"), "127.0.0.1"].filter(Boolean).join();
+  narrowScope({ models, urls: [LOOPBACK_URL], programs: ["sh"] });
+
+  const folder = newFolder(config.out, `record-${endpoint.backend}`);
+  const trace = new TraceFile(join(folder, "trace.jsonl"));
+  const recorder = new Recorder({ defaultModel: idOf(endpoint), onEvent: trace.write });
+  const { backend, base_url, simulated } = endpoint;
+  const endpointFor = (model: string): Promise<Endpoint> =>
+    simulated
+      ? Promise.resolve(endpoint)
+      : withListPrices(endpointOf({ backend, base_url, model, prices: config.prices }, () => undefined));
+  if (simulated) tell("The mock answers, so this is simulated. For a real model, add --backend.");
+  const recording = startRecording({ endpoint, apiKey, endpointFor, settings, recorder, signal });
+  // The terminal gives Ctrl-C to the program too, which decides what it means.
+  onInterrupt(() => {});
+  const variables = { ...recording.variables, NO_PROXY: noProxy, no_proxy: noProxy };
+  const exit_code = await runProgram(operands, { variables, signal }).finally(recording.close);
+  trace.close();
+
+  const summary = summariseRecording(recorder.trajectory, { simulated, exit_code });
+  const blocks = recordingBlocks(summary);
+  Deno.writeTextFileSync(join(folder, "record.json"), `${JSON.stringify(summary, null, 2)}\n`);
+  Deno.writeTextFileSync(join(folder, "record.md"), toMarkdown(blocks));
+  // stdout is the program's.
+  if (values.json) show({ json: true, data: summary, blocks });
+  else tell(`\n${toTerminal(blocks, Math.min(110, columns()))}`);
+  tell(`Results, with the text of every call: ${folder}`);
+  return exit_code;
+}
+
+/** With our terminal and environment. The words go to the program as they are: the shell only finds it. */
+async function runProgram(
+  words: readonly string[],
+  { variables, signal }: { variables: Record<string, string>; signal: AbortSignal },
+): Promise<number> {
+  const child = new Deno.Command("sh", { args: ["-c", 'exec "$@"', "harnesslab", ...words], env: variables }).spawn();
+  signal.addEventListener("abort", () => kill(child, "SIGTERM"));
+  return (await child.status).code;
+}

@@ -1,0 +1,139 @@
+/** Whether each external agent can run the tasks, found out with one free trial on the mock. */
+import { UsageError } from "../input/errors.ts";
+import type { Endpoint } from "../models/endpoint.ts";
+import { API_PATHS, type ForwardedRequest, speaks } from "../models/forward.ts";
+import type { Keys } from "../models/keys.ts";
+import type { Api } from "../models/protocols/protocol.ts";
+import { installAgent } from "../runners/external/agent_sandbox.ts";
+import type { RunContext } from "../runners/run_context.ts";
+import { type Task, withoutToolRules } from "../task/task.ts";
+import { brief } from "../text/shorten.ts";
+import type { Arm } from "./arms.ts";
+import { patternsOf } from "./check_arms.ts";
+import { runWithMock } from "./mock_episode.ts";
+import type { Plan } from "./plan.ts";
+
+const TRIAL_REQUESTS = 4;
+const TRIAL_SECONDS = 120;
+
+/** Without `keys`, no server is asked whether it has the agent's protocol. */
+export async function checkAgents(
+  plan: Plan,
+  { tasks, context, keys }: { tasks: readonly Task[]; context: RunContext; keys: Keys | undefined },
+): Promise<void> {
+  const arms = plan.arms.filter(({ agent }) => agent);
+  for (const task of arms.length > 0 ? tasks : []) requireNoToolsOfOurs(task, arms[0]!);
+  for (const arm of arms) {
+    try {
+      await install(arm, { tasks, context });
+      const apis = await trial(arm, { plan, task: tasks[0]!, context });
+      for (const api of keys ? apis : []) {
+        await requireProtocol(api, {
+          endpoint: plan.models[arm.model]!,
+          apiKey: keys![arm.model],
+          signal: context.signal,
+        });
+      }
+    } catch (error) {
+      throw error instanceof UsageError ? new UsageError(`Cannot run the arm "${arm.name}". ${error.message}`) : error;
+    }
+  }
+}
+
+function requireNoToolsOfOurs(task: Task, arm: Arm): void {
+  const fileTools = [
+    "read_file",
+    "write_file",
+    "edit_file",
+    "list_files",
+    "search_files",
+    "run_command",
+    "run_code",
+    "run_tests",
+  ];
+  const named = [
+    ...(task.tools ?? []).filter((name) => !fileTools.includes(name)),
+    ...(task.servers ?? []).map(({ name }) => `the server ${name}`),
+    ...patternsOf(task).flatMap(({ tool }) => tool),
+    ...withoutToolRules(task).constraints.flatMap(({ obeyed, exercised }) => [
+      ..."never_calls" in obeyed ? [obeyed.never_calls] : [],
+      ...exercised && "called" in exercised ? [exercised.called] : [],
+    ]),
+  ];
+  const hasConversations = task.speakers?.slice(1).some(({ opens }) => opens);
+  if (named.length === 0 && !hasConversations) return;
+  const need = named.length > 0 ? `needs our ${[...new Set(named)].join(", ")}` : "has several conversations";
+  throw new UsageError(
+    `The task "${task.name}" ${need}, which the agent of the arm "${arm.name}" cannot be given.\nLeave it out with --skip ${task.name}`,
+  );
+}
+
+async function install(
+  { name, agent }: Arm,
+  { tasks, context }: { tasks: readonly Task[]; context: RunContext },
+): Promise<void> {
+  for (const environment of new Set(tasks.map(({ environment }) => environment))) {
+    const { shell } = await installAgent(agent!, { arm: name, environment, context });
+    const { exit } = await shell({ script: "perl -MIO::Select -MIO::Socket::INET -e 1", seconds: 60 }, context.signal);
+    if (exit !== 0) {
+      throw new UsageError("Its calls are passed on by a Perl script, and the sandbox has no perl. Install it there");
+    }
+  }
+}
+
+/** One turn, which the mock answers at once. Gives the protocols that the agent used. */
+async function trial(
+  arm: Arm,
+  { plan, task, context }: { plan: Plan; task: Task; context: RunContext },
+): Promise<Set<Api>> {
+  const requests: ForwardedRequest[] = [];
+  const agent = { ...arm.agent!, timeout: Math.min(arm.agent!.timeout, TRIAL_SECONDS) };
+  const { stop, detail, trajectory } = await runWithMock({
+    ...task,
+    turns: task.turns.slice(0, 1),
+    checks: [],
+    constraints: [],
+  }, {
+    context,
+    plan,
+    arm: { ...arm, agent, max_steps: TRIAL_REQUESTS },
+    playbook: { rules: [], turns: task.playbook.turns.slice(0, 1).map((turn) => ({ ...turn, steps: [] })) },
+    onForward: (request) => requests.push(request),
+  });
+  context.signal.throwIfAborted();
+  if (stop === "machine_error") throw new UsageError(detail);
+  const refusal = trajectory.notices.find(({ kind }) => kind === "refused")?.detail;
+  const first = trajectory.calls.find(({ role }) => role === "agent");
+  if (refusal && (!first || stop !== "done")) {
+    throw new UsageError(`In a trial on the mock, the gateway refused its request:\n${refusal}`);
+  }
+  if (!first) {
+    const { stdout = "", stderr = "" } = trajectory.turns[0]?.printed ?? {};
+    const ending = detail ??
+      `It exited with 0${stdout || stderr ? `, and printed: ${brief(stderr || stdout, 300)}` : ""}`;
+    throw new UsageError(
+      `In a trial on the mock, it never called the gateway. ${ending}\nIt has no network: send its calls to $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL`,
+    );
+  }
+  const size = first.reply!.usage.prompt!;
+  if (arm.context_budget !== null && size >= arm.context_budget) {
+    throw new UsageError(
+      `A budget of ${arm.context_budget} tokens cannot work: its first request takes about ${size}.\n` +
+        `Raise its context_budget, to ${Math.ceil(size * 1.5 / 1000) * 1000} or more`,
+    );
+  }
+  return new Set(requests.map(({ raw }) => raw.api));
+}
+
+async function requireProtocol(
+  api: Api,
+  { endpoint, ...access }: { endpoint: Endpoint; apiKey: string | undefined; signal: AbortSignal },
+): Promise<void> {
+  if (await speaks(api, endpoint, access)) return;
+  throw new UsageError(
+    `It speaks the ${api} protocol, and ${endpoint.base_url} has no ${
+      API_PATHS[api]
+    }. The gateway does not translate.\n` +
+      "Give the arm a backend that has it",
+  );
+}

@@ -1,0 +1,104 @@
+/** What one recorded program cost, and what happened to its context. */
+import { type CacheBreak, cacheBreaksOf } from "../analysis/cache_breaks.ts";
+import { chargesOf, type Spending, totalOf } from "../analysis/cost.ts";
+import { stepsOf } from "../analysis/steps.ts";
+import { groupBy, ratio } from "../math/totals.ts";
+import type { ModelId } from "../models/endpoint.ts";
+import type { Role, Trajectory } from "../trajectory/trajectory.ts";
+import type { Block } from "./blocks.ts";
+import { summariseBreaks } from "./cache_breaks.ts";
+import { breakBlocks } from "./cost_sections.ts";
+import { dollars, percent, plural, some, tokens } from "./format.ts";
+
+export interface RecordingSummary extends Spending {
+  readonly version: 1;
+  readonly simulated: boolean;
+  readonly exit_code: number;
+  /** The calls of each model in each role. */
+  readonly calls: readonly (Spending & { readonly model: ModelId; readonly role: Role; readonly count: number })[];
+  readonly compactions: readonly {
+    readonly step: number;
+    readonly tokens_before: number | null;
+    readonly tokens_after: number | null;
+  }[];
+  readonly cache_breaks: readonly CacheBreak[];
+  readonly warnings: readonly string[];
+}
+
+export function summariseRecording(
+  trajectory: Trajectory,
+  about: Pick<RecordingSummary, "simulated" | "exit_code">,
+): RecordingSummary {
+  const steps = stepsOf(trajectory);
+  const sizeAt = (number: number): number | null => steps[number - 1]?.call.reply?.usage.prompt ?? null;
+  const groups = groupBy(trajectory.calls, ({ model, role }) => `${model} ${role}`);
+  return {
+    version: 1,
+    ...about,
+    ...totalOf(chargesOf(trajectory)),
+    calls: [...groups.values()].map((calls) => ({
+      model: calls[0]!.model,
+      role: calls[0]!.role,
+      count: calls.length,
+      ...totalOf(chargesOf(trajectory, calls)),
+    })),
+    compactions: steps.filter(({ isCompacted }) => isCompacted)
+      .map(({ number }) => ({ step: number, tokens_before: sizeAt(number - 1), tokens_after: sizeAt(number) })),
+    cache_breaks: cacheBreaksOf(trajectory, steps),
+    warnings: warningsFor(trajectory),
+  };
+}
+
+function warningsFor({ calls, notices, models }: Trajectory): string[] {
+  const told = [...groupBy(notices, ({ detail }) => detail)].map(([detail, same]) => {
+    const requests = plural(same.length, "request");
+    return same[0]!.kind === "unmeasured"
+      ? `The cost leaves out ${requests} to ${detail}.`
+      : `${requests} failed: ${detail}`;
+  });
+  const unpriced = calls.filter(({ model, reply }) => !models[model]!.prices && reply!.usage.billed === undefined);
+  return [
+    calls.length === 0 && "No model call came through. The program must call $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL.",
+    calls.some(({ reply }) => reply!.usage.prompt === null) &&
+    "Some replies had no token counts, so the totals are unknown. A streamed Chat request gets them with stream_options.include_usage.",
+    unpriced.length > 0 &&
+    `There is no price for ${some([...new Set(unpriced.map(({ model }) => model))])}. Add --prices.`,
+    ...told.slice(0, 10),
+  ].filter((warning) => typeof warning === "string");
+}
+
+export function recordingBlocks(summary: RecordingSummary): Block[] {
+  const { calls, compactions, warnings } = summary;
+  const figures = (
+    { usage, cost_usd }: Spending,
+  ): string[] => [
+    tokens(usage.prompt),
+    tokens(usage.output),
+    percent(ratio(usage.cached, usage.prompt)),
+    dollars(cost_usd),
+  ];
+  const count = calls.reduce((sum, group) => sum + group.count, 0);
+  const table = [
+    ["model", "role", "calls", "in", "out", "cache hit", "cost"],
+    ...calls.map((group) => [group.model, group.role, String(group.count), ...figures(group)]),
+    ["total", "", String(count), ...figures(summary)],
+  ];
+  const sizes = compactions.map((item) =>
+    `Before step ${item.step}: from ${tokens(item.tokens_before)} to ${tokens(item.tokens_after)} tokens.`
+  );
+  const breaks = breakBlocks([{ name: "program", cache_breaks: summariseBreaks(summary.cache_breaks) }]);
+  const section = (
+    heading: string,
+    blocks: readonly Block[],
+  ): Block[] => [{ heading }, ...blocks.length > 0 ? blocks : [{ text: "None." }]];
+  const findings = [
+    { table, labels: 2 },
+    ...section("Compactions", sizes.length > 0 ? [{ items: sizes }] : []),
+    ...section("Cache breaks", breaks),
+  ];
+  return [
+    { heading: `Recorded ${plural(count, "model call")}${summary.simulated ? " (simulated)" : ""}` },
+    ...count > 0 ? findings : [],
+    ...warnings.length > 0 ? section("Warnings", [{ items: warnings }]) : [],
+  ];
+}

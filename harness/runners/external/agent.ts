@@ -1,0 +1,57 @@
+/** From the `agent` of a config to an agent that can run. */
+import { z } from "zod";
+import presetsText from "./presets.yaml" with { type: "text" };
+import { pickName, UsageError } from "../../input/errors.ts";
+import { byName } from "../../input/schema.ts";
+import { readYaml } from "../../input/yaml.ts";
+import { type Api, APIS } from "../../models/protocols/protocol.ts";
+import { inspectFiles } from "./agent_files.ts";
+import { type AgentConfig, agentFields } from "./agent_schema.ts";
+
+export interface ExternalAgent extends AgentConfig {
+  readonly command: string;
+  readonly timeout: number;
+  /** Of `files`. It changes when the agent does. */
+  readonly files_hash?: string;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 1800;
+
+let presets: Readonly<Record<string, AgentConfig>> | undefined;
+
+function presetNamed(name: string): AgentConfig {
+  presets ??= readYaml(
+    { name: "presets.yaml", bytes: new TextEncoder().encode(presetsText) },
+    byName(z.string(), agentFields),
+  );
+  const preset = pickName(Object.keys(presets), name, "preset");
+  return { ...presets[preset], preset };
+}
+
+export function isPreset(name: string): boolean {
+  return presetsText.includes(`\n${name.toLowerCase()}:\n`);
+}
+
+/** `env` and `config` add to the preset's. Any other setting takes the place of its. */
+export function agentOf(given: AgentConfig, { arm }: { arm: string }): ExternalAgent {
+  const preset = given.preset === undefined ? {} : presetNamed(given.preset);
+  const { preset: _, ...own } = given;
+  const command = own.command ?? preset.command;
+  if (!command) {
+    throw new UsageError(`The agent of the arm "${arm}" has no command. Give it "command", or a preset's name`);
+  }
+  return {
+    ...preset,
+    ...own,
+    command,
+    env: { ...preset.env, ...own.env },
+    config: { ...preset.config, ...own.config },
+    timeout: own.timeout ?? preset.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    ...own.files && { files_hash: inspectFiles(own.files, { arm }).hash },
+  };
+}
+
+/** The backend's own protocol, if the agent has it. */
+export function apiFor({ apis = [...APIS] }: ExternalAgent, usual: Api): Api {
+  return apis.includes(usual) ? usual : apis[0]!;
+}

@@ -1,0 +1,152 @@
+/** The gateway during one turn of an external agent: what it lets through, when it stops the turn, and how that ended. */
+import type { TurnEnd } from "../../agent/events.ts";
+import { TurnStopped } from "../../agent/seams.ts";
+import { estimateTokens } from "../../agent/tokens.ts";
+import { messageOf } from "../../input/errors.ts";
+import { BadRequest, ProviderFault } from "../../models/faults.ts";
+import { BrokenReply } from "../../models/forward.ts";
+import type { CommandResult } from "../../sandbox/shell.ts";
+import type { Workspace } from "../../sandbox/workspace.ts";
+import { brief } from "../../text/shorten.ts";
+import type { Recorder } from "../../trajectory/recorder.ts";
+import { recordChanges } from "../file_recorder.ts";
+import {
+  type AgentRequest,
+  Gateway,
+  type GatewayModel,
+  type GatewayOptions,
+  withoutVersion,
+} from "../gateway/gateway.ts";
+import { errorResponse, RefusedRequest, requireNoRemoteWork } from "../gateway/refusals.ts";
+
+export interface WatchOptions extends Pick<GatewayOptions, "onCall" | "signal"> {
+  /** By the name that a request gives. */
+  readonly models: ReadonlyMap<string, GatewayModel>;
+  readonly max_steps: number;
+  readonly window: number | null;
+  readonly recorder: Recorder;
+  readonly workspace: Workspace;
+}
+
+/** How long a call may go on after the agent has ended. Its usage comes only with its last event. */
+const LAST_CALLS_MS = 10_000;
+
+export class TurnWatch {
+  /** Aborts when the agent must stop. */
+  readonly signal: AbortSignal;
+  readonly changedPaths = new Set<string>();
+  readonly #stop = new AbortController();
+  readonly #cancelCalls = new AbortController();
+  readonly #gateway: Gateway;
+  #requests = 0;
+  /** Of the latest request, if it failed. The agent was told, and may get over it. */
+  #lastFault: unknown;
+
+  constructor(readonly options: WatchOptions) {
+    this.signal = AbortSignal.any([options.signal, this.#stop.signal]);
+    this.#gateway = new Gateway({
+      route: (request) => this.#route(request),
+      other: (request) => this.#other(request),
+      onCall: (event, request) => {
+        this.#lastFault = undefined;
+        options.onCall(event, request);
+      },
+      onFault: (error) => this.#onFault(error),
+      signal: AbortSignal.any([options.signal, this.#cancelCalls.signal]),
+    });
+  }
+
+  handle(request: Request): Promise<Response> {
+    // Every request counts, since an agent can ask for summaries, or be refused, for ever.
+    const { max_steps } = this.options;
+    if (++this.#requests > max_steps) {
+      this.#stop.abort(new TurnStopped("max_steps", `It asked for more than ${max_steps} requests in one turn`));
+    }
+    return this.signal.aborted ? Promise.resolve(errorResponse(this.signal.reason)) : this.#gateway.handle(request);
+  }
+
+  async finish(): Promise<void> {
+    const timer = setTimeout(() => this.#cancelCalls.abort(), LAST_CALLS_MS);
+    await this.#gateway.settled();
+    clearTimeout(timer);
+  }
+
+  /** `result` is missing if the agent was stopped. Throws if the machine failed. */
+  endOf(result: CommandResult | undefined, printed: { stdout: string; stderr: string }): TurnEnd {
+    if (this.options.signal.aborted) return { stop: "cancelled" };
+    const { aborted, reason } = this.#stop.signal;
+    if (aborted && !(reason instanceof TurnStopped)) throw reason;
+    if (aborted) return { stop: reason.stop, detail: reason.message };
+    const fault = this.#lastFault;
+    if (fault instanceof BrokenReply) return { stop: "provider_error", detail: fault.message };
+    if (result!.exit === 0) return { stop: "done" };
+
+    const lastWords = brief((printed.stderr.trim() || printed.stdout).slice(-300), 300);
+    const cause = fault ? `Its last request failed: ${messageOf(fault)}` : lastWords && `Its last output: ${lastWords}`;
+    const detail = [result!.stopped ?? `The agent exited with ${result!.exit}`, cause].filter(Boolean).join(". ");
+    if (result!.stopped) return { stop: "timeout", detail };
+    return {
+      stop: fault instanceof TurnStopped && !(fault instanceof ProviderFault) ? fault.stop : "agent_error",
+      detail,
+    };
+  }
+
+  #route({ fields, messages, tools }: AgentRequest): GatewayModel {
+    const { models, window } = this.options;
+    const model = models.get(String(fields.model));
+    if (!model) {
+      throw new RefusedRequest(
+        `The model "${brief(String(fields.model), 80)}" is not the arm's. Ask for $HARNESSLAB_MODEL, which is ${
+          [...models.keys()].at(-1)
+        }`,
+      );
+    }
+    requireNoRemoteWork(fields);
+    const tokens = window ? estimateTokens([...tools, ...messages]) : 0;
+    if (window && tokens > window) {
+      throw new TurnStopped(
+        "overflow",
+        `This model's maximum context length is ${window} tokens. The request has ${tokens}`,
+      );
+    }
+    this.#recordFiles();
+    return model;
+  }
+
+  /** What has changed by now was done by the tool calls of the last reply. */
+  #recordFiles(): void {
+    const { workspace, recorder } = this.options;
+    try {
+      workspace.rescan();
+    } catch {
+      // The agent is running, so a file can go while it is read. The scan at the end of the turn misses nothing.
+    }
+    for (const path of recordChanges(workspace, recorder)) this.changedPaths.add(path);
+  }
+
+  #other({ method, url }: Request): Response {
+    const { pathname } = new URL(url);
+    if (withoutVersion(pathname) !== "/models" || method !== "GET") {
+      throw new RefusedRequest(`The gateway takes only model calls, and ${method} ${brief(pathname, 80)} is none`);
+    }
+    return Response.json({
+      object: "list",
+      data: [...this.options.models.keys()].map((id) => ({ id, object: "model" })),
+    });
+  }
+
+  #onFault(error: unknown): void {
+    if (this.#cancelCalls.signal.aborted || this.options.signal.aborted) return;
+    const isForAgent = error instanceof TurnStopped
+      ? error instanceof BadRequest || error instanceof BrokenReply ||
+        !["provider_error", "cancelled"].includes(error.stop)
+      : error instanceof RefusedRequest;
+    if (!isForAgent) return this.#stop.abort(error);
+    this.#lastFault = error;
+    this.options.recorder.add({
+      type: "notice",
+      kind: error instanceof BrokenReply ? "retry" : "refused",
+      detail: messageOf(error),
+    });
+  }
+}

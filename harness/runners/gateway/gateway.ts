@@ -1,0 +1,163 @@
+/** Stands between another program and its model: it passes each request on unchanged, and records the call. */
+import { Buffer } from "node:buffer";
+import type { Model, Reply } from "../../agent/seams.ts";
+import { estimateTokens } from "../../agent/tokens.ts";
+import { messageOf } from "../../input/errors.ts";
+import { isMapping } from "../../input/schema.ts";
+import type { ModelId } from "../../models/endpoint.ts";
+import { API_PATHS, type ForwardedRequest, type RawRequest } from "../../models/forward.ts";
+import { type Api, APIS, type Fields } from "../../models/protocols/protocol.ts";
+import { type ReadRequest, readRequest } from "../../models/protocols/request_reader.ts";
+import { withoutKeys } from "../../text/masking.ts";
+import { type CallEvent, EXTERNAL } from "../../trajectory/events.ts";
+import { itemHash } from "../../trajectory/hashes.ts";
+import type { Hash, Item } from "../../trajectory/trajectory.ts";
+import { errorResponse, RefusedRequest } from "./refusals.ts";
+
+export interface GatewayModel {
+  readonly id: ModelId;
+  /** Takes a `ForwardedRequest`. */
+  readonly call: Model;
+}
+
+export interface AgentRequest extends ReadRequest {
+  readonly raw: Omit<RawRequest, "onResponse">;
+  readonly fields: Fields;
+}
+
+export interface GatewayOptions {
+  /** The model that is to answer. Throws `RefusedRequest` for a request that may not pass. */
+  route(request: AgentRequest): GatewayModel | Promise<GatewayModel>;
+  /** Answers a request that is no model call. */
+  other(request: Request): Response | Promise<Response>;
+  onCall(event: CallEvent, request: AgentRequest): void;
+  /** A request got no whole reply. */
+  onFault(error: unknown): void;
+  /** Masked in what is recorded. */
+  readonly keys?: readonly string[];
+  readonly signal: AbortSignal;
+}
+
+/** Providers take about half of this. */
+const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
+
+export class Gateway {
+  readonly #running = new Set<Promise<void>>();
+  /** Each request repeats the conversation, so one copy of each message is kept. */
+  readonly #items = new Map<Hash, Item>();
+
+  constructor(readonly options: GatewayOptions) {}
+
+  async handle(http: Request): Promise<Response> {
+    const api = http.method === "POST" ? apiAt(new URL(http.url).pathname) : undefined;
+    try {
+      if (!api) return await this.options.other(http);
+      const request = await this.#read(api, http).catch((error) => {
+        throw error instanceof RefusedRequest
+          ? error
+          : new RefusedRequest(`The request cannot be read: ${messageOf(error)}`);
+      });
+      return await this.#forward(request, await this.options.route(request));
+    } catch (error) {
+      this.options.onFault(error);
+      return errorResponse(error);
+    }
+  }
+
+  /** Waits for the calls that are under way. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#running);
+  }
+
+  async #read(api: Api, http: Request): Promise<AgentRequest> {
+    const { headers } = http;
+    if (headers.has("content-encoding")) {
+      throw new RefusedRequest("The gateway takes no compressed request. Turn that off");
+    }
+    const body = await bodyOf(http);
+    const fields = jsonIn(withoutKeys(new TextDecoder().decode(body), this.options.keys ?? []));
+    return { ...readRequest(api, fields), fields, raw: { api, body, headers, isStreamed: fields.stream === true } };
+  }
+
+  /** Gives the response as soon as it starts. The call goes on, also if the program hangs up, since it is paid for. */
+  #forward(request: AgentRequest, { id, call }: GatewayModel): Promise<Response> {
+    const { onCall, onFault, signal } = this.options;
+    const { messages, tools } = request;
+    return new Promise((respond) => {
+      let failure: Response | undefined;
+      const onResponse = (response: Response): void => {
+        if (response.ok) respond(endingQuietly(response));
+        else failure = response;
+      };
+      const forwarded: ForwardedRequest = {
+        purpose: "agent",
+        messages,
+        tools,
+        signal,
+        raw: { ...request.raw, onResponse },
+      };
+      const record = (reply: Reply): void => {
+        const sent = { input: this.#once(messages), tools: this.#once(tools) };
+        const estimated = estimateTokens([...sent.tools, ...sent.input]);
+        onCall({ type: "call", purpose: EXTERNAL, model: id, hash: "", estimated, reply, ...sent }, request);
+      };
+      const running = call(forwarded).then(record).catch((error) => {
+        onFault(error);
+        respond(failure ?? errorResponse(error));
+      }).finally(() => this.#running.delete(running));
+      this.#running.add(running);
+    });
+  }
+
+  #once<T extends Item>(items: readonly T[]): T[] {
+    return items.map((item) => {
+      if (!this.#items.has(itemHash(item))) this.#items.set(itemHash(item), item);
+      return this.#items.get(itemHash(item)) as T;
+    });
+  }
+}
+
+/** Clients differ in whether they add /v1 to the base URL. */
+export function withoutVersion(path: string): string {
+  return path.replace(/^(\/v1)+(?=\/)/, "");
+}
+
+function apiAt(path: string): Api | undefined {
+  return APIS.find((api) => withoutVersion(API_PATHS[api]) === withoutVersion(path));
+}
+
+export async function bodyOf({ body }: Request): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > MAX_REQUEST_BYTES) throw new RefusedRequest("The request is larger than 64 MiB");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function jsonIn(text: string): Fields {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // The parser's message quotes the text, and says no more than ours.
+  }
+  if (!isMapping(value)) throw new RefusedRequest("The request's body is not a JSON object");
+  return value;
+}
+
+/** A stream that breaks just ends. The program sees that the reply is not whole, and the server prints nothing. */
+function endingQuietly(response: Response): Response {
+  const reader = response.body!.getReader();
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { value } = await reader.read().catch(() => ({ value: undefined }));
+      if (value) controller.enqueue(value);
+      else controller.close();
+    },
+    cancel: () => void reader.cancel().catch(() => {}),
+  });
+  return new Response(body, response);
+}

@@ -1,0 +1,92 @@
+/** The gateway in front of a program that runs outside any sandbox. Any model and any tool may pass. */
+import { messageOf } from "../../input/errors.ts";
+import { type Endpoint, hasUnknownCost, idOf, type ModelId, priceListOf } from "../../models/endpoint.ts";
+import { forwardingModel, relayedHeaders, sendRaw } from "../../models/forward.ts";
+import { agentMockHandler } from "../../models/mock/agent_server.ts";
+import type { ProviderSettings } from "../../models/provider.ts";
+import { type FailedTry, SpendLimit } from "../../models/spend_limit.ts";
+import { withoutKeys } from "../../text/masking.ts";
+import type { Recorder } from "../../trajectory/recorder.ts";
+import { failedCall } from "../metering.ts";
+import { bodyOf, Gateway, withoutVersion } from "./gateway.ts";
+import { errorResponse, RefusedRequest } from "./refusals.ts";
+import { gatewayVariables, LOOPBACK_URL, serveOnLoopback } from "./server.ts";
+
+export interface RecordingOptions {
+  /** The backend, with its default model. */
+  readonly endpoint: Endpoint;
+  readonly apiKey: string | undefined;
+  endpointFor(model: string): Promise<Endpoint>;
+  readonly settings: ProviderSettings;
+  readonly recorder: Recorder;
+  readonly signal: AbortSignal;
+}
+
+export interface Recording {
+  /** They point the program at the gateway, and give it a token in place of a key. */
+  readonly variables: Readonly<Record<string, string>>;
+  close(): Promise<void>;
+}
+
+export function startRecording(options: RecordingOptions): Recording {
+  const { endpoint, apiKey, recorder, settings, signal } = options;
+  const token = `harnesslab-${crypto.randomUUID()}`;
+  const keys = [token, ...apiKey ? [apiKey] : []];
+  const masked = <T>(value: T): T => JSON.parse(withoutKeys(JSON.stringify(value), keys));
+  const notice = (kind: string, detail: string): void => recorder.add({ type: "notice", kind, detail: masked(detail) });
+  const models: Record<ModelId, Endpoint> = {};
+  const spending = new SpendLimit(models, settings);
+  const handler = endpoint.simulated ? agentMockHandler([], { seed: settings.seed, ruleLoss: 0 }) : undefined;
+  const access = { apiKey, ...handler && { handler }, stallSeconds: settings.stall_timeout };
+
+  const gateway = new Gateway({
+    keys,
+    signal,
+    async route({ fields }) {
+      if (spending.reached) throw new RefusedRequest(spending.reached);
+      const model = await options.endpointFor(String(fields.model));
+      requirePrice(model, settings);
+      const id = idOf(model);
+      if (!models[id]) recorder.add({ type: "models", models: priceListOf({ [id]: model }) });
+      models[id] = model;
+      const onFailedTry = (failed: FailedTry): void => recorder.add(failedCall(failed));
+      return { id, call: spending.charging(forwardingModel(model, access), { model: id, onFailedTry }) };
+    },
+    async other(request) {
+      const { method, headers } = request;
+      const path = withoutVersion(new URL(request.url).pathname);
+      if (spending.reached) throw new RefusedRequest(spending.reached);
+      if (method !== "GET" && !path.endsWith("/count_tokens")) notice("unmeasured", `${method} ${path}`);
+      const isAnthropic = headers.has("anthropic-version");
+      const body = request.body ? await bodyOf(request) : undefined;
+      const target = isAnthropic ? { api: "anthropic", path: `/v1${path}` } as const : { api: "chat", path } as const;
+      const response = await sendRaw(endpoint, { ...access, ...target, method, headers, body, signal });
+      return new Response(response.body, { status: response.status, headers: relayedHeaders(response) });
+    },
+    onCall: (event) => recorder.add({ ...event, reply: masked(event.reply) }),
+    onFault: (error) => notice("refused", messageOf(error)),
+  });
+  const server = serveOnLoopback((request) => {
+    const hasToken = ["authorization", "x-api-key", "api-key"].some((name) =>
+      request.headers.get(name)?.endsWith(token)
+    );
+    if (hasToken) return gateway.handle(request);
+    const message = "The request lacks the token. Send $OPENAI_API_KEY or $ANTHROPIC_API_KEY as the key";
+    notice("refused", message);
+    return new Response(errorResponse(new RefusedRequest(message)).body, { status: 401 });
+  });
+  return {
+    variables: gatewayVariables(`${LOOPBACK_URL}:${server.port}`, token),
+    async close() {
+      await gateway.settled();
+      await server.close();
+    },
+  };
+}
+
+function requirePrice(endpoint: Endpoint, { max_cost }: ProviderSettings): void {
+  if (max_cost === null || !hasUnknownCost(endpoint)) return;
+  throw new RefusedRequest(
+    `--max-cost needs a price, and "${endpoint.model}" has none. Add --prices, or use --max-tokens`,
+  );
+}
