@@ -81,7 +81,7 @@ opencode:
     edit_file: { edit: { filePath: $path, oldString: $old_text, newString: $new_text } }
     run_command: { bash: { command: $command } }
 
-# It cannot resume, so each turn is a new conversation.
+# It cannot resume, so each turn is a new conversation. It reads no file of instructions, so each turn starts with them.
 mini-swe-agent:
   setup: |
     [ ! -f /etc/ssl/certs/ca-certificates.crt ] || export PIP_CERT=/etc/ssl/certs/ca-certificates.crt
@@ -94,9 +94,10 @@ mini-swe-agent:
     MSWEA_COST_TRACKING: ignore_errors
   command: |
     log=~/turn-$HARNESSLAB_TURN.json
-    /agent-deps/bin/mini --model "openai/$HARNESSLAB_MODEL" --yolo --exit-immediately --output $log --task "$(cat)" >&2 || exit
+    /agent-deps/bin/mini --model "openai/$HARNESSLAB_MODEL" --yolo --exit-immediately --output $log --task "$(cat ~/AGENTS.md - 2>/dev/null)" >&2 || exit
     /agent-deps/bin/python -c 'import json, sys
     print([m["content"] or "" for m in json.load(sys.stdin)["messages"] if m["role"] == "assistant"][-1])' < $log
+  instructions: AGENTS.md
   apis: [chat]
   compacts: false
   tools:
