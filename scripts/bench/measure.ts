@@ -35,7 +35,17 @@ export async function medians(contestants: readonly (() => Promise<Cost>)[], rou
     for (const [index, run] of contestants.entries()) costs[index]!.push(await run());
   }
   return costs.map((all) => {
-    const median = (field: keyof Cost): number => all.map((cost) => cost[field]).sort((a, b) => a - b)[rounds >> 1]!;
-    return { cpu: median("cpu"), seconds: median("seconds"), mib: median("mib") };
+    const medianOf = (field: keyof Cost): number => median(all.map((cost) => cost[field]));
+    return { cpu: medianOf("cpu"), seconds: medianOf("seconds"), mib: medianOf("mib") };
   });
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
+}
+
+/** Prints a figure beside its target. A miss makes the benchmark exit with 1. */
+export function target(name: string, value: number, most: number): void {
+  console.log(`${name}: ${value.toPrecision(3)} (at most ${+most.toPrecision(3)})${value <= most ? "" : "  MISSED"}`);
+  if (!(value <= most)) Deno.exitCode = 1;
 }

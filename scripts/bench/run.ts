@@ -1,4 +1,4 @@
-/** docs/performance.md has the method. Give "overhead", "help", "default", "scale" or "memory" to run one part. Exits with 1 if a target is missed. */
+/** docs/performance.md has the method. Give "overhead", "help", "default", "scale", "memory" or "gateway" to run one part. Exits with 1 if a target is missed. */
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
@@ -7,7 +7,8 @@ import { toTerminal } from "../../harness/report/blocks.ts";
 import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
 import { ROOT } from "../../harness/testing/cli.ts";
 import { run } from "../programs.ts";
-import { type Cost, harnesslab, measure, medians } from "./measure.ts";
+import { gateway } from "./gateway.ts";
+import { type Cost, harnesslab, measure, medians, target } from "./measure.ts";
 import { ANSWER, stub } from "./stub.ts";
 
 const CONCURRENCY = 16;
@@ -21,11 +22,6 @@ function show(title: string, costs: Readonly<Record<string, Cost | undefined>>):
     cost ? [[name, cost.cpu.toFixed(2), cost.seconds.toFixed(3), cost.mib.toFixed(0)]] : []
   );
   console.log(`\n${toTerminal([{ table: [[title, "CPU s", "wall s", "MiB"], ...rows] }])}`);
-}
-
-function target(name: string, value: number, most: number): void {
-  console.log(`${name}: ${value.toPrecision(3)} (at most ${+most.toPrecision(3)})${value <= most ? "" : "  MISSED"}`);
-  if (!(value <= most)) Deno.exitCode = 1;
 }
 
 /** Runs an experiment, and checks that it was all done and reported. */
@@ -181,6 +177,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       target(`Memory for ${many} ÷ for ${few}`, costs[many]!.mib / costs[few]!.mib, 1.5);
     }
   },
+  gateway: () => gateway(cwd),
 };
 
 try {
