@@ -1,5 +1,6 @@
 /** Stands between another program and its model: it passes each request on unchanged, and records the call. */
 import { Buffer } from "node:buffer";
+import { isDeepStrictEqual } from "node:util";
 import type { Model, Reply } from "../../agent/seams.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { messageOf } from "../../input/errors.ts";
@@ -45,6 +46,7 @@ export class Gateway {
   readonly #running = new Set<Promise<void>>();
   /** Each request repeats the conversation, so one copy of each message is kept. */
   readonly #items = new Map<Hash, Item>();
+  #lastInput: readonly Item[] = [];
 
   constructor(readonly options: GatewayOptions) {}
 
@@ -97,7 +99,8 @@ export class Gateway {
         raw: { ...request.raw, onResponse },
       };
       const record = (reply: Reply): void => {
-        const sent = { input: this.#once(messages), tools: this.#once(tools) };
+        const sent = { input: this.#once(messages, this.#lastInput), tools: this.#once(tools) };
+        this.#lastInput = sent.input;
         const estimated = estimateTokens([...sent.tools, ...sent.input]);
         onCall({ type: "call", purpose: EXTERNAL, model: id, hash: "", estimated, reply, ...sent }, request);
       };
@@ -109,8 +112,10 @@ export class Gateway {
     });
   }
 
-  #once<T extends Item>(items: readonly T[]): T[] {
-    return items.map((item) => {
+  #once<T extends Item>(items: readonly T[], earlier: readonly Item[] = []): T[] {
+    return items.map((item, index) => {
+      // Comparing is much faster than hashing.
+      if (isDeepStrictEqual(item, earlier[index])) return earlier[index] as T;
       if (!this.#items.has(itemHash(item))) this.#items.set(itemHash(item), item);
       return this.#items.get(itemHash(item)) as T;
     });
