@@ -1,4 +1,5 @@
 /** A model that passes another program's request on, byte for byte, and reads a copy of the reply. */
+import { Buffer } from "node:buffer";
 import type { Model, ModelRequest } from "../agent/seams.ts";
 import { withoutKeys } from "../text/masking.ts";
 import { complete, faultFrom } from "./client.ts";
@@ -38,6 +39,9 @@ const UNSENT_HEADERS =
   /^(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|expect|upgrade|te|cookie|authorization|proxy-.*|x-api-key|api-key|openai-(organization|project))$/;
 const RELAYED_HEADERS = /^(content-type|retry-after.*|x-should-retry|(x-)?request-id|x-codex-turn-state)$/;
 
+/** A shorter key is a placeholder such as "ollama", which a model may well write. */
+const MIN_SECRET_LENGTH = 12;
+
 const DECODERS: Readonly<Record<Api, (reply: ReplyBuilder) => Decoder>> = {
   chat: (reply) => new ChatDecoder(reply, { reasoningField: undefined, hasOutputLimit: true }),
   responses: (reply) => new ResponsesDecoder(reply),
@@ -65,7 +69,7 @@ export function forwardingModel(endpoint: Endpoint, access: ClientAccess): Model
         raw.onResponse(new Response(text, { status: status < 400 ? 502 : status, headers: relayedHeaders(response) }));
         throw serverError({ status, headers, body: text });
       }
-      const [relayed, copy] = body.tee();
+      const [relayed, copy] = bytesWithoutKey(body, access.apiKey).tee();
       isRelayed = true;
       raw.onResponse(new Response(relayed, { status, headers: relayedHeaders(response) }));
       return new Response(copy, { headers });
@@ -90,10 +94,34 @@ export function forwardingModel(endpoint: Endpoint, access: ClientAccess): Model
   };
 }
 
+/**
+ * A server can quote the key in an error that follows its 200. Only what may be the start of the key waits for the next
+ * chunk, so a whole event never does. Latin-1 leaves every other byte as it is.
+ */
+export function bytesWithoutKey(body: ReadableStream<Uint8Array>, key = ""): ReadableStream<Uint8Array> {
+  if (key.length < MIN_SECRET_LENGTH) return body;
+  let held = "";
+  const masking = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      const text = withoutKeys(held + Buffer.from(chunk).toString("latin1"), [key]);
+      let end = Math.max(0, text.length - key.length);
+      while (!key.startsWith(text.slice(end))) end++;
+      held = text.slice(end);
+      if (end > 0) output.enqueue(Buffer.from(text.slice(0, end), "latin1"));
+    },
+    flush(output) {
+      if (held) output.enqueue(Buffer.from(held, "latin1"));
+    },
+  });
+  return body.pipeThrough(masking);
+}
+
 export interface RawCall extends ClientAccess, Pick<RawRequest, "api" | "headers"> {
   readonly method: string;
   /** After the base URL. */
   readonly path: string;
+  /** Added to the base URL's own. */
+  readonly query?: URLSearchParams;
   readonly body?: Uint8Array | undefined;
   readonly signal: AbortSignal;
 }
@@ -104,6 +132,7 @@ export async function sendRaw(endpoint: Endpoint, call: RawCall): Promise<Respon
   const baseUrl = baseUrlFor(api, endpoint);
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(api === "anthropic" ? /(\/v1)?\/?$/ : /\/$/, "") + path;
+  for (const [name, value] of call.query ?? []) url.searchParams.append(name, value);
   const kept = [...call.headers].filter(([name]) => !UNSENT_HEADERS.test(name));
   const headers = { ...Object.fromEntries(kept), ...keyHeaders({ api, baseUrl, apiKey }) };
   const init = { method, headers, ...body && { body: body as BodyInit } };

@@ -73,7 +73,8 @@ export class Gateway {
 
   async #read(api: Api, http: Request): Promise<AgentRequest> {
     const { headers } = http;
-    if (headers.has("content-encoding")) {
+    const encoding = headers.get("content-encoding") ?? "identity";
+    if (encoding !== "identity") {
       throw new RefusedRequest("The gateway takes no compressed request. Turn that off");
     }
     const body = await bodyOf(http);

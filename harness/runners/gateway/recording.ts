@@ -1,7 +1,7 @@
 /** The gateway in front of a program that runs outside any sandbox. Any model and any tool may pass. */
 import { messageOf } from "../../input/errors.ts";
 import { type Endpoint, hasUnknownCost, idOf, type ModelId, priceListOf } from "../../models/endpoint.ts";
-import { forwardingModel, relayedHeaders, sendRaw } from "../../models/forward.ts";
+import { bytesWithoutKey, forwardingModel, relayedHeaders, sendRaw } from "../../models/forward.ts";
 import { agentMockHandler } from "../../models/mock/agent_server.ts";
 import type { ProviderSettings } from "../../models/provider.ts";
 import { type FailedTry, SpendLimit } from "../../models/spend_limit.ts";
@@ -54,14 +54,16 @@ export function startRecording(options: RecordingOptions): Recording {
     },
     async other(request) {
       const { method, headers } = request;
-      const path = withoutVersion(new URL(request.url).pathname);
+      const { pathname, searchParams: query } = new URL(request.url);
+      const path = withoutVersion(pathname);
       if (spending.reached) throw new RefusedRequest(spending.reached);
       if (method !== "GET" && !path.endsWith("/count_tokens")) notice("unmeasured", `${method} ${path}`);
       const isAnthropic = headers.has("anthropic-version");
       const body = request.body ? await bodyOf(request) : undefined;
       const target = isAnthropic ? { api: "anthropic", path: `/v1${path}` } as const : { api: "chat", path } as const;
-      const response = await sendRaw(endpoint, { ...access, ...target, method, headers, body, signal });
-      return new Response(response.body, { status: response.status, headers: relayedHeaders(response) });
+      const response = await sendRaw(endpoint, { ...access, ...target, query, method, headers, body, signal });
+      const relayed = response.body && bytesWithoutKey(response.body, apiKey);
+      return new Response(relayed, { status: response.status, headers: relayedHeaders(response) });
     },
     onCall: (event) => recorder.add({ ...event, reply: masked(event.reply) }),
     onFault: (error) => notice("refused", messageOf(error)),

@@ -23,6 +23,7 @@ const REMOTE_FIELDS = [
   "fallbacks",
   "previous_response_id",
   "conversation",
+  "prompt",
   "background",
 ];
 const URL_FIELDS = ["url", "image_url", "file_url", "video_url", "audio_url"];
@@ -31,11 +32,12 @@ const CALL_FIELDS = ["input", "arguments", "action"];
 
 /** Refuses a request that would get past the sandbox by way of the provider. */
 export function requireNoRemoteWork(fields: Fields): void {
-  const isLocal = ({ type = "custom", execution }: Fields): boolean =>
-    LOCAL_TOOL.test(String(type)) || execution === "client";
+  const isLocal = ({ type, execution }: Fields): boolean =>
+    LOCAL_TOOL.test(String(type ?? "custom")) || (type === "tool_search" && execution === "client");
   const tool = toolDefinitionsIn(fields).find((tool) => !isLocal(tool));
   if (tool) throw new RefusedRequest(`The tool ${tool.type} would run at the provider. Turn it off in the agent`);
-  const field = REMOTE_FIELDS.find((name) => fields[name]);
+  const isSet = (value: unknown): boolean => Array.isArray(value) ? value.length > 0 : Boolean(value);
+  const field = REMOTE_FIELDS.find((name) => isSet(fields[name]));
   if (field) {
     throw new RefusedRequest(`The field ${field} asks the provider for more than a reply. Turn it off in the agent`);
   }
@@ -48,8 +50,10 @@ function hasRemoteUrl(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(hasRemoteUrl);
   if (!isMapping(value)) return false;
   return Object.entries(value).some(([name, item]) => {
-    if (typeof item === "string") return URL_FIELDS.includes(name) && !item.startsWith("data:");
-    return !CALL_FIELDS.includes(name) && hasRemoteUrl(item);
+    if (typeof item !== "string") return !CALL_FIELDS.includes(name) && hasRemoteUrl(item);
+    // This field is for plain base64, which has no colon. OpenRouter takes a URL there too.
+    const isUrl = URL_FIELDS.includes(name) || (name === "file_data" && item.includes(":"));
+    return isUrl && !item.startsWith("data:");
   });
 }
 
