@@ -6,6 +6,7 @@
  */
 import type { AssistantMessage, Message } from "../agent/messages.ts";
 import { estimateTokens } from "../agent/tokens.ts";
+import { hash } from "../math/hash.ts";
 import { commonLength } from "../text/shorten.ts";
 import { type Call, type Hash, messagesOf, type Role, type Trajectory } from "./trajectory.ts";
 
@@ -42,7 +43,10 @@ const MIN_QUOTED = 0.3;
 
 export function withRoles(calls: readonly Call[], trajectory: Trajectory, turns: KnownTurns): Exchange[] {
   const nodes = linked(calls, trajectory);
-  const steps = mainRoots(nodes, turns).flatMap(mainBranch);
+  const branches = mainRoots(nodes, turns).flatMap(mainBranch);
+  // A request that was sent again is the same step once more.
+  const requests = new Set(branches.map(requestOf));
+  const steps = nodes.filter((node) => requests.has(requestOf(node)));
   for (const step of steps) step.role = "agent";
   markSummaries(nodes, turns);
   for (const node of nodes.filter(({ role }) => role === "side")) {
@@ -138,16 +142,18 @@ function firstMainRoot(roots: readonly Node[], { prompts, answers }: KnownTurns)
   return signs.reduce((left, sign) => left.some(sign) ? left.filter(sign) : left, candidates)[0];
 }
 
-/** Where a call has several continuations, the one that lives longest, and any other try of the same request. */
+/** Where a call has several continuations, the one that lives longest. */
 function mainBranch(root: Node): Node[] {
   const branch = [root];
   for (let node = root; node.children.length > 0;) {
-    const next = node.children.find(({ end }) => end === node.end)!;
-    const isRetry = ({ call }: Node): boolean => call.input!.join() === next.call.input!.join();
-    branch.push(...node.children.filter((child) => child === next || isRetry(child)));
-    node = next;
+    node = node.children.find(({ end }) => end === node.end)!;
+    branch.push(node);
   }
   return branch;
+}
+
+function requestOf({ call }: Node): string {
+  return hash(call.input!.join(), call.tools!.join());
 }
 
 /** From the last call to the first, so that a summary that first looked like a step is never taken for the next step. */
@@ -181,7 +187,20 @@ function isSummaryFor(step: Node, { node, turns }: { node: Node; turns: KnownTur
   const earlier = step.parent?.call.input;
   const isExtension = earlier && commonLength(earlier.slice(1), step.call.input!.slice(1)) === earlier.length - 1;
   if (isExtension && step.input[0] === (step.parent as Node).input[0]) return false;
-  return newMessagesOf(step).some(({ role, content }) => role !== "tool" && quotes(content, reply.content));
+  return newMessagesOf(step).some((message) =>
+    message.role !== "tool" && quotes(message.content, reply.content) && !isOlderThan(node, { message, step, turns })
+  );
+}
+
+/** A short reply, such as a title or a "yes", can be found in a text that was there before it. */
+function isOlderThan(
+  { input, reply }: Node,
+  { message, step, turns }: { message: Message; step: Node; turns: KnownTurns },
+): boolean {
+  if (input.some(({ content }) => content.includes(message.content))) return true;
+  const lastSystem = step.parent?.input.find(({ role }) => role === "system");
+  const older = message.role === "system" ? lastSystem?.content : turns.prompts[step.call.turn - 1];
+  return older?.includes(reply.content.trim()) ?? false;
 }
 
 /** Those that the call before it did not have. */
