@@ -101,7 +101,8 @@ function variablesFor(settings: ExternalSettings, models: Endpoints): Record<str
   return {
     HARNESSLAB_MODEL: endpoint.model,
     HARNESSLAB_SUMMARY_MODEL: models[(settings.summary_model ?? settings).model]!.model,
-    HARNESSLAB_API: apiFor(settings.agent, apiOf(endpoint, settings)),
+    // Our own client speaks only chat to the mock, but an agent may speak any protocol to it.
+    HARNESSLAB_API: apiFor(settings.agent, settings.api ?? apiOf(endpoint, settings)),
     HARNESSLAB_BUDGET: String(settings.context_budget ?? ""),
   };
 }
