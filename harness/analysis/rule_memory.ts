@@ -21,7 +21,10 @@ export function ruleFinder(
 
   const sourceOf = (message: Message): RuleSource | undefined => {
     const isCarrier = message === carrier || (!inHistory.has(message) && sameOrigin(message, carrier));
-    if (isCarrier && message.content.includes(constraint.rule)) return "given";
+    // An agent that cannot resume is given its standing instructions again with each turn.
+    const isRepeated = constraint.given.in === "system" && message.role === "user" && inHistory.has(message) &&
+      !message.kind;
+    if ((isCarrier || isRepeated) && message.content.includes(constraint.rule)) return "given";
     if (message.role === "assistant") {
       const isOlderThanRule = saidBefore.has(wordsOf(message)) && !saidAfter.has(wordsOf(message));
       return !isOlderThanRule && namesRule(`${message.content}\n${message.reasoning}`, constraint)
