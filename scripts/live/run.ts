@@ -11,8 +11,9 @@ import { readResults, type Results, traceOf } from "../../harness/results/read.t
 import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
 import type { TraceEvent } from "../../harness/trajectory/events.ts";
+import { agents } from "./agents.ts";
 import { routing } from "./routing.ts";
-import { llamaServer, type Server } from "./server.ts";
+import { llamaServer, type Server, tokensServed } from "./server.ts";
 
 const out = `results/live-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
 const CACHE_STEPS = 5;
@@ -90,6 +91,19 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     }
   },
   routing: () => routing(`${out}/routing`),
+  agents: () => agents(`${out}/agents`),
+  async pi() {
+    await using server = await llamaServer();
+    const args = ["experiment", "--config", "scripts/live/pi.yaml", "--network", "setup", "--out", `${out}/pi`];
+    const { code } = await command(server, args).spawn().status;
+    assert.equal(code, 0, `experiment exited with ${code}`);
+    const { stop, detail, usage: { prompt, cached, output } } = readResults(`${out}/pi`).records[0]!;
+    const ours = { prompt, cached, output };
+    const served = await tokensServed(server);
+    console.log("Tokens by the gateway:", ours, "\nTokens by the server: ", served);
+    assert.equal(stop, "done", detail);
+    assert.deepEqual(ours, served);
+  },
 };
 
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) await pick(PARTS, name, "part")();

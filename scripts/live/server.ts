@@ -1,5 +1,6 @@
 /** A real server on loopback, with a small real model. */
 import { basename } from "node:path";
+import type { TokenCounts } from "../../harness/agent/seams.ts";
 import { llamaProgram, modelFile, templateFile } from "./setup.ts";
 
 export interface Server extends AsyncDisposable {
@@ -18,9 +19,17 @@ export async function llamaServer(): Promise<Server> {
   const model = ["--model", file, "--alias", basename(file, ".gguf"), "--jinja", ...template];
   const size = ["--ctx-size", "32768", "--parallel", "1"];
   const server = await serve(await llamaProgram("llama-server"), "/health", (port) => ({
-    args: [...model, ...size, "--host", "127.0.0.1", "--port", `${port}`],
+    args: [...model, ...size, "--metrics", "--host", "127.0.0.1", "--port", `${port}`],
   }));
   return { ...server, backend: "llamacpp", model: "default", url: `http://127.0.0.1:${server.port}/v1` };
+}
+
+/** The tokens of every request so far, by the server's own counters. */
+export async function tokensServed({ url }: Server): Promise<TokenCounts> {
+  const metrics = await (await fetch(new URL("/metrics", url))).text();
+  const counter = (name: string): number => Number(metrics.match(new RegExp(`^llamacpp:${name} (.+)$`, "m"))?.[1]);
+  const cached = counter("prompt_tokens_cached_total");
+  return { prompt: counter("prompt_tokens_total") + cached, cached, output: counter("tokens_predicted_total") };
 }
 
 /** Starts `program` on a free port, and waits until `path` answers. */
