@@ -6,6 +6,7 @@ import type { Keys } from "../models/keys.ts";
 import type { Api } from "../models/protocols/protocol.ts";
 import { installAgent } from "../runners/external/agent_sandbox.ts";
 import type { RunContext } from "../runners/run_context.ts";
+import { mountsOf } from "../task/environment.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
 import type { Arm } from "./arms.ts";
@@ -23,6 +24,7 @@ export async function checkAgents(
 ): Promise<void> {
   const arms = plan.arms.filter(({ agent }) => agent);
   for (const task of arms.length > 0 ? tasks : []) requireNoToolsOfOurs(task, arms[0]!);
+  for (const arm of arms) requireNoAnswersShown(arm, tasks);
   for (const arm of arms) {
     try {
       await install(arm, { tasks, context });
@@ -66,6 +68,17 @@ function requireNoToolsOfOurs(task: Task, arm: Arm): void {
   throw new UsageError(
     `The task "${task.name}" ${need}, which the agent of the arm "${arm.name}" cannot be given.\nLeave it out with --skip ${task.name}`,
   );
+}
+
+/** What an agent is shown must be allowed as a mount of every task. */
+function requireNoAnswersShown({ name, agent }: Arm, tasks: readonly Task[]): void {
+  const { files, mounts = [] } = agent!;
+  const shown = files ? [...mounts, { from: files }] : mounts;
+  const place = `The arm "${name}"`;
+  const realPaths = mountsOf(shown, { folder: ".", place }).map(({ source }) => ({ from: source }));
+  for (const { folder } of tasks) {
+    if (folder) mountsOf(realPaths, { folder, place });
+  }
 }
 
 async function install(

@@ -90,11 +90,13 @@ async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task
     folder,
     files: filesOfTask(readFolder(folder), { ...options, folder }),
   });
-  if (names.some((name) => TASK_FILE.test(name))) return [await loadNativeTask(read(), options)];
-  if (names.includes("task.toml")) return [(await import("./importers/harbor.ts")).harborTask(read(), options)];
+  if (names.some((name) => TASK_FILE.test(name))) return [{ ...await loadNativeTask(read(), options), folder }];
+  if (names.includes("task.toml")) {
+    return [{ ...(await import("./importers/harbor.ts")).harborTask(read(), options), folder }];
+  }
   if (statOf(join(folder, ".meta/config.json"))?.isFile) {
     // A track's repository also describes its concepts in this way. They are prose, not exercises.
-    return names.includes("about.md") ? [] : [exercismTask(read())];
+    return names.includes("about.md") ? [] : [{ ...exercismTask(read()), folder }];
   }
   // A task whose file is misnamed must not drop out of the suite unnoticed.
   const sign = names.find((name) => SIGNS.test(name));

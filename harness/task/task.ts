@@ -18,6 +18,8 @@ export interface Task {
   readonly name: string;
   /** Changes when anything changes that could change a result. */
   readonly hash: string;
+  /** Where it was read from, if that was a folder of its own. */
+  readonly folder?: string;
   readonly tags: readonly string[];
   readonly turns: readonly string[];
   /** Who speaks in each turn, and whether a conversation starts there. Without it, all turns are one conversation. */

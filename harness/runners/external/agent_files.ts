@@ -37,7 +37,7 @@ export function inspectFiles(folder: string, { arm }: { arm: string }): AgentFil
         );
       }
       if (isDirectory) visit(path);
-      else if (isFile && /^\.env/i.test(name)) secrets.push(path);
+      else if (isFile && /^\.env|\.env$/i.test(name)) secrets.push(path);
       else if (isFile) hashes.push(hash(path, Deno.readFileSync(join(source, path))));
     }
   };
