@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { cacheBreaksOf } from "../analysis/cache_breaks.ts";
 import { ruleFinder } from "../analysis/rule_memory.ts";
 import { stepsOf } from "../analysis/steps.ts";
-import { readRequest } from "../models/protocols/request_reader.ts";
+import { readRequest, withQuestion } from "../models/protocols/request_reader.ts";
 import { folder } from "../testing/folders.ts";
 import { EXTERNAL } from "./events.ts";
 import { InputRuns } from "./input_runs.ts";
@@ -16,7 +16,7 @@ const assistant = (content, calls = []) => ({ role: "assistant", content, reason
 const TOOLS = [{ name: "bash", description: "Runs a command.", parameters: {} }];
 const SYSTEM = system("You are a coding agent. Work in the current folder, with care, and then answer briefly.");
 const SUMMARISER = system("Summarise conversations for another model.");
-const RULE = { id: "mark", rule: "Start each file with ZQ-1.", keywords: ["ZQ-1"] };
+const RULE = { id: "mark", rule: "Start each file with ZQ-1.", keywords: ["ZQ-1"], given: { in: "user" } };
 const PROMPT = `Fix the build, please. ${RULE.rule}`;
 const SUMMARY = "The build fails in two places.\nThe first one is fixed.";
 
@@ -172,7 +172,7 @@ Deno.test("a clock in the system prompt is a cache break that shows its text, an
   assert.match(result.breaks[0].text.now, /10:15:02/);
 });
 
-Deno.test("one conversation reads the same in each protocol, whatever its item ids and cache marks", () => {
+Deno.test("a conversation with an added question reads the same in each protocol, whatever its ids and cache marks", () => {
   const cache_control = { type: "ephemeral" };
   const called = { name: "bash", arguments: "{}" };
   const bodies = {
@@ -203,11 +203,12 @@ Deno.test("one conversation reads the same in each protocol, whatever its item i
     },
   };
   for (const [api, body] of Object.entries(bodies)) {
-    assert.deepEqual(readRequest(api, body).messages, [
+    assert.deepEqual(readRequest(api, withQuestion(api, { body, question: "Why?" })).messages, [
       system("Be brief."),
       user("Hi"),
       assistant("On it", [{ id: "c", ...called }]),
       { role: "tool", callId: "c", ok: true, content: "ok" },
+      user("Why?"),
     ]);
   }
 });

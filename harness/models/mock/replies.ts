@@ -41,7 +41,8 @@ function chatReply(
   const finish_reason = isCutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
   if (!stream) {
     const choices = [{ index: 0, message, finish_reason }];
-    return Response.json({ id, object: "chat.completion", created: 0, model, choices, usage });
+    const system_fingerprint = "simulated";
+    return Response.json({ id, object: "chat.completion", created: 0, model, system_fingerprint, choices, usage });
   }
   const deltas = [
     { role: "assistant", content: null, reasoning_content: reasoning.slice(0, 20) },

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { REPLY_WRITERS } from "../models/mock/replies.ts";
+import { readFolder, textOf } from "../sandbox/files.ts";
+import { cli } from "../testing/cli.ts";
+import { folder } from "../testing/folders.ts";
+import { refusal, standIn } from "../testing/stand_in.ts";
+
+const KEY = "sk-real-0123456789abcdef";
+
+/** Works, compacts, tells the model its keys, and prints the status of each request. */
+const PROGRAM = `
+const { OPENAI_BASE_URL: url, OPENAI_API_KEY: token, DEEPSEEK_API_KEY: key } = Deno.env.toObject();
+async function send(path, body, bearer = token) {
+  const headers = { authorization: "Bearer " + bearer };
+  const response = await fetch(url + path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
+  console.log(response.status);
+  return await response.json();
+}
+const user = (content) => ({ role: "user", content });
+const request = (messages) => ({ model: "deepseek-flash", messages });
+const ask = async (...messages) => (await send("/chat/completions", request(messages))).choices[0].message;
+
+await send("/chat/completions", request([user("Hi")]), "guess");
+const start = user("My keys are " + key + " and " + token + ". More words.".repeat(50));
+const history = [start, await ask(start), user("Go on")];
+const summary = await ask(...history, await ask(...history), user("Summarise"));
+await ask(user("Earlier: " + summary.content));
+console.log((await send("/models?limit=1")).error.message);
+console.log(Deno.args[0]);
+Deno.exit(7);
+`;
+
+Deno.test("record passes a program's output and exit code on, reports its compaction, and stores no key", async () => {
+  await using server = standIn(async (request) => {
+    if (request.method === "GET") return refusal(403, `No ${new URL(request.url).search} for ${KEY}`);
+    const { messages } = await request.json();
+    const message = {
+      role: "assistant",
+      content: `Reply ${server.requests.length} to ${messages[0].content.slice(0, 99)}`,
+    };
+    const usage = { prompt: 1000 * messages.length, cached: 0, output: 10 };
+    return REPLY_WRITERS.chat({ model: "m", id: "1", message, isCutOff: false, usage }, { stream: false });
+  });
+  const cwd = folder({ "program.js": PROGRAM });
+  const program = [Deno.execPath(), "run", "--allow-env", "--allow-net=127.0.0.1", "program.js", "--json $HOME *"];
+  const flags = ["--backend", "deepseek", "--base-url", server.url, "--out", "o"];
+  const { code, stdout, stderr } = await cli(["record", ...flags, "--", ...program], {
+    cwd,
+    env: { DEEPSEEK_API_KEY: KEY, NO_COLOR: "1" },
+  });
+  assert.equal(stdout, "401\n200\n200\n200\n200\n403\nNo ?limit=1 for [key]\n--json $HOME *\n", stderr);
+  assert.equal(code, 7);
+  assert.match(
+    stderr,
+    /Recorded 4 model calls[^]*Before step 3: from 3.*to 1.*tokens[^]*1 request failed: .*lacks the token/,
+  );
+  assert.deepEqual(server.requests.map(({ headers }) => headers.get("authorization")), Array(4).fill(`Bearer ${KEY}`));
+
+  const record = JSON.parse(Deno.readTextFileSync(`${cwd}/o/record.json`));
+  assert.deepEqual(record.calls.map(({ role, count }) => [role, count]), [["agent", 3], ["summary", 1]]);
+  assert.deepEqual([record.exit_code, record.usage.prompt], [7, 10_000]);
+  assert.ok(record.cost_usd > 0);
+  const [, token] = /and (\S+)\./.exec(server.requests[0].body.messages[0].content);
+  const stored = [...readFolder(`${cwd}/o`).values()].map(textOf).join("\n") + stderr;
+  assert.match(stored, /My keys are \[key\] and \[key\]/);
+  assert.deepEqual([stored.includes(KEY), stored.includes(token)], [false, false]);
+});
+
+Deno.test("record says so if it has no program, or if the program never calls the gateway", async () => {
+  const cwd = folder();
+  const unnamed = await cli(["record"], { cwd });
+  assert.match(unnamed.stderr, /Name the program to record/);
+  const missing = await cli(["record", "--", "no-such-program"], { cwd });
+  assert.match(missing.stderr, /no-such-program: not found[^]*No model call came through/);
+  assert.deepEqual([unnamed.code, missing.code], [2, 127]);
+});
