@@ -17,7 +17,7 @@ const CLIENT = join(import.meta.dirname!, "gateway_client.py");
 
 /** It has a rule, since the gateway then also keeps each request for the recall question. */
 const TASK = `prompt: Go on.
-checks: [{ name: answered, answer: ${ANSWER} }]
+checks: [{ name: timed, answer: requestMs }]
 constraints:
   - { id: word, rule: Say ${ANSWER}., given: { in: system }, tempted: 1, keywords: [${ANSWER}], obeyed: { answer_has: ${ANSWER} } }
 `;
