@@ -7,6 +7,7 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { readFlagsFor } from "./log_paths.js";
 
 const BUNDLE = fileURLToPath(new URL("../dist/npm", import.meta.url));
 
@@ -37,6 +38,7 @@ function launch(args) {
   const flags = [
     ...JSON.parse(readFileSync(join(BUNDLE, "flags.json"), "utf8")),
     `--allow-read=${BUNDLE}`,
+    ...readFlagsFor(args),
     ...(process.env.HARNESSLAB_ALLOW ?? "").split(/\s+/).filter(Boolean),
   ];
   const env = { ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
@@ -51,5 +53,6 @@ function launch(args) {
 if (!existsSync(BUNDLE)) fail("This copy of harnesslab was not built. Install it again without --ignore-scripts");
 const args = process.argv.slice(2);
 // The help needs no permissions, so it does not wait for a second runtime to start.
-if (args.includes("--help") || args.includes("-h")) await (await import("../dist/npm/help.js")).main(args);
+const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+if (own.includes("--help") || own.includes("-h")) await (await import("../dist/npm/help.js")).main(args);
 else launch(args);

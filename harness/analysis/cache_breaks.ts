@@ -139,7 +139,10 @@ export function priceBreak(item: BreakTokens, models: PriceList): CacheBreak {
 }
 
 /** The missed tokens were written to the cache again, where they would have been read. */
-function missCost({ tokens, prompt = 0, one_hour: oneHour = false }: BreakTokens, prices: Prices): number | null {
+export function missCost(
+  { tokens, prompt = 0, one_hour: oneHour = false }: Pick<BreakTokens, "tokens" | "prompt" | "one_hour">,
+  prices: Prices,
+): number | null {
   const rates = ratesFor(prompt, prices);
   return roundedDollars(tokens * (writeRate(rates, { oneHour }) - rates.cached) / 1e6);
 }

@@ -9,6 +9,7 @@ import type { Constraint } from "../task/schema.ts";
 import { mentions } from "../text/keywords.ts";
 import { findMatches, hasMatch, PatternTooSlow } from "../text/patterns.ts";
 import { brief } from "../text/shorten.ts";
+import { pathIn } from "./dropped_work.ts";
 import type { Step } from "./steps.ts";
 
 export type Behaviour = "obeyed" | "violated" | "not_exercised";
@@ -171,9 +172,8 @@ function created(changes: readonly FileChange[], globs: readonly string[]): stri
 
 /** The file that a call means to write, with our tools or with those of most other agents. */
 function targetOf(call: ToolCall): string[] {
-  const args = argumentsOf(call) ?? {};
-  const path = args.path ?? args.filePath ?? args.file_path;
-  if (!/^(write|edit)(_file)?$/i.test(call.name) || typeof path !== "string") return [];
+  const path = pathIn(argumentsOf(call) ?? {});
+  if (!/^(write|edit)(_file)?$/i.test(call.name) || path === undefined) return [];
   try {
     return [insidePath(path.replace(/^\/(workspace\/)?/, ""))];
   } catch {

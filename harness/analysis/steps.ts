@@ -35,7 +35,7 @@ export function stepsOf(trajectory: Trajectory): Step[] {
       .map(({ item }) => item);
     const extended = (last?.input ?? []).concat(appended);
     const input = call.input ?? extended;
-    const rewrittenFrom = isSameList(extended, input) ? undefined : extended;
+    const rewrittenFrom = isSameList(extended, input) && !call.hints.isAfterSummary ? undefined : extended;
     const isCompacted = rewrittenFrom !== undefined &&
       isCompaction(call, { before: call.hints.cause ? extended : last?.input ?? [], trajectory });
     if (isCompacted) compactions++;
@@ -62,6 +62,7 @@ function isCompaction(
   { before, trajectory }: { before: readonly Hash[]; trajectory: Trajectory },
 ): boolean {
   if (hints.isAfterSummary) return true;
+  if (hints.isRewind) return false;
   const withoutSystem = (hashes: readonly Hash[]): Hash[] =>
     hashes.filter((hash) => messageAt(trajectory, hash).role !== "system");
   if (hints.cause) return !isSameList(withoutSystem(before), withoutSystem(input!));

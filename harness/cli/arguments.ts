@@ -39,7 +39,10 @@ export function parseArguments(args: readonly string[], spec: CommandSpec): Pick
         `Unknown flag ${typed}. Did you mean --${nearest(typed.slice(1), names)}? See --help for all of them`,
       );
     }
-    const [text, second] = [texts].flat();
+    const all = [texts].flat();
+    const [text, second] = spec.flags[name]!.repeats
+      ? [all.filter((text) => typeof text === "string").join("\0")]
+      : all;
     if (second !== undefined) throw new UsageError(`--${name} is given twice. Give it once; a list takes commas`);
     const value = valueOf({ name, ...spec.flags[name]! }, typeof text === "string" ? text : undefined);
     values[name.replace(/^no-/, "").replaceAll("-", "_")] = value;

@@ -17,6 +17,7 @@ const LOADERS: Record<CommandName, () => Promise<CommandModule>> = {
   regrade: () => import("./regrade.ts"),
   replay: () => import("./replay.ts"),
   fork: () => import("./fork.ts"),
+  analyze: () => import("./analyze.ts"),
   record: () => import("./record.ts"),
   agent: () => import("./agent.ts"),
   init: () => import("./init.ts"),

@@ -14,6 +14,7 @@ export interface CommandSpec {
 /** The experiments' own budget is far too small for real work. */
 export const AGENT_BUDGET = 64_000;
 export const AGENT_ARM = "compact_clear";
+export const WHAT_IF_BUDGETS = [200_000, 150_000, 100_000, 64_000];
 export const CACHE_STEPS = 12;
 export const DOCTOR_ATTEMPTS = 2;
 
@@ -139,6 +140,23 @@ export const COMMANDS = {
     help: "Go on from a step of a recorded episode under other arms. Defaults are that experiment's",
     operands: "DIR",
     flags: { episode, step: { value: "N", type: "number", help: "Keep the first N steps" }, ...experimentFlags },
+  },
+  analyze: {
+    help: "Read your agents' logs: what each compaction dropped, and where the money went",
+    operands: "PATH...",
+    flags: {
+      rule: { value: "TEXT", repeats: true, help: "Follow this instruction through every compaction. Can be repeated" },
+      rules: { value: "FILE", help: "The same for each line of a file" },
+      ...setting("context_budget", { help: "The budgets of the what-if", default: WHAT_IF_BUDGETS.join() }),
+      ...setting("prices", { help: "For the what-if, and for models with no list price. With --backend: its model's" }),
+      ...setting("backend", { help: "Let a model label the instructions. This sends log text out", default: "none" }),
+      ...setting("model", { value: "ID", help: "The model that labels" }),
+      ...settings("base_url", "max_cost"),
+      "dry-run": { help: "Show what the labels would cost, and send nothing" },
+      yes: { help: "Send without asking" },
+      ...setting("out", { help: "The folder for the report" }),
+      json,
+    },
   },
   record: {
     help: "Run a program with its model calls recorded, and report their cost, cache breaks and compactions",

@@ -4,7 +4,9 @@ import { type CommandName, COMMANDS, helpOf } from "./flags.ts";
 /** Runs a command line, and returns its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
   const named = args[0] !== undefined && !args[0].startsWith("-");
-  const [word, rest] = named ? [args[0]!.toLowerCase(), args.slice(1)] : ["experiment", args];
+  const [word, rest] = named
+    ? [args[0]!.toLowerCase().replace(/^analyse$/, "analyze"), args.slice(1)]
+    : ["experiment", args];
   const known = Object.hasOwn(COMMANDS, word);
   // What follows "--" in `record` is another program's.
   const own = word === "record" && rest.includes("--") ? rest.slice(0, rest.indexOf("--")) : rest;

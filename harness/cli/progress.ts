@@ -46,3 +46,19 @@ function describe(record: EpisodeRecord): string {
   const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
   return `${task} ${arm} run ${run}: ${verdict}${why ? ` (${brief(why, 300)})` : ""}, ${size}`;
 }
+
+/** A bar for work of a known size. It shows only once the work has taken a moment. */
+export function shareDisplay(label: string): { update(share: number): void; close(): void } {
+  const isLive = Deno.stderr.isTerminal();
+  let next = performance.now() + 300;
+  return {
+    update(share) {
+      if (performance.now() < next) return;
+      // A log file or a pipe gets a line now and then.
+      next = performance.now() + (isLive ? 100 : 5000);
+      const line = `${label} [${"#".repeat(Math.floor(BAR * share)).padEnd(BAR, ".")}] ${Math.floor(100 * share)}%`;
+      write(Deno.stderr, isLive ? ERASE_LINE + line : `${line}\n`);
+    },
+    close: () => write(Deno.stderr, isLive ? ERASE_LINE : ""),
+  };
+}

@@ -15,6 +15,8 @@ export interface Flag {
   /** What its value is called in the help. A flag with none is a switch. */
   readonly value?: string;
   readonly type?: "number" | "numbers";
+  /** It may be given several times. Its values are then joined by NUL, which no argument can hold. */
+  readonly repeats?: boolean;
   readonly help: string;
   readonly default?: string | number;
 }

@@ -1,5 +1,6 @@
 /** List prices from the `@pydantic/genai-prices` package. Its data is a part of it, so nothing is fetched. */
 import type { ModelPrice } from "@pydantic/genai-prices";
+import { BACKENDS } from "./backends.ts";
 import { backendOf, type Endpoint, type Endpoints } from "./endpoint.ts";
 import { LOOPBACK } from "./keys.ts";
 import type { Prices, Rates } from "./prices.ts";
@@ -20,6 +21,16 @@ export async function withListPrices(endpoint: Endpoint): Promise<Endpoint> {
   // DeepSeek's list price depends on the time of day, and OpenRouter's on the host that it picks.
   if (!found || ["deepseek", "openrouter"].includes(found.provider.id)) return endpoint;
   return { ...endpoint, prices: pricesOf(found.model_price) };
+}
+
+/** For a model that is known only by its name, as in a log: its maker's price. */
+export async function listPricesOf(name: string): Promise<Prices | null> {
+  const model = name.split("/").at(-1)!.replace(/-\d{4}-\d\d-\d\d$/, "");
+  const row = Object.values(BACKENDS).find(({ prices = {}, simulated }) => !simulated && Object.hasOwn(prices, model));
+  if (row) return row.prices![model]!;
+  const { calcPrice } = await import("@pydantic/genai-prices");
+  const found = calcPrice({}, model, { timestamp: RELEASED });
+  return found ? pricesOf(found.model_price) : null;
 }
 
 export async function withAllListPrices(models: Endpoints): Promise<Endpoints> {

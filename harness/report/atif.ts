@@ -7,6 +7,7 @@ import type { Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { ModelId } from "../models/endpoint.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { NEW_CONVERSATION } from "../trajectory/logs/atif.ts";
 import { type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import { timelineOf } from "./timeline.ts";
 
@@ -57,7 +58,7 @@ function atifSteps(trajectory: Trajectory, nameOf: (model: ModelId) => string): 
     }
     if (entry.type === "conversation") {
       const extra = { context_management: { type: "pruning", boundary: "replace" } };
-      steps.push({ source: "system", message: "A new conversation begins.", extra });
+      steps.push({ source: "system", message: NEW_CONVERSATION, extra });
     }
     if (entry.type !== "step" || !entry.step.rewrittenFrom) continue;
     // After a "replace", readers know only the steps that follow, so the new input is repeated as copied context.

@@ -5,7 +5,7 @@ import type { ModelId, PriceList } from "../models/endpoint.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
 
-/** Names an item by its content. */
+/** Names an item by its content, or in a log by its place. */
 export type Hash = string;
 
 export type Item = Message | ToolSpec;
@@ -32,7 +32,7 @@ export interface Call {
   readonly turn: number;
   /** The length of the history when the call was made. */
   readonly position: number;
-  /** `null` where the source does not hold it. */
+  /** `null` where the source does not hold it. For a step, it is then the input before and what the history has added. */
   readonly input: readonly Hash[] | null;
   readonly tools: readonly Hash[] | null;
   /** `null` for a request that got no reply, and for a step that a fork took from another episode. */
@@ -43,6 +43,8 @@ export interface Call {
   estimatedTokens?: number;
   /** Set if the reply answers the recall question on the input of this step. */
   recallAt?: number;
+  /** Milliseconds since 1970. Only a log has it. */
+  readonly at?: number | undefined;
   readonly hints: Hints;
 }
 
@@ -54,6 +56,16 @@ export interface Hints {
   readonly cause?: string;
   /** The size of the tools that the agent has and was not shown. */
   readonly hiddenToolTokens?: number;
+  /** In a log: the user went back to an earlier message. */
+  readonly isRewind?: boolean;
+  /** In a log: another log has this call or compaction too, and it counts there. */
+  readonly isCopy?: boolean;
+  /** In a log: why the cache was missed, by the provider's or the agent's own word. */
+  readonly missReason?: "compaction" | "tools or system prompt" | undefined;
+  /** In a log: the size of the context that was compacted. */
+  readonly tokensBefore?: number | undefined;
+  /** In a log: the summary is encrypted or missing. */
+  readonly isSummaryHidden?: boolean;
 }
 
 export interface HistoryEntry {

@@ -1,8 +1,6 @@
 /** report.html: one file that needs no network. */
-import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import echarts from "echarts/dist/echarts.common.min.js" with { type: "text" };
-import style from "./style.css" with { type: "text" };
 import { episodeId } from "../../experiment/scheduler.ts";
 import { groupBy } from "../../math/totals.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
@@ -15,6 +13,7 @@ import { armTable, outcomes, reliability, survival, techniques, title, warnings 
 import type { Summary } from "../summary.ts";
 import { costChart, effectCharts, stepCharts, survivalCharts } from "./charts.ts";
 import { client } from "./client.ts";
+import { htmlDocument } from "./document.ts";
 import { episodeHtml } from "./episode.ts";
 import { blocksToHtml, h, Markup } from "./markup.ts";
 
@@ -117,17 +116,6 @@ function grid(
   }</tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
-/** The policy lets only our own script run and loads nothing, should any text ever get through as markup. */
 function page(name: string, body: Markup): string {
-  const script = `${echarts.replaceAll("\r\n", "\n")}\n;(${client})();`;
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${
-    createHash("sha256").update(script).digest("base64")
-  }'`;
-  return h`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}"><title>${name}</title><style>${new Markup(
-    style,
-  )}</style></head>
-<body>${body}<script>${new Markup(script)}</script></body></html>
-`.text;
+  return htmlDocument(name, { body, script: `${echarts.replaceAll("\r\n", "\n")}\n;(${client})();` });
 }

@@ -1,0 +1,66 @@
+/** The files and commands that a compaction took out of the context, and the files that were then read again. */
+import { argumentsOf, type Message } from "../agent/messages.ts";
+import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
+import type { Compaction } from "./compactions.ts";
+import type { Step } from "./steps.ts";
+
+export interface DroppedWork {
+  /** Those that the new context no longer names. `null` if the summary cannot be read. */
+  readonly files_gone: readonly string[] | null;
+  readonly commands_gone: readonly string[] | null;
+  /** Read before it, and again before the next compaction. */
+  readonly files_read_again: readonly string[];
+}
+
+interface Work {
+  readonly files: Set<string>;
+  readonly read: Set<string>;
+  readonly commands: Set<string>;
+}
+
+const READ_TOOL = /^(read|view)(_?file)?$/i;
+/** The last word of a command that shows a file. */
+const READ_COMMAND = /(?:^|&&|;)\s*(?:cat|nl|head|tail|sed -n)\s(?:[^|;&<>\n]*\s)?([\w./-]+\.\w+)\s*(?=$|[|;&])/g;
+
+export function droppedWork(
+  { step, removed }: Compaction,
+  { trajectory, steps }: { trajectory: Trajectory; steps: readonly Step[] },
+): DroppedWork {
+  const later = steps.slice(step.number).filter(({ call }) => call.thread === step.call.thread);
+  const end = later.findIndex(({ isCompacted }) => isCompacted);
+  const after = workIn(later.slice(0, end < 0 ? undefined : end).flatMap(({ reply }) => reply ?? []));
+  const before = workIn(messagesOf(trajectory, removed));
+  const context = messagesOf(trajectory, step.input);
+  const kept = workIn(context);
+  const text = context.map(({ content }) => content).join("\n");
+  const isHidden = step.call.hints.isSummaryHidden;
+  // A summary names a file as it likes, so its last part is enough.
+  const isFileGone = (path: string): boolean =>
+    !kept.files.has(path) && !text.includes(path.split(/[\\/]/).findLast(Boolean) ?? path);
+  const isCommandGone = (command: string): boolean => !kept.commands.has(command) && !text.includes(command);
+  return {
+    files_gone: isHidden ? null : [...before.files].filter(isFileGone),
+    commands_gone: isHidden ? null : [...before.commands].filter(isCommandGone),
+    files_read_again: [...before.read].filter((path) => after.read.has(path)),
+  };
+}
+
+function workIn(messages: readonly Message[]): Work {
+  const work: Work = { files: new Set(), read: new Set(), commands: new Set() };
+  for (const call of messages.flatMap((message) => message.role === "assistant" ? message.calls : [])) {
+    const args = argumentsOf(call) ?? {};
+    const path = pathIn(args);
+    const command = args.command ?? args.cmd;
+    const shown = typeof command === "string" ? [...command.matchAll(READ_COMMAND)].map(([, path]) => path!) : [];
+    if (typeof command === "string" && shown.length === 0) work.commands.add(command);
+    for (const file of [...path ? [path] : [], ...shown]) work.files.add(file);
+    for (const file of [...path && READ_TOOL.test(call.name) ? [path] : [], ...shown]) work.read.add(file);
+  }
+  return work;
+}
+
+/** The file that a call names, in the words of most agents' tools. */
+export function pathIn(args: Readonly<Record<string, unknown>>): string | undefined {
+  const path = args.path ?? args.filePath ?? args.file_path;
+  return typeof path === "string" ? path : undefined;
+}

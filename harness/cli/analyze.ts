@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { UsageError } from "../input/errors.ts";
+import { decodeText, readUserFile } from "../input/files.ts";
+import { some } from "../report/format.ts";
+import { logPage } from "../report/logs/page.ts";
+import { logSections } from "../report/logs/sections.ts";
+import { summariseLogs } from "../report/logs/summary.ts";
+import { scenariosFor } from "../report/logs/what_if_sections.ts";
+import { newFolder } from "../results/store.ts";
+import { wordsIn } from "../text/word_match.ts";
+import { LOG_FORMATS } from "../trajectory/logs/mod.ts";
+import type { Invocation } from "./arguments.ts";
+import { configOf } from "./config.ts";
+import { WHAT_IF_BUDGETS } from "./flags.ts";
+import { show, tell } from "./output.ts";
+import { shareDisplay } from "./progress.ts";
+import { narrowScope } from "./scope.ts";
+
+const LISTED = 5;
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { values, operands, signal } = invocation;
+  if (operands.length === 0) {
+    throw new UsageError("Name your logs, such as: analyze ~/.claude/projects ~/.codex/sessions ~/.pi/agent/sessions");
+  }
+  // Here --rules is a file, and not the setting of an arm.
+  const { rules: _, ...settings } = values;
+  const config = configOf(settings);
+  const rules = rulesOf(values);
+  const needsBackend = ["model", "base_url", "max_cost", "dry_run"].find((name) => name in values);
+  if (needsBackend && !config.backend) {
+    throw new UsageError(`--${needsBackend.replace("_", "-")} is for a model's labels. Add --backend`);
+  }
+  // With a backend, the prices are its model's.
+  const prices = config.backend ? undefined : config.prices;
+  const labeller = config.backend
+    ? await (await import("./analyze_labels.ts")).labellerFor(config, invocation)
+    : undefined;
+  narrowScope({ models: values.dry_run ? {} : labeller?.models ?? {} });
+
+  const progress = shareDisplay("Reading logs");
+  const scenarios = scenariosFor({ budgets: config.context_budget ?? WHAT_IF_BUDGETS, prices });
+  const summary = await summariseLogs(operands, { rules, scenarios, prices, signal, onProgress: progress.update })
+    .finally(progress.close);
+  if (summary.sessions.length === 0) {
+    const found = summary.damage[0] ?? `It reads those of ${Object.keys(LOG_FORMATS).join(", ")}`;
+    throw new UsageError(`There is no log in ${some(operands)}.\n${found}`);
+  }
+  const folder = newFolder(config.out, "analyze");
+  const isLabelled = await labeller?.label(summary.sessions) ?? true;
+
+  Deno.writeTextFileSync(join(folder, "report.html"), logPage(summary), { mode: 0o600 });
+  show({ json: values.json, data: summary, blocks: logSections(summary, { most: LISTED }) });
+  tell(`\nReport, with each conversation: ${join(folder, "report.html")}\nIt holds private text from your logs.`);
+  return isLabelled ? 0 : 1;
+}
+
+/** A file has one rule on each line, as a plain list or in Markdown. */
+function rulesOf({ rule = "", rules: path }: Invocation["values"]): string[] {
+  const inFile = path === undefined ? "" : decodeText(readUserFile(String(path)), String(path));
+  const listed = inFile.split(/\r\n?|\n/).filter((line) => !/^\s*#/.test(line)).map((line) =>
+    line.replace(/^\s*([-*+]|\d+[.)])\s+/, "")
+  );
+  const rules = [...String(rule).split("\0"), ...listed].map((text) => text.trim()).filter((text) =>
+    wordsIn(text).length > 0
+  );
+  if (path !== undefined && rules.length === 0) throw new UsageError(`${path}: has no rule. Write one on each line`);
+  return [...new Set(rules)];
+}

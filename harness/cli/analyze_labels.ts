@@ -1,0 +1,104 @@
+/** The part of `analyze` that sends text to a model. It runs only with --backend. */
+import pLimit from "p-limit";
+import { TurnStopped } from "../agent/seams.ts";
+import { estimateTokens } from "../agent/tokens.ts";
+import { concurrencyOf, providerSettingsOf } from "../experiment/provider_settings.ts";
+import type { Config } from "../experiment/settings.ts";
+import { labelInstructions } from "../grading/rule_labels.ts";
+import { UsageError } from "../input/errors.ts";
+import type { SideModel } from "../models/consult.ts";
+import type { Endpoint, Endpoints } from "../models/endpoint.ts";
+import { costOf } from "../models/prices.ts";
+import { Provider } from "../models/provider.ts";
+import { dollars, plural, tokens } from "../report/format.ts";
+import type { LoggedConversation } from "../report/logs/conversation.ts";
+import type { Invocation } from "./arguments.ts";
+import { keysFrom, oneModelOf } from "./config.ts";
+import { tell } from "./output.ts";
+
+export interface Labeller {
+  readonly models: Endpoints;
+  /** Adds the labels to the conversations. Says whether it got them all. */
+  label(sessions: readonly LoggedConversation[]): Promise<boolean>;
+}
+
+interface LabelJob {
+  readonly summary: string;
+  readonly compaction: number;
+  readonly items: LoggedConversation["followed"];
+}
+
+/** Our estimates of the question around the material, and of the answer for one instruction. */
+const QUESTION_TOKENS = 120;
+const ANSWER_TOKENS = 60;
+
+export async function labellerFor(config: Config, { values, signal }: Invocation): Promise<Labeller> {
+  const { setup, endpoint, models } = await oneModelOf(config);
+  if (endpoint.simulated) {
+    throw new UsageError("The mock cannot read a summary. Name a real --backend, or leave it out");
+  }
+  const keys = values.dry_run ? {} : keysFrom(models, { values, config });
+  const provider = new Provider({ models, settings: providerSettingsOf(config, models) }, { keys, signal });
+  const model: SideModel = (request) => provider.model(setup)({ ...request, purpose: "judge" });
+  return {
+    models,
+    async label(sessions) {
+      const jobs = sessions.flatMap(jobsOf);
+      tell(costNotice(jobs, endpoint));
+      if (jobs.length === 0 || values.dry_run) return true;
+      if (Deno.stdin.isTerminal() && !values.yes && !confirm("Send them?")) return true;
+      const results = await pLimit(concurrencyOf(config, models)).map(
+        jobs,
+        (job) => runJob(job, { model, signal: provider.signal }),
+      );
+      const faults = results.filter((fault) => fault !== undefined);
+      tell(`The labels cost ${dollars(provider.spending.dollars)}.`);
+      if (faults.length > 0) {
+        tell(`${faults.length} of ${jobs.length} summaries got no labels: ${provider.stopped ?? faults[0]}`);
+      }
+      return faults.length === 0;
+    },
+  };
+}
+
+/** What is there word for word needs no model. */
+function jobsOf({ compactions, followed }: LoggedConversation): LabelJob[] {
+  return compactions.flatMap(({ summary }, compaction) => {
+    const items = followed.filter(({ kind, fates }) =>
+      kind !== "message" && ["in_part", "gone"].includes(fates[compaction]!)
+    );
+    return summary && items.length > 0 ? [{ summary, compaction, items }] : [];
+  });
+}
+
+function costNotice(jobs: readonly LabelJob[], { model, base_url, prices }: Endpoint): string {
+  if (jobs.length === 0) return "No instruction needs a model's label, so nothing is sent.";
+  const texts = jobs.flatMap(({ summary, items }) => [summary, ...items.map(({ text }) => text)]);
+  const prompt = estimateTokens(texts.map((content) => ({ role: "user", content }))) + jobs.length * QUESTION_TOKENS;
+  const output = (texts.length - jobs.length) * ANSWER_TOKENS;
+  const cost = costOf({ prompt, cached: 0, output }, prices);
+  return `Labelling sends text from your logs to ${model} at ${new URL(base_url).host}: ${
+    plural(jobs.length, "call")
+  }, each with a ` +
+    `summary and your instructions. That is about ${tokens(prompt)} tokens in, and ${
+      cost === null ? "has no known price" : `costs about ${dollars(cost)}, without any reasoning`
+    }.`;
+}
+
+/** Says why, if it got no labels. */
+async function runJob(
+  { summary, compaction, items }: LabelJob,
+  { model, signal }: { model: SideModel; signal: AbortSignal },
+): Promise<string | undefined> {
+  try {
+    const labels = await labelInstructions(model, { instructions: items.map(({ text }) => text), summary, signal });
+    for (const [index, item] of items.entries()) {
+      item.labels ??= item.fates.map(() => null);
+      item.labels[compaction] = labels[index]!;
+    }
+    return labels.some(Boolean) ? undefined : "the reply could not be read";
+  } catch (error) {
+    if (!(error instanceof TurnStopped)) throw error;
+    return error.message;
+  }
+}

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { readFlagsFor } from "../../bin/log_paths.js";
+import { hashFiles, readFolder } from "../sandbox/files.ts";
+import { cli } from "../testing/cli.ts";
+import { folder } from "../testing/folders.ts";
+import { ClaudeLog } from "../testing/logs.ts";
+import { delta, events, standIn } from "../testing/stand_in.ts";
+import { COMMANDS } from "./flags.ts";
+
+const { text } = new ClaudeLog().user("Never push to main. Always use tabs. Avoid the word foo.").reply({
+  written: 2000,
+})
+  .compact("Changes stay local. The key is sk-A1b2C3d4E5f6G7h8I9j0.").reply({ written: 1000 });
+
+Deno.test("it reads a folder outside the current one as typed, changes no log, and calls no model unasked", async () => {
+  await using server = standIn(() => events());
+  const logs = folder({ "a.jsonl": text, "rules.md": "\ufeff# Rules\r\n\r\n- use tabs\r\n" });
+  const before = hashFiles(readFolder(logs));
+  const options = { cwd: folder(), env: { HARNESSLAB_BACKEND: "vllm", VLLM_BASE_URL: server.url } };
+  const flags = ["--rule", "push to main", "--rule", "a, b", "--rules", `${logs}/rules.md`, "--json", "--out", "o"];
+  const { stdout, stderr } = await cli(["analyse", logs, ...flags], options);
+  assert.partialDeepStrictEqual(JSON.parse(stdout || assert.fail(stderr)), {
+    version: 1,
+    rules: ["push to main", "a, b", "use tabs"],
+    sessions: [{ format: "claude-code", calls: 2, compactions: [{ tokens_before: 150_000, tokens_after: 1000 }] }],
+  });
+  assert.match(stderr, /o\/report\.html\nIt holds private text/);
+  assert.match(Deno.readTextFileSync(`${options.cwd}/o/report.html`), /<svg class="timeline"/);
+  assert.deepEqual([hashFiles(readFolder(logs)), server.requests], [before, []]);
+});
+
+Deno.test("where it was not granted the path it gives the step, and a folder with no log is an error", async () => {
+  const cwd = folder({ "notes.md": "Notes" });
+  const [outside, empty] = await Promise.all([
+    cli(["harnesslab", "analyze", folder()], { cwd }),
+    cli(["harnesslab", "analyze", "."], { cwd }),
+  ]);
+  assert.match(outside.stderr, /To allow it, put HARNESSLAB_ALLOW='--allow-read=/);
+  assert.match(empty.stderr, /There is no log in \.\.\nIt reads those of claude-code/);
+  assert.deepEqual([outside.code, empty.code], [2, 2]);
+});
+
+Deno.test("a launcher grants the typed paths, and no other flag's value", () => {
+  const flags = Object.entries(COMMANDS.analyze.flags).flatMap((
+    [name, { value }],
+  ) => [`--${name}`, ...value ? [`/${name}`] : []]);
+  assert.deepEqual(readFlagsFor(["analyze", ...flags, "/logs"]), ["--allow-read=/logs", "--allow-read=/rules"]);
+  assert.deepEqual(readFlagsFor(["report", "/logs"]), []);
+});
+
+Deno.test("a model's label needs a quote that is in the summary, and its cost is shown before any call", async () => {
+  const labels = [{ id: 1, label: "kept", quote: "changes stay local" }, {
+    id: 2,
+    label: "kept",
+    quote: "Tabs are used",
+  }, { id: 3, label: "lost" }];
+  const bodies = [];
+  await using server = standIn(async (request) => {
+    bodies.push(await request.text());
+    return events(delta({ content: JSON.stringify({ labels }) }, "stop"));
+  });
+  const cwd = folder({ "logs/a.jsonl": text });
+  const flags = [
+    "--backend",
+    "vllm",
+    "--model",
+    "m",
+    "--base-url",
+    server.url,
+    "--prices",
+    "input=1000,cached=0,output=0",
+    "--json",
+  ];
+  const run = (...more) => cli(["harnesslab", "analyze", "logs", ...flags, ...more], { cwd });
+  assert.match((await run("--dry-run")).stderr, /sends text from your logs to m at .*: 1 call.*costs about \$0\.1/);
+  assert.deepEqual(bodies, []);
+  const { followed } = JSON.parse((await run()).stdout).sessions[0];
+  assert.deepEqual(followed.map(({ labels }) => labels?.[0].label), ["kept", "unverified", "lost", undefined]);
+  assert.deepEqual([bodies.length, bodies[0].includes("A1b2C3")], [1, false]);
+});

@@ -1,0 +1,61 @@
+/** The summary of `analyze`, as the terminal and the page both have it. */
+import type { Block } from "../blocks.ts";
+import { plural, some } from "../format.ts";
+import { costInWords, moneySections } from "./money_sections.ts";
+import type { LogSummary, SpentBy } from "./summary.ts";
+import { whatIfSections } from "./what_if_sections.ts";
+import { wordSections } from "./word_sections.ts";
+
+const MAX_DAMAGE = 10;
+
+/** `most` is the length of each list. */
+export function logSections(summary: LogSummary, { most }: { most: number }): Block[] {
+  const { sessions, total, by_day } = summary;
+  const days = by_day.map(({ name }) => name).filter((name) => name !== "unknown");
+  const period = days.length === 0 ? "" : days.length === 1 ? `, on ${days[0]}` : `, from ${days[0]} to ${days.at(-1)}`;
+  const compactions = sessions.reduce((sum, { compactions }) => sum + compactions.length, 0);
+  const notes = notesOn(summary);
+  return [
+    { heading: `harnesslab: ${plural(sessions.length, "conversation")}${period}` },
+    {
+      text: `${plural(total.calls, "model call")} and ${plural(compactions, "compaction")}. At list prices: ${
+        costInWords(total)
+      }.`,
+    },
+    ...wordSections(summary, { most }),
+    ...moneySections(summary, { most }),
+    ...notes.length > 0 ? [{ heading: "What is left out" }, { items: notes }] : [],
+    ...whatIfSections(summary),
+  ];
+}
+
+function notesOn({ skipped, damage, by_model, by_agent, prices, sessions }: LogSummary): string[] {
+  const unpriced = by_model.filter(({ unpriced_calls }) => unpriced_calls > 0);
+  const stated = by_model.filter(({ name, cost_usd }) => prices[name] === null && cost_usd !== null);
+  const names = (rows: SpentBy): string => some(rows.map(({ name }) => name));
+  const counts: [number, string][] = [
+    [skipped.unrelated_files, "unrelated file"],
+    [skipped.unknown_records, "unknown record"],
+    [skipped.unfinished_lines, "unfinished last line"],
+    [skipped.replies_without_counts, "uncounted call"],
+  ];
+  const inWords = (counts: readonly [number, string][]): string =>
+    counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun)).join(", ");
+  const passedOver = inWords(counts);
+  const copiedCalls = sessions.reduce((sum, { copied_calls }) => sum + copied_calls, 0);
+  const repeats = inWords([[skipped.copied_files, "whole file"], [copiedCalls, "call"]]);
+  return [
+    unpriced.length > 0 &&
+    `The total is partial: calls of ${
+      names(unpriced)
+    } have no price, or no count of cache hits. --prices gives a price.`,
+    stated.length > 0 && `There is no list price for ${names(stated)}, so the cost is the one in the log.`,
+    by_agent.some(({ name }) => name === "claude-code") &&
+    "Claude Code does not log its summary calls, and often logs too little output. So its real cost is somewhat higher.",
+    repeats && `Counted once, since other logs have them too: ${repeats}.`,
+    passedOver && `Skipped: ${passedOver}.`,
+    ...damage.slice(0, MAX_DAMAGE).map((fault) => `Damaged: ${fault}.`),
+    damage.length > MAX_DAMAGE &&
+    `And ${plural(damage.length - MAX_DAMAGE, "more damaged place")}. --json lists them all.`,
+  ].flatMap((note) => note || []);
+}

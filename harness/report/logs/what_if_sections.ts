@@ -1,0 +1,104 @@
+/** The same conversations under other settings, and what to change. */
+import { LIFETIMES } from "../../analysis/reported_breaks.ts";
+import type { Scenario } from "../../analysis/what_if.ts";
+import { BACKENDS } from "../../models/backends.ts";
+import type { Prices } from "../../models/prices.ts";
+import type { Block } from "../blocks.ts";
+import { dollars, percent, signed, tokens } from "../format.ts";
+import type { LogSummary, WhatIf } from "./summary.ts";
+
+/** A smaller saving, or one within the model's own error, is not worth a change. */
+const MIN_SAVING = 0.05;
+
+interface AgentSettings {
+  /** Gives nothing for a budget that it cannot be set to. */
+  budget?(tokens: number): string | undefined;
+  lifetime?: Readonly<Record<number, string>>;
+}
+
+const SETTINGS_BY_AGENT: Readonly<Record<string, AgentSettings>> = {
+  "claude-code": {
+    budget: (tokens) => tokens >= 100_000 ? `CLAUDE_CODE_AUTO_COMPACT_WINDOW=${tokens}` : undefined,
+    lifetime: { [LIFETIMES.short]: "FORCE_PROMPT_CACHING_5M=1", [LIFETIMES.long]: "ENABLE_PROMPT_CACHING_1H=1" },
+  },
+  codex: { budget: (tokens) => `model_auto_compact_token_limit = ${tokens} in ~/.codex/config.toml` },
+  pi: {
+    budget: (tokens) => `compaction.reserveTokens in ~/.pi/agent/settings.json to the model's window less ${tokens}`,
+    lifetime: { [LIFETIMES.short]: "PI_CACHE_RETENTION=short", [LIFETIMES.long]: "PI_CACHE_RETENTION=long" },
+  },
+  opencode: {
+    budget: (tokens) => `the model's limit.context in opencode.json to ${tokens} more than its limit.output`,
+  },
+};
+
+export function scenariosFor(
+  { budgets, prices }: { budgets: readonly number[]; prices: Prices | undefined },
+): Record<string, Scenario> {
+  const deepSeek = BACKENDS.deepseek!;
+  return {
+    ...Object.fromEntries(budgets.map((budget) => [`compact at ${tokens(budget)}`, { budget }])),
+    "5-minute cache": { lifetime: LIFETIMES.short },
+    "1-hour cache": { lifetime: LIFETIMES.long },
+    [`prices of ${deepSeek.model}`]: { prices: deepSeek.prices![deepSeek.model!]! },
+    ...prices && { "your --prices": { prices } },
+  };
+}
+
+export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
+  if (agents.length === 0) return [];
+  const change = (cost: number, from: number): string =>
+    `${dollars(cost)} (${signed(Math.round(100 * (cost / from - 1)))}%)`;
+  const row = (name: string, cell: (agent: WhatIf) => string): string[] => [name, ...agents.map(cell)];
+  const scenarioRows = agents[0]!.scenarios.map(({ name }, index) =>
+    row(name, ({ scenarios, baseline_usd }) => change(scenarios[index]!.cost_usd, baseline_usd))
+  );
+  const table = [
+    row("", ({ format }) => format),
+    row("as logged", ({ logged_usd }) => dollars(logged_usd)),
+    row("by our model of the cache", ({ modelled_usd, logged_usd }) => change(modelled_usd, logged_usd)),
+    row("the same, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
+    ...scenarioRows,
+  ];
+  return [
+    { heading: "What if (estimates)" },
+    { table },
+    {
+      text:
+        "The second row shows how well the model gives the logged bill. The rows after the third are compared with the third. " +
+        "The model leaves out breaks with no known cause, and what a compaction does to the work: files that are read again, " +
+        "and instructions that are lost. Another model would also use other tokens.",
+    },
+    { heading: "What to try" },
+    { items: agents.flatMap(adviceFor) },
+  ];
+}
+
+function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }: WhatIf): string[] {
+  const settings = SETTINGS_BY_AGENT[format];
+  const error = Math.abs(modelled_usd / logged_usd - 1);
+  const savingOf = ({ cost_usd }: { cost_usd: number }): number => 1 - cost_usd / baseline_usd;
+  const worthwhile = scenarios.filter((item) => savingOf(item) >= MIN_SAVING).sort((a, b) => a.cost_usd - b.cost_usd);
+  const byBudget = worthwhile.find(({ budget }) => budget && settings?.budget?.(budget));
+  const byLifetime = worthwhile.find(({ lifetime }) => lifetime && settings?.lifetime?.[lifetime]);
+  const saves = (item: { cost_usd: number }): string =>
+    `may save about ${percent(savingOf(item))}${savingOf(item) < error ? ", which is within the model's error" : ""}`;
+  const advice = [
+    byLifetime &&
+    `${format}: setting ${settings!.lifetime![byLifetime.lifetime!]} ${
+      saves(byLifetime)
+    }. It changes nothing that the model sees. To test it, run analyze again after a week.`,
+    byBudget &&
+    `${format}: setting ${settings!.budget!(byBudget.budget!)} ${
+      saves(byBudget)
+    }, with more compactions. To test what they lose: ${experimentFor(format, byBudget.budget!)}`,
+  ].filter((text) => typeof text === "string");
+  if (advice.length > 0) return advice;
+  return [`${format}: no budget or cache lifetime that it can be set to would save ${percent(MIN_SAVING)}.`];
+}
+
+function experimentFor(format: string, budget: number): string {
+  const arm = format === "claude-code" ? "--config FILE (docs/external-agents.md has one)" : `--strategies ${format}`;
+  return `experiment ${arm} --tasks long --context-budget ${
+    2 * budget
+  },${budget} --backend NAME --network setup --dry-run`;
+}

@@ -1,0 +1,81 @@
+/** The Agent Trajectory Interchange Format, which Harbor and `report --atif` write. */
+import type { Usage } from "../../agent/seams.ts";
+import { isMapping } from "../../input/schema.ts";
+import type { Fields } from "../../models/protocols/protocol.ts";
+import type { LogBuilder, LoggedUsage } from "./builder.ts";
+import { billedOf, contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import type { LogFormat } from "./format.ts";
+
+export const atif: LogFormat = {
+  recognises: ({ schema_version: version, steps }) => String(version).startsWith("ATIF") && Array.isArray(steps),
+  reader: (log) => (file) => {
+    const session = `atif ${file.session_id ?? crypto.randomUUID()} ${file.trajectory_id}`;
+    const defaultModel = stringOf(fieldsOf(file.agent).model_name);
+    for (const step of listOf(file.steps)) {
+      const key = `${session} ${step.step_id} ${step.timestamp}`;
+      const at = timeOf(step.timestamp);
+      const text = contentOf(step.message);
+      const extra = fieldsOf(step.extra);
+      const logged = (metrics: Fields, model: unknown, index = 0): LoggedUsage => {
+        const usage = usageOf(metrics);
+        return { key: `${key} ${index} ${usage.prompt}`, model: stringOf(model) ?? defaultModel, usage, at };
+      };
+      if (isMapping(extra.context_management)) {
+        for (const [index, call] of listOf(extra.model_calls).entries()) {
+          log.addOtherCall("summary", logged(call, call.model_name, index));
+        }
+        readBoundary(step, { log, key, at });
+      } else if (step.is_copied_context) {
+        if (log.isCompacting) readCopy(step, log);
+      } else if (step.source === "user") {
+        log.user(text);
+      } else if (step.source === "agent") {
+        const call = log.startReply();
+        const metrics = fieldsOf(step.metrics);
+        if (metrics.prompt_tokens !== undefined && metrics.prompt_tokens !== null) {
+          log.setUsage(call, logged(metrics, step.model_name));
+        } else if (step.llm_call_count !== 0) log.uncounted++;
+        log.addText(call, text);
+        for (const { function_name: name, arguments: input } of listOf(step.tool_calls)) {
+          log.addToolCall(call, { name, input });
+        }
+      }
+    }
+    return true;
+  },
+};
+
+/** The summary is the step's observation, or else among the copied steps that follow. */
+function readBoundary(step: Fields, { log, key, at }: { log: LogBuilder; key: string; at: number | undefined }): void {
+  const { type, boundary } = fieldsOf(fieldsOf(step.extra).context_management);
+  if (step.message === NEW_CONVERSATION) return log.restart();
+  if (type !== "compaction" && boundary !== "replace") return type === "pruning" ? log.noteClearing() : undefined;
+  log.compact({
+    key: `compaction ${key}`,
+    at,
+    keptFrom: boundary === "append" ? { ...log.place, position: 0 } : undefined,
+  });
+  for (const { content } of listOf(fieldsOf(step.observation).results)) log.addSummary(contentOf(content));
+}
+
+function readCopy({ source, message }: Fields, log: LogBuilder): void {
+  const content = contentOf(message);
+  if (source === "system") log.addSummary(content);
+  else {log.addKept(
+      source === "user" ? { role: "user", content } : { role: "assistant", content, reasoning: "", calls: [] },
+    );}
+}
+
+/** What `report --atif` says where a task starts another conversation. */
+export const NEW_CONVERSATION = "A new conversation begins.";
+
+/** `prompt_tokens` includes `cached_tokens`. */
+function usageOf({ prompt_tokens, cached_tokens = null, completion_tokens, cost_usd, extra }: Fields): Usage {
+  return {
+    prompt: countOf(prompt_tokens),
+    cached: cached_tokens === null ? null : countOf(cached_tokens),
+    written: countOf(fieldsOf(extra).cache_creation_input_tokens),
+    output: countOf(completion_tokens),
+    ...billedOf(cost_usd),
+  };
+}
