@@ -5,16 +5,13 @@ import { ClaudeLog } from "../../harness/testing/logs.ts";
 const CALLS = 150;
 const CALLS_TO_COMPACT = 100;
 
-/** Returns the number of calls in them. */
-export function writeLogs(folder: string, megabytes: number): number {
+export function writeLogs(folder: string, megabytes: number): void {
   Deno.mkdirSync(folder);
-  let files = 0;
-  for (let bytes = 0; bytes < megabytes * 1e6; files++) {
+  for (let files = 0, bytes = 0; bytes < megabytes * 1e6; files++) {
     const { text } = conversation(`log${files}-`);
     Deno.writeTextFileSync(join(folder, `${files}.jsonl`), text);
     bytes += text.length;
   }
-  return files * CALLS;
 }
 
 function conversation(id: string): ClaudeLog {

@@ -1,4 +1,4 @@
-/** docs/performance.md has the method. Give "overhead", "help", "default", "scale", "memory" or "gateway" to run one part. Exits with 1 if a target is missed. */
+/** docs/performance.md has the method. Give "overhead", "help", "default", "scale", "memory", "gateway" or "logs" to run one part. Exits with 1 if a target is missed. */
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
@@ -8,6 +8,7 @@ import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
 import { ROOT } from "../../harness/testing/cli.ts";
 import { run } from "../programs.ts";
 import { gateway } from "./gateway.ts";
+import { writeLogs } from "./logs.ts";
 import { type Cost, harnesslab, measure, medians, target } from "./measure.ts";
 import { ANSWER, stub } from "./stub.ts";
 
@@ -178,6 +179,18 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     }
   },
   gateway: () => gateway(cwd),
+  async logs() {
+    const analysis = (megabytes: number): () => Promise<Cost> => {
+      writeLogs(join(cwd, `logs${megabytes}`), megabytes);
+      return () => measure(harnesslab("analyze", `logs${megabytes}`), cwd);
+    };
+    const parsing = () => measure([Deno.execPath(), "run", "-R", `${ROOT}scripts/bench/parse_only.ts`, "logs300"], cwd);
+    const [small, large, parsed] = await medians([analysis(30), analysis(300), parsing], 3) as [Cost, Cost, Cost];
+    show("Logs", { "30 MB": small, "300 MB": large, "300 MB, JSON.parse alone": parsed });
+    target("CPU ÷ JSON.parse's", large.cpu / parsed.cpu, 3);
+    target("MiB", large.mib, 250);
+    target("Time for 300 MB ÷ for 30", large.seconds / small.seconds, 11);
+  },
 };
 
 try {
