@@ -1,4 +1,5 @@
 /** The files and commands that a compaction took out of the context, and the files that were then read again. */
+import { win32 } from "node:path";
 import { argumentsOf, type Message } from "../agent/messages.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Compaction } from "./compactions.ts";
@@ -34,9 +35,8 @@ export function droppedWork(
   const kept = workIn(context);
   const text = context.map(({ content }) => content).join("\n");
   const isHidden = step.call.hints.isSummaryHidden;
-  // A summary names a file as it likes, so its last part is enough.
-  const isFileGone = (path: string): boolean =>
-    !kept.files.has(path) && !text.includes(path.split(/[\\/]/).findLast(Boolean) ?? path);
+  // A summary names a file as it likes, so its last part is enough. win32 splits at both kinds of slash.
+  const isFileGone = (path: string): boolean => !kept.files.has(path) && !text.includes(win32.basename(path));
   const isCommandGone = (command: string): boolean => !kept.commands.has(command) && !text.includes(command);
   return {
     files_gone: isHidden ? null : [...before.files].filter(isFileGone),

@@ -18,6 +18,7 @@ export interface RawRequest {
   readonly api: Api;
   readonly body: Uint8Array;
   readonly headers: Headers;
+  readonly query: URLSearchParams;
   readonly isStreamed: boolean;
   /** Is given each response, with its body unread and with no key in it. Only the last one is a success. */
   onResponse(response: Response): void;

@@ -7,8 +7,9 @@ const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 const RUN = 4;
 const MIN_SHARED_RUNS = 0.3;
 const MIN_SHARED_WORDS = 0.7;
-/** Of a longer text, only the start is looked for in part. */
-const MAX_WORDS = 2000;
+/** Of a longer text, this many are tried, evenly spread. */
+const MAX_RUNS = 50;
+const MAX_LINE_WORDS = 200;
 const FILLERS = new Set(
   ("a an the and or but if so then to of in on at for from with by as is are was be it its this that these those i we you " +
     "me us my our your do does can could would should will please just also let lets s t ll d ok okay now").split(" "),
@@ -22,57 +23,53 @@ export function sentencesIn(text: string): string[] {
   return text.split(/\n+|(?<=[.!?])\s+|(?<=[。！？])/).map((sentence) => sentence.trim()).filter(Boolean);
 }
 
-/** The text to search in. Its indexes are made when they are first needed. */
+/** The text to search in. */
 export class WordIndex {
-  readonly #lines: string[][];
-  readonly #joined: string;
-  #runs: Set<string> | undefined;
-  #linesByWord: Map<string, number[]> | undefined;
+  /** Each as its words, with a space before and after each word. */
+  readonly #lines: string[];
+  readonly #whole: string;
+  readonly #linesByWord = new Map<string, number[]>();
 
   constructor(text: string) {
-    this.#lines = text.split("\n").map(wordsIn).filter(({ length }) => length > 0);
-    this.#joined = ` ${this.#lines.map((words) => words.join(" ")).join(" ")} `;
+    const lines = text.split("\n").map((line) => wordsIn(line).join(" ")).filter(Boolean);
+    this.#lines = lines.map((line) => ` ${line} `);
+    this.#whole = ` ${lines.join(" ")} `;
   }
 
   holds(words: readonly string[]): boolean {
-    return words.length > 0 && this.#joined.includes(` ${words.join(" ")} `);
+    return words.length > 0 && this.#whole.includes(` ${words.join(" ")} `);
   }
 
   /** In part: a good share of its runs of four words, or most of its main words in one line. */
   presenceOf(words: readonly string[]): Presence {
     if (this.holds(words)) return "word_for_word";
-    const start = words.slice(0, MAX_WORDS);
-    return this.#sharesLine(start) || this.#sharesRuns(start) ? "in_part" : "gone";
+    return this.#sharesRuns(words) || this.#sharesLine(words) ? "in_part" : "gone";
   }
 
   #sharesRuns(words: readonly string[]): boolean {
-    const known = this.#runs ??= new Set(this.#lines.flatMap(runsOf));
-    const runs = runsOf(words);
-    return runs.length > 0 && runs.filter((run) => known.has(run)).length >= MIN_SHARED_RUNS * runs.length;
+    const count = words.length - RUN + 1;
+    const tried = Math.min(count, MAX_RUNS);
+    const starts = Array.from({ length: tried }, (_, index) => Math.floor(index * count / tried));
+    const found = starts.filter((start) => this.holds(words.slice(start, start + RUN)));
+    return tried > 0 && found.length >= MIN_SHARED_RUNS * tried;
   }
 
   #sharesLine(words: readonly string[]): boolean {
+    if (words.length > MAX_LINE_WORDS) return false;
     const main = new Set(words.filter((word) => !FILLERS.has(word)));
-    const linesByWord = this.#linesByWord ??= linesByWordOf(this.#lines);
     const shared = new Map<number, number>();
-    for (const word of main) {
-      for (const line of linesByWord.get(word) ?? []) shared.set(line, (shared.get(line) ?? 0) + 1);
+    for (const line of [...main].flatMap((word) => this.#linesWith(word))) {
+      shared.set(line, (shared.get(line) ?? 0) + 1);
     }
     return [...shared.values()].some((count) => count >= Math.max(2, MIN_SHARED_WORDS * main.size));
   }
-}
 
-function runsOf(words: readonly string[]): string[] {
-  return words.slice(RUN - 1).map((_, start) => words.slice(start, start + RUN).join(" "));
-}
-
-function linesByWordOf(lines: readonly string[][]): Map<string, number[]> {
-  const found = new Map<string, number[]>();
-  for (const [line, words] of lines.entries()) {
-    for (const word of new Set(words)) {
-      if (!found.has(word)) found.set(word, []);
-      found.get(word)!.push(line);
+  #linesWith(word: string): number[] {
+    const spaced = ` ${word} `;
+    if (!this.#whole.includes(spaced)) return [];
+    if (!this.#linesByWord.has(word)) {
+      this.#linesByWord.set(word, [...this.#lines.keys()].filter((line) => this.#lines[line]!.includes(spaced)));
     }
+    return this.#linesByWord.get(word)!;
   }
-  return found;
 }

@@ -79,7 +79,8 @@ export class Gateway {
     }
     const body = await bodyOf(http);
     const fields = jsonIn(withoutKeys(new TextDecoder().decode(body), this.options.keys ?? []));
-    return { ...readRequest(api, fields), fields, raw: { api, body, headers, isStreamed: fields.stream === true } };
+    const raw = { api, body, headers, query: new URL(http.url).searchParams, isStreamed: fields.stream === true };
+    return { ...readRequest(api, fields), fields, raw };
   }
 
   /** Gives the response as soon as it starts. The call goes on, also if the program hangs up, since it is paid for. */

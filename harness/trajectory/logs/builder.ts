@@ -114,9 +114,11 @@ export class LogBuilder {
   startReply(): OpenCall {
     const thread = this.#current;
     const message = { role: "assistant" as const, content: "", reasoning: "", calls: [] };
-    const call: OpenCall = { ...this.#newCall("agent"), message, hints: { missReason: thread.missReason } };
+    const call: OpenCall = Object.assign(this.#newCall("agent"), { message, hints: { missReason: thread.missReason } });
     if (thread.isRewound) Object.assign(call, { input: [...thread.context], hints: { ...call.hints, isRewind: true } });
-    Object.assign(thread, { isRewound: false, missReason: undefined, compaction: undefined });
+    thread.isRewound = false;
+    thread.missReason = undefined;
+    thread.compaction = undefined;
     this.#calls.push(call);
     call.output = this.#append(message);
     return call;
@@ -197,8 +199,21 @@ export class LogBuilder {
   }
 
   #newCall(role: Role): Writable<Call> {
-    const place = { thread: this.thread, turn: this.#turns.length, position: this.#history.length };
-    return { role, purpose: role, model: UNKNOWN_MODEL, ...place, input: null, tools: null, reply: null, hints: {} };
+    const { thread } = this;
+    const turn = this.#turns.length;
+    const position = this.#history.length;
+    return {
+      role,
+      purpose: role,
+      model: UNKNOWN_MODEL,
+      thread,
+      turn,
+      position,
+      input: null,
+      tools: null,
+      reply: null,
+      hints: {},
+    };
   }
 
   #isCopy(key: string): boolean {
