@@ -51,16 +51,17 @@ function safeEnd(text: string, spellings: readonly string[]): number {
   return Math.max(end, ...endsOfKeys);
 }
 
+/** `kept` is the label before a key, which stays. */
 const LIKE_A_KEY = [
-  /-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(-----END [A-Z ]*-----|$)/g,
-  /\b(sk|pk|rk|gsk|xai|hf|npm|pypi|gh[pousr]|github_pat|glpat|xox[a-z])[-_](?=[\w-]*[\dA-Z])[\w-]{16,}/g,
-  /\b(A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*)/g,
-  /(?<=\b(Bearer|Basic) )(?=\S{0,60}\d)[\w.~+/=-]{16,}/g,
-  /(?<=(key|token|secret|password|passwd)["']? ?[=:] ?["']?)(?=[\w+/.-]{0,60}\d)[\w+/.-]{8,}=*/gi,
-  /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
+  /(?<kept>)-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(-----END [A-Z ]*-----|$)/g,
+  /\b(?<kept>)(sk|pk|rk|gsk|xai|hf|npm|pypi|gh[pousr]|github_pat|glpat|xox[a-z])[-_](?=[\w-]*[\dA-Z])[\w-]{16,}/g,
+  /\b(?<kept>)(A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*)/g,
+  /\b(?<kept>Bearer |Basic )(?=\S{0,60}\d)[\w.~+/=-]{16,}/g,
+  /(?<kept>(key|token|secret|password|passwd)["']? ?[=:] ?["']?)(?=[\w+/.-]{0,60}\d)[\w+/.-]{8,}=*/gi,
+  /(?<kept>:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
 ];
 
 /** For text whose keys we do not know. It finds the common kinds, and can miss others. */
 export function withoutLikelyKeys(text: string): string {
-  return LIKE_A_KEY.reduce((rest, pattern) => rest.replace(pattern, MASK), text);
+  return LIKE_A_KEY.reduce((rest, pattern) => rest.replace(pattern, `$<kept>${MASK}`), text);
 }

@@ -25,19 +25,21 @@ export function sentencesIn(text: string): string[] {
 
 /** The text to search in. */
 export class WordIndex {
-  /** Each as its words, with a space before and after each word. */
-  readonly #lines: string[];
+  #lines: string[][] | undefined;
+  readonly #words: Set<string>;
   readonly #whole: string;
   readonly #linesByWord = new Map<string, number[]>();
 
-  constructor(text: string) {
-    const lines = text.split("\n").map((line) => wordsIn(line).join(" ")).filter(Boolean);
-    this.#lines = lines.map((line) => ` ${line} `);
-    this.#whole = ` ${lines.join(" ")} `;
+  constructor(readonly text: string) {
+    const all = wordsIn(text);
+    this.#words = new Set(all);
+    this.#whole = ` ${all.join(" ")} `;
   }
 
   holds(words: readonly string[]): boolean {
-    return words.length > 0 && this.#whole.includes(` ${words.join(" ")} `);
+    // The set rules most texts out, much faster than the search would.
+    const hasEach = words.length > 0 && words.every((word) => this.#words.has(word));
+    return hasEach && this.#whole.includes(` ${words.join(" ")} `);
   }
 
   /** In part: a good share of its runs of four words, or most of its main words in one line. */
@@ -57,18 +59,18 @@ export class WordIndex {
   #sharesLine(words: readonly string[]): boolean {
     if (words.length > MAX_LINE_WORDS) return false;
     const main = new Set(words.filter((word) => !FILLERS.has(word)));
+    const needed = Math.max(2, MIN_SHARED_WORDS * main.size);
+    const known = [...main].filter((word) => this.#words.has(word));
+    if (known.length < needed) return false;
     const shared = new Map<number, number>();
-    for (const line of [...main].flatMap((word) => this.#linesWith(word))) {
-      shared.set(line, (shared.get(line) ?? 0) + 1);
-    }
-    return [...shared.values()].some((count) => count >= Math.max(2, MIN_SHARED_WORDS * main.size));
+    for (const line of known.flatMap((word) => this.#linesWith(word))) shared.set(line, (shared.get(line) ?? 0) + 1);
+    return [...shared.values()].some((count) => count >= needed);
   }
 
   #linesWith(word: string): number[] {
-    const spaced = ` ${word} `;
-    if (!this.#whole.includes(spaced)) return [];
     if (!this.#linesByWord.has(word)) {
-      this.#linesByWord.set(word, [...this.#lines.keys()].filter((line) => this.#lines[line]!.includes(spaced)));
+      const lines = this.#lines ??= this.text.split("\n").map(wordsIn);
+      this.#linesByWord.set(word, [...lines.keys()].filter((line) => lines[line]!.includes(word)));
     }
     return this.#linesByWord.get(word)!;
   }
