@@ -27,7 +27,7 @@ export interface FileResult {
 
 /** In one line, or in a file that is one JSON value. */
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 32 * 1024;
 /** A file is no log if it shows no format in this many lines. */
 const LINES_TO_RECOGNISE = 500;
 
