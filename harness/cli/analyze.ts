@@ -7,6 +7,7 @@ import { logSections } from "../report/logs/sections.ts";
 import { summariseLogs } from "../report/logs/summary.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { newFolder } from "../results/store.ts";
+import { isFree } from "../sandbox/files.ts";
 import { wordsIn } from "../text/word_match.ts";
 import { LOG_FORMATS } from "../trajectory/logs/mod.ts";
 import type { Invocation } from "./arguments.ts";
@@ -27,6 +28,9 @@ export async function run(invocation: Invocation): Promise<number> {
   const { rules: _, ...settings } = values;
   const config = configOf(settings);
   const rules = rulesOf(values);
+  if (config.out && !isFree(config.out)) {
+    throw new UsageError(`${config.out} already exists and is not an empty folder. Give another --out`);
+  }
   const needsBackend = ["model", "base_url", "max_cost", "dry_run"].find((name) => name in values);
   if (needsBackend && !config.backend) {
     throw new UsageError(`--${needsBackend.replace("_", "-")} is for a model's labels. Add --backend`);

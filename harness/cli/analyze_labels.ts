@@ -6,12 +6,13 @@ import { concurrencyOf, providerSettingsOf } from "../experiment/provider_settin
 import type { Config } from "../experiment/settings.ts";
 import { labelInstructions } from "../grading/rule_labels.ts";
 import { UsageError } from "../input/errors.ts";
+import { groupBy } from "../math/totals.ts";
 import type { SideModel } from "../models/consult.ts";
 import type { Endpoint, Endpoints } from "../models/endpoint.ts";
 import { costOf } from "../models/prices.ts";
 import { Provider } from "../models/provider.ts";
 import { dollars, plural, tokens } from "../report/format.ts";
-import type { LoggedConversation } from "../report/logs/conversation.ts";
+import type { LabelledFate, LoggedConversation } from "../report/logs/conversation.ts";
 import type { Invocation } from "./arguments.ts";
 import { keysFrom, oneModelOf } from "./config.ts";
 import { tell } from "./output.ts";
@@ -24,8 +25,7 @@ export interface Labeller {
 
 interface LabelJob {
   readonly summary: string;
-  readonly compaction: number;
-  readonly items: LoggedConversation["followed"];
+  readonly items: readonly { readonly text: string; readonly at: LabelledFate }[];
 }
 
 /** Our estimates of the question around the material, and of the answer for one instruction. */
@@ -63,12 +63,13 @@ export async function labellerFor(config: Config, { values, signal }: Invocation
 
 /** What is there word for word needs no model. */
 function jobsOf({ compactions, followed }: LoggedConversation): LabelJob[] {
-  return compactions.flatMap(({ summary }, compaction) => {
-    const items = followed.filter(({ kind, fates }) =>
-      kind !== "message" && ["in_part", "gone"].includes(fates[compaction]!)
-    );
-    return summary && items.length > 0 ? [{ summary, compaction, items }] : [];
-  });
+  const open = followed.filter(({ kind }) => kind !== "message").flatMap(({ text, fates }) =>
+    fates.filter(({ fate }) => fate === "in_part" || fate === "gone").map((at) => ({ text, at }))
+  );
+  return [...groupBy(open, ({ at }) => at.compaction)].map(([number, items]) => ({
+    summary: compactions[number - 1]!.summary!,
+    items,
+  }));
 }
 
 function costNotice(jobs: readonly LabelJob[], { model, base_url, prices }: Endpoint): string {
@@ -87,15 +88,12 @@ function costNotice(jobs: readonly LabelJob[], { model, base_url, prices }: Endp
 
 /** Says why, if it got no labels. */
 async function runJob(
-  { summary, compaction, items }: LabelJob,
+  { summary, items }: LabelJob,
   { model, signal }: { model: SideModel; signal: AbortSignal },
 ): Promise<string | undefined> {
   try {
     const labels = await labelInstructions(model, { instructions: items.map(({ text }) => text), summary, signal });
-    for (const [index, item] of items.entries()) {
-      item.labels ??= item.fates.map(() => null);
-      item.labels[compaction] = labels[index]!;
-    }
+    for (const [index, { at }] of items.entries()) Object.assign(at, labels[index]);
     return labels.some(Boolean) ? undefined : "the reply could not be read";
   } catch (error) {
     if (!(error instanceof TurnStopped)) throw error;

@@ -75,6 +75,6 @@ Deno.test("a model's label needs a quote that is in the summary, and its cost is
   assert.match((await run("--dry-run")).stderr, /sends text from your logs to m at .*: 1 call.*costs about \$0\.1/);
   assert.deepEqual(bodies, []);
   const { followed } = JSON.parse((await run()).stdout).sessions[0];
-  assert.deepEqual(followed.map(({ labels }) => labels?.[0].label), ["kept", "unverified", "lost", undefined]);
+  assert.deepEqual(followed.map(({ fates }) => fates[0].label), ["kept", "unverified", "lost", undefined]);
   assert.deepEqual([bodies.length, bodies[0].includes("A1b2C3")], [1, false]);
 });

@@ -1,7 +1,6 @@
 /** Small programs to run as external agents. */
 import { stringify } from "yaml";
-import type { Config } from "../experiment/settings.ts";
-import { configSchema } from "../experiment/settings.ts";
+import { type Config, configSchema } from "../experiment/settings.ts";
 import { ROOT } from "./cli.ts";
 
 export const EXAMPLE_AGENT = { command: "python3 /agent/run.py", files: `${ROOT}examples/my-agent` };

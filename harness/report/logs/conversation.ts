@@ -4,7 +4,7 @@ import type { Spending } from "../../analysis/cost.ts";
 import { type DroppedWork, droppedWork } from "../../analysis/dropped_work.ts";
 import { type CountedStep, type ReportedBreak, reportedBreaksOf } from "../../analysis/reported_breaks.ts";
 import type { Step } from "../../analysis/steps.ts";
-import { type FollowedText, followUserWords } from "../../analysis/user_words.ts";
+import { type FateAt, type FollowedText, followUserWords } from "../../analysis/user_words.ts";
 import type { RuleLabel } from "../../grading/rule_labels.ts";
 import { total } from "../../math/totals.ts";
 import { roundedDollars } from "../../models/prices.ts";
@@ -25,6 +25,10 @@ export interface LoggedCompactionSummary extends DroppedWork {
   readonly summary: string | null;
 }
 
+/** A model's label is added later, if one is asked for. */
+export type LabelledFate = FateAt & { label?: RuleLabel["label"]; quote?: string | null };
+export type LabelledText = Omit<FollowedText, "fates"> & { readonly fates: readonly LabelledFate[] };
+
 export interface LoggedConversation {
   readonly file: string;
   readonly format: string;
@@ -39,7 +43,7 @@ export interface LoggedConversation {
   readonly unpriced_calls: number;
   readonly compactions: readonly LoggedCompactionSummary[];
   /** Likely instructions first. */
-  readonly followed: (FollowedText & { labels?: (RuleLabel | null)[] })[];
+  readonly followed: readonly LabelledText[];
   readonly cache_breaks: readonly ReportedBreak[];
   /** The size of each step's prompt, copies included. */
   readonly context: readonly number[];
@@ -59,7 +63,7 @@ export function conversationOf(
   },
 ): LoggedConversation {
   const all = compactionsOf(trajectory, steps);
-  const isOwn = (_: unknown, index: number): boolean => !all[index]!.step.call.hints.isCopy;
+  const isOwn = ({ step }: Compaction): boolean => !step.call.hints.isCopy;
   const followed = all.some(isOwn) ? followUserWords(trajectory, { compactions: all, rules }) : [];
   const own = trajectory.calls.filter(({ reply, hints }) => reply && !hints.isCopy);
   return {
@@ -70,7 +74,7 @@ export function conversationOf(
     ...spendingOf(charges),
     copied_calls: trajectory.calls.filter(({ reply }) => reply).length - own.length,
     compactions: all.filter(isOwn).map((compaction) => summariseCompaction(compaction, { trajectory, steps, counted })),
-    followed: followed.map((item) => ({ ...item, text: shown(item.text), fates: item.fates.filter(isOwn) })),
+    followed: followed.map((item) => ({ ...item, text: shown(item.text) })),
     cache_breaks: reportedBreaksOf(counted, trajectory),
     context: counted.map(({ usage }) => usage.prompt),
   };

@@ -1,13 +1,12 @@
 /** The report of `analyze`: one file, with no script. */
-import type { Fate } from "../../analysis/user_words.ts";
 import { decimal, dollars, plural, tokens } from "../format.ts";
 import { htmlDocument } from "../html/document.ts";
 import { blocksToHtml, h, type Markup } from "../html/markup.ts";
-import type { LoggedCompactionSummary, LoggedConversation } from "./conversation.ts";
+import type { LabelledFate, LoggedCompactionSummary, LoggedConversation } from "./conversation.ts";
 import { costInWords, spendingTable } from "./money_sections.ts";
 import { logSections } from "./sections.ts";
 import type { LogSummary } from "./summary.ts";
-import { fateInWords } from "./word_sections.ts";
+import { changesOf, fateInWords } from "./word_sections.ts";
 
 const LISTED = 30;
 const WIDTH = 900;
@@ -58,19 +57,19 @@ function conversationHtml(session: LoggedConversation): Markup {
   }</details>`;
 }
 
-function followedHtml({ followed, compactions }: LoggedConversation): Markup | false {
+function followedHtml({ followed }: LoggedConversation): Markup | false {
+  const fateHtml = (item: LabelledFate): Markup =>
+    h`<div class="${item.fate}">${item.compaction}: ${fateInWords(item)}${
+      item.quote && h` <q>${item.quote}</q>`
+    }</div>`;
   const rows = followed.map((item) => {
-    const cell = (fate: Fate | null, index: number): Markup => {
-      const quote = item.labels?.[index]?.quote;
-      return h`<td class="${fate}">${fateInWords(item, index)}${quote && h`<br><q>${quote}</q>`}</td>`;
-    };
-    return h`<tr><td>${item.turn}</td><td class="words">${
-      item.kind !== "message" && h`<b>${item.kind}:</b> `
-    }${item.text}</td>${item.fates.map(cell)}</tr>`;
+    const kind = item.kind !== "message" && h`<b>${item.kind}:</b> `;
+    return h`<tr><td>${item.turn}</td><td class="words">${kind}${item.text}</td><td class="fates">${
+      changesOf(item).map(fateHtml)
+    }</td></tr>`;
   });
-  const header = compactions.map((_, index) => h`<th>after compaction ${index + 1}</th>`);
-  return rows.length > 0 &&
-    h`<div class="scroll"><table><thead><tr><th>message</th><th>what you wrote</th>${header}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  const header = h`<tr><th>message</th><th>what you wrote</th><th>from compaction</th></tr>`;
+  return rows.length > 0 && h`<div class="scroll"><table><thead>${header}</thead><tbody>${rows}</tbody></table></div>`;
 }
 
 function compactionHtml(item: LoggedCompactionSummary, index: number): Markup {

@@ -30,7 +30,9 @@ export function logSections(summary: LogSummary, { most }: { most: number }): Bl
 }
 
 function notesOn({ skipped, damage, by_model, by_agent, prices, sessions }: LogSummary): string[] {
-  const unpriced = by_model.filter(({ unpriced_calls }) => unpriced_calls > 0);
+  const partial = by_model.filter(({ unpriced_calls }) => unpriced_calls > 0);
+  const unpriced = partial.filter(({ name }) => prices[name] === null);
+  const uncached = partial.filter(({ name }) => prices[name] !== null);
   const stated = by_model.filter(({ name, cost_usd }) => prices[name] === null && cost_usd !== null);
   const names = (rows: SpentBy): string => some(rows.map(({ name }) => name));
   const counts: [number, string][] = [
@@ -45,10 +47,13 @@ function notesOn({ skipped, damage, by_model, by_agent, prices, sessions }: LogS
   const copiedCalls = sessions.reduce((sum, { copied_calls }) => sum + copied_calls, 0);
   const repeats = inWords([[skipped.copied_files, "whole file"], [copiedCalls, "call"]]);
   return [
-    unpriced.length > 0 &&
-    `The total is partial: calls of ${
-      names(unpriced)
-    } have no price, or no count of cache hits. --prices gives a price.`,
+    unpriced.length > 0 && `The total is partial: calls of ${names(unpriced)} have no price. --prices gives them one.`,
+    uncached.length > 0 &&
+    `The total is partial: the log does not say how many tokens of ${names(uncached)} hit the cache.`,
+    skipped.subagent_calls > 0 &&
+    `The total leaves out ${
+      plural(skipped.subagent_calls, "call")
+    } of subagents, whose own files were not among the paths.`,
     stated.length > 0 && `There is no list price for ${names(stated)}, so the cost is the one in the log.`,
     by_agent.some(({ name }) => name === "claude-code") &&
     "Claude Code does not log its summary calls, and often logs too little output. So its real cost is somewhat higher.",

@@ -52,7 +52,12 @@ export interface LogSummary {
   readonly rules: readonly string[];
   readonly what_if: readonly WhatIf[];
   readonly skipped: Record<
-    "unrelated_files" | "copied_files" | "unknown_records" | "unfinished_lines" | "replies_without_counts",
+    | "unrelated_files"
+    | "copied_files"
+    | "unknown_records"
+    | "unfinished_lines"
+    | "replies_without_counts"
+    | "subagent_calls",
     number
   >;
   readonly damage: readonly string[];
@@ -78,6 +83,7 @@ export async function summariseLogs(paths: readonly string[], options: LogOption
     await setImmediate();
     options.signal.throwIfAborted();
   }
+  totals.skipped.subagent_calls = [...seen.mentioned].filter((key) => !seen.keys.has(key)).length;
   return totals.summary(damage);
 }
 
@@ -88,6 +94,7 @@ class LogTotals {
     unknown_records: 0,
     unfinished_lines: 0,
     replies_without_counts: 0,
+    subagent_calls: 0,
   };
   readonly #sessions: LoggedConversation[] = [];
   readonly #models: Record<ModelId, PriceList[string]> = Object.create(null);
@@ -109,7 +116,9 @@ class LogTotals {
     skipped.replies_without_counts += log.uncounted;
 
     for (const model of new Set(calls.filter(({ reply }) => reply).map(({ model }) => model))) {
-      this.#models[model] ??= { backend: "", model, prices: await listPricesOf(model) ?? this.options.prices ?? null };
+      const statesCost = calls.some((call) => call.model === model && call.reply?.usage.billed !== undefined);
+      const given = statesCost ? undefined : this.options.prices;
+      this.#models[model] ??= { backend: "", model, prices: await listPricesOf(model) ?? given ?? null };
     }
     const trajectory = { ...log.trajectory, models: this.#models };
     const own = calls.filter((call) => call.reply && isNew(call));

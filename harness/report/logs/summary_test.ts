@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { ClaudeLog, summaryOfLogs } from "../../testing/logs.ts";
+import { withoutLikelyKeys } from "../../text/masking.ts";
 import { toTerminal } from "../blocks.ts";
 import { logPage } from "./page.ts";
 import { logSections } from "./sections.ts";
@@ -18,11 +19,16 @@ Deno.test("an instruction is followed through every later compaction, and comes 
     })
     .compact("Before each commit the linter is always run.").reply({ written: 2000 }).compact("Work went on.");
   const summary = await summaryOfLogs({ log: log.text }, { rules: ["prices in whole cents", "Write in French"] });
-  assert.deepEqual(summary.sessions[0].followed.slice(0, 3).map(({ kind, text, fates }) => [kind, text, fates]), [
-    ["rule", "prices in whole cents", [null, "gone", "gone"]],
-    ["instruction", "Always run the linter before a commit.", ["word_for_word", "in_part", "gone"]],
-    ["message", "Add the tax to each invoice", ["gone", "gone", "gone"]],
-  ]);
+  assert.deepEqual(
+    summary.sessions[0].followed.slice(0, 3).map((
+      { kind, text, fates },
+    ) => [kind, text, fates.map(({ fate }) => fate)]),
+    [
+      ["rule", "prices in whole cents", ["gone", "gone"]],
+      ["instruction", "Always run the linter before a commit.", ["word_for_word", "in_part", "gone"]],
+      ["message", "Add the tax to each invoice", ["gone", "gone", "gone"]],
+    ],
+  );
   assert.match(
     words(summary),
     /blind to paraphrase[^]*"Write in French": no message of yours[^]*word for word, then in part, then not found/,
@@ -104,4 +110,47 @@ Deno.test("what looks like a key is masked everywhere, and a log's text stays te
     assert.match(output, /Never show \[key\] or password=\[key\]/);
   }
   assert.doesNotMatch(logPage(summary), /<img|<b>\.jsonl/);
+});
+
+Deno.test("a message counts once at each round, also across a fork, and starts again when it is typed again", async () => {
+  const text = "Keep the prices in whole cents";
+  const start = () => new ClaudeLog().user(text).reply({ written: 9 }).compact(text);
+  const rounds = async (files) =>
+    (await summaryOfLogs(files)).sessions.flatMap(({ followed }) => followed).flatMap(({ fates }) => fates).map((
+      { round, fate },
+    ) => [round, fate]);
+  const longer = start().user("Go ".repeat(3).padEnd(9000), { uuid: "other" });
+  const fork = start().reply({ written: 9 }).compact("Nothing.");
+  assert.deepEqual(await rounds({ a: longer.text, b: fork.text }), [[1, "word_for_word"], [2, "gone"]]);
+  assert.deepEqual(await rounds({ a: start().user(text).reply({ written: 9 }).compact(text).text }), [[
+    1,
+    "word_for_word",
+  ], [1, "word_for_word"]]);
+});
+
+Deno.test("a rule is followed in the user's own words, and not from a message that says the opposite", async () => {
+  const said = "Please never ever commit any secrets files.";
+  const log = new ClaudeLog().user(`Now push to the main branch. ${said}`).reply({ written: 9 }).compact(said);
+  const { sessions } = await summaryOfLogs({ log: log.text }, {
+    rules: ["never push to the main branch", "never commit secrets files"],
+  });
+  const followed = sessions[0].followed.filter(({ kind }) => kind === "rule");
+  assert.deepEqual(followed.map(({ rule, text, fates }) => [rule, text, fates[0].fate]), [[2, said, "word_for_word"]]);
+});
+
+Deno.test("common ways to write a secret are masked, and ordinary words are not", () => {
+  const secrets = [
+    "PGPASSWORD=@",
+    'DB_PASS="@"',
+    "SECRET_KEY_BASE=@",
+    "x --token @",
+    "mysql -u a -p@",
+    "curl -u admin:@",
+    "redis://:@@host",
+  ];
+  for (const form of secrets) {
+    assert.equal(withoutLikelyKeys(form.replace("@", "Summer2024!xyz")), form.replace("@", "[key]"));
+  }
+  const plain = "The key: use a token for sk-learn-style-estimators, and mkdir -p src";
+  assert.equal(withoutLikelyKeys(plain), plain);
 });

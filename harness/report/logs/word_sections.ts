@@ -1,10 +1,10 @@
 /** What the compactions in some logs did to the user's words. */
 import type { Fate } from "../../analysis/user_words.ts";
-import { groupBy, mean } from "../../math/totals.ts";
+import { groupBy, mean, share } from "../../math/totals.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
 import { decimal, percent, plural, tokens } from "../format.ts";
-import type { LoggedConversation } from "./conversation.ts";
+import type { LabelledFate, LabelledText, LoggedConversation } from "./conversation.ts";
 import type { LogSummary } from "./summary.ts";
 
 export const FATE_NAMES: Readonly<Record<Fate, string>> = {
@@ -13,8 +13,6 @@ export const FATE_NAMES: Readonly<Record<Fate, string>> = {
   gone: "not found",
   unknown: "unknown",
 };
-
-type Followed = LoggedConversation["followed"][number];
 
 /** `most` is how many instructions to list. */
 export function wordSections(summary: LogSummary, { most }: { most: number }): Block[] {
@@ -41,63 +39,63 @@ export function wordSections(summary: LogSummary, { most }: { most: number }): B
   ];
 }
 
-/** The fates at the compactions that it met, in order. */
-function fatesOf({ fates }: Followed): Fate[] {
-  return fates.filter((fate) => fate !== null);
-}
-
 function survivalTable(sessions: readonly LoggedConversation[]): Block {
   const rows = [...groupBy(sessions, ({ format }) => format)].flatMap(([format, own]) => {
-    const messages = own.flatMap(({ followed }) => followed).filter(({ kind }) => kind === "message").map(fatesOf);
-    return ["its first compaction", "its second"].flatMap((round, index) => {
-      const fates = messages.flatMap((fates) => fates[index] ?? []);
-      const share = (fate: string): string => percent(fates.filter((one) => one === fate).length / fates.length);
-      return fates.length > 0 ? [[format, round, String(fates.length), ...Object.keys(FATE_NAMES).map(share)]] : [];
+    const all = own.flatMap(({ followed }) => followed).filter(({ kind }) => kind === "message").flatMap(({ fates }) =>
+      fates
+    );
+    return ["its first compaction", "its second"].flatMap((name, index) => {
+      const fates = all.filter(({ round }) => round === index + 1);
+      const shareOf = (wanted: string): string => percent(share(fates.map(({ fate }) => fate === wanted)));
+      return fates.length > 0 ? [[format, name, String(fates.length), ...Object.keys(FATE_NAMES).map(shareOf)]] : [];
     });
   });
   return { table: [["agent", "after", "messages", ...Object.values(FATE_NAMES)], ...rows], labels: 2 };
 }
 
 /** With a model's label, where there is one. */
-export function fateInWords({ fates, labels }: Followed, index: number): string {
-  const fate = fates[index];
-  const label = labels?.[index];
-  return fate ? FATE_NAMES[fate] + (label ? ` (model: ${label.label})` : "") : "";
+export function fateInWords({ fate, label }: LabelledFate): string {
+  return FATE_NAMES[fate] + (label ? ` (model: ${label})` : "");
 }
 
-function storyOf(item: Followed, { file }: LoggedConversation): string {
-  const fates = item.fates.map((_, index) => fateInWords(item, index)).filter(Boolean);
-  const changes = fates.filter((fate, index) => fate !== fates[index - 1] || index === 0);
-  return `"${brief(item.text, 160)}": ${changes.join(", then ")}. ${file}, your message ${item.turn}`;
+/** The fates that differ from the one before. */
+export function changesOf({ fates }: LabelledText): LabelledFate[] {
+  return fates.filter((fate, index) => index === 0 || fateInWords(fate) !== fateInWords(fates[index - 1]!));
+}
+
+function storyOf(item: LabelledText, { file }: LoggedConversation): string {
+  return `"${brief(item.text, 160)}": ${
+    changesOf(item).map(fateInWords).join(", then ")
+  }. ${file}, your message ${item.turn}`;
 }
 
 function instructionSection(sessions: readonly LoggedConversation[], most: number): Block[] {
-  const all = sessions.toReversed().flatMap((session) =>
+  const all = sessions.flatMap((session) =>
     session.followed.filter(({ kind }) => kind === "instruction").map((item) => ({ item, session }))
   );
-  const isGone = (item: Followed): boolean =>
-    item.fates.some((fate, index) => fate === "gone" && item.labels?.[index]?.label !== "kept");
-  const gone = all.filter(({ item }) => isGone(item));
+  const isGone = ({ fates }: LabelledText): boolean =>
+    fates.some(({ fate, label }) => fate === "gone" && label !== "kept");
+  // A fork, or the user, may repeat a sentence.
+  const bySentence = [...groupBy(all.toReversed(), ({ item }) => item.text).values()];
+  const gone = bySentence.flatMap((same) => same.find(({ item }) => isGone(item)) ?? []);
   if (all.length === 0) return [];
-  const text = `${gone.length} of your ${plural(all.length, "sentence")} with "never", "always", "don't" or the like ` +
+  const text =
+    `${gone.length} of your ${plural(bySentence.length, "sentence")} with "never", "always", "don't" or the like ` +
     `could not be found after a compaction.${gone.length > most ? ` The latest ${most}:` : ""}`;
   const items = gone.slice(0, most).map(({ item, session }) => storyOf(item, session));
   return [{ heading: "Likely standing instructions" }, { text }, ...items.length > 0 ? [{ items }] : []];
 }
 
 function ruleSection({ rules, sessions }: LogSummary, most: number): Block[] {
-  const items = rules.flatMap((rule) => {
-    const isIt = ({ kind, text }: Followed): boolean => kind === "rule" && text === brief(rule, 400);
-    const stories = sessions.flatMap((session) => session.followed.filter(isIt).map((item) => storyOf(item, session)));
-    if (stories.length === 0) {
-      return `"${
-        brief(rule, 160)
-      }": no message of yours that met a compaction says this. A log does not show whether AGENTS.md or CLAUDE.md does.`;
-    }
-    return [
-      ...stories.slice(-most),
-      ...stories.length > most ? [`And in ${plural(stories.length - most, "earlier conversation")}.`] : [],
-    ];
+  const neverSaid =
+    "no message of yours that met a compaction says this. A log does not show whether AGENTS.md or CLAUDE.md does.";
+  const items = rules.flatMap((text, index) => {
+    const stories = sessions.flatMap((session) =>
+      session.followed.filter(({ rule }) => rule === index + 1).map((item) => storyOf(item, session))
+    );
+    if (stories.length === 0) return `"${brief(text, 160)}": ${neverSaid}`;
+    const rest = stories.length > most ? [`And in ${plural(stories.length - most, "earlier place")}.`] : [];
+    return [...stories.slice(-most), ...rest];
   });
   return items.length > 0 ? [{ heading: "Your rules" }, { items }] : [];
 }

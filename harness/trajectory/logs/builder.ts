@@ -7,7 +7,7 @@ import type { Usage } from "../../agent/seams.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { cut } from "../../text/shorten.ts";
 import type { Call, Hash, Hints, HistoryEntry, Role, Trajectory, Turn } from "../trajectory.ts";
-import { fieldsOf } from "./fields.ts";
+import { DamagedRecord, fieldsOf } from "./fields.ts";
 
 export interface LoggedUsage {
   /** The same for a copy of this call in another log. */
@@ -28,6 +28,8 @@ export interface LoggedCompaction {
 /** What the logs of one command share. */
 export class SeenInLogs {
   readonly keys = new Set<string>();
+  /** The calls of subagents that a parent's log reports. Only the subagent's own file has their whole counts. */
+  readonly mentioned = new Set<string>();
   /** For a conversation that was forked, the first one of its line. */
   readonly ancestors = new Map<string, string>();
 }
@@ -47,7 +49,6 @@ interface Thread {
   context: Hash[];
   /** The position of the latest message that the user typed. */
   lastTyped: number;
-  isRewound?: boolean;
   missReason?: Hints["missReason"];
   /** The latest compaction, until a call follows it. */
   compaction?: Writable<Call> | undefined;
@@ -57,13 +58,15 @@ const KEPT_ARGUMENTS = ["path", "file_path", "filePath", "command", "cmd"];
 const MAX_ARGUMENT = 1000;
 /** Agents put what they add to a conversation in a tag, or under a heading of their own. */
 const NOT_TYPED =
-  /^\s*(<[a-z]+[-_][\w-]+[\s>]|<(environment|skill|image)[\s>]|# AGENTS\.md instructions|\[Request interrupted|Caveat: The messages below)/;
-const ADDED_BLOCK = /<(system-reminder|system_instruction|ide_\w+)>[^]*?(<\/\1>|$)/g;
+  /^(<[\w-]+[\s>][^]*<\/[\w-]+>$|<task-notification>|# AGENTS\.md instructions|\[Request interrupted|Caveat: The messages below)/;
+const ADDED_BLOCK = /^<(system-reminder|system_instruction|ide_\w+)>[^]{0,100000}?<\/\1>/gm;
 
 export class LogBuilder {
   project: string | undefined;
   /** Replies that have no token counts. */
   uncounted = 0;
+  /** What is wrong in parts of the latest record. */
+  readonly damage: string[] = [];
   /** The thread that the next messages are of. */
   thread = "main";
   readonly #items = new Map<Hash, Message>();
@@ -104,10 +107,22 @@ export class LogBuilder {
     this.#append(message);
   }
 
-  /** Goes on from an earlier place, or with an empty context. */
+  /** For a file that is one record: a damaged item must not hide those after it. */
+  readEach(items: readonly Fields[], { name, read }: { name: string; read(item: Fields): void }): void {
+    for (const [index, item] of items.entries()) {
+      try {
+        read(item);
+      } catch (error) {
+        if (!(error instanceof DamagedRecord)) throw error;
+        this.damage.push(`${name} ${index + 1} ${error.message}`);
+      }
+    }
+  }
+
+  /** Goes on from an earlier place, or with an empty context. A step with no reply records that. */
   restart(place?: Place): void {
     this.#current.context = place?.context.slice(0, place.length) ?? [];
-    this.#current.isRewound = true;
+    this.#calls.push({ ...this.#newCall("agent"), input: [...this.#current.context], hints: { isRewind: true } });
   }
 
   /** Starts one of the agent's steps. It counts only once it has its usage. */
@@ -115,8 +130,6 @@ export class LogBuilder {
     const thread = this.#current;
     const message = { role: "assistant" as const, content: "", reasoning: "", calls: [] };
     const call: OpenCall = Object.assign(this.#newCall("agent"), { message, hints: { missReason: thread.missReason } });
-    if (thread.isRewound) Object.assign(call, { input: [...thread.context], hints: { ...call.hints, isRewind: true } });
-    thread.isRewound = false;
     thread.missReason = undefined;
     thread.compaction = undefined;
     this.#calls.push(call);
@@ -169,7 +182,6 @@ export class LogBuilder {
     thread.context = keptFrom ? thread.context.filter(isKept) : [];
     const hints = { isAfterSummary: true, isSummaryHidden: true, tokensBefore, isCopy: this.#isCopy(key) };
     thread.compaction = { ...this.#newCall("agent"), at, input: [...thread.context], hints };
-    thread.isRewound = false;
     this.#calls.push(thread.compaction);
   }
 

@@ -11,6 +11,8 @@ const BOOKKEEPING = new Set([
   ...["ai-title", "custom-title", "agent-name", "agent-setting", "pr-link", "tag", "worktree-state", "bridge-session"],
 ]);
 
+const START: Place = { context: [], length: 0, position: 0 };
+
 export const claudeCode: LogFormat = {
   recognises: (record) =>
     ["user", "assistant"].includes(String(record.type)) && isMapping(record.message) &&
@@ -18,15 +20,20 @@ export const claudeCode: LogFormat = {
   reader(log) {
     const places = new Map<unknown, Place>();
     const replies = new Map<string, OpenCall>();
+    let hasLinks = false;
     return (record) => {
-      const { type, uuid } = record;
+      const { type, uuid, parentUuid } = record;
+      if (type === "progress") readProgress(record, log);
       if (BOOKKEEPING.has(String(type))) return true;
       log.project ??= stringOf(record.cwd);
       log.thread = record.isSidechain ? `subagent ${record.agentId ?? ""}` : "main";
       const isRepeat = uuid !== undefined && places.has(uuid);
+      // A later message with no parent is the first one, edited.
+      const after = parentUuid === null && hasLinks ? START : places.get(parentUuid);
+      hasLinks ||= typeof parentUuid === "string";
       if (type === "assistant") readReply(record, { log, replies, isRepeat });
       else if (isRepeat) return true;
-      else if (type === "user") readUser(record, { log, after: places.get(record.parentUuid) });
+      else if (type === "user") readUser(record, { log, after });
       else if (type === "system") readSystem(record, { log, places });
       else if (type === "attachment") readAttachment(record, log);
       else return false;
@@ -43,7 +50,7 @@ function readReply(
   const message = fieldsOf(record.message);
   // An error that Claude Code wrote itself.
   if (message.model === "<synthetic>") return;
-  const key = `${message.id ?? record.uuid} ${record.requestId}`;
+  const key = keyOf(record);
   const usage = isMapping(message.usage) ? usageOf(message.usage) : undefined;
   if (!usage && !replies.has(key)) log.uncounted++;
   const call = replies.get(key) ?? log.startReply();
@@ -60,6 +67,15 @@ function readReply(
   }
 }
 
+function keyOf({ message, uuid, requestId }: Fields): string {
+  return `${fieldsOf(message).id ?? uuid} ${requestId}`;
+}
+
+function readProgress({ data }: Fields, log: LogBuilder): void {
+  const record = fieldsOf(fieldsOf(data).message);
+  if (record.type === "assistant" && record.requestId) log.seen.mentioned.add(keyOf(record));
+}
+
 /** `input_tokens` leaves out what was read from the cache, or written to it. */
 function usageOf(usage: Fields): Usage {
   const cached = countOf(usage.cache_read_input_tokens);
@@ -70,14 +86,26 @@ function usageOf(usage: Fields): Usage {
 }
 
 function readUser(record: Fields, { log, after }: { log: LogBuilder; after: Place | undefined }): void {
-  const text = contentOf(fieldsOf(record.message).content);
+  const { content } = fieldsOf(record.message);
+  const text = contentOf(content);
   if (!record.isCompactSummary) {
-    if (text) log.user(text, { isTyped: !record.isMeta && !record.isSidechain, after });
+    const isTyped = !record.isMeta && !record.isSidechain;
+    const commandWords = /^<command-[^]*<command-args>([^]+)<\/command-args>/.exec(text)?.[1];
+    if (text) log.user(commandWords ?? text, { isTyped, after });
+    for (const reason of listOf(content).flatMap(reasonForRefusal)) log.user(reason, { isTyped });
     return;
   }
   // Older versions write no boundary before the summary.
   if (!log.isCompacting) log.compact({ key: `compaction ${record.uuid}`, at: timeOf(record.timestamp) });
   log.addSummary(text);
+}
+
+/** What the user typed when they refused a tool call. */
+function reasonForRefusal({ is_error: isError, content }: Fields): string[] {
+  const reason = isError
+    ? /^The user doesn't want to proceed.*the user said:\n([^]+)/.exec(contentOf(content))?.[1]
+    : undefined;
+  return reason ? [reason] : [];
 }
 
 function readSystem(record: Fields, { log, places }: { log: LogBuilder; places: ReadonlyMap<unknown, Place> }): void {

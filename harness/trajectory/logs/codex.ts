@@ -1,7 +1,8 @@
 /** Codex: ~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl. A fork or a subagent starts with a replay of its parent's events. */
+import { isUserTurn } from "../../agent/messages.ts";
 import { isMapping } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
-import { type LogBuilder, type OpenCall, userMessage } from "./builder.ts";
+import { type LogBuilder, type OpenCall, type Place, userMessage } from "./builder.ts";
 import { contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
@@ -26,6 +27,8 @@ class CodexLog {
   #isSubagent = false;
   /** The reply whose count has not come yet. */
   #open: OpenCall | undefined;
+  #lastCounted: OpenCall | undefined;
+  readonly #turnStarts: Place[] = [];
 
   constructor(readonly log: LogBuilder) {}
 
@@ -36,6 +39,7 @@ class CodexLog {
     else if (type === "response_item") this.#readItem(fields);
     else if (type === "compacted") this.#readCompaction(fields, timeOf(timestamp));
     else if (type !== "event_msg") return BOOKKEEPING.includes(String(type));
+    else if (fields.type === "thread_rolled_back") this.#rollBack(countOf(fields.num_turns));
     else if (fields.type === "token_count" && isMapping(fields.info)) this.#readCount(fields.info, timeOf(timestamp));
     return true;
   }
@@ -55,6 +59,8 @@ class CodexLog {
     const type = String(item.type);
     if (type === "message" && item.role === "user") {
       this.#open = undefined;
+      this.#lastCounted = undefined;
+      if (isUserTurn(userMessage(typedText(item), true))) this.#turnStarts.push(log.place);
       log.user(typedText(item), { isTyped: !this.#isSubagent });
     } else if (type === "message" && item.role === "assistant") {
       log.addText(this.#open ??= log.startReply(), contentOf(item.content));
@@ -64,6 +70,11 @@ class CodexLog {
         input: item.arguments ?? item.input ?? item.action,
       });
     }
+  }
+
+  #rollBack(turns: number): void {
+    const [place] = this.#turnStarts.splice(Math.max(0, this.#turnStarts.length - turns));
+    if (place) this.log.restart(place);
   }
 
   /** The same count is written again with each change of the rate limits. Input includes what was cached. */
@@ -80,7 +91,8 @@ class CodexLog {
     this.#total = total;
     this.#compactionsAtTotal = 0;
     const usage = { prompt, cached, written: countOf(last.cache_write_input_tokens), output };
-    this.log.setUsage(this.#open ?? this.log.startReply(), {
+    this.#lastCounted = this.#open ?? this.log.startReply();
+    this.log.setUsage(this.#lastCounted, {
       key: `${this.#ancestor} ${total}`,
       model: this.#model,
       usage,
@@ -93,7 +105,12 @@ class CodexLog {
   #readCompaction({ message, replacement_history: kept }: Fields, at: number | undefined): void {
     const { log } = this;
     const summary = stringOf(message) ?? "";
+    const last = this.#lastCounted;
+    // Its own request for a summary is logged like a step.
+    const wroteSummary = summary && last?.message.calls.length === 0 && summary.includes(last.message.content);
+    if (wroteSummary) last.role = "summary";
     this.#open = undefined;
+    this.#lastCounted = undefined;
     log.compact({ key: `compaction ${this.#ancestor} ${this.#total} ${this.#compactionsAtTotal++}`, at });
     for (const item of listOf(kept)) {
       const content = contentOf(item.content);

@@ -5,7 +5,7 @@ import { ClaudeLog, jsonLines, summaryOfLogs, timeAt } from "../../testing/logs.
 const RULE = "Never push to the main branch.";
 const only = async (text, options) => (await summaryOfLogs({ log: text }, options)).sessions[0];
 const figures = ({ format, calls, usage, compactions }) => [format, calls, Object.values(usage), compactions.length];
-const fatesOf = ({ followed }, text) => followed.find((item) => item.text === text)?.fates;
+const fatesOf = ({ followed }, text) => followed.find((item) => item.text === text)?.fates.map(({ fate }) => fate);
 
 const claude = () =>
   new ClaudeLog().add({ type: "summary", summary: "A title" }).user(RULE).reply({ fresh: 10, written: 5000 })
@@ -223,4 +223,52 @@ Deno.test("damage is named by file and line, what is harmless is counted, and th
   ]);
   assert.partialDeepStrictEqual(skipped, { unrelated_files: 3, unknown_records: 1, unfinished_lines: 1 });
   assert.equal(total.calls, 3);
+});
+
+Deno.test("Claude Code: words in a command or a refusal are followed, and an edited first message is not", async () => {
+  const refusal =
+    "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nUse the other table here";
+  const log = new ClaudeLog().user("The first version of it").reply({ written: 9 }).user(
+    "<date-picker> is broken on phones",
+    { parentUuid: null },
+  )
+    .user("<command-name>/fix</command-name>\n<command-args>leave the lock file alone</command-args>")
+    .user([{ type: "tool_result", is_error: true, content: refusal }]).compact("Nothing.")
+    .add({ type: "progress", data: { message: { type: "assistant", requestId: "r", message: { id: "m" } } } });
+  const { sessions, skipped } = await summaryOfLogs({ log: log.text });
+  assert.deepEqual(sessions[0].followed.map(({ text }) => text), [
+    "<date-picker> is broken on phones",
+    "leave the lock file alone",
+    "Use the other table here",
+  ]);
+  assert.equal(skipped.subagent_calls, 1);
+});
+
+Deno.test("Codex: a turn that was rolled back is not followed, and its own summary call is no step", async () => {
+  const rollBack = jsonLines([{ type: "event_msg", payload: { type: "thread_rolled_back", num_turns: 1 } }]);
+  const lines = codex({ id: "a" }, 0, [RULE, [3000, 0], "A turn that I took back", [4000, 2900], [4100, 0], {
+    kept: [RULE],
+    message: "So far: Done.",
+  }]).split(/(?<=\n)/);
+  const session = await only(lines.toSpliced(-4, 0, rollBack).join(""));
+  assert.deepEqual([fatesOf(session, "A turn that I took back"), session.calls, session.cache_breaks], [
+    undefined,
+    3,
+    [],
+  ]);
+});
+
+Deno.test("ATIF: embedded subagents count, a damaged step hides no other, and runs with one id stay apart", async () => {
+  const step = (completion_tokens) => ({ source: "agent", metrics: { prompt_tokens: 1000, completion_tokens } });
+  const file = (steps, more) => JSON.stringify({ schema_version: "ATIF-v1.8", session_id: "s", steps, ...more });
+  const { total, damage } = await summaryOfLogs({
+    a: file([step("many"), step(1)], { subagent_trajectories: [{ steps: [step(10)] }] }),
+    b: file([step(100)]),
+    c: file([step(1000)]).slice(0, -5),
+  });
+  assert.equal(total.usage.output, 111);
+  assert.deepEqual(damage.map((fault) => fault.replace(/.*\//, "")), [
+    "a: step 1 has a token count that is no whole number",
+    "c: is not valid JSON",
+  ]);
 });

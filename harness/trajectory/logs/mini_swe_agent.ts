@@ -11,19 +11,19 @@ export const miniSweAgent: LogFormat = {
   reader: (log) => ({ messages, info }) => {
     const configured = stringOf(fieldsOf(fieldsOf(fieldsOf(info).config).model).model_name);
     let isFirst = true;
-    for (const message of listOf(messages)) {
+    const read = (message: Fields): void => {
       const extra = fieldsOf(message.extra);
       // On the Responses protocol, the message is the response itself.
       const response = isMapping(message.usage) ? message : fieldsOf(extra.response);
       if (message.role === "user" && isFirst) log.user(contentOf(message.content));
       isFirst &&= message.role !== "user";
-      if (message.role !== "assistant" && !isMapping(response.usage)) continue;
+      if (message.role !== "assistant" && !isMapping(response.usage)) return;
       const call = log.startReply();
       log.addText(call, contentOf(message.content));
       for (const input of listOf(extra.actions)) log.addToolCall(call, { name: "bash", input });
       if (!isMapping(response.usage)) {
         log.uncounted++;
-        continue;
+        return;
       }
       const usage = { ...usageOf(response.usage), ...billedOf(extra.cost) };
       const key = `mini ${response.id ?? crypto.randomUUID()} ${extra.timestamp} ${usage.prompt}`;
@@ -33,7 +33,8 @@ export const miniSweAgent: LogFormat = {
         usage,
         at: timeOf(extra.timestamp ?? response.created),
       });
-    }
+    };
+    log.readEach(listOf(messages), { name: "message", read });
     return true;
   },
 };

@@ -14,7 +14,7 @@ export const opencode: LogFormat = {
     log.project = stringOf(directory);
     const places = new Map<unknown, Place>();
     let request: Fields = {};
-    for (const message of listOf(session.messages)) {
+    const read = (message: Fields): void => {
       const info = fieldsOf(message.info);
       const parts = listOf(message.parts);
       const text = contentOf(parts.filter(({ type, synthetic }) => type === "text" && !synthetic));
@@ -29,7 +29,7 @@ export const opencode: LogFormat = {
         if (text) log.user(text, { isTyped: !parentID });
       } else if (info.summary === true) {
         if (logged) log.addOtherCall("summary", logged);
-        if (info.error) continue;
+        if (info.error) return;
         log.compact({ key: `compaction ${key}`, at, keptFrom: places.get(request.tail_start_id) });
         log.addSummary(text);
       } else {
@@ -40,7 +40,8 @@ export const opencode: LogFormat = {
           if (type === "tool") log.addToolCall(call, { name: tool, input: fieldsOf(state).input });
         }
       }
-    }
+    };
+    log.readEach(listOf(session.messages), { name: "message", read });
     return true;
   },
 };

@@ -27,6 +27,8 @@ export interface FileResult {
 
 /** In one line, or in a file that is one JSON value. */
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
+/** Shows that a file which cannot be parsed was a log. */
+const SIGN_OF_ONE_VALUE = /[^\\]"(ATIF-v[\d.]+|model_stats|sessionID)"/;
 const CHUNK_BYTES = 32 * 1024;
 /** A file is no log if it shows no format in this many lines. */
 const LINES_TO_RECOGNISE = 500;
@@ -50,7 +52,7 @@ function readWhole({ path, bytes }: LogFile, reading: Reading): void {
   try {
     reading.add(JSON.parse(text), 1);
   } catch (error) {
-    if (!/"(ATIF-v[\d.]+|model_stats|sessionID)"/.test(text)) return;
+    if (!SIGN_OF_ONE_VALUE.test(text)) return;
     const line = /\(line (\d+)/.exec(messageOf(error))?.[1];
     throw new DamagedRecord(`is not valid JSON${line ? `, at line ${line}` : ""}`);
   }
@@ -94,7 +96,9 @@ class Reading {
   addLine(line: string, { number, isWhole }: { number: number; isWhole: boolean }): void {
     const values = valuesIn(line);
     if (values) { for (const value of values) this.add(value, number); }
-    else if (isWhole) this.#damage.push(`${this.path}:${number}: is not valid JSON`);
+    else if (!this.format && line.startsWith("{") && SIGN_OF_ONE_VALUE.test(line)) {
+      throw new DamagedRecord("is not valid JSON");
+    } else if (isWhole) this.#damage.push(`${this.path}:${number}: is not valid JSON`);
     else this.#isUnfinished = true;
   }
 
@@ -126,6 +130,7 @@ class Reading {
   #apply(record: Fields, number: number): void {
     try {
       if (!this.#read!(record)) this.#unknownRecords++;
+      for (const fault of this.#log.damage.splice(0)) this.#damage.push(`${this.path}: ${fault}`);
     } catch (error) {
       if (!(error instanceof DamagedRecord)) throw error;
       this.#damage.push(`${this.path}:${number}: ${error.message}`);
