@@ -1,6 +1,6 @@
 /** Stands between another program and its model: it passes each request on unchanged, and records the call. */
 import { Buffer } from "node:buffer";
-import { isDeepStrictEqual } from "node:util";
+import type { Message } from "../../agent/messages.ts";
 import type { Model, Reply } from "../../agent/seams.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { messageOf } from "../../input/errors.ts";
@@ -46,7 +46,7 @@ export class Gateway {
   readonly #running = new Set<Promise<void>>();
   /** Each request repeats the conversation, so one copy of each message is kept. */
   readonly #items = new Map<Hash, Item>();
-  #lastInput: readonly Item[] = [];
+  #lastInput: readonly Message[] = [];
 
   constructor(readonly options: GatewayOptions) {}
 
@@ -80,7 +80,13 @@ export class Gateway {
     const body = await bodyOf(http);
     const fields = jsonIn(withoutKeys(new TextDecoder().decode(body), this.options.keys ?? []));
     const raw = { api, body, headers, query: new URL(http.url).searchParams, isStreamed: fields.stream === true };
-    return { ...readRequest(api, fields), fields, raw };
+    const { messages, tools } = readRequest(api, fields);
+    // A message that was seen before has been counted and hashed. Comparing is much faster than either.
+    const known = (message: Message, index: number): Message => {
+      const earlier = this.#lastInput[index];
+      return earlier && isSameMessage(message, earlier) ? earlier : message;
+    };
+    return { messages: messages.map(known), tools, fields, raw };
   }
 
   /** Gives the response as soon as it starts. The call goes on, also if the program hangs up, since it is paid for. */
@@ -101,7 +107,7 @@ export class Gateway {
         raw: { ...request.raw, onResponse },
       };
       const record = (reply: Reply): void => {
-        const sent = { input: this.#once(messages, this.#lastInput), tools: this.#once(tools) };
+        const sent = { input: this.#once(messages), tools: this.#once(tools) };
         this.#lastInput = sent.input;
         const estimated = estimateTokens([...sent.tools, ...sent.input]);
         onCall({ type: "call", purpose: EXTERNAL, model: id, hash: "", estimated, reply, ...sent }, request);
@@ -114,14 +120,17 @@ export class Gateway {
     });
   }
 
-  #once<T extends Item>(items: readonly T[], earlier: readonly Item[] = []): T[] {
-    return items.map((item, index) => {
-      // Comparing is much faster than hashing.
-      if (isDeepStrictEqual(item, earlier[index])) return earlier[index] as T;
+  #once<T extends Item>(items: readonly T[]): T[] {
+    return items.map((item) => {
       if (!this.#items.has(itemHash(item))) this.#items.set(itemHash(item), item);
       return this.#items.get(itemHash(item)) as T;
     });
   }
+}
+
+function isSameMessage(a: Message, b: Message): boolean {
+  const withoutContent = (message: Message): string => JSON.stringify({ ...message, content: "" });
+  return a.content === b.content && withoutContent(a) === withoutContent(b);
 }
 
 /** Clients differ in whether they add /v1 to the base URL. */
