@@ -117,6 +117,8 @@ Deno.test({
 
       await page.click('[data-episode="sample.compact.1"]');
       const text = await textOf("dialog[open]");
+      // Both episodes read this file, and the page holds it once.
+      assert.ok(text.includes("A line of notes1.txt to read.\n".repeat(100)));
       assert.match(
         text,
         /done.txt is as required[^]*What it replaced[^]*ZQ-1[^]*What took its place[^]*Summary of[^]*user1 vanished here[^]*user1 was broken here/,

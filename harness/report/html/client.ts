@@ -44,6 +44,11 @@ export function client(): void {
     const stored = document.getElementById(`episode:${button.dataset.episode}`);
     if (stored) body.innerHTML = await unpack(stored.textContent!);
     else body.textContent = `${button.title}\n\n${dialog.dataset.absent}${button.dataset.episode}`;
+    await Promise.all(
+      each(body, "[data-result]").map(async (place) => {
+        place.outerHTML = await unpack(document.getElementById(`result:${place.dataset.result}`)!.textContent!);
+      }),
+    );
     body.classList.toggle("absent", !stored);
     dialog.showModal();
     dialog.scrollTop = 0;

@@ -11,7 +11,12 @@ import { timelineOf } from "../timeline.ts";
 import { stepCharts } from "./charts.ts";
 import { blocksToHtml, h, type Markup } from "./markup.ts";
 
-export function episodeHtml(record: EpisodeRecord, trajectory: Trajectory): Markup {
+/** Makes the markup for the whole text of a tool's result. */
+export type ResultHtml = (text: string) => Markup;
+
+export const resultInPlace: ResultHtml = (text) => h`<pre>${text}</pre>`;
+
+export function episodeHtml(record: EpisodeRecord, trajectory: Trajectory, resultHtml = resultInPlace): Markup {
   const { task, arm, run, verdict, stop, detail, steps, compactions, usage, checks, constraints } = record;
   const facts = [
     plural(steps, "step"),
@@ -51,7 +56,7 @@ export function episodeHtml(record: EpisodeRecord, trajectory: Trajectory): Mark
     }])
   }
     <div class="charts">${stepCharts([{ name: arm, records: [record] }])}</div>
-    <h2>Conversation</h2>${conversationHtml(trajectory, record)}
+    <h2>Conversation</h2>${conversationHtml(trajectory, { ...record, resultHtml })}
 ${printedHtml(trajectory)}
     <h2>Diff</h2>${
     patch
@@ -60,11 +65,14 @@ ${printedHtml(trajectory)}
   }`;
 }
 
-function conversationHtml(trajectory: Trajectory, { constraints }: EpisodeRecord): Markup[] {
+function conversationHtml(
+  trajectory: Trajectory,
+  { constraints, resultHtml }: EpisodeRecord & { resultHtml: ResultHtml },
+): Markup[] {
   const steps = stepsOf(trajectory);
   const compactions = new Map(compactionsOf(trajectory, steps).map((compaction) => [compaction.step, compaction]));
   const positions = new Map(trajectory.history.map(({ item }, position) => [item, position]));
-  const shown = (hash: Hash): Markup => messageHtml(messageAt(trajectory, hash));
+  const shown = (hash: Hash): Markup => messageHtml(messageAt(trajectory, hash), resultHtml);
   // The page copies in the messages that it already has, which keeps it from growing with each compaction.
   const copied = (hash: Hash): Markup =>
     positions.has(hash) ? h`<div data-copy="${positions.get(hash)}"></div>` : shown(hash);
@@ -123,11 +131,12 @@ function sideCallHtml({ role, purpose, reply }: Call): Markup[] {
   return [h`<div class="message"><b>${label}</b><pre>${reply!.message.content}</pre></div>`];
 }
 
-function messageHtml(message: Message): Markup {
+function messageHtml(message: Message, resultHtml: ResultHtml): Markup {
   if (message.role === "tool") {
-    return h`<div class="message tool">${
-      folded(`${message.ok ? "result" : "failed"}: ${brief(message.content, 80)}`, message.content)
-    }</div>`;
+    const title = `${message.ok ? "result" : "failed"}: ${brief(message.content, 80)}`;
+    return h`<div class="message tool"><details><summary>${title}</summary>${
+      resultHtml(message.content)
+    }</details></div>`;
   }
   const label = "kind" in message ? message.kind : message.role;
   const extras = message.role === "assistant"

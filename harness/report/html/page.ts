@@ -14,10 +14,11 @@ import type { Summary } from "../summary.ts";
 import { costChart, effectCharts, stepCharts, survivalCharts } from "./charts.ts";
 import { client } from "./client.ts";
 import { htmlDocument } from "./document.ts";
-import { episodeHtml } from "./episode.ts";
+import { episodeHtml, resultInPlace } from "./episode.ts";
 import { blocksToHtml, h, Markup } from "./markup.ts";
 
 const EMBEDDED_MB = 20;
+const MIN_SHARED_CHARACTERS = 2000;
 
 export interface Episodes {
   /** One for each episode. */
@@ -30,7 +31,11 @@ export function reportPage(summary: Summary, episodes: Episodes): string {
   const [heading, ...scope] = title(summary);
   const name = (heading as { heading: string }).heading;
   const scored = groupBy(episodes.records.filter(({ verdict }) => verdict !== "error"), ({ arm }) => arm);
-  const embedded = embed(episodes);
+  const packed = embed(episodes);
+  const embedded = packed.episode;
+  const scripts = Object.entries(packed).flatMap(([kind, texts]) =>
+    [...texts].map(([id, text]) => h`<script type="application/gzip" id="${kind}:${id}">${new Markup(text)}</script>`)
+  );
   const verdict = conclusion(summary);
   const charts = (figures: readonly Markup[]): Markup => h`<div class="charts">${figures}</div>`;
   const absent =
@@ -55,11 +60,7 @@ export function reportPage(summary: Summary, episodes: Episodes): string {
     ${grid(summary, { records: episodes.records, embedded })}
     ${blocksToHtml([...survival(summary), ...reliability(summary)])}
     <dialog data-absent="${absent}"><form method="dialog"><button>Close</button></form><article></article></dialog>
-    ${
-      [...embedded].map(([id, packed]) =>
-        h`<script type="application/gzip" id="episode:${id}">${new Markup(packed)}</script>`
-      )
-    }`,
+    ${scripts}`,
   );
 }
 
@@ -73,19 +74,33 @@ function markOf({ verdict, constraints }: EpisodeRecord): keyof typeof MARKS {
   return verdict === "pass" && constraints.some(({ behaviour }) => behaviour === "violated") ? "broke" : verdict;
 }
 
-/** Each episode's markup, gzipped and in base64, so that the page opens without parsing any of it. */
-function embed(episodes: Episodes): Map<string, string> {
+/** Markup by its id, gzipped and in base64, so that the page opens without parsing any of it. */
+function embed(episodes: Episodes): Record<"episode" | "result", Map<string, string>> {
   const rank = (record: EpisodeRecord): number => Object.keys(MARKS).indexOf(markOf(record));
-  const embedded = new Map<string, string>();
+  const packed = (text: string): string => gzipSync(text, { level: 1 }).toString("base64");
+  const embedded = { episode: new Map<string, string>(), result: new Map<string, string>() };
+  // The runs of a task read the same files, so the page holds each long result once.
+  const resultIds = new Map<string, number>();
   let room = EMBEDDED_MB * 1e6;
   let misses = 0;
   for (const record of episodes.records.toSorted((a, b) => rank(a) - rank(b) || a.run - b.run)) {
     const trajectory = episodes.trajectory(record);
-    const text = trajectory && episodeHtml(record, trajectory).text;
-    if (text && text.length <= room) {
-      room -= text.length;
-      embedded.set(episodeId(record), gzipSync(text, { level: 1 }).toString("base64"));
-    } else if (text && ++misses >= 3) break;
+    if (!trajectory) continue;
+    const newIds = new Map<string, number>();
+    const { text } = episodeHtml(record, trajectory, (result) => {
+      if (result.length < MIN_SHARED_CHARACTERS) return resultInPlace(result);
+      if (!resultIds.has(result) && !newIds.has(result)) newIds.set(result, resultIds.size + newIds.size);
+      return h`<div data-result="${resultIds.get(result) ?? newIds.get(result)}"></div>`;
+    });
+    const size = [...newIds.keys()].reduce((sum, { length }) => sum + length, text.length);
+    if (size > room && ++misses >= 3) break;
+    if (size > room) continue;
+    room -= size;
+    embedded.episode.set(episodeId(record), packed(text));
+    for (const [result, id] of newIds) {
+      resultIds.set(result, id);
+      embedded.result.set(String(id), packed(resultInPlace(result).text));
+    }
   }
   return embedded;
 }
