@@ -98,7 +98,7 @@ function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }
 
 function experimentFor(format: string, budget: number): string {
   const arm = format === "claude-code" ? "--config FILE (docs/external-agents.md has one)" : `--strategies ${format}`;
-  return `experiment ${arm} --tasks long --context-budget ${
+  return `experiment ${arm} --tasks YOUR_LONG_TASKS --context-budget ${
     2 * budget
   },${budget} --backend NAME --network setup --dry-run`;
 }
