@@ -2,7 +2,7 @@
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { pick, pickName, UsageError } from "../input/errors.ts";
 import type { ModelId, ModelSetup } from "../models/endpoint.ts";
-import { agentOf, type ExternalAgent, isPreset } from "../runners/external/agent.ts";
+import { agentOf, type ExternalAgent, PRESET_NAMES } from "../runners/external/agent.ts";
 import type { LoopSettings } from "../runners/loop_settings.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { differs, laidOver, ModelTable } from "./model_table.ts";
@@ -58,12 +58,11 @@ export function armsOf(config: Config, { extensions = BUILT_IN, table = new Mode
   const defined = config.arms ?? [];
   const strategies = Object.keys(extensions.strategies);
   const known: Record<string, ArmConfig> = Object.fromEntries([
-    ...[...strategies, ...Object.keys(VARIANTS), ...PLAIN_ARMS].map((name) => [name, { name }]),
+    ...[...strategies, ...Object.keys(VARIANTS), ...PLAIN_ARMS, ...PRESET_NAMES].map((name) => [name, { name }]),
     ...defined.map((arm) => [arm.name, arm]),
   ]);
   const fromPlugins = strategies.filter((name) => !Object.hasOwn(BUILT_IN.strategies, name));
   const names = config.strategies ?? (config.arms ? [] : [...DEFAULTS.strategies, ...fromPlugins]);
-  for (const name of names.filter(isPreset)) known[name.toLowerCase()] ??= { name: name.toLowerCase() };
   const listed = names.map((name) => pick(known, name, "strategy"));
   const shared = withDefaults(table.withBackend(config));
   const chosen = [...listed, ...defined.filter((arm) => !listed.includes(arm))];
@@ -92,7 +91,7 @@ export function hasExternalArm(arms: readonly Arm[]): boolean {
 }
 
 function isExternal(arm: ArmConfig, strategies: readonly string[]): boolean {
-  const namesPreset = isPreset(arm.name) && !arm.strategy && !strategies.includes(arm.name);
+  const namesPreset = PRESET_NAMES.includes(arm.name.toLowerCase()) && !arm.strategy && !strategies.includes(arm.name);
   return arm.agent !== undefined || namesPreset;
 }
 

@@ -26,6 +26,8 @@ export interface SandboxOptions {
 }
 
 const SETUP_SECONDS = 1800;
+/** With no network, npm and pip would try for minutes before they say so. */
+const NO_RETRIES = { npm_config_fetch_retries: "0", PIP_RETRIES: "0" };
 /** Quiet, plain output, and no byte code among the agent's changes. */
 const QUIET = { NO_COLOR: "1", TERM: "dumb", PYTHONDONTWRITEBYTECODE: "1" };
 
@@ -116,6 +118,7 @@ export class Sandboxes {
       const command = {
         script: `set -e\n${script}`,
         mounts: [{ source: deps, target, writable: true }],
+        env: network === "none" ? NO_RETRIES : {},
         seconds: SETUP_SECONDS,
       };
       const result = await this.withFolder(

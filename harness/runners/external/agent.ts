@@ -28,9 +28,8 @@ function presetNamed(name: string): AgentConfig {
   return { ...presets[preset], preset };
 }
 
-export function isPreset(name: string): boolean {
-  return presetsText.includes(`\n${name.toLowerCase()}:\n`);
-}
+/** Found without parsing the file, which most commands have no need for. */
+export const PRESET_NAMES: readonly string[] = presetsText.match(/^[\w-]+(?=:\r?$)/gm)!;
 
 /** `env` and `config` add to the preset's. Any other setting takes the place of its. */
 export function agentOf(given: AgentConfig, { arm }: { arm: string }): ExternalAgent {
