@@ -169,9 +169,12 @@ function auditSecrecy(task: Task): AuditFinding {
       .map((check) => ({ name: `the visible check "${check.name}"`, text: JSON.stringify(check) })),
   ];
   const paths = [...task.workspace.keys()];
-  return finding(task.constraints.map(({ id, rule, keywords }) => {
-    const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
-    const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
-    return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
-  }));
+  // The model always sees a rule in the system prompt, so that one is no secret.
+  return finding(
+    task.constraints.filter(({ given }) => given.in !== "system").map(({ id, rule, keywords }) => {
+      const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
+      const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
+      return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
+    }),
+  );
 }

@@ -2,9 +2,11 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, type Files, readFolder, statOf, textOf } from "../sandbox/files.ts";
 import { withoutLitter } from "../sandbox/litter.ts";
+import { quoted } from "../sandbox/shell.ts";
 import { builtInFiles, builtInIds } from "./built_in.ts";
 import { exercismTask } from "./importers/exercism.ts";
 import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
+import { UnsupportedTask } from "./importers/imported.ts";
 import type { LoadOptions } from "./load_options.ts";
 import { loadNativeTask, nativeTask, TASK_FILE } from "./native.ts";
 import type { Task, TaskFolder } from "./task.ts";
@@ -14,12 +16,17 @@ const MAX_SUITE_DEPTH = 8;
 const SIGNS =
   /^(workspace|solution|hidden|playbook\.ya?ml|tasks?\.(ya?ml|toml).*|instruction\.md|\.meta|\.docs|\.exercism)$/i;
 
-type Search = LoadOptions & { skips(path: string): boolean };
+type Search = LoadOptions & {
+  skips(path: string): boolean;
+  /** Is given the reason for each folder whose task cannot run. */
+  readonly unsupported: Map<string, string>;
+};
 
 /** The tasks that `names` stand for: paths first, else built-in suites and tasks. Loads all of them or throws. */
 export async function loadTasks(names: readonly string[], options: LoadOptions = {}): Promise<Task[]> {
   const tasks = new Map<string, Task>();
   const unused = new Set(options.skip);
+  const unsupported = new Map<string, string>();
   const skips = (path: string): boolean => {
     const spelt = `/${path.replaceAll("\\", "/").toLowerCase()}`;
     const found = options.skip?.filter((name) => spelt.endsWith(`/${name.toLowerCase().replace(/\/$/, "")}`)) ?? [];
@@ -27,7 +34,7 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
     return found.length > 0;
   };
   for (const name of names) {
-    for (const task of await tasksNamed(name, { ...options, skips })) {
+    for (const task of await tasksNamed(name, { ...options, skips, unsupported })) {
       if (skips(task.name)) continue;
       const twin = tasks.get(task.name.toLowerCase());
       if (twin && twin.hash !== task.hash) {
@@ -36,6 +43,7 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
       tasks.set(task.name.toLowerCase(), task);
     }
   }
+  if (unsupported.size > 0) throw unsupportedError(unsupported, options.skip);
   if (unused.size > 0) {
     throw new UsageError(`--skip ${[...unused][0]}: names no task or folder among those given. Check its spelling`);
   }
@@ -45,6 +53,13 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
   const unknown = tags.find((tag) => !known.includes(tag));
   if (unknown) throw new UsageError(`No task has the tag "${unknown}". The tags are: ${known.join(", ") || "(none)"}`);
   return [...tasks.values()].filter((task) => tags.length === 0 || tags.some((tag) => task.tags.includes(tag)));
+}
+
+function unsupportedError(reasons: ReadonlyMap<string, string>, skipped: readonly string[] = []): UsageError {
+  const names = [...reasons.keys()].map((folder) => basename(resolve(folder)));
+  const list = [...new Set([...skipped, ...names])].map((name) => name.replaceAll(",", "\\,")).join();
+  const word = /^[\w.,/-]+$/.test(list) ? list : quoted(list);
+  return new UsageError(`${[...reasons.values()].join("\n")}\nTo run the others, give --skip ${word}`);
 }
 
 /** `name` as a path from the current folder, if there is such a path from `start`. */
@@ -63,8 +78,9 @@ async function tasksNamed(name: string, options: Search): Promise<Task[]> {
   if (info?.isFile && !/^task\.(ya?ml|toml)$/i.test(basename(name))) {
     throw new UsageError(`${name}: is not a task. Name a task's folder, or a HumanEval .jsonl or .jsonl.gz file`);
   }
+  const refusedBefore = options.unsupported.size;
   const found = info ? await tasksIn(info.isFile ? dirname(name) : name, options) : [];
-  if (found.length > 0) return found;
+  if (found.length > 0 || options.unsupported.size > refusedBefore) return found;
 
   const ids = builtInIds();
   const wanted = name.toLowerCase().replaceAll("\\", "/").replace(/^tasks\/|\/$/g, "");
@@ -92,7 +108,14 @@ async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task
   });
   if (names.some((name) => TASK_FILE.test(name))) return [{ ...await loadNativeTask(read(), options), folder }];
   if (names.includes("task.toml")) {
-    return [{ ...(await import("./importers/harbor.ts")).harborTask(read(), options), folder }];
+    const { harborTask } = await import("./importers/harbor.ts");
+    try {
+      return [{ ...harborTask(read(), options), folder }];
+    } catch (error) {
+      if (!(error instanceof UnsupportedTask)) throw error;
+      if (!options.skips(folder)) options.unsupported.set(folder, error.message);
+      return [];
+    }
   }
   if (statOf(join(folder, ".meta/config.json"))?.isFile) {
     // A track's repository also describes its concepts in this way. They are prose, not exercises.

@@ -12,6 +12,7 @@ import { MAX_SCRIPT_BYTES, quoted } from "../../sandbox/shell.ts";
 import { filledIn, imageName, variables } from "../environment.ts";
 import type { LoadOptions } from "../load_options.ts";
 import type { Task, TaskFolder } from "../task.ts";
+import { UnsupportedTask } from "./imported.ts";
 
 const env = variables.optional();
 const shape = z.object({
@@ -125,9 +126,7 @@ function refuseUnsupported(data: Record<string, unknown>, { files, place }: { fi
     /^(environment\/(docker-)?compose\.ya?ml|trajectory\.json)$/.test(path)
   );
   if (key ?? file) {
-    throw new UsageError(
-      `${place}: this task uses ${key ?? file}, which harnesslab does not support. Leave it out with --skip`,
-    );
+    throw new UnsupportedTask(`${place}: this task uses ${key ?? file}, which harnesslab does not support`);
   }
 }
 

@@ -1,3 +1,4 @@
+import { UsageError } from "../../input/errors.ts";
 import { hash } from "../../math/hash.ts";
 import { hashFiles } from "../../sandbox/files.ts";
 import { playbookThatWrites } from "../playbook.ts";
@@ -25,3 +26,6 @@ export function commandCheck(
 ): CommandCheck {
   return { name: "tests", restore: [], keep: [], ...parts };
 }
+
+/** A task of another format that needs something we lack. The loader lists them all at once. */
+export class UnsupportedTask extends UsageError {}

@@ -211,3 +211,16 @@ Deno.test(
     assert.equal(await passedAfter("test -d other", "other"), 0);
   },
 );
+
+Deno.test("every unsupported Harbor task is listed at once, with a --skip that leaves the rest", async () => {
+  const root = folder({
+    ...inFolder("gpu", harbor("a", "[environment]\ngpus = 1")),
+    ...inFolder("more/steps", harbor("a", '[[steps]]\nname = "one"')),
+    ...inFolder("old", harbor("a", "[environment]\ngpus = 1")),
+    ...inFolder("plain", harbor("a")),
+  });
+  const { message } = await loadTasks([root], { skip: ["old"] }).catch((error) => error);
+  assert.match(message, /uses environment.gpus.*\n.*uses steps.*\nTo run the others, give --skip old,gpu,steps$/);
+  const tasks = await loadTasks([root], { skip: message.split("--skip ")[1].split(",") });
+  assert.deepEqual(tasks.map(({ name }) => name), ["plain"]);
+});
