@@ -4,7 +4,7 @@
  */
 import { groupBy } from "../math/totals.ts";
 import type { PriceList } from "../models/endpoint.ts";
-import { costParts, type Prices, ratesFor } from "../models/prices.ts";
+import { costParts, type Prices, withTier } from "../models/prices.ts";
 import { type CountedStep, LIFETIMES, modelsWithCache } from "./reported_breaks.ts";
 
 export interface Scenario {
@@ -54,7 +54,7 @@ export function costIf(
         const price = (prompt: number, cached: number, output: number): number => {
           const written = writes ? prompt - cached : 0;
           const written_1h = lifetimeOf(step) === LIFETIMES.long ? written : 0;
-          const parts = costParts({ prompt, cached, written, written_1h, output }, ratesAsPrices(prompt, prices))!;
+          const parts = costParts(withTier({ prompt, cached, written, written_1h, output }, prices), prices)!;
           return parts.fresh + parts.cached + parts.written + parts.output;
         };
         if (isCompacted && !scenario.withoutSummaries) dollars += price(sent, isWarm ? sent : 0, SUMMARY_TOKENS);
@@ -64,10 +64,6 @@ export function costIf(
     }
   }
   return dollars;
-}
-
-function ratesAsPrices(prompt: number, prices: Prices): Prices {
-  return prices.long ? { ...ratesFor(prompt, prices), as_of: prices.as_of } : prices;
 }
 
 function nextPrompt(

@@ -9,6 +9,7 @@ import type { RunContext } from "../runners/run_context.ts";
 import { mountsOf } from "../task/environment.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
+import { CODING_TOOLS } from "../tools/names.ts";
 import type { Arm } from "./arms.ts";
 import { patternsOf } from "./check_arms.ts";
 import { runWithMock } from "./mock_episode.ts";
@@ -17,13 +18,13 @@ import type { Plan } from "./plan.ts";
 const TRIAL_REQUESTS = 4;
 const TRIAL_SECONDS = 120;
 
-/** Without `keys`, no server is asked whether it has the agent's protocol. */
+/** For a plan that has one. Without `keys`, no server is asked whether it has the agent's protocol. */
 export async function checkAgents(
   plan: Plan,
   { tasks, context, keys }: { tasks: readonly Task[]; context: RunContext; keys: Keys | undefined },
 ): Promise<void> {
   const arms = plan.arms.filter(({ agent }) => agent);
-  for (const task of arms.length > 0 ? tasks : []) requireNoToolsOfOurs(task, arms[0]!);
+  for (const task of tasks) requireNoToolsOfOurs(task, arms[0]!);
   for (const arm of arms) requireNoAnswersShown(arm, tasks);
   for (const arm of arms) {
     try {
@@ -43,18 +44,9 @@ export async function checkAgents(
 }
 
 function requireNoToolsOfOurs(task: Task, arm: Arm): void {
-  const fileTools = [
-    "read_file",
-    "write_file",
-    "edit_file",
-    "list_files",
-    "search_files",
-    "run_command",
-    "run_code",
-    "run_tests",
-  ];
+  const codingTools: readonly string[] = CODING_TOOLS;
   const named = [
-    ...(task.tools ?? []).filter((name) => !fileTools.includes(name)),
+    ...(task.tools ?? []).filter((name) => !codingTools.includes(name)),
     ...(task.servers ?? []).map(({ name }) => `the server ${name}`),
     ...patternsOf(task).flatMap(({ tool }) => tool),
     ...withoutToolRules(task).constraints.flatMap(({ obeyed, exercised }) => [

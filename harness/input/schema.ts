@@ -6,6 +6,11 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** The mappings in a list. Any other value has none. */
+export function mappingsIn(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.filter(isMapping) : [];
+}
+
 /** A key as the schemas spell it: `Context-Budget` is `context_budget`. */
 export function foldKey(key: string): string {
   return key.trim().toLowerCase().replaceAll("-", "_");

@@ -1,7 +1,7 @@
 /** Reads another program's request, in any of the three protocols, as our messages. Ids and cache marks are left out. */
 import type { AssistantMessage, Message, ToolCall } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import { hash } from "../../math/hash.ts";
 import type { Api, Fields } from "./protocol.ts";
 
@@ -42,10 +42,6 @@ export function withQuestion(api: Api, { body, question }: { body: Fields; quest
   }
   const asked = { type: "message", role: "user", content: [{ type: "input_text", text: question }] };
   return { ...body, input: [...inputItems(body), asked] };
-}
-
-function mappingsIn(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isMapping) : [];
 }
 
 function toolSpec(definition: Fields): ToolSpec {

@@ -71,7 +71,7 @@ export function conversationOf(
     format,
     project: project ?? null,
     started: dateOf(own[0]?.at),
-    ...spendingOf(charges),
+    ...sumOf(charges.map(spentOn)),
     copied_calls: trajectory.calls.filter(({ reply }) => reply).length - own.length,
     compactions: all.filter(isOwn).map((compaction) => summariseCompaction(compaction, { trajectory, steps, counted })),
     followed: followed.map((item) => ({ ...item, text: shown(item.text) })),
@@ -81,10 +81,6 @@ export function conversationOf(
 }
 
 export type Spent = Pick<LoggedConversation, "calls" | "usage" | "cost_usd" | "unpriced_calls">;
-
-function spendingOf(charges: readonly Spending[]): Spent {
-  return sumOf(charges.map(spentOn));
-}
 
 export function spentOn({ usage: { prompt, cached, written = 0, output }, cost_usd }: Spending): Spent {
   return {

@@ -51,15 +51,7 @@ export interface LogSummary {
   readonly prices: Readonly<Record<string, string | null>>;
   readonly rules: readonly string[];
   readonly what_if: readonly WhatIf[];
-  readonly skipped: Record<
-    | "unrelated_files"
-    | "copied_files"
-    | "unknown_records"
-    | "unfinished_lines"
-    | "replies_without_counts"
-    | "subagent_calls",
-    number
-  >;
+  readonly skipped: Readonly<LogTotals["skipped"]>;
   readonly damage: readonly string[];
   readonly sessions: readonly LoggedConversation[];
 }
@@ -116,9 +108,10 @@ class LogTotals {
     skipped.replies_without_counts += log.uncounted;
 
     for (const model of new Set(calls.filter(({ reply }) => reply).map(({ model }) => model))) {
+      if (model in this.#models) continue;
       const statesCost = calls.some((call) => call.model === model && call.reply?.usage.billed !== undefined);
       const given = statesCost ? undefined : this.options.prices;
-      this.#models[model] ??= { backend: "", model, prices: await listPricesOf(model) ?? given ?? null };
+      this.#models[model] = { backend: "", model, prices: await listPricesOf(model) ?? given ?? null };
     }
     const trajectory = { ...log.trajectory, models: this.#models };
     const own = calls.filter((call) => call.reply && isNew(call));

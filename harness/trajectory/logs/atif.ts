@@ -1,10 +1,10 @@
 /** The Agent Trajectory Interchange Format, which Harbor and `report --atif` write. */
 import type { Usage } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import { hash } from "../../math/hash.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import type { LogBuilder, LoggedUsage } from "./builder.ts";
-import { billedOf, contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import { billedOf, contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
 export const atif: LogFormat = {
@@ -35,7 +35,7 @@ function readTrajectory(file: Fields, { log, isSubagent }: { log: LogBuilder; is
       at,
     });
     if (isMapping(extra.context_management)) {
-      for (const [index, call] of listOf(extra.model_calls).entries()) {
+      for (const [index, call] of mappingsIn(extra.model_calls).entries()) {
         log.addOtherCall("summary", { ...logged(call, call.model_name), key: `${key} ${index}` });
       }
       readBoundary(step, { log, key, at });
@@ -52,13 +52,13 @@ function readTrajectory(file: Fields, { log, isSubagent }: { log: LogBuilder; is
       if (hasCounts) log.setUsage(call, logged(metrics, step.model_name));
       if (!hasCounts && step.llm_call_count !== 0) log.uncounted++;
       log.addText(call, text);
-      for (const { function_name: name, arguments: input } of listOf(step.tool_calls)) {
+      for (const { function_name: name, arguments: input } of mappingsIn(step.tool_calls)) {
         log.addToolCall(call, { name, input });
       }
     }
   };
-  log.readEach(listOf(file.steps), { name: "step", read });
-  for (const subagent of listOf(file.subagent_trajectories)) {
+  log.readEach(mappingsIn(file.steps), { name: "step", read });
+  for (const subagent of mappingsIn(file.subagent_trajectories)) {
     log.thread = `subagent ${crypto.randomUUID()}`;
     readTrajectory(subagent, { log, isSubagent: true });
   }
@@ -74,7 +74,7 @@ function readBoundary(step: Fields, { log, key, at }: { log: LogBuilder; key: st
     at,
     keptFrom: boundary === "append" ? { ...log.place, position: 0 } : undefined,
   });
-  for (const { content } of listOf(fieldsOf(step.observation).results)) log.addSummary(contentOf(content));
+  for (const { content } of mappingsIn(fieldsOf(step.observation).results)) log.addSummary(contentOf(content));
 }
 
 function readCopy({ source, message }: Fields, log: LogBuilder): void {

@@ -1,9 +1,9 @@
 /** Claude Code: ~/.claude/projects/PROJECT/SESSION.jsonl. One reply spans several lines, each with its usage. */
 import type { Usage } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import type { LogBuilder, OpenCall, Place } from "./builder.ts";
-import { contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
 const BOOKKEEPING = new Set([
@@ -62,7 +62,7 @@ function readReply(
   }
   if (isRepeat) return;
   log.addText(call, contentOf(message.content));
-  for (const { type, name, input } of listOf(message.content)) {
+  for (const { type, name, input } of mappingsIn(message.content)) {
     if (type === "tool_use") log.addToolCall(call, { name, input });
   }
 }
@@ -92,7 +92,7 @@ function readUser(record: Fields, { log, after }: { log: LogBuilder; after: Plac
     const isTyped = !record.isMeta && !record.isSidechain;
     const commandWords = /^<command-[^]*<command-args>([^]+)<\/command-args>/.exec(text)?.[1];
     if (text) log.user(commandWords ?? text, { isTyped, after });
-    for (const reason of listOf(content).flatMap(reasonForRefusal)) log.user(reason, { isTyped });
+    for (const reason of mappingsIn(content).flatMap(reasonForRefusal)) log.user(reason, { isTyped });
     return;
   }
   // Older versions write no boundary before the summary.

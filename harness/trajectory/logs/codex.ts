@@ -1,9 +1,9 @@
 /** Codex: ~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl. A fork or a subagent starts with a replay of its parent's events. */
 import { isUserTurn } from "../../agent/messages.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { type LogBuilder, type OpenCall, type Place, userMessage } from "./builder.ts";
-import { contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
 const BOOKKEEPING = ["token_usage_record", "world_state"];
@@ -112,7 +112,7 @@ class CodexLog {
     this.#open = undefined;
     this.#lastCounted = undefined;
     log.compact({ key: `compaction ${this.#ancestor} ${this.#total} ${this.#compactionsAtTotal++}`, at });
-    for (const item of listOf(kept)) {
+    for (const item of mappingsIn(kept)) {
       const content = contentOf(item.content);
       if (summary && content.includes(summary)) continue;
       if (item.role === "user") log.addKept(userMessage(typedText(item), true));

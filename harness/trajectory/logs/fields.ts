@@ -1,5 +1,5 @@
 /** Reading JSON that another program wrote. What is missing reads as empty, and a wrong count is damage. */
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 
 /** A record that cannot be what its type says. */
@@ -9,17 +9,13 @@ export function fieldsOf(value: unknown): Fields {
   return isMapping(value) ? value : {};
 }
 
-export function listOf(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isMapping) : [];
-}
-
 export function stringOf(value: unknown): string | undefined {
   return typeof value === "string" && value ? value : undefined;
 }
 
 /** A text, or the texts of a list of parts. */
 export function contentOf(value: unknown): string {
-  return typeof value === "string" ? value : listOf(value).flatMap(({ text }) => stringOf(text) ?? []).join("\n");
+  return typeof value === "string" ? value : mappingsIn(value).flatMap(({ text }) => stringOf(text) ?? []).join("\n");
 }
 
 export function countOf(value: unknown): number {

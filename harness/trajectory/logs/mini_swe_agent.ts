@@ -1,8 +1,8 @@
 /** mini-swe-agent: one *.traj.json for each task. Each reply holds the provider's own response. It never compacts. */
 import type { Usage } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
-import { billedOf, contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import { billedOf, contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
 export const miniSweAgent: LogFormat = {
@@ -20,7 +20,7 @@ export const miniSweAgent: LogFormat = {
       if (message.role !== "assistant" && !isMapping(response.usage)) return;
       const call = log.startReply();
       log.addText(call, contentOf(message.content));
-      for (const input of listOf(extra.actions)) log.addToolCall(call, { name: "bash", input });
+      for (const input of mappingsIn(extra.actions)) log.addToolCall(call, { name: "bash", input });
       if (!isMapping(response.usage)) {
         log.uncounted++;
         return;
@@ -34,7 +34,7 @@ export const miniSweAgent: LogFormat = {
         at: timeOf(extra.timestamp ?? response.created),
       });
     };
-    log.readEach(listOf(messages), { name: "message", read });
+    log.readEach(mappingsIn(messages), { name: "message", read });
     return true;
   },
 };

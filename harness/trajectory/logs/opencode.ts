@@ -1,14 +1,14 @@
 /** opencode: what `opencode export ID` prints. A compaction is a part of a user's message, and then a reply that is the summary. */
 import type { Usage } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import type { Place } from "./builder.ts";
-import { billedOf, contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import { billedOf, contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
 export const opencode: LogFormat = {
   recognises: ({ info, messages }) =>
-    isMapping(info) && listOf(messages).some(({ info, parts }) => isMapping(info) && Array.isArray(parts)),
+    isMapping(info) && mappingsIn(messages).some(({ info, parts }) => isMapping(info) && Array.isArray(parts)),
   reader: (log) => (session) => {
     const { directory, parentID } = fieldsOf(session.info);
     log.project = stringOf(directory);
@@ -16,7 +16,7 @@ export const opencode: LogFormat = {
     let request: Fields = {};
     const read = (message: Fields): void => {
       const info = fieldsOf(message.info);
-      const parts = listOf(message.parts);
+      const parts = mappingsIn(message.parts);
       const text = contentOf(parts.filter(({ type, synthetic }) => type === "text" && !synthetic));
       const at = timeOf(fieldsOf(info.time).created);
       const usage = usageOf(info);
@@ -41,7 +41,7 @@ export const opencode: LogFormat = {
         }
       }
     };
-    log.readEach(listOf(session.messages), { name: "message", read });
+    log.readEach(mappingsIn(session.messages), { name: "message", read });
     return true;
   },
 };

@@ -1,9 +1,9 @@
 /** pi and OpenClaw: ~/.pi/agent/sessions/--FOLDER--/*.jsonl. Version 1 is a list, and later versions are trees. */
 import type { Usage } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import type { LogBuilder, Place } from "./builder.ts";
-import { billedOf, contentOf, countOf, fieldsOf, listOf, stringOf, timeOf } from "./fields.ts";
+import { billedOf, contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 
 const BOOKKEEPING = [
@@ -65,7 +65,7 @@ function readReply(message: Fields, { log, key, at }: { log: LogBuilder; key: st
   const call = log.startReply();
   if (usage) log.setUsage(call, { key: `${key} ${usage.prompt}`, model: stringOf(message.model), usage, at });
   log.addText(call, contentOf(message.content));
-  for (const part of listOf(message.content)) {
+  for (const part of mappingsIn(message.content)) {
     if (part.type === "toolCall") log.addToolCall(call, { name: part.name, input: part.arguments });
   }
 }
