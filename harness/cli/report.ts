@@ -8,7 +8,7 @@ import { toCsv } from "../report/csv.ts";
 import { episodePage } from "../report/html/page.ts";
 import { overview } from "../report/sections.ts";
 import { gateCode } from "../report/stats/decision.ts";
-import { summarise } from "../report/summary.ts";
+import { summarise, type Summary } from "../report/summary.ts";
 import { shardWarning } from "../report/warnings.ts";
 import { writeReports } from "../report/write.ts";
 import { merge } from "../results/merge.ts";
@@ -38,7 +38,8 @@ export function run({ values, operands }: Invocation): Promise<number> {
 
   if (values.episode || values.csv || values.atif) {
     if (values.gate) throw new UsageError("--gate cannot go with an export. Run report once for each");
-    exportTo(results, { ...values, out: config.out ?? results.folder });
+    exportTo(results, { ...values, ...config.out && { out: config.out } });
+    if (config.out && !values.episode) saveReports(config.out, { summary: summarise(results, baseline), results });
     return Promise.resolve(gap && !values.episode ? 1 : 0);
   }
   const summary = summarise(results, baseline);
@@ -46,11 +47,14 @@ export function run({ values, operands }: Invocation): Promise<number> {
   // A what-if must not replace the report of what happened.
   const asRun = operands.length === 1 && !isRepriced && !baseline && config.margin === undefined;
   const folder = config.out ?? (asRun ? results.folder : undefined);
-  if (folder) writeReports(folder, { summary, results });
-  tell(
-    folder ? `\nReport: ${join(folder, "report.html")}` : "\nNo file was changed. Add --out DIR to keep this report.",
-  );
+  if (folder) saveReports(folder, { summary, results });
+  else tell("\nNo file was changed. Add --out DIR to keep this report.");
   return Promise.resolve(gap ? 1 : values.gate ? gateCode(results.plan, summary.decisions) : 0);
+}
+
+function saveReports(folder: string, report: { summary: Summary; results: Results }): void {
+  writeReports(folder, report);
+  tell(`\nReport: ${join(folder, "report.html")}`);
 }
 
 function whatIfPrices(
@@ -80,12 +84,16 @@ function exportTo(results: Results, { episode, csv, atif, out }: Invocation["val
   };
   const written: string[] = [];
   if (csv) written.push(save(String(csv), toCsv(plan, records)));
-  for (const record of atif || !csv ? records : []) {
+  for (const record of atif ? records : []) {
     const trajectory = trajectoryIn(requireTrace(record, results), plan);
-    const id = episodeId(record);
-    if (atif) {
-      save(join(String(atif), `${id}.json`), `${JSON.stringify(toAtif(plan, { record, trajectory }), null, 2)}\n`);
-    } else written.push(save(join(String(out), `${id}.html`), episodePage(record, trajectory)));
+    const text = `${JSON.stringify(toAtif(plan, { record, trajectory }), null, 2)}\n`;
+    save(join(String(atif), `${episodeId(record)}.json`), text);
+  }
+  const isOnlyExport = (csv || atif) && !out;
+  if (episode && !isOnlyExport) {
+    const record = records[0]!;
+    const page = episodePage(record, trajectoryIn(requireTrace(record, results), plan));
+    written.push(save(join(String(out ?? results.folder), `${episodeId(record)}.html`), page));
   }
   show({ json: false, data: null, blocks: [...written, ...atif ? [String(atif)] : []].map((text) => ({ text })) });
 }

@@ -64,7 +64,8 @@ Deno.test("hostile text stays text in the terminal, Markdown and CSV", async () 
 
 Deno.test("an ATIF export numbers its steps, keeps results with their calls, and repeats the context after a compaction", async () => {
   const { cwd } = await hostileExperiment();
-  await cli(["report", "o", "--atif", "atif"], { cwd });
+  await cli(["report", "o", "--atif", "atif", "--out", "copy"], { cwd });
+  assert.equal(Deno.readTextFileSync(`${cwd}/copy/report.md`), Deno.readTextFileSync(`${cwd}/o/report.md`));
   const { steps, final_metrics, schema_version } = JSON.parse(
     Deno.readTextFileSync(`${cwd}/atif/sample.compact.1.json`),
   );
