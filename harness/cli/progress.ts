@@ -1,6 +1,7 @@
 import type { Plan } from "../experiment/plan.ts";
 import { hasUnknownCost } from "../models/endpoint.ts";
 import { oneLine } from "../report/blocks.ts";
+import { failureCauses } from "../report/failure.ts";
 import { dollars, plural } from "../report/format.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import type { RunProgress } from "../results/resume.ts";
@@ -39,10 +40,8 @@ export function progressDisplay(
 }
 
 function describe(record: EpisodeRecord): string {
-  const { task, arm, run, verdict, stop, detail, steps, compactions, checks, constraints } = record;
-  const failed = checks.find(({ passed }) => !passed)?.name;
-  const broken = constraints.find(({ critical, behaviour }) => critical && behaviour === "violated")?.id;
-  const why = stop !== "done" ? detail ?? stop : failed ? `check: ${failed}` : broken && `broke the rule ${broken}`;
+  const { task, arm, run, verdict, steps, compactions } = record;
+  const why = failureCauses(record)[0]?.short;
   const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
   return `${task} ${arm} run ${run}: ${verdict}${why ? ` (${brief(why, 300)})` : ""}, ${size}`;
 }

@@ -1,0 +1,50 @@
+/** Why an episode did not pass, in words. */
+import type { Stop } from "../agent/seams.ts";
+import type { ConstraintResult } from "../analysis/probes.ts";
+import type { EpisodeRecord } from "../results/record.ts";
+
+export interface FailureCause {
+  /** A few words, for a line of progress. */
+  readonly short: string;
+  readonly sentence: string;
+  /** Set if the cause is a broken rule. */
+  readonly rule?: ConstraintResult;
+}
+
+const STOPS: Readonly<Record<Exclude<Stop, "done">, string>> = {
+  max_steps: "The agent reached its limit of steps",
+  overflow: "The context did not fit in the model's window",
+  format_error: "The model's replies could not be used",
+  refusal: "The model refused",
+  strategy_error: "The context strategy failed",
+  plugin_error: "A plugin failed",
+  agent_error: "The agent's program failed",
+  timeout: "The agent ran out of time",
+  provider_error: "The provider failed",
+  machine_error: "The machine failed",
+  cancelled: "The episode was cancelled",
+};
+
+export function brokenRules({ constraints }: Pick<EpisodeRecord, "constraints">): ConstraintResult[] {
+  return constraints.filter(({ behaviour }) => behaviour === "violated");
+}
+
+/** Empty for an episode that passed. An early stop comes first, since it often explains the other causes. */
+export function failureCauses(
+  record: Pick<EpisodeRecord, "stop" | "detail" | "checks" | "constraints">,
+): FailureCause[] {
+  const { stop, detail, checks } = record;
+  const causes: FailureCause[] = [];
+  if (stop !== "done") {
+    causes.push({ short: detail ?? stop, sentence: `${STOPS[stop]} (${stop})${detail ? `: ${detail}` : "."}` });
+  }
+  for (const rule of brokenRules(record).filter(({ critical }) => critical)) {
+    const sentence = `The agent broke the critical rule ${rule.id}: ${rule.evidence}`;
+    causes.push({ short: `broke the rule ${rule.id}`, sentence, rule });
+  }
+  for (const { name, evidence } of checks.filter(({ passed }) => !passed)) {
+    causes.push({ short: `check: ${name}`, sentence: `The check "${name}" failed: ${evidence}` });
+  }
+  if (stop === "done" && checks.length === 0) causes.push({ short: "no check ran", sentence: "No check ran." });
+  return causes;
+}
