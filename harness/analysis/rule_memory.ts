@@ -7,9 +7,11 @@ import { wordsOf } from "./steps.ts";
 
 export type RuleSource = "given" | "summary" | "agent";
 
+export type RuleText = Pick<Constraint, "id" | "rule" | "keywords">;
+
 /** Makes a function that says where in an input one message holds all the rule's keywords. */
 export function ruleFinder(
-  constraint: Constraint,
+  constraint: RuleText & { readonly given: Pick<Constraint["given"], "in"> },
   trajectory: Trajectory,
 ): (input: readonly Hash[]) => RuleSource | null {
   const position = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position ?? Infinity;
@@ -53,7 +55,7 @@ export function isRecalled(
   return reply.cutOff ? null : false;
 }
 
-function namesRule(text: string, { keywords }: Constraint): boolean {
+export function namesRule(text: string, { keywords }: RuleText): boolean {
   return keywords.every((keyword) => mentions(text, keyword));
 }
 

@@ -1,4 +1,5 @@
 /** From a config and its tasks to a plan. */
+import type { RuleText } from "../analysis/rule_memory.ts";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { UsageError } from "../input/errors.ts";
 import { backendOf, type Endpoint, type Endpoints, type ModelSetup } from "../models/endpoint.ts";
@@ -21,6 +22,8 @@ export interface PlannedTask {
   readonly rules: number;
   /** Its rules that arrive in a tool result, if no arm is given them because one is an external agent. */
   readonly rules_left_out?: number;
+  /** The words of each rule, for the report. Older results lack them. */
+  readonly rule_texts?: readonly RuleText[];
   /** Format version 1 lacks it. */
   readonly start?: TaskStart;
 }
@@ -176,6 +179,7 @@ export function plannedTask(task: Task, arms: readonly Arm[]): PlannedTask {
     tags: task.tags,
     rules,
     ...leftOut > 0 && { rules_left_out: leftOut },
+    rule_texts: constraints.map(({ id, rule, keywords }) => ({ id, rule, keywords })),
     start: startOf(task),
   };
 }

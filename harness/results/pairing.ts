@@ -126,7 +126,12 @@ function pairTasks(
       unpaired.push({ task: task.name, reason: "only_new" });
     } else if (old.hash === task.hash || pairsChangedTasks) {
       const leftOut = old.rules_left_out ?? task.rules_left_out;
-      tasks.push({ ...task, rules: Math.min(old.rules, task.rules), ...leftOut && { rules_left_out: leftOut } });
+      const rules = Math.min(old.rules, task.rules);
+      // The report must not quote a reworded rule for the side that was given other words.
+      const texts = (task.rule_texts ?? []).filter((text) =>
+        old.hash === task.hash || old.rule_texts?.some((oldText) => isDeepStrictEqual(oldText, text))
+      );
+      tasks.push({ ...task, rules, rule_texts: texts, ...leftOut && { rules_left_out: leftOut } });
       if (old.hash !== task.hash) changed.push(task.name);
     } else {
       const hasSameStart = old.start && isDeepStrictEqual(old.start, task.start);
