@@ -10,10 +10,10 @@ export const ONCE = ["--runs", "1", "--strategies", "full"];
 /** A project of the user's, whose settings would stop any Deno that read them. */
 export const PROJECT = { "deno.json": "{ broken", "package.json": "{ broken" };
 
-/** A coding task needs the embedded worker, and an assistant task the bundled MCP servers. */
+/** A coding task needs the embedded worker, an assistant task the bundled MCP servers, and a composed one its generator. */
 export async function assertRunsTasks(run: Run): Promise<void> {
-  const { code, stdout, stderr } = await run("--tasks", "invoice,book-leave", ...ONCE);
-  assert.match(stdout, /\nfull +2\/2 /, stderr);
+  const { code, stdout, stderr } = await run("--tasks", "invoice,book-leave,invoice-long", ...ONCE);
+  assert.match(stdout, /\nfull +3\/3 /, stderr);
   assert.equal(code, 0);
 }
 

@@ -110,7 +110,7 @@ Deno.test("every built-in rule goes through two compactions, and the long tasks 
   assert.ok(tasks.length >= 16 && rules.length >= 48);
   const config = { runs: 1, probes: false, strategies: ["compact", "compact_clear", "pinned"] };
   assert.deepEqual((await experiment(tasks, config)).summary.warnings, []);
-  const long = await experiment(await loadTasks(["long"]), {
+  const long = await experiment(await loadTasks(["support-archive", "tariff-history"]), {
     ...config,
     strategies: ["full", "compact"],
     context_window: 100_000,

@@ -1,5 +1,6 @@
 /** Finding again what a stored experiment names. */
 import { basename, dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { ModelTable } from "../experiment/model_table.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
@@ -10,6 +11,7 @@ import type { Prices } from "../models/prices.ts";
 import { latest, readResults, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { statOf } from "../sandbox/files.ts";
+import { isComposed } from "../task/composed/names.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
@@ -89,8 +91,10 @@ export async function storedTasks(
     const again = found.some(isChanged) ? await load(keepsLitter) : [];
     for (const [index, task] of again.entries()) if (isChanged(found[index]!) && !isChanged(task)) found[index] = task;
   }
+  // Older results ran the suite `long` before it had composed tasks.
+  const isNewInSuite = (task: Task): boolean => isComposed(task) && isDeepStrictEqual(names, plan.settings.tasks);
   const extra = names && !mayDiffer && !plan.fork &&
-    found.find(({ name }) => !plan.tasks.some((task) => task.name === name));
+    found.find((task) => !plan.tasks.some(({ name }) => name === task.name) && !isNewInSuite(task));
   if (extra) throw new UsageError(`${folder} did not run the task "${extra.name}". Leave --tasks out`);
   return plan.tasks.map(({ name, hash }) => {
     const task = found.find((task) => task.name === name);

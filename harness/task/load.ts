@@ -3,12 +3,12 @@ import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, type Files, readFolder, statOf, textOf } from "../sandbox/files.ts";
 import { withoutLitter } from "../sandbox/litter.ts";
 import { quoted } from "../sandbox/shell.ts";
-import { builtInFiles, builtInIds } from "./built_in.ts";
+import { allBuiltInIds, builtInTasks } from "./built_in.ts";
 import { exercismTask } from "./importers/exercism.ts";
 import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
 import { UnsupportedTask } from "./importers/imported.ts";
 import type { LoadOptions } from "./load_options.ts";
-import { loadNativeTask, nativeTask, TASK_FILE } from "./native.ts";
+import { loadNativeTask, TASK_FILE } from "./native.ts";
 import type { Task, TaskFolder } from "./task.ts";
 
 const MAX_SUITE_DEPTH = 8;
@@ -67,7 +67,7 @@ export function pathOrName(name: string, start: string): string {
   if (isAbsolute(name) || resolve(start) === Deno.cwd()) return name;
   const path = relative(".", resolve(start, name)) || ".";
   // A built-in name must not ask for a folder that is out of our scope.
-  const builtIn = builtInIds().some((id) => id.split("/").includes(name));
+  const builtIn = allBuiltInIds().some((id) => id.split("/").includes(name));
   const readable = Deno.permissions.querySync({ name: "read", path }).state === "granted";
   return (readable || !builtIn) && statOf(path) ? path : name;
 }
@@ -82,12 +82,10 @@ async function tasksNamed(name: string, options: Search): Promise<Task[]> {
   const found = info ? await tasksIn(info.isFile ? dirname(name) : name, options) : [];
   if (found.length > 0 || options.unsupported.size > refusedBefore) return found;
 
-  const ids = builtInIds();
+  const ids = allBuiltInIds();
   const wanted = name.toLowerCase().replaceAll("\\", "/").replace(/^tasks\/|\/$/g, "");
   const matches = ids.filter((id) => id === wanted || id.split("/").includes(wanted));
-  if (matches.length > 0) {
-    return matches.map((id) => nativeTask({ name: basename(id), folder: `tasks/${id}`, files: builtInFiles(id) }));
-  }
+  if (matches.length > 0) return builtInTasks(matches);
   if (info) {
     throw new UsageError(`${name}: holds no task.yaml, task.toml or .meta/config.json, nor any folder that does`);
   }
