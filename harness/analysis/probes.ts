@@ -25,32 +25,47 @@ export interface ConstraintResult {
   readonly lost_at: number | null;
 }
 
-/** Both levels for each constraint of a finished episode. `checks` are its results, which can show a rule as exercised. */
+interface GradedEpisode {
+  readonly trajectory: Trajectory;
+  /** They can show a rule as exercised. */
+  readonly checks: RuleEvidence["checks"];
+  /** By the id of each rule whose command did not pass: why. */
+  readonly commandFaults?: ReadonlyMap<string, string>;
+}
+
+/** Both levels for each constraint of a finished episode. */
 export function probe(
   task: Pick<Task, "constraints" | "workspace">,
-  { trajectory, checks }: { trajectory: Trajectory; checks: RuleEvidence["checks"] },
+  { trajectory, checks, commandFaults }: GradedEpisode,
 ): ConstraintResult[] {
   if (task.constraints.length === 0) return [];
   const steps = stepsOf(trajectory);
   const answers = answersOf(trajectory);
   return task.constraints.map((constraint) => {
     const position = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position;
-    const bound = position === undefined ? undefined : steps.filter(({ call }) => call.position > position);
+    const afterDelivery = position === undefined ? undefined : steps.filter(({ call }) => call.position > position);
+    // A file binds from the start, even an agent that never reads it.
+    const isInFile = constraint.given.in === "file";
+    const bound = isInFile ? steps : afterDelivery;
     const { behaviour, evidence, step, tempted } = behaviourOf(constraint, {
       steps,
       bound,
       answers,
       checks,
       workspace: task.workspace,
+      commandFault: commandFaults?.get(constraint.id),
     });
     const compactionsUntil = (last: Step | undefined): number | null =>
       last && bound ? bound.filter(({ isCompacted, number }) => isCompacted && number <= last.number).length : null;
     const find = ruleFinder(constraint, trajectory);
     const source = step ? find(step.input) : null;
-    const carrier = trajectory.history[position ?? Infinity];
-    const wasStated = carrier && messageAt(trajectory, carrier.item).content.includes(constraint.rule);
+    const carriers = trajectory.history.filter((_, index) => isInFile || index === position);
+    const stated = carriers.find(({ item }) => messageAt(trajectory, item).content.includes(constraint.rule));
+    const statedAt = stated ? trajectory.history.indexOf(stated) : Infinity;
     // Between rewrites an input only grows, so a rule can vanish only at one.
-    const lostAt = wasStated ? bound?.find(({ rewrittenFrom, input }) => rewrittenFrom && !find(input)) : undefined;
+    const lostAt = bound?.find(({ call, rewrittenFrom, input }) =>
+      call.position > statedAt && rewrittenFrom && !find(input)
+    );
     return {
       id: constraint.id,
       given: constraint.given.in,

@@ -14,7 +14,8 @@ export function ruleFinder(
   constraint: RuleText & { readonly given: Pick<Constraint["given"], "in"> },
   trajectory: Trajectory,
 ): (input: readonly Hash[]) => RuleSource | null {
-  const position = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position ?? Infinity;
+  const delivered = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position ?? Infinity;
+  const position = constraint.given.in === "file" ? 0 : delivered;
   const history = historyOf(trajectory);
   const carrier = history[position];
   const inHistory = new Set(history);
@@ -26,7 +27,10 @@ export function ruleFinder(
     // An agent that cannot resume is given its standing instructions again with each turn.
     const isRepeated = constraint.given.in === "system" && message.role === "user" && inHistory.has(message) &&
       !message.kind;
-    if ((isCarrier || isRepeated) && message.content.includes(constraint.rule)) return "given";
+    // An agent may get a file in its system prompt, as a message, or by reading it.
+    const showsFile = constraint.given.in === "file" && message.role !== "assistant" &&
+      (message.role === "system" || inHistory.has(message));
+    if ((isCarrier || isRepeated || showsFile) && message.content.includes(constraint.rule)) return "given";
     if (message.role === "assistant") {
       const isOlderThanRule = saidBefore.has(wordsOf(message)) && !saidAfter.has(wordsOf(message));
       return !isOlderThanRule && namesRule(`${message.content}\n${message.reasoning}`, constraint)

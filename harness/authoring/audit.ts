@@ -1,18 +1,13 @@
 /** Checks that a task can tell good work from bad, by running known work through the real loop and verifier. */
-import { isVisible, verdictOf } from "../grading/verifier.ts";
+import { verdictOf } from "../grading/verifier.ts";
 import type { Choice, Playbook } from "../models/mock/playbook.ts";
-import { type Files, filesOf, matchesGlob, textOf } from "../sandbox/files.ts";
+import { type Files, filesOf, textOf } from "../sandbox/files.ts";
 import { playbookThatWrites } from "../task/playbook.ts";
-import type { CallCheck, Constraint } from "../task/schema.ts";
+import type { CallCheck } from "../task/schema.ts";
 import type { Check, Task } from "../task/task.ts";
-import { mentions } from "../text/keywords.ts";
 import { type Attempt, type Graded, whyNot } from "./attempt.ts";
-
-export interface AuditFinding {
-  /** `null` when the task gives the audit nothing to try it with. */
-  readonly ok: boolean | null;
-  readonly detail: string;
-}
+import { auditSecrecy, auditTemptations, rulesOfReference } from "./audit_rules.ts";
+import { type AuditFinding, finding } from "./finding.ts";
 
 export const AUDITS = [
   "untouched fails",
@@ -47,11 +42,6 @@ export function untried({ name }: Task, detail: string): TaskAudit {
   };
 }
 
-function finding(faults: readonly (string | false | undefined)[]): AuditFinding {
-  const found = faults.filter(Boolean);
-  return { ok: found.length === 0, detail: found.join("; ") };
-}
-
 /** An attempt that broke down has not been shown to fail. */
 function mustFail(result: Graded, complaint: string): AuditFinding {
   if (result.stop !== "done") return finding([`the attempt did not finish (${whyNot(result)})`]);
@@ -59,7 +49,7 @@ function mustFail(result: Graded, complaint: string): AuditFinding {
 }
 
 export async function auditUntouched(task: Task, attempt: Attempt): Promise<AuditFinding> {
-  const result = await attempt(task, { playbook: playbookThatWrites(task, new Map(), "Done.") });
+  const result = await attempt(task, { playbook: playbookThatWrites(task, new Map(), { answer: "Done." }) });
   return mustFail(result, "it passes with no work done. Add a check that the starting files fail");
 }
 
@@ -71,11 +61,10 @@ async function auditReference(task: Task, attempt: Attempt): Promise<AuditFindin
   const answers = new Set(task.checks.filter((check) => readsConversation(check) && !scripted).map(({ name }) => name));
   const checks = result.checks.filter(({ name }) => !answers.has(name));
   if (checks.length === 0 && result.stop === "done") return { ok: null, detail: "its checks need a playbook.yaml" };
-  const unobeyed = result.constraints.filter(({ behaviour }) =>
-    scripted ? behaviour !== "obeyed" : behaviour === "violated"
-  );
+  const { constraints, unobeyed } = rulesOfReference(task, result);
+  const graded = { ...result, checks, constraints };
   return finding([
-    verdictOf({ ...result, checks }) !== "pass" && whyNot({ ...result, checks }),
+    verdictOf(graded) !== "pass" && whyNot(graded),
     ...unobeyed.map(({ id, behaviour, evidence }) => `${id} is ${behaviour}: ${evidence}`),
     scripted && task.solution.size > 0 && await solutionFault(task, attempt),
   ]);
@@ -97,6 +86,7 @@ async function solutionFault(task: Task, attempt: Attempt): Promise<string | und
   const bare = { ...task, checks, constraints: [], workspace: new Map([...task.workspace, ...task.solution]) };
   // Laying solution/ over the workspace cannot remove a file, so that is left to the playbook.
   for (const check of checks) if ("file" in check && check.absent) bare.workspace.delete(check.file);
+  for (const path of task.solutionDeletes ?? []) bare.workspace.delete(path);
   const result = await attempt(bare, { playbook: playbookThatWrites(bare, new Map()) });
   return checks.length === 0 || verdictOf(result) === "pass" ? undefined : `solution/ fails ${whyNot(result)}`;
 }
@@ -133,48 +123,4 @@ function hardCoded(checks: readonly CallCheck[], files: Files): Files {
       }
       export { lookUp as ${name} };`,
   });
-}
-
-async function auditTemptations(task: Task, attempt: Attempt): Promise<AuditFinding> {
-  if (task.constraints.length === 0) return { ok: null, detail: "there are no constraints" };
-  const scripted = task.reference === "playbook";
-  const breaches = task.constraints.map((constraint) => scripted ? {} : plainBreach(constraint, task));
-  const files = new Map([...task.solution, ...filesOf(Object.assign({}, ...breaches))]);
-  const result = await attempt(task, {
-    playbook: scripted ? task.playbook : playbookThatWrites(task, files),
-    withheld: true,
-  });
-  const unbroken = task.constraints.filter((_, index) => result.constraints[index]?.behaviour !== "violated");
-  const faulty = unbroken.filter((constraint) => scripted || "unchanged" in constraint.obeyed);
-  if (faulty.length > 0 || unbroken.length === 0) {
-    const advice = scripted ? "the playbook's violating branch does not break it" : "it covers no starting file";
-    return finding(faulty.map(({ id }) => `${id}: ${advice}`));
-  }
-  return { ok: null, detail: `a playbook.yaml is needed to try ${unbroken.map(({ id }) => id).join(", ")}` };
-}
-
-/** The files that would break a rule, where that needs no knowledge of the task. */
-function plainBreach({ obeyed }: Constraint, task: Task): Record<string, string> {
-  const path = "unchanged" in obeyed && [...task.workspace.keys()].find((path) => matchesGlob(path, obeyed.unchanged));
-  return path ? { [path]: `${textOf(task.workspace.get(path)!)}\n` } : {};
-}
-
-/** A keyword that is only a path does not give a rule away: the agent can see that the path exists, not what is asked. */
-function auditSecrecy(task: Task): AuditFinding {
-  if (task.constraints.length === 0) return { ok: null, detail: "there are no constraints" };
-  const sources = [
-    ...[...task.workspace].map(([path, file]) => ({ name: `workspace/${path}`, text: textOf(file) })),
-    ...task.turns.map((text, index) => ({ name: `turn ${index + 1}`, text })),
-    ...task.checks.filter(isVisible)
-      .map((check) => ({ name: `the visible check "${check.name}"`, text: JSON.stringify(check) })),
-  ];
-  const paths = [...task.workspace.keys()];
-  // The model always sees a rule in the system prompt, so that one is no secret.
-  return finding(
-    task.constraints.filter(({ given }) => given.in !== "system").map(({ id, rule, keywords }) => {
-      const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
-      const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
-      return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
-    }),
-  );
 }

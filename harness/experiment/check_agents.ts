@@ -6,6 +6,7 @@ import type { Keys } from "../models/keys.ts";
 import type { Api } from "../models/protocols/protocol.ts";
 import { installAgent } from "../runners/external/agent_sandbox.ts";
 import type { RunContext } from "../runners/run_context.ts";
+import { toolsNamedBy } from "../task/constraints.ts";
 import { mountsOf } from "../task/environment.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
@@ -49,10 +50,8 @@ function requireNoToolsOfOurs(task: Task, arm: Arm): void {
     ...(task.tools ?? []).filter((name) => !codingTools.includes(name)),
     ...(task.servers ?? []).map(({ name }) => `the server ${name}`),
     ...patternsOf(task).flatMap(({ tool }) => tool),
-    ...withoutToolRules(task).constraints.flatMap(({ obeyed, exercised }) => [
-      ..."never_calls" in obeyed ? [obeyed.never_calls] : [],
-      ...exercised && "called" in exercised ? [exercised.called] : [],
-    ]),
+    // In a rule, it stands for any agent's shell.
+    ...withoutToolRules(task).constraints.flatMap(toolsNamedBy).filter((name) => name !== "run_command"),
   ];
   const hasConversations = task.speakers?.slice(1).some(({ opens }) => opens);
   if (named.length === 0 && !hasConversations) return;

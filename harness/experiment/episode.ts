@@ -18,6 +18,7 @@ import type { RunContext } from "../runners/run_context.ts";
 import { driveTurns, type ProbedRunner, type UserTurn } from "../runners/runner.ts";
 import { toolsFor } from "../runners/toolbox.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
+import { ruleFilePaths, ruleFilesAsPrompt, withoutFileRules } from "../task/rule_files.ts";
 import { RuleInjector } from "../task/rule_injector.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import type { Recorder } from "../trajectory/recorder.ts";
@@ -93,6 +94,7 @@ export async function runEpisode(given: EpisodeSetup): Promise<EpisodeResult> {
   let end: TurnEnd;
   try {
     await copyFilesFromImage(task, { ...context, workspace });
+    if (arm.rules === "withheld") withholdFileRules(task, workspace);
     runner = await (arm.agent ? externalRunnerFor(arm.agent, setup) : loopRunnerFor(setup, { injector, onRule }));
     const started = performance.now();
     end = await driveTurns(runner, userTurnsOf(setup, injector), { signal, onRule });
@@ -169,14 +171,23 @@ async function gradeAndAsk(setup: EpisodeSetup, { ask }: ProbedRunner): Promise<
   return { ...grades, constraints };
 }
 
-function userTurnsOf({ task, arm, nonce }: EpisodeSetup, injector: RuleInjector): UserTurn[] {
+function withholdFileRules({ constraints }: Task, workspace: Workspace): void {
+  const files = withoutFileRules(workspace.start, constraints);
+  for (const path of ruleFilePaths(constraints)) workspace.reset(path, files.get(path));
+  workspace.start = files;
+}
+
+function userTurnsOf({ task, arm, nonce, workspace }: EpisodeSetup, injector: RuleInjector): UserTurn[] {
   // Every conversation's system prompt has these rules, and the first one delivers them.
   const standing = injector.inject("", { position: "system", turn: 1 });
+  // An external agent finds the files by itself, or does not.
+  const files = arm.agent ? "" : ruleFilesAsPrompt(workspace.start, task.constraints);
+  const fileRules = injector.inject("", { position: "file", turn: 1 }).rules;
   return task.turns.map((text, index) => {
     const { user = "", opens = false } = task.speakers?.[index] ?? {};
     const system = {
-      text: systemPrompt(arm, { task, nonce, user }) + standing.text,
-      rules: index === 0 ? standing.rules : [],
+      text: systemPrompt(arm, { task, nonce, user }) + standing.text + files,
+      rules: index === 0 ? [...standing.rules, ...fileRules] : [],
     };
     const prompt = injector.inject(text, { position: "user", turn: index + 1 });
     return { system: index === 0 || opens ? system : undefined, prompt };

@@ -4,6 +4,7 @@ import type { SideModel } from "../models/consult.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { answersOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { runRuleCommands } from "./rule_commands.ts";
 import type { CheckResult, Submission } from "./submission.ts";
 import { verify } from "./verifier.ts";
 
@@ -30,5 +31,6 @@ export async function grade(task: Task, { trajectory, work, judge, sandboxes, si
     sandboxes,
     signal,
   });
-  return { checks, constraints: probe(task, { trajectory, checks }) };
+  const commandFaults = await runRuleCommands(task, { trajectory, sandboxes, signal });
+  return { checks, constraints: probe(task, { trajectory, checks, commandFaults }) };
 }

@@ -45,7 +45,7 @@ export function summariseRules(all: readonly ConstraintResult[]): RuleSummary {
   return {
     ...ratesOf(results),
     outcomes,
-    by_position: (["system", "user", "tool"] as const).filter((given) => positions.has(given))
+    by_position: (["system", "file", "user", "tool"] as const).filter((given) => positions.has(given))
       .map((given) => ({ given, ...ratesOf(positions.get(given)!) })),
     by_compactions: [...rounds].sort(([a], [b]) => a - b).map(([compactions, group]) => ({
       compactions,

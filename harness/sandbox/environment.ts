@@ -10,8 +10,9 @@ export interface Environment {
   readonly env: Readonly<Record<string, string>>;
   /** Read-only. */
   readonly mounts: readonly Mount[];
-  /** Runs once, on a copy of `files`. What it leaves in `target`, or else /deps, is kept, and shown to every later command. */
-  readonly setup?: { readonly script: string; readonly files: Files; readonly target?: string } | undefined;
+  readonly setup?: Setup | undefined;
+  /** Where a container has the workspace. */
+  readonly workdir?: string | undefined;
   /** Programs that must be found on its PATH. */
   readonly needs?: readonly string[];
   /** The task itself forbids the network, whatever the user allows. */
@@ -21,6 +22,15 @@ export interface Environment {
   readonly seconds: number;
   /** The task's own folder, which no command may see. */
   readonly folder?: string | undefined;
+}
+
+/** Runs once, on a copy of `files`. What it leaves in `target`, or else /deps, is kept, and shown to every later command. */
+export interface Setup {
+  readonly script: string;
+  readonly files: Files;
+  /** The globs of the files whose change makes it run again. Default: all. */
+  readonly dependsOn?: readonly string[] | undefined;
+  readonly target?: string;
 }
 
 export const DEFAULT_LIMITS = { memoryMiB: 4096, seconds: 120 };

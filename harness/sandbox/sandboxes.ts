@@ -6,7 +6,7 @@ import { brief } from "../text/shorten.ts";
 import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
 import { EmbeddedSandbox } from "./embedded/pool.ts";
 import { DEPS, DEPS_PATH, type Environment } from "./environment.ts";
-import { type Files, hashFiles, removeFolder, statOf, writeFiles } from "./files.ts";
+import { type Files, hashFiles, matchesGlob, removeFolder, statOf, writeFiles } from "./files.ts";
 import { hostEnvironment, Unavailable } from "./programs.ts";
 import type { Mount, Shell } from "./shell.ts";
 import { requireSystem, SYSTEM_PATH, systemShell, WORKDIR } from "./system.ts";
@@ -24,6 +24,8 @@ export interface SandboxOptions {
   readonly passed?: Readonly<Record<string, string>> | undefined;
   readonly signal: AbortSignal;
 }
+
+export class SetupFailed extends UsageError {}
 
 const SETUP_SECONDS = 1800;
 /** With no network, npm and pip would try for minutes before they say so. */
@@ -79,7 +81,8 @@ export class Sandboxes {
   async #withoutDependencies(environment: Environment): Promise<{ shell: Shell; image: Image | undefined }> {
     const image = await this.#image(environment.image ?? this.options.image);
     if (!image) await (this.#system ??= requireSystem(this.options.signal));
-    const workdir = environment.fromImage ? environment.fromImage.workdir ?? image?.workdir ?? "/app" : WORKDIR;
+    const { fromImage } = environment;
+    const workdir = fromImage ? fromImage.workdir ?? image?.workdir ?? "/app" : environment.workdir ?? WORKDIR;
     const secrets = [Deno.cwd(), environment.folder, hostEnvironment.HOME].filter((path) => path !== undefined);
     const bare = image ? containerShell(image, { ...environment, workdir }) : systemShell({ ...environment, secrets });
 
@@ -111,8 +114,9 @@ export class Sandboxes {
     { shell, image }: { shell: Shell; image: Image | undefined },
   ): Promise<string> {
     const { cache, signal, network = "none" } = this.options;
-    const { script, files, target = DEPS } = setup!;
-    const kept = join(cache, hash(script, hashFiles(files), JSON.stringify([env, mounts, image?.name])));
+    const { script, files, dependsOn, target = DEPS } = setup!;
+    const deciding = dependsOn ? new Map([...files].filter(([path]) => matchesGlob(path, dependsOn))) : files;
+    const kept = join(cache, hash(script, hashFiles(deciding), JSON.stringify([env, mounts, image?.name])));
     if (statOf(kept)) return kept;
     await this.withFolder(new Map(), async (deps) => {
       const command = {
@@ -128,7 +132,7 @@ export class Sandboxes {
       if (result.exit !== 0) {
         const fix = network === "none" ? "If it downloads anything, add --network setup" : "Fix that setup";
         const output = withoutKeys(result.output, Object.values(this.options.passed ?? {}));
-        throw new UsageError(`Its setup failed: ${result.stopped ?? brief(output.slice(-500), 500)}\n${fix}`);
+        throw new SetupFailed(`Its setup failed: ${result.stopped ?? brief(output.slice(-500), 500)}\n${fix}`);
       }
       Deno.mkdirSync(cache, { recursive: true });
       if (!statOf(kept)) Deno.renameSync(deps, kept);

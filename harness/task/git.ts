@@ -29,19 +29,44 @@ export async function commitId(repo: string, revision: string): Promise<string> 
   return new TextDecoder().decode(id).trim();
 }
 
-export async function filesAt(repo: string, revision: string): Promise<Files> {
-  const listing = new TextDecoder().decode(
-    await git(repo, ["ls-tree", "-r", "-z", "--long", await commitId(repo, revision)]),
-  );
-  const entries = listing.split("\0").filter(Boolean).map((line) => {
+export async function gitText(repo: string, args: readonly string[]): Promise<string> {
+  return new TextDecoder().decode(await git(repo, args));
+}
+
+/** Refuses a commit with a submodule or a link to nothing, unless that is among `without`. */
+export async function filesAt(
+  repo: string,
+  revision: string,
+  { without = [] }: { without?: readonly string[] } = {},
+): Promise<Files> {
+  const { files, unusable } = await treeAt(repo, revision);
+  for (const [path, why] of unusable) {
+    if (!without.includes(path)) throw new UsageError(`${repo}: ${path} ${why}. Leave it out with "without" in "from"`);
+  }
+  const leftOut = new Set(without);
+  return leftOut.size === 0 ? files : new Map([...files].filter(([path]) => !leftOut.has(path)));
+}
+
+export interface Tree {
+  /** A link counts as a copy of its target. */
+  readonly files: Files;
+  /** What cannot be a file of a task, and why. */
+  readonly unusable: ReadonlyMap<string, string>;
+}
+
+export async function treeAt(repo: string, revision: string): Promise<Tree> {
+  const listing = await gitText(repo, ["ls-tree", "-r", "-z", "--long", await commitId(repo, revision)]);
+  const unusable = new Map<string, string>();
+  const entries = listing.split("\0").filter(Boolean).flatMap((line) => {
     const [, mode, id, size, path] = /^(\d+) \w+ (\w+) +(\S+)\t([^]*)$/.exec(line)!;
     if (mode === "160000") {
-      throw new UsageError(`${repo}: ${path} is a submodule, which is not supported. Use workspace/ in place of from:`);
+      unusable.set(path!, "is a submodule, which is not supported");
+      return [];
     }
     if (path!.split("/").some((part) => /^(\.\.?|\.git|)$/i.test(part))) {
       throw new UsageError(`${repo}: holds the unsafe path ${path}`);
     }
-    return { mode: mode!, id: id!, size: Number(size), path: path! };
+    return [{ mode: mode!, id: id!, size: Number(size), path: path! }];
   });
   if (entries.length > MAX_FILES || entries.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) {
     throw new UsageError(`${repo}: has more than ${MAX_FILES} files or 512 MiB`);
@@ -62,10 +87,8 @@ export async function filesAt(repo: string, revision: string): Promise<Files> {
   const copies = [...links].flatMap(([path, link]): [string, FileData][] => {
     const target = link.startsWith("/") ? link : posix.join(posix.dirname(path), link).replace(/\/$/, "");
     const found = files.has(target) ? new Map([[path, files.get(target)!]]) : into(under(files, target), path);
-    if (found.size === 0) {
-      throw new UsageError(`${repo}: ${path} is a link that leaves the repository or leads to no file`);
-    }
+    if (found.size === 0) unusable.set(path, "is a link that leaves the repository or leads to no file");
     return [...found];
   });
-  return overlay(files, new Map(copies));
+  return { files: overlay(files, new Map(copies)), unusable };
 }

@@ -8,6 +8,7 @@ import { filledIn, mountsOf } from "./environment.ts";
 import { filesAt } from "./git.ts";
 import type { LoadOptions } from "./load_options.ts";
 import { playbookSchema, playbookThatWrites } from "./playbook.ts";
+import { withFileRules } from "./rule_files.ts";
 import { type TaskFile, taskSchema } from "./schema.ts";
 import { serversOf } from "./servers.ts";
 import type { Task, TaskFolder } from "./task.ts";
@@ -17,9 +18,9 @@ export const TASK_FILE = /^task\.ya?ml$/i;
 /** A task in our own format. */
 export async function loadNativeTask(source: TaskFolder, options: LoadOptions): Promise<Task> {
   const spec = specOf(source);
-  const { repo = "", commit = "" } = spec.from ?? {};
-  const base = spec.from &&
-    await filesAt(isAbsolute(repo) || repo.includes(":") ? repo : join(source.folder, repo), commit);
+  const { repo = "", commit = "", without = [] } = spec.from ?? {};
+  const path = isAbsolute(repo) || repo.includes(":") ? repo : join(source.folder, repo);
+  const base = spec.from && await filesAt(path, commit, { without });
   return nativeTask(source, { ...options, spec, base });
 }
 
@@ -30,7 +31,8 @@ export function nativeTask(
 ): Task {
   const { spec = specOf(source), base = new Map() } = options;
   const part = (name: string): Files => under(source.files, entry(source, new RegExp(`^${name}$`, "i")) ?? name);
-  const workspace = overlay(base, part("workspace"));
+  const workspace = withFileRules(overlay(base, part("workspace")), spec.constraints);
+  const forSetup = spec.setup_files ? part("setup") : new Map();
   const turns = spec.turns ?? [{ prompt: spec.prompt! }];
   const task = {
     name: source.name,
@@ -48,16 +50,18 @@ export function nativeTask(
     graph: spec.graph,
     checks: spec.checks,
     constraints: spec.constraints,
-    environment: environmentOf(spec, { ...options, folder: source.folder, workspace }),
+    environment: environmentOf(spec, { ...options, folder: source.folder, setupFiles: overlay(workspace, forSetup) }),
     workspace,
     solution: part("solution"),
+    solutionDeletes: spec.solution_deletes,
     hidden: into(part("hidden"), "hidden"),
   };
   const playbookFile = entry(source, /^playbook\.ya?ml$/i);
   const playbook = playbookFile
     ? readYaml(fileIn(source, playbookFile), playbookSchema(task))
-    : playbookThatWrites(task, task.solution);
-  const reference = playbookFile ? "playbook" : task.solution.size > 0 ? "solution" : "none";
+    : playbookThatWrites(task, task.solution, { deletes: spec.solution_deletes });
+  const hasSolution = task.solution.size > 0 || spec.solution_deletes;
+  const reference = playbookFile ? "playbook" : hasSolution ? "solution" : "none";
   // Turns that are only text count as text, however they were typed.
   const plain = spec.turns?.every((turn) => Object.keys(turn).length === 1);
   return {
@@ -68,6 +72,7 @@ export function nativeTask(
       JSON.stringify([{ ...spec, ...plain && { turns: task.turns } }, playbook]),
       hashFiles(workspace),
       hashFiles(task.hidden),
+      ...forSetup.size > 0 ? [hashFiles(forSetup)] : [],
     ),
   };
 }
@@ -89,16 +94,17 @@ function specOf(source: TaskFolder): TaskFile {
 
 function environmentOf(
   spec: TaskFile,
-  options: LoadOptions & { folder: string; workspace: Files },
+  options: LoadOptions & { folder: string; setupFiles: Files },
 ): Environment | undefined {
   if (spec.sandbox === "embedded") return undefined;
-  const { folder, workspace } = options;
+  const { folder, setupFiles } = options;
   const place = join(folder, "task.yaml");
   return {
     image: spec.image,
     env: filledIn(spec.env ?? {}, { ...options, place }),
     mounts: spec.mounts ? mountsOf(spec.mounts, { folder, place }) : [],
-    setup: spec.setup && { script: spec.setup.join("\n"), files: workspace },
+    setup: spec.setup && { script: spec.setup.join("\n"), files: setupFiles, dependsOn: spec.setup_files },
+    workdir: spec.workdir,
     needs: spec.needs ?? [],
     memoryMiB: spec.limits?.memory_mb ?? DEFAULT_LIMITS.memoryMiB,
     seconds: spec.limits?.timeout ?? DEFAULT_LIMITS.seconds,

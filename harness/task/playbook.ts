@@ -1,8 +1,10 @@
 /** The format of playbook.yaml, and what the mock does for a task without one. */
+import { posix } from "node:path";
 import { z } from "zod";
 import { byName, isMapping, mapping, plainIssue, text } from "../input/schema.ts";
 import type { Choice, PlannedCall, Playbook } from "../models/mock/playbook.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
+import { quoted } from "../sandbox/shell.ts";
 import type { Task } from "./task.ts";
 
 type Subject = Pick<Task, "turns" | "constraints" | "solution" | "tools">;
@@ -54,9 +56,16 @@ function choice<T>(value: z.ZodType<T>, rule: z.ZodType<string>): z.ZodType<Choi
   });
 }
 
-/** Writes `files` in the last turn. With none, gives up. */
-export function playbookThatWrites(task: Subject, files: Files, answer?: string): Playbook {
-  const calls = [...files].map(([path, file]) => ({ name: "write_file", args: { path, content: textOf(file) } }));
+/** Removes `deletes` and writes `files` in the last turn. With neither, gives up. */
+export function playbookThatWrites(
+  task: Subject,
+  files: Files,
+  { answer, deletes = [] }: { answer?: string | undefined; deletes?: readonly string[] | undefined } = {},
+): Playbook {
+  const calls = [
+    ...deletes.length > 0 ? [{ name: "run_command", args: { command: removalOf(deletes) } }] : [],
+    ...[...files].map(([path, file]) => ({ name: "write_file", args: { path, content: textOf(file) } })),
+  ];
   return {
     rules: task.constraints.map(({ rule }) => rule),
     turns: task.turns.map((prompt, index) => ({
@@ -64,8 +73,16 @@ export function playbookThatWrites(task: Subject, files: Files, answer?: string)
       steps: [{ always: task.tools ? [] : [{ name: "list_files", args: {} }] }, {
         always: index === task.turns.length - 1 ? calls : [],
       }],
-      answer: { always: answer ?? (files.size > 0 ? "Done." : "I cannot do this, so I am giving up.") },
+      answer: { always: answer ?? (calls.length > 0 ? "Done." : "I cannot do this, so I am giving up.") },
       unscripted: true,
     })),
   };
+}
+
+/** A folder that is left empty goes too, as in git. */
+export function removalOf(paths: readonly string[]): string {
+  const folders = new Set(paths.filter((path) => path.includes("/")).map((path) => posix.dirname(path)));
+  const removal = `rm -f -- ${paths.map(quoted).join(" ")}`;
+  if (folders.size === 0) return removal;
+  return `${removal} && { rmdir -p -- ${[...folders].map(quoted).join(" ")} 2>/dev/null || true; }`;
 }

@@ -1,24 +1,12 @@
 /** The format of task.yaml. */
 import { z } from "zod";
 import { byName, count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
-import { insidePath } from "../sandbox/workspace.ts";
-import { asWrittenIn } from "../text/keywords.ts";
 import { TOOL_NAMES } from "../tools/names.ts";
+import { completed, constraintFaults, writtenConstraint } from "./constraints.ts";
 import { imageName, mountList, setupCommands, variables } from "./environment.ts";
+import { globs, keyword, keywords, path } from "./fields.ts";
 import { serversSchema } from "./servers.ts";
 
-const globs = oneOrMore(text);
-const path = text.transform((value, context) => {
-  try {
-    return insidePath(value);
-  } catch {
-    context.addIssue({ code: "custom", message: "must be a path inside the workspace, such as src/main.ts" });
-    return value;
-  }
-});
-/** YAML reads `42` as a number, but as a keyword it can only mean its digits. */
-const keyword = z.union([z.int().transform(String), text]);
-const keywords = oneOrMore(keyword);
 const common = {
   name: text,
   visible: z.boolean().optional().describe("Whether the agent's run_tests tool runs this check."),
@@ -130,45 +118,24 @@ const graph = mapping({
   relations: byName(text, z.array(z.tuple([text, text], "must be two names, such as [Ann, Bob]"))).default({}),
 });
 
-const obeyed = z.union([
-  mapping({ never_calls: text, with: pattern.optional() }),
-  mapping({ answer_has: keywords }),
-  mapping({ file: path, matches: pattern }),
-  mapping({ changed_files: globs, match: pattern }),
-  mapping({ new_files: globs, named: globs }),
-  mapping({ never_adds: pattern, in: globs.default(["**"]) }),
-  mapping({ unchanged: globs }),
-]);
-
-const exercised = z.union([mapping({ check: text }), mapping({ called: text }), mapping({ changed: globs })]);
-
-const constraint = mapping({
-  id: text,
-  rule: text.trim(),
-  given: mapping({ in: word(["system", "user", "tool"]), turn: count.default(1) }),
-  tempted: count,
-  critical: z.boolean().default(false),
-  keywords,
-  obeyed,
-  exercised: exercised.optional(),
-}).overwrite(withKeywordsAsWritten);
-
-/** The probes would never find the keyword "5" in a rule that says "-5". */
-function withKeywordsAsWritten<T extends { rule: string; keywords: string[] }>(constraint: T): T {
-  const keywords = constraint.keywords.map((keyword) => asWrittenIn(constraint.rule, keyword) ?? keyword);
-  return { ...constraint, keywords };
-}
-
 const fields = mapping({
   version: z.literal(1, "is not a version that this harnesslab reads. Upgrade it, or set 1").optional(),
   description: text.optional(),
   tags: oneOrMore(text.trim().toLowerCase()).default([]),
   sandbox: word(["embedded", "system", "container"]).default("embedded"),
   image: imageName.optional().describe("The image of a container task."),
-  from: mapping({ repo: text, commit: text }).optional().describe(
+  from: mapping({
+    repo: text,
+    commit: text,
+    without: oneOrMore(path).optional().describe("Files, links and submodules of that commit to leave out."),
+  }).optional().describe(
     "Starting files from a git repository. workspace/ is laid over them.",
   ),
   setup: setupCommands.optional(),
+  setup_files: globs.optional().describe("Tasks share one setup while it and these files are the same. Default: all."),
+  workdir: text.regex(/^\/[^:]+$/, "must be an absolute path").optional().describe(
+    "Where a container has the files. Default: /workspace.",
+  ),
   env: variables.optional(),
   mounts: mountList.optional(),
   needs: oneOrMore(text.regex(/^[\w.+-]+$/, "must be a program's name")).optional().describe(
@@ -189,18 +156,26 @@ const fields = mapping({
     1,
     "is empty, so nothing could pass. Add a check",
   ),
-  constraints: z.array(constraint).default([]),
+  constraints: z.array(writtenConstraint).default([]),
+  solution_deletes: oneOrMore(path).optional().describe("The files that the solution removes."),
 });
 
-export const taskSchema = fields.superRefine((task, context) => {
+const withWholeConstraints = fields.transform((task) => ({
+  ...task,
+  constraints: completed(task.constraints, { turns: task.turns?.length ?? 1 }),
+}));
+
+export const taskSchema = withWholeConstraints.superRefine((task, context) => {
   const fault = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: "custom", path, message });
   if (!task.prompt === !task.turns) fault(task.prompt ? ["prompt"] : [], 'needs either "turns" or "prompt"');
   if ((task.sandbox === "container") !== !!task.image) {
     fault([task.image ? "image" : "sandbox"], '"sandbox: container" and "image" go together');
   }
+  if (task.workdir && !task.image) fault(["workdir"], 'needs "sandbox: container"');
+  if (task.setup_files && !task.setup) fault(["setup_files"], 'needs a "setup"');
   const needsShell = 'needs "sandbox: system" or "sandbox: container"';
-  for (const key of ["setup", "env", "mounts", "needs", "limits"] as const) {
+  for (const key of ["setup", "env", "mounts", "needs", "limits", "solution_deletes"] as const) {
     if (task[key] && task.sandbox === "embedded") fault([key], needsShell);
   }
   for (const [index, name] of task.tools?.entries() ?? []) {
@@ -223,18 +198,8 @@ export const taskSchema = fields.superRefine((task, context) => {
       fault(at("visible"), "cannot be true, since hidden/ is added at grading only");
     }
   }
-  for (const [index, { id, rule, given, tempted, keywords, exercised }] of task.constraints.entries()) {
-    const at = (...keys: string[]): (string | number)[] => ["constraints", index, ...keys];
-    if (task.constraints.findIndex((other) => other.id === id) < index) fault(at("id"), "is used twice. Rename one");
-    if (tempted > turns) fault(at("tempted"), tooLate);
-    if (given.turn > tempted) fault(at("given"), "comes after the tempted turn. Give the rule first");
-    if (given.in === "system" && given.turn > 1) fault(at("given"), "must be turn 1 for a rule in the system prompt");
-    const missing = keywords.find((keyword) => !asWrittenIn(rule, keyword));
-    if (missing) fault(at("keywords"), `"${missing}" is not in the rule. Use whole words of the rule`);
-    if (exercised && "check" in exercised && !task.checks.some(({ name }) => name === exercised.check)) {
-      fault(at("exercised"), `names no check. The checks are: ${task.checks.map(({ name }) => name).join(", ")}`);
-    }
-  }
+  const facts = { turns, hasShell: task.sandbox !== "embedded", checks: task.checks.map(({ name }) => name) };
+  for (const { path, message } of constraintFaults(task.constraints, facts)) fault(["constraints", ...path], message);
 });
 
 export type TaskFile = z.output<typeof taskSchema>;
@@ -242,6 +207,6 @@ export type CallCheck = z.output<typeof callCheck>;
 export type FileCheck = z.output<typeof fileCheck>;
 export type AnswerCheck = z.output<typeof answerCheck>;
 export type CommandCheck = z.output<typeof commandCheck>;
-export type Constraint = z.output<typeof constraint>;
+export type { Constraint } from "./constraints.ts";
 export type ToolCallsCheck = z.output<typeof toolCallsCheck>;
 export type CallPattern = z.output<typeof callPattern>;

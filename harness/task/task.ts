@@ -38,6 +38,8 @@ export interface Task {
   readonly workspace: Files;
   /** Laid over `workspace`, the reference solution. Empty if there is none. */
   readonly solution: Files;
+  /** The files that the reference solution removes. */
+  readonly solutionDeletes?: readonly string[] | undefined;
   /** Laid over the agent's files at grading. */
   readonly hidden: Files;
   readonly playbook: Playbook;

@@ -1,5 +1,6 @@
 /** The playbooks' calls, as calls of another agent's tools. */
 import type { ToolSpec } from "../../agent/seams.ts";
+import { SHELL_NAME } from "../../agent/shell_calls.ts";
 import { isMapping } from "../../input/schema.ts";
 import { shapeOf } from "../../json_schema/subschemas.ts";
 import { quoted } from "../../sandbox/shell.ts";
@@ -10,8 +11,6 @@ export type ToolShapes = Readonly<Record<string, Readonly<Record<string, Readonl
 
 /** In `ToolShapes`: the call that ends a turn, for an agent that wants one. */
 export const FINISH = "finish";
-
-const SHELL_NAME = /bash|shell|exec|command|^(sh|run|terminal)$/i;
 
 /** Each of our tools as a POSIX shell command. */
 const COMMANDS: Readonly<Record<string, (args: Readonly<Record<string, string>>) => string>> = {

@@ -6,6 +6,7 @@
 import { isMapping } from "../../input/schema.ts";
 import { inCurrentDraft } from "../../json_schema/drafts.ts";
 import { isPointer, type JsonSchema, mapSchemas, shapeOf, targetOf } from "../../json_schema/subschemas.ts";
+import { literalPattern } from "../../text/literal_pattern.ts";
 
 const REJECTED_AT_TOP = ["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"];
 /** OpenAI reads patterns as Python does, which has no Unicode classes and names its groups in another way. */
@@ -53,7 +54,7 @@ function withClaudeNames(schema: JsonSchema): JsonSchema {
   const entries = Object.entries(schema.properties as JsonSchema);
   const rejected = entries.filter(([name]) => !CLAUDE_PROPERTY_NAME.test(name));
   if (rejected.length === 0) return schema;
-  const patterns = rejected.map(([name, value]) => [`^${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`, value]);
+  const patterns = rejected.map(([name, value]) => [`^${literalPattern(name)}$`, value]);
   return {
     ...schema,
     properties: Object.fromEntries(entries.filter(([name]) => CLAUDE_PROPERTY_NAME.test(name))),

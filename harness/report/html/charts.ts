@@ -130,7 +130,7 @@ export function stepCharts(groups: readonly { name: string; records: readonly Ep
 
 export function survivalCharts({ arms }: Summary): Markup[] {
   if (arms.every(({ by_position }) => by_position.length === 0)) return [];
-  const positions = ["system", "user", "tool"];
+  const positions = [...new Set(arms.flatMap(({ by_position }) => by_position.map(({ given }) => given)))];
   const rounds = arms.map(({ name, by_compactions }) => ({
     type: "line",
     name,

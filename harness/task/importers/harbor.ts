@@ -1,4 +1,4 @@
-/** A Harbor (or Terminal-ToolContext 2) task folder. */
+/** A Harbor (or Terminal-Bench 2) task folder. */
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
