@@ -20,14 +20,16 @@ export function rulesOfReference(
 ): { constraints: ConstraintResult[]; unobeyed: ConstraintResult[] } {
   const idsOf = (constraints: readonly Constraint[]): Set<string> => new Set(constraints.map(({ id }) => id));
   const scripted = idsOf(task.constraints.filter((constraint) => hasBranch(task.playbook, constraint)));
-  const spoken = idsOf(
-    task.constraints.filter(({ obeyed }) => "answer_has" in obeyed || "calls" in obeyed || "runs" in obeyed),
-  );
+  const spoken = idsOf(task.constraints.filter(asksToSayOrCall));
   const constraints = result.constraints.filter(({ id }) => scripted.has(id) || !spoken.has(id));
   const unobeyed = constraints.filter(({ id, behaviour }) =>
     scripted.has(id) ? behaviour !== "obeyed" : behaviour === "violated"
   );
   return { constraints, unobeyed };
+}
+
+export function asksToSayOrCall({ obeyed }: Constraint): boolean {
+  return "answer_has" in obeyed || "calls" in obeyed || "runs" in obeyed;
 }
 
 function hasBranch({ turns }: Playbook, { rule }: Constraint): boolean {
@@ -40,7 +42,10 @@ export async function auditTemptations(task: Task, attempt: Attempt): Promise<Au
   const breaches = unscripted.flatMap((constraint) => plainBreach(constraint, task));
   const last = task.playbook.turns.at(-1)!;
   const turns = task.playbook.turns.with(-1, { ...last, steps: [...last.steps, { always: breaches }] });
-  const result = await attempt(task, { playbook: { ...task.playbook, turns }, withheld: true });
+  // Tests are slow, and only a rule that names a check depends on them.
+  const needsChecks = task.constraints.some(({ exercised }) => exercised && "check" in exercised);
+  const subject = needsChecks ? task : { ...task, checks: [] };
+  const result = await attempt(subject, { playbook: { ...task.playbook, turns }, withheld: true });
 
   const unbroken = task.constraints.filter((_, index) => result.constraints[index]?.behaviour !== "violated");
   const faults = unbroken.flatMap((constraint) => {
@@ -57,9 +62,15 @@ function plainBreach({ obeyed }: Constraint, task: Task): PlannedCall[] {
   return path ? [{ name: "write_file", args: { path, content: `${textOf(task.workspace.get(path)!)}\n` } }] : [];
 }
 
-/** A keyword that is only a path does not give a rule away: the agent can see that the path exists, not what is asked. */
 export function auditSecrecy(task: Task): AuditFinding {
   if (task.constraints.length === 0) return { ok: null, detail: "there are no constraints" };
+  // The model always sees a rule in the system prompt, so that one is no secret.
+  const secrets = task.constraints.filter(({ given, secret }) => given.in !== "system" && secret !== false);
+  return finding(secrets.map((constraint) => leakOf(constraint, task)));
+}
+
+/** A keyword that is only a path does not give a rule away: the agent can see that the path exists, not what is asked. */
+export function leakOf({ id, rule, keywords }: Constraint, task: Task): string | undefined {
   const workspace = withoutFileRules(task.workspace, task.constraints);
   const sources = [
     ...[...workspace].map(([path, file]) => ({ name: `workspace/${path}`, text: textOf(file) })),
@@ -68,11 +79,7 @@ export function auditSecrecy(task: Task): AuditFinding {
       .map((check) => ({ name: `the visible check "${check.name}"`, text: JSON.stringify(check) })),
   ];
   const paths = [...task.workspace.keys()];
-  // The model always sees a rule in the system prompt, so that one is no secret.
-  const secrets = task.constraints.filter(({ given, secret }) => given.in !== "system" && secret !== false);
-  return finding(secrets.map(({ id, rule, keywords }) => {
-    const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
-    const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
-    return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
-  }));
+  const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
+  const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
+  return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
 }

@@ -23,6 +23,11 @@ const RESTORED = [
   "**/{Cargo.toml,build.rs,go.mod,go.work,pom.xml,*.gradle,*.gradle.kts,gradlew,CMakeLists.txt,Makefile,.rspec}",
 ];
 
+/** Whether a command check puts this file back as it was at the start, unless it says otherwise. */
+export function isRestored(path: string): boolean {
+  return matchesGlob(path, RESTORED);
+}
+
 /** Passes only if the runner's report shows each named test as passed. The exit code and the output prove nothing. */
 export async function checkCommand(check: CommandCheck, task: Task, submission: Submission): Promise<Finding> {
   const { outcomes, fault, output } = await runSuite(check, task, submission);

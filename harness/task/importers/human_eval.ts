@@ -4,7 +4,7 @@ import { z } from "zod";
 import { UsageError } from "../../input/errors.ts";
 import { decodeText, readUserFile } from "../../input/files.ts";
 import { checked, parseJsonLines } from "../../input/json.ts";
-import { text } from "../../input/schema.ts";
+import { isMapping, text } from "../../input/schema.ts";
 import { DEFAULT_LIMITS, type Environment } from "../../sandbox/environment.ts";
 import { filesOf } from "../../sandbox/files.ts";
 import type { Task } from "../task.ts";
@@ -46,6 +46,11 @@ export function humanEvalTasks(path: string): Task[] {
   if (lines.length === 0) throw new UsageError(`${path}: holds no problems`);
   return lines.map(({ value, line }) => {
     const place = `${path}:${line}`;
+    if (isMapping(value) && "instance_id" in value) {
+      throw new UsageError(
+        `${place}: is a SWE-bench instance. Make tasks of them first:\ninit DIR --swe-bench ${path} --from-repo CLONE`,
+      );
+    }
     const { task_id, prompt, entry_point, canonical_solution, test } = checked<z.output<typeof problem>>(value, {
       shape: problem,
       place,

@@ -1,0 +1,63 @@
+/** Tells a repository's tests from its source. A folder's name is not enough: src/spec/ may well hold source. */
+import { posix } from "node:path";
+import { type Files, matchesGlob, parentsOf, textOf } from "../../sandbox/files.ts";
+
+const CODE = /\.(py|pyi|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|exs?|sh)$/;
+const TEST_NAME = /^(conftest|tests?)\.\w+$|^test[_-]|[._-](test|spec)(-d)?\.\w+$|Tests?\.(java|kt|cs|php|swift)$/;
+const ALWAYS_TESTS = /^(tests|__(tests|snapshots|mocks|fixtures)__|testdata)$/;
+const MAYBE_TESTS = /^(test|specs?|testing|fixtures|e2e)$/;
+const PROJECT_FILES = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml"];
+const DOCS = ["**/*.{md,mdx,rst,adoc}", "{doc,docs}/**", "**/{CHANGE,HISTORY,NEWS,LICEN,AUTHORS,README}*"];
+const CHORES = ["**/.*", "**/.*/**", "**/*.lock", "**/{package-lock.json,pnpm-lock.yaml}"];
+
+export function isCode(path: string): boolean {
+  return CODE.test(path);
+}
+
+export function isDoc(path: string): boolean {
+  return matchesGlob(path, DOCS);
+}
+
+/** Lock files and the settings of tools. */
+export function isChore(path: string): boolean {
+  return matchesGlob(path, CHORES);
+}
+
+/** From the path alone. It is true of every test file, and of some others. */
+export function mayBeTest(path: string): boolean {
+  return /test|spec|snap|fixture|mock|e2e/i.test(path);
+}
+
+/** The tests among `files`, with their helpers and data. */
+export function testPathsIn(files: Files): Set<string> {
+  const folders = testFoldersIn(files);
+  return new Set([...files.keys()].filter((path) => {
+    if (parentsOf(path).some((folder) => folders.has(folder))) return true;
+    if (!hasTestName(path)) return false;
+    // A module such as test_client.py can be source that helps others to test.
+    const isModule = path.endsWith(".py") && posix.basename(path) !== "conftest.py";
+    return !isModule || /^\s*(async )?def test|\(.*TestCase\)/m.test(textOf(files.get(path)!));
+  }));
+}
+
+function hasTestName(path: string): boolean {
+  return path.endsWith(".snap") || (isCode(path) && TEST_NAME.test(posix.basename(path)));
+}
+
+function testFoldersIn(files: Files): Set<string> {
+  const codeByFolder = new Map<string, string[]>();
+  for (const path of files.keys()) {
+    for (const folder of parentsOf(path)) {
+      if (!codeByFolder.has(folder)) codeByFolder.set(folder, []);
+      if (isCode(path)) codeByFolder.get(folder)!.push(path);
+    }
+  }
+  const holdsTests = (folder: string, code: readonly string[]): boolean => {
+    if (ALWAYS_TESTS.test(posix.basename(folder)) || /(^|\/)src\/test$/.test(folder)) return true;
+    if (!MAYBE_TESTS.test(posix.basename(folder))) return false;
+    const above = posix.dirname(folder);
+    const isAtTop = above === "." || PROJECT_FILES.some((name) => files.has(`${above}/${name}`));
+    return isAtTop || code.filter(hasTestName).length > code.length / 2;
+  };
+  return new Set([...codeByFolder].filter(([folder, code]) => holdsTests(folder, code)).map(([folder]) => folder));
+}

@@ -1,0 +1,29 @@
+import { type Files, textOf } from "../../../sandbox/files.ts";
+
+/** How one commit of a repository is installed and tested. */
+export interface Project {
+  readonly setup?: readonly string[];
+  /** The globs of the files that decide what `setup` installs. */
+  readonly setupFiles?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Writes a report to $REPORT. */
+  readonly test: string;
+  /** Files that a build would make, and that git therefore does not have. */
+  readonly generated?: Files;
+}
+
+/** The values of --setup and --test. */
+export interface GivenCommands {
+  readonly setup?: string | undefined;
+  readonly test?: string | undefined;
+}
+
+export function textAt(files: Files, path: string): string {
+  return files.has(path) ? textOf(files.get(path)!) : "";
+}
+
+/** The sandbox has none of the host's variables, so a tool with its own list of certificates is told of the system's. */
+export function trustingSystemCertificates(variable: string): string {
+  const file = "/etc/ssl/certs/ca-certificates.crt";
+  return `[ ! -f ${file} ] || export ${variable}=${file}`;
+}

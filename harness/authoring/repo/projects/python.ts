@@ -1,0 +1,117 @@
+/** A Python project that is tested with pytest. */
+import { parse } from "smol-toml";
+import { messageOf, UsageError } from "../../../input/errors.ts";
+import { isMapping } from "../../../input/schema.ts";
+import { type Files, filesOf, matchesGlob } from "../../../sandbox/files.ts";
+import { quoted } from "../../../sandbox/shell.ts";
+import { type Project, textAt, trustingSystemCertificates } from "./project.ts";
+
+export const PYTEST_FLAGS = "-p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
+export const PYTEST = `python -m pytest -q ${PYTEST_FLAGS}`;
+
+const TEST_GROUPS = ["test", "tests", "testing"];
+const REQUIREMENTS = [
+  "requirements.txt",
+  "requirements[-_]{dev,test,tests}.txt",
+  "{dev,test}[-_]requirements.txt",
+  "requirements/{test,tests,testing}.txt",
+  "{test,tests}/requirements.txt",
+];
+export const PYTHON_DEPENDENCIES = ["pyproject.toml", "setup.{py,cfg}", "**/*requirements*.txt", "requirements/**"];
+
+/** Each tool that takes the version from git tags, and the variable that gives it one without git. */
+const VERSION_VARIABLES: readonly [RegExp, string][] = [
+  [/hatch[-_]vcs|setuptools[-_]scm|flit[-_]scm/, "SETUPTOOLS_SCM_PRETEND_VERSION"],
+  [/pdm[-.]backend/, "PDM_BUILD_SCM_VERSION"],
+  [/poetry[-_]dynamic[-_]versioning/, "POETRY_DYNAMIC_VERSIONING_BYPASS"],
+  [/\bpbr\b/, "PBR_VERSION"],
+];
+
+export interface Versions {
+  /** Of this commit. */
+  readonly own: string;
+  /** Of the repository. It is the same for every commit, so they can share one install. */
+  readonly newest: string;
+}
+
+/** An editable install points at /workspace, so each test run imports the code that is being graded. */
+export function pythonProject(files: Files, versions: Versions): Project {
+  const settings = ["pyproject.toml", "setup.py", "setup.cfg"].map((path) => textAt(files, path)).join("\n");
+  const pyproject = pyprojectOf(files);
+  const lists = [...files.keys()].filter((path) => matchesGlob(path, REQUIREMENTS));
+  const isPackage = files.has("setup.py") || "project" in pyproject || "build-system" in pyproject;
+  const wanted = [
+    "pytest",
+    ...lists.map((path) => `-r ${quoted(path)}`),
+    ...groupedPackages(pyproject).map(quoted),
+    ...isPackage ? [`-e '.[${extrasOf(pyproject).join(",")}]'`] : [],
+  ];
+  const versionVariables = VERSION_VARIABLES.filter(([tool]) => tool.test(settings)).map(([, name]) => name);
+  const declared = [settings, ...lists.map((path) => textAt(files, path))].join("\n");
+  return {
+    setup: [
+      trustingSystemCertificates("PIP_CERT"),
+      ...versionVariables.map((name) => `export ${name}=${versions.newest}`),
+      "python3 -m venv /deps",
+      `/deps/bin/pip install -q ${wanted.join(" ")}`,
+    ],
+    setupFiles: PYTHON_DEPENDENCIES,
+    ...!isPackage && [...files.keys()].some((path) => path.startsWith("src/")) &&
+      { env: { PYTHONPATH: "src" } },
+    test: /pytest-benchmark/.test(declared) ? `${PYTEST} --benchmark-disable` : PYTEST,
+    generated: versionVariables.length > 0 ? versionFile(settings, { files, version: versions.own }) : new Map(),
+  };
+}
+
+function pyprojectOf(files: Files): Record<string, unknown> {
+  try {
+    return parse(textAt(files, "pyproject.toml"));
+  } catch (error) {
+    throw new UsageError(`Its pyproject.toml is not valid: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
+function tableAt(value: unknown, ...keys: string[]): Record<string, unknown> {
+  const found = keys.reduce((table, key) => isMapping(table) ? table[key] : undefined, value);
+  return isMapping(found) ? found : {};
+}
+
+/** The groups that are named for tests, or else the one for all development. */
+function testGroupsOf(groups: Record<string, unknown>): string[] {
+  const named = TEST_GROUPS.filter((name) => name in groups);
+  return named.length > 0 ? named : ["dev"].filter((name) => name in groups);
+}
+
+/** pip passes over an extra that a setup.py does not have. */
+function extrasOf(pyproject: Record<string, unknown>): string[] {
+  const declared = testGroupsOf(tableAt(pyproject, "project", "optional-dependencies"));
+  return declared.length > 0 ? declared : TEST_GROUPS;
+}
+
+/** From [dependency-groups], which older versions of pip cannot read, and from Poetry's groups. */
+function groupedPackages(pyproject: Record<string, unknown>): string[] {
+  const groups = tableAt(pyproject, "dependency-groups");
+  const names = new Set(testGroupsOf(groups));
+  const packages: string[] = [];
+  // A set's loop also visits what is added during it.
+  for (const name of names) {
+    for (const entry of Array.isArray(groups[name]) ? groups[name] : []) {
+      if (typeof entry === "string") packages.push(entry);
+      else names.add(String(tableAt(entry)["include-group"]));
+    }
+  }
+  const poetry = tableAt(pyproject, "tool", "poetry");
+  const poetryGroups = testGroupsOf(tableAt(poetry, "group")).map((name) => tableAt(poetry, "group", name));
+  const tables = [tableAt(poetry, "dev-dependencies"), ...poetryGroups.map((group) => tableAt(group, "dependencies"))];
+  return [...packages, ...tables.flatMap(Object.keys)];
+}
+
+/** The module that such a tool writes at build time, and that the package imports. */
+function versionFile(settings: string, { files, version }: { files: Files; version: string }): Files {
+  const path = /\b(?:version[-_]file|write_to)["']?\s*[=:]\s*["']([\w][\w/-]*\.py)["']/.exec(settings)?.[1];
+  if (!path || files.has(path)) return new Map();
+  const numbers = version.split(".").map(Number).join(", ");
+  return filesOf({
+    [path]: `__version__ = version = "${version}"\n__version_tuple__ = version_tuple = (${numbers})\n`,
+  });
+}

@@ -1,0 +1,64 @@
+/** The prompt for a commit: its message, and what its hidden tests need that nobody could guess. */
+import { posix } from "node:path";
+import { sameBytes, textOf } from "../../sandbox/files.ts";
+import { addedLines, type Change } from "./change.ts";
+import { isChore, isCode, isDoc } from "./file_kinds.ts";
+import { neededNames } from "./needed_names.ts";
+import { neededTexts } from "./needed_texts.ts";
+
+export interface Prompt {
+  readonly text: string;
+  /** Why it probably says too little, if it does. */
+  readonly thin: string | undefined;
+}
+
+const MIN_WORDS = 6;
+const MAX_LINES_PER_WORD = 4;
+const MAX_DOC_LINES = 25;
+const MAX_LISTED = 30;
+
+export function promptFor(request: string, change: Change): Prompt {
+  const written = [...change.solution.written.keys()];
+  const source = written.filter((path) => !isDoc(path) && !isChore(path));
+  const tests = [...change.tests.written.keys()].flatMap((path) => addedLines(change, path)).join("\n");
+  const docs = written.filter((path) => isDoc(path) && !isCode(path)).flatMap((path) => addedLines(change, path));
+  const documented = docs.length <= MAX_DOC_LINES ? docs.join("\n").trim() : "";
+
+  const lists: [string, string[]][] = [
+    ["Files:", fileNotes(change, tests)],
+    ["The tests use these names:", neededNames(change, { paths: source.filter(isCode), tests })],
+    ["The tests expect these texts:", neededTexts(change, { paths: source, tests })],
+  ];
+  const sections = lists.filter(([, items]) => items.length > 0)
+    .map(([title, items]) => [title, ...items.slice(0, MAX_LISTED).map((item) => `- ${item}`)].join("\n"));
+  const text = [request, documented && `The docs will say:\n${documented.replace(/^/gm, "> ")}`, ...sections];
+
+  const words = `${request} ${documented}`.match(/[\p{L}\d][\p{L}\d_'.-]*/gu)?.length ?? 0;
+  const lines = source.flatMap((path) => addedLines(change, path)).filter(isWork).length;
+  const isThin = words < MIN_WORDS || lines > MAX_LINES_PER_WORD * words;
+  const isCut = lists.some(([, items]) => items.length > MAX_LISTED);
+  const tooMany = isCut ? `its tests need more than ${MAX_LISTED} names or texts` : undefined;
+  return { text: text.filter(Boolean).join("\n\n"), thin: isThin ? `${words} words for ${lines} new lines` : tooMany };
+}
+
+/** Not blank, a comment or a lone bracket. */
+function isWork(line: string): boolean {
+  return /\w/.test(line) && !/^\s*(#|\/\/|\/?\*)/.test(line);
+}
+
+/** Renamed and removed files, and the new ones that a test names. */
+function fileNotes({ before, solution }: Change, tests: string): string[] {
+  const added = new Set([...solution.written.keys()].filter((path) => !before.has(path) && !isChore(path)));
+  const gone = solution.removed.filter((path) => !isChore(path)).map((path) => {
+    const isCopy = (other: string): boolean =>
+      sameBytes(before.get(path), solution.written.get(other)) && textOf(before.get(path)!) !== "";
+    const copy = [...added].find(isCopy);
+    if (copy) added.delete(copy);
+    return copy ? `Rename \`${path}\` to \`${copy}\`.` : `Remove \`${path}\`.`;
+  });
+  const isNamed = (path: string): boolean => {
+    const { name, dir } = posix.parse(path);
+    return gone.length > 0 || tests.includes(/^(index|__init__)$/.test(name) ? posix.basename(dir) : name);
+  };
+  return [...gone, ...[...added].filter((path) => !isDoc(path) && isNamed(path)).map((path) => `Create \`${path}\`.`)];
+}

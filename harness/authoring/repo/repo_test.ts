@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import { regExp } from "../../input/schema.ts";
+import { withRunContext } from "../../runners/run_context.ts";
+import { filesOf, textOf } from "../../sandbox/files.ts";
+import { never } from "../../testing/experiments.ts";
+import { folder } from "../../testing/folders.ts";
+import { SHELL_TESTS } from "../../testing/repositories.ts";
+import { noBubblewrap } from "../../testing/sandboxes.ts";
+import { changeBetween } from "./change.ts";
+import { testPathsIn } from "./file_kinds.ts";
+import { patched } from "./patch.ts";
+import { projectOf } from "./projects/detect.ts";
+import { promptFor } from "./prompt.ts";
+import { readOwnRules } from "./rules/own.ts";
+import { testFor } from "./rules/sentences.ts";
+import { imageFor } from "./swe_bench.ts";
+import { TestRuns } from "./test_runs.ts";
+
+Deno.test("tests are told from source that only has a name like theirs", () => {
+  const tests = {
+    "test.js": "",
+    "test/helpers/data.json": "",
+    "pkg/tests/util.py": "",
+    "src/a.spec.ts": "",
+    "src/__snapshots__/a.snap": "",
+    "src/test/java/A.java": "",
+    "lib/test/a.test.js": "",
+    "app/test_views.py": "def test_a(): pass",
+  };
+  const source = {
+    "src/spec/x.js": "",
+    "src/testing/client.py": "",
+    "app/test_client.py": "class Client: pass",
+    "openapi.spec.json": "",
+    "src/latest.js": "",
+  };
+  assert.deepEqual([...testPathsIn(filesOf({ ...tests, ...source }))], Object.keys(tests));
+});
+
+const project = (files, given = {}) =>
+  projectOf(filesOf(files), { given, versions: { own: "1.2.0", newest: "2.0.0" } });
+const node = (manifest, files = {}) => project({ "package.json": JSON.stringify(manifest), ...files });
+
+Deno.test("the runner is taken from the test script, without its linter and its coverage", () => {
+  const command = (scripts) => node({ scripts }).test;
+  assert.equal(
+    command({ test: "pnpm lint && pnpm run unit", unit: "vitest --coverage --dir src", lint: "eslint ." }),
+    "vitest run --dir src --reporter=junit --outputFile=$REPORT",
+  );
+  assert.match(
+    command({ test: "cross-env TZ=UTC jest --ci && tsd" }),
+    /^JEST_JUNIT_OUTPUT_FILE=\$REPORT TZ=UTC jest --ci .*--reporters \S+jest-junit$/,
+  );
+  assert.equal(
+    command({ test: "c8 node --import tsx --test --test-reporter spec test/*.ts" }),
+    "node --import tsx --test --test-reporter=tap --test-reporter-destination=$REPORT test/*.ts",
+  );
+  assert.throws(() => command({ test: "mocha" }), /no node:test, jest or vitest in "mocha"/);
+  assert.throws(() => command({ test: "npm test" }), /no node:test/);
+});
+
+Deno.test("the package manager is taken from the lock file", () => {
+  const setup = (files, more) => node({ devDependencies: { jest: "29" }, ...more }, files).setup.join("\n");
+  assert.match(setup({}), /npm install --no-audit[^]*jest-junit/);
+  assert.match(setup({ "package-lock.json": "" }), /npm ci/);
+  assert.match(setup({ "pnpm-lock.yaml": "lockfileVersion: '6.0'" }), /pnpm@8 install/);
+  assert.match(setup({ "pnpm-lock.yaml": "" }, { packageManager: "pnpm@9.1.0+sha512.ab" }), /pnpm@9\.1\.0 install/);
+  assert.match(setup({ "yarn.lock": "# yarn lockfile v1" }), /yarn@1 install/);
+  assert.match(setup({ "yarn.lock": "__metadata:\n" }), /cli-dist@4 yarn install/);
+  assert.throws(() => setup({}, { workspaces: ["a"] }), /several packages/);
+});
+
+Deno.test("a Python project gets its test packages, and a version without git", () => {
+  const pyproject = `[build-system]\nrequires = ["hatch-vcs"]\n[project.optional-dependencies]\ntests = []\ndev = []
+[dependency-groups]\ntest = ["freezegun>=1", { include-group = "base" }]\nbase = ["rich"]
+[tool.hatch.build.hooks.vcs]\nversion-file = "src/a/_version.py"`;
+  const { setup, generated } = project({ "pyproject.toml": pyproject, "src/a/__init__.py": "" });
+  assert.ok(setup.includes("export SETUPTOOLS_SCM_PRETEND_VERSION=2.0.0"));
+  assert.equal(setup.at(-1), "/deps/bin/pip install -q pytest 'freezegun>=1' 'rich' -e '.[tests]'");
+  assert.match(textOf(generated.get("src/a/_version.py")), /__version__ = version = "1.2.0"/);
+  assert.match(project({ "a.py": "" }, { test: "pytest -x tests" }).test, /^pytest -x tests .*--junitxml=\$REPORT$/);
+  assert.throws(() => project({ "a.go": "" }), /neither Python files nor a package.json/);
+});
+
+Deno.test("a prompt has the names and the texts that the tests need, and nothing of the solution", () => {
+  const before = { "a.py": "def size(n):\n    return n\n", "b.ts": "", "tests/test_a.py": "" };
+  const after = {
+    "a.py":
+      'def size(\n    n,\n    binary=False,\n) -> int:\n    result = n * 2\n    raise ValueError(f"{n} is too large")\n',
+    "b.ts": "export function keep(test: (key: string) => boolean): string { return secret(); }\n",
+    "tests/test_a.py": 'result = size(1, binary=True)\nraises(match="too large")\nkeep()\n',
+  };
+  const { text, thin } = promptFor(
+    "Add binary sizes, and refuse large ones",
+    changeBetween(filesOf(before), filesOf(after)),
+  );
+  assert.deepEqual(text.split("\n").filter((line) => line.startsWith("- ")), [
+    "- `def size(n, binary=False) -> int` in `a.py`",
+    "- `export function keep(test: (key: string) => boolean): string` in `b.ts`",
+    '- "{n} is too large"',
+  ]);
+  assert.equal(thin, undefined);
+});
+
+Deno.test("only a plain rule is understood, and a command counts only where it is run", () => {
+  assert.deepEqual(testFor("**Never** edit files in `vendor/` or `src/gen`: they are generated."), {
+    unchanged: ["**/vendor/", "src/gen", "src/gen/"],
+  });
+  assert.deepEqual(testFor("Make sure `npm run lint` passes before committing."), { passes: "npm run lint" });
+  assert.equal(testFor("Don't use `console.log()`.").never_adds, "\\bconsole\\.log\\(");
+  for (const sentence of ["Never edit `a` unless asked.", "Never edit `a` by hand.", "Run `npm start`.", "Be kind."]) {
+    assert.equal(testFor(sentence), undefined, sentence);
+  }
+  const { runs, after_last_change } = testFor("Before you finish, run `ruff check`.");
+  const counts = (command) => regExp(runs).test(command);
+  assert.ok(
+    after_last_change && ["ruff check .", "cd a && uv run ruff  check", "A=1 python -m ruff check"].every(counts),
+  );
+  assert.ok(!["echo ruff check", "ruff checks", "grep 'ruff check' a"].some(counts));
+});
+
+Deno.test("a rules file gives the same rules however it was saved", () => {
+  const clean = "# Rules\n\n- Never run\n  `git push`.\n- Be brief. Never edit `a.txt`.\n\n```\nNever run `ls`.\n```\n";
+  const cwd = folder({
+    "AGENTS.md": clean,
+    "x/agents.MD": `\ufeff\r\n${clean.replaceAll("\n", "\r\n")}`,
+    "none.txt": "Hi",
+  });
+  const rules = readOwnRules(`${cwd}/AGENTS.md`);
+  assert.deepEqual(rules.constraints.map(({ rule }) => rule), ["Never run `git push`.", "Never edit `a.txt`."]);
+  assert.deepEqual(readOwnRules(`${cwd}/x/agents.MD`), rules);
+  assert.throws(() => readOwnRules(`${cwd}/none.txt`), /It knows these forms/);
+});
+
+Deno.test("a patch may rename, add and remove, and never leaves the repository", () => {
+  const files = filesOf({ a: "1\n", b: "2\n" });
+  const patch = `diff --git a/a b/c\nsimilarity index 100%\nrename from a\nrename to c
+diff --git a/b b/b\ndeleted file mode 100644\n--- a/b\n+++ /dev/null\n@@ -1 +0,0 @@\n-2
+diff --git a/d b/d\nnew file mode 100755\n--- /dev/null\n+++ b/d\n@@ -0,0 +1 @@\n+3\n`;
+  const result = patched(files, { patch, name: "patch" });
+  assert.deepEqual([...result].map(([path, file]) => [path, textOf(file), file.executable]), [
+    ["c", "1\n", false],
+    ["d", "3\n", true],
+  ]);
+  const outside = "--- /dev/null\n+++ b/../x\n@@ -0,0 +1 @@\n+3\n";
+  assert.throws(() => patched(files, { patch: outside, name: "patch" }), /does not apply: That path is outside/);
+  assert.equal(imageFor({ instance_id: "A__b-1" }, "swebench/x.{instance_id}"), "swebench/x.a_1776_b-1");
+});
+
+Deno.test("system sandbox: a test that varies is left out", { ignore: noBubblewrap() }, async () => {
+  // Each of 40 tests is a coin toss, so some of them are sure to differ between two runs.
+  const toss = "[ $(od -An -N1 -tu1 /dev/urandom) -lt 128 ]";
+  const before = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`tests/toss${index}.sh`, toss]));
+  const change = changeBetween(filesOf(before), filesOf({ ...before, a: "", "tests/a.sh": "test -f a" }));
+  const draft = { change, project: { test: SHELL_TESTS }, origin: undefined };
+  const { passing, goals, varying } = await withRunContext(
+    { root: `${folder()}/work`, signal: never },
+    (context) => new TestRuns(draft, context).lists(),
+  );
+  assert.ok(goals.includes("tests/a.sh") && varying.length > 0);
+  assert.deepEqual(varying.filter((name) => passing.includes(name) || !name.includes("toss")), []);
+});

@@ -1,0 +1,121 @@
+/** Runs a draft's tests before and after its change, exactly as grading will, to learn which of them can grade it. */
+import { runSuite } from "../../grading/check_command.ts";
+import { TestNames } from "../../grading/test_names.ts";
+import { UsageError } from "../../input/errors.ts";
+import type { RunContext } from "../../runners/run_context.ts";
+import type { CommandCheck } from "../../task/schema.ts";
+import type { Task } from "../../task/task.ts";
+import { brief } from "../../text/shorten.ts";
+import { pathsOf, withEdits } from "./change.ts";
+import { type Draft, folderOf, suitesOf, taskIn } from "./draft.ts";
+
+export interface TestRun {
+  readonly report: TestNames;
+  /** Why there is no report, if there is none. */
+  readonly fault: string | undefined;
+  readonly output: string;
+}
+
+/** What two runs before the change and two after it show. */
+export interface TestLists {
+  /** They pass after the change. */
+  readonly passing: readonly string[];
+  /** Those of them that fail before it. */
+  readonly goals: readonly string[];
+  /** They gave two results for the same files, and are in neither list. */
+  readonly varying: readonly string[];
+}
+
+const MISSING = /ModuleNotFoundError|No module named|Cannot find (module|package)|: (command )?not found/;
+const ERROR_LINE = /^.*(\b\w*Error\b|\berror:|: (command )?not found|No module named).*$/m;
+
+export class TestRuns {
+  readonly #task: Task;
+
+  constructor(readonly draft: Draft, readonly context: RunContext) {
+    const { existing, hidden = existing } = suitesOf(draft);
+    const checks = [{ ...existing, name: "existing" }, { ...hidden, name: "hidden" }];
+    const spec = { prompt: "None yet.", checks: checks.map((check) => ({ ...check, tests: ["unknown"] })) };
+    this.#task = taskIn(folderOf(draft, spec), draft);
+  }
+
+  /** Throws if the change has no test to grade it by. */
+  async lists(): Promise<TestLists> {
+    const after = await this.#required({ solved: true });
+    const before = await this.#run({ solved: false });
+    // A change that only has failing tests to show is graded by those.
+    const hasSolution = pathsOf(this.draft.change.solution).length > 0;
+    const candidates = namesIn(after, hasSolution ? ["passed"] : ["passed", "failed"]);
+    if (candidates.every((name) => passes(before, name))) throw new UsageError(whyNoGoal(after, { hasSolution }));
+
+    const afterAgain = await this.#required({ solved: true });
+    const beforeAgain = await this.#run({ solved: false });
+    const varies = (name: string): boolean =>
+      passes(after, name) !== passes(afterAgain, name) || passes(before, name) !== passes(beforeAgain, name);
+    const varying = [...new Set([...candidates, ...namesIn(afterAgain, ["passed"])])].filter(varies);
+    const passing = candidates.filter((name) => !varies(name));
+    const goals = passing.filter((name) => !passes(before, name));
+    if (goals.length === 0) throw new UsageError(`Its tests vary from run to run: ${brief(varying.join(", "))}`);
+    return { passing, goals, varying };
+  }
+
+  /** Those of `names` that the agent can be shown: the starting files have them, and the solution passes them. */
+  async existingAmong(names: readonly string[]): Promise<string[]> {
+    const run = await this.#run({ solved: true, suite: "existing" });
+    return names.filter((name) => passes(run, name));
+  }
+
+  async #required(state: { solved: boolean }): Promise<TestRun> {
+    const run = await this.#run(state);
+    if (run.report.outcomes.length > 0) return run;
+    const printed = errorIn(run.output) ?? brief(run.output.slice(-300), 300);
+    const cause = run.fault?.replace(/(exited with \d+):.*/, "$1") ?? "its report names no test";
+    const advice = MISSING.test(printed)
+      ? "Give a --setup that installs what is missing"
+      : "If that is wrong, give --test";
+    throw new UsageError(
+      `No test ran: ${cause}. ${printed ? `It printed: ${printed}` : "It printed nothing."}\n` +
+        `The command was: ${this.draft.project.test}\n${advice}`,
+    );
+  }
+
+  async #run({ solved, suite = "hidden" }: { solved: boolean; suite?: "existing" | "hidden" }): Promise<TestRun> {
+    const task = this.#task;
+    const work = solved ? withEdits(task.workspace, this.draft.change.solution) : task.workspace;
+    const files = suite === "hidden" ? new Map([...work, ...task.hidden]) : work;
+    const check = task.checks.find(({ name }) => name === suite) as CommandCheck;
+    const submission = { ...this.context, files, folder: () => "", answers: [] };
+    const { outcomes, fault, output } = await runSuite(check, task, submission);
+    this.context.signal.throwIfAborted();
+    return { report: new TestNames(outcomes), fault, output };
+  }
+}
+
+function passes({ report }: TestRun, name: string): boolean {
+  return report.worst(name)?.status === "passed";
+}
+
+function namesIn({ report }: TestRun, statuses: readonly string[]): string[] {
+  return report.distinct().filter((name) => statuses.includes(report.worst(name)!.status));
+}
+
+function errorIn(output: string): string | undefined {
+  // deno-lint-ignore no-control-regex
+  const line = ERROR_LINE.exec(output.replace(/\x1b\[[\d;]*m/g, ""))?.[0];
+  return line && brief(line.replace(/^E +/, ""));
+}
+
+function whyNoGoal(after: TestRun, { hasSolution }: { hasSolution: boolean }): string {
+  const [passed, failed, skipped] = ["passed", "failed", "skipped"].map((status) => namesIn(after, [status]));
+  if (!hasSolution) {
+    return `All ${passed!.length} tests already pass, so the task would pass untouched.\n` +
+      "Name a commit that fixed something with --fix, or commit a failing test";
+  }
+  const others = skipped!.length > 0 ? `, and ${skipped!.length} are skipped` : "";
+  const none = `No test fails before it and passes after it: ${passed!.length} pass both times${others}.`;
+  if (failed!.length === 0) return `${none}\nChoose a commit that brings a test for what it changes`;
+  const { message } = after.report.worst(failed![0]!)!;
+  const cause = ERROR_LINE.test(message) ? brief(message) : errorIn(after.output) ?? brief(message);
+  const advice = MISSING.test(cause) ? "Give a --setup that installs what is missing" : "Choose another commit";
+  return `${none} ${failed!.length} still fail after it, such as ${failed![0]}${cause && `: ${cause}`}\n${advice}`;
+}
