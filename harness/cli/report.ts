@@ -38,7 +38,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
 
   if (values.episode || values.csv || values.atif) {
     if (values.gate) throw new UsageError("--gate cannot go with an export. Run report once for each");
-    exportTo(results, { ...values, ...config.out && { out: config.out } });
+    exportTo(results, { ...values, ...baseline && { baseline }, ...config.out && { out: config.out } });
     if (config.out && !values.episode) saveReports(config.out, { summary: summarise(results, baseline), results });
     return Promise.resolve(gap && !values.episode ? 1 : 0);
   }
@@ -73,7 +73,7 @@ function whatIfPrices(
   return withoutCaches(models);
 }
 
-function exportTo(results: Results, { episode, csv, atif, out }: Invocation["values"]): void {
+function exportTo(results: Results, { episode, csv, atif, out, baseline }: Invocation["values"]): void {
   const { plan } = results;
   const records = episode ? [findEpisode(results, String(episode))] : latest(results);
   const save = (path: string, text: string): string => {
@@ -92,7 +92,9 @@ function exportTo(results: Results, { episode, csv, atif, out }: Invocation["val
   const isOnlyExport = (csv || atif) && !out;
   if (episode && !isOnlyExport) {
     const record = records[0]!;
-    const page = episodePage(record, trajectoryIn(requireTrace(record, results), plan));
+    // A page for one episode is of no use without its trace.
+    requireTrace(record, results);
+    const page = episodePage(record, { results, baseline: baseline === undefined ? undefined : String(baseline) });
     written.push(save(join(String(out ?? results.folder), `${episodeId(record)}.html`), page));
   }
   show({ json: false, data: null, blocks: [...written, ...atif ? [String(atif)] : []].map((text) => ({ text })) });

@@ -18,7 +18,7 @@ export function changeOf(
   return { value: (ratio! - 1) * 100, range: ratio_interval?.map((end) => (end - 1) * 100) };
 }
 
-function effectOf(comparison: Comparison): [size: string, interval: string] {
+export function effectOf(comparison: Comparison): [size: string, interval: string] {
   const { value, range } = changeOf(comparison);
   const mark = comparison.metric === "cost" ? "%" : "";
   return [`${signed(value)}${mark || " points"}`, range?.map((end) => signed(end) + mark).join(" to ") ?? "n/a"];

@@ -1,7 +1,7 @@
 /** Which arm costs least, and why. */
 import { ratio } from "../math/totals.ts";
 import type { Block } from "./blocks.ts";
-import { decimal, dollars, percent, tokens } from "./format.ts";
+import { changedPart, decimal, dollars, percent, tokens } from "./format.ts";
 import { hasSeveralModels } from "./model_sections.ts";
 import type { ArmSummary, Summary } from "./summary.ts";
 
@@ -46,7 +46,7 @@ export function breakBlocks(arms: readonly Pick<ArmSummary, "name" | "cache_brea
   const items = arms.flatMap(({ name, cache_breaks }) =>
     cache_breaks.flatMap(({ cause, role, example }) => {
       if (!example) return [];
-      const place = role === "tools" ? "the tools" : `message ${example.message + 1} (${role})`;
+      const place = changedPart({ message: example.message, role });
       return `${name}, ${cause}: ${place} was "${example.was}", and then "${example.now}".`;
     })
   );

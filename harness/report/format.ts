@@ -57,3 +57,8 @@ export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
 export function points(difference: number): number {
   return Number((difference * 100).toFixed(2));
 }
+
+/** The part of a request at which a cache break starts. */
+export function changedPart({ message, role }: { message: number; role: string }): string {
+  return role === "tools" ? "the tools" : `message ${message + 1} (${role})`;
+}

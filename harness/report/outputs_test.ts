@@ -1,16 +1,15 @@
 import assert from "node:assert/strict";
 import { parse } from "csv-parse/sync";
-import puppeteer from "puppeteer-core";
 import { mockHandler } from "../models/mock/server.ts";
+import { browserTests } from "../testing/browser.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
-import { IN_CI, sh } from "../testing/sandboxes.ts";
 import { refusal, standIn } from "../testing/stand_in.ts";
 import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
 
 const HOSTILE =
   `=cmd() </script><script>document.title="run"</script><!--<img src=x onerror='document.title="run"'> \x1b[2J\x9b31m [a](http://b) |`;
-const browserPath = sh("command -v chromium || command -v chromium-browser || command -v google-chrome")?.trim();
+const browserTest = browserTests();
 
 /** An experiment in which hostile text is the model's reply, a file, the provider's error and an arm's name. */
 async function hostileExperiment() {
@@ -82,60 +81,33 @@ Deno.test("an ATIF export numbers its steps, keeps results with their calls, and
   assert.equal(calls.reduce((sum, call) => sum + call.prompt_tokens, 0), final_metrics.total_prompt_tokens);
 });
 
-Deno.test({
-  name:
-    "chromium: report.html draws offline, fits a phone, opens an episode in one click, and runs no text of the model's",
-  ignore: !browserPath && !IN_CI,
-  sanitizeOps: false,
-  sanitizeResources: false,
-}, async () => {
+browserTest("report.html draws offline in light and dark, and runs no text of the model's", async (open) => {
   const { cwd } = await hostileExperiment();
-  const single = (await cli(["report", "o", "--episode", "sample.compact.1"], { cwd })).stdout.trim();
-  // Chromium will not start as root with its own sandbox on.
-  const browser = await puppeteer.launch({
-    executablePath: browserPath,
-    args: Deno.uid() === 0 ? ["--no-sandbox"] : [],
-  });
-  try {
-    const backgrounds = new Set();
-    for (const [value, width] of [["light", 1280], ["dark", 375]]) {
-      const page = await browser.newPage();
-      await page.setViewport({ width, height: 800 });
-      await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
-      await page.setOfflineMode(true);
-      const faults = [];
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("console", (line) => faults.push(line.text()));
-      page.on("request", (request) => request.url().startsWith("file:") || faults.push(request.url()));
-      const count = async (selector) => (await page.$$(selector)).length;
-      const textOf = async (selector) =>
-        (await page.waitForSelector(selector)).evaluate((element) => element.textContent);
+  const backgrounds = new Set();
+  for (const scheme of ["light", "dark"]) {
+    const tab = await open(`${cwd}/o/report.html`, { scheme });
+    assert.deepEqual([await tab.count(".chart"), await tab.count(".chart svg")], [8, 8]);
+    backgrounds.add(await tab.page.evaluate("getComputedStyle(document.body).backgroundColor"));
 
-      await page.goto(`file://${cwd}/o/report.html`);
-      assert.deepEqual([await count(".chart"), await count(".chart svg")], [8, 8]);
-      assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width);
-      backgrounds.add(await page.evaluate("getComputedStyle(document.body).backgroundColor"));
-
-      await page.click('[data-episode="sample.compact.1"]');
-      const text = await textOf("dialog[open]");
-      // Both episodes read this file, and the page holds it once.
-      assert.ok(text.includes("A line of notes1.txt to read.\n".repeat(100)));
-      assert.match(
-        text,
-        /done.txt is as required[^]*What it replaced[^]*ZQ-1[^]*What took its place[^]*Summary of[^]*user1 vanished here[^]*user1 was broken here/,
-      );
-      assert.ok(text.includes('+done =cmd() </script><script>document.title="run"</script>'));
-      assert.deepEqual([await count("img"), await page.title(), faults], [
-        0,
-        "harnesslab: deepseek-flash on deepseek",
-        [],
-      ]);
-
-      await page.goto(`file://${cwd}/${single}`);
-      assert.match(await textOf(".rewrite"), /Read notes1.txt/);
-    }
-    assert.equal(backgrounds.size, 2);
-  } finally {
-    await browser.close();
+    await tab.click('[data-episode="sample.compact.1"]');
+    const text = await tab.text("article");
+    // Both episodes read this file, and the page holds it once.
+    assert.ok(text.includes("A line of notes1.txt to read. ".repeat(100)));
+    assert.ok(text.includes('+done =cmd() </script><script>document.title="run"</script>'));
+    await tab.click('[data-view="pair"]');
+    await tab.click("#close");
+    await tab.click(".grid .error");
+    assert.match(await tab.text(".reason"), /The provider failed.*<img src=x/);
+    assert.match(await tab.page.title(), /^sample\.=cmd\(\) <\/script>.*\\x1b.*deepseek-flash on deepseek$/);
+    assert.equal(await tab.count("img"), 0);
   }
+  assert.equal(backgrounds.size, 2);
+
+  const single = (await cli(["report", "o", "--episode", "sample.compact.1"], { cwd })).stdout.trim();
+  const tab = await open(`${cwd}/${single}`);
+  assert.match(await tab.text(".rewrite"), /Read notes1.txt/);
+  await tab.press("Escape");
+  await tab.click('[data-view="pair"]');
+  assert.match(await tab.text(".partings"), /only compact breaks the rule user1/);
+  assert.deepEqual([await tab.count("img"), await tab.count("dialog[open]")], [0, 1]);
 });

@@ -61,7 +61,7 @@ function outcomeOf({ behaviour, present, compactions }: ConstraintResult): keyof
   return present ? "disobeyed" : "forgot";
 }
 
-function ratesOf(results: readonly ConstraintResult[]): RuleRates {
+export function ratesOf(results: readonly ConstraintResult[]): RuleRates {
   return {
     rules: results.length,
     present_rate: share(results.map(({ present }) => present)),

@@ -140,7 +140,7 @@ export function survival({ arms }: Summary): Block[] {
   return [
     { heading: "Rules by where they were given" },
     { table: [["arm", "given in", ...columns], ...positions], labels: 2 },
-    { text: "Rules in the system prompt are controls, and count in no other table." },
+    { text: "Rules in the system prompt are controls, and count in no other rate of an arm." },
     { heading: "Rules by the compactions that they went through" },
     { table: [["arm", "compactions", ...columns], ...rounds] },
   ];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
-import { latest, type Results, storedTrajectory } from "../results/read.ts";
+import type { Results } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
 import { toMarkdown } from "./blocks.ts";
 import { reportPage } from "./html/page.ts";
@@ -15,8 +15,5 @@ export function writeReports(folder: string, { summary, results }: { summary: Su
     join(folder, "report.md"),
     toMarkdown([...overview(summary), ...survival(summary), ...reliability(summary)]),
   );
-  Deno.writeTextFileSync(
-    join(folder, "report.html"),
-    reportPage(summary, { records: latest(results), trajectory: (record) => storedTrajectory(record, results) }),
-  );
+  Deno.writeTextFileSync(join(folder, "report.html"), reportPage(summary, { results, folder }));
 }

@@ -1,4 +1,4 @@
-/** docs/performance.md has the method. Give "overhead", "help", "default", "scale", "memory", "gateway" or "logs" to run one part. Exits with 1 if a target is missed. */
+/** docs/performance.md has the method. Give "overhead", "help", "default", "scale", "memory", "report", "gateway" or "logs" to run one part. Exits with 1 if a target is missed. */
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ import { run } from "../programs.ts";
 import { gateway } from "./gateway.ts";
 import { writeLogs } from "./logs.ts";
 import { type Cost, harnesslab, measure, medians, target } from "./measure.ts";
+import { report, timeReport } from "./report.ts";
 import { ANSWER, stub } from "./stub.ts";
 
 const CONCURRENCY = 16;
@@ -89,20 +90,6 @@ async function overhead({ episodes, steps }: { episodes: number; steps: number }
   return trace;
 }
 
-async function openReport(out: string, episodes: number): Promise<void> {
-  const page = join(out, "report.html");
-  const started = performance.now();
-  const flags = ["--headless", "--no-sandbox", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"];
-  const opened = await run("chromium", [...flags, `--user-data-dir=${cwd}/browser`, page]).catch(() => undefined);
-  if (!opened) return console.log("The report was not opened: there is no chromium.");
-  assert.equal(opened.log.match(/<button [^>]*data-episode=/g)?.length, episodes);
-  assert.match(opened.log, /<div [^>]*_echarts_instance_=/);
-  const size = (Deno.statSync(page).size / 1e6).toFixed(1);
-  console.log(
-    `Chromium started and drew the ${size} MB report in ${((performance.now() - started) / 1000).toFixed(1)} s.`,
-  );
-}
-
 const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   async overhead() {
     const short = await overhead({ episodes: 100, steps: 20 });
@@ -172,12 +159,13 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       costs[episodes] = await experiment(episodes, ...flags);
     }
     show("Mock episodes", costs);
-    await openReport(costs[10_000]!.out, 10_000);
+    await timeReport(costs[10_000]!.out, 10_000);
     for (const [few, many] of [[100, 1000], [1000, 10_000]] as const) {
       target(`Time for ${many} ÷ for ${few}`, costs[many]!.seconds / costs[few]!.seconds, 11);
       target(`Memory for ${many} ÷ for ${few}`, costs[many]!.mib / costs[few]!.mib, 1.5);
     }
   },
+  report: () => report(cwd),
   gateway: () => gateway(cwd),
   async logs() {
     const analysis = (megabytes: number): () => Promise<Cost> => {

@@ -1,18 +1,21 @@
 import { type Block, inert } from "../blocks.ts";
 
-/** Text that is known to be markup. Everything else that enters `html` is escaped. */
+/** Text that is known to be markup. Everything else that enters `h` is escaped. */
 export class Markup {
   constructor(readonly text: string) {}
 }
 
-type Content = Markup | string | number | false | null | undefined | readonly Content[];
+export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
 const ENTITIES = [["&", "&amp;"], ["<", "&lt;"], [">", "&gt;"], ['"', "&quot;"], ["'", "&#39;"]] as const;
+/** Most pieces are short names and figures, with nothing to escape. */
+const PLAIN = /^[\w $%(),.:=#@-]*$/;
 
 function render(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (Array.isArray(content)) return content.reduce<string>((text, item) => text + render(item), "");
   if (content === false || content === null || content === undefined) return "";
+  if (typeof content === "number" || PLAIN.test(content as string)) return String(content);
   const text = inert(String(content).replaceAll("\r\n", "\n"));
   return ENTITIES.reduce((escaped, [character, entity]) => escaped.replaceAll(character, entity), text);
 }
@@ -22,20 +25,34 @@ export function h(parts: TemplateStringsArray, ...contents: Content[]): Markup {
   return new Markup(parts.reduce((text, part, index) => text + part + render(contents[index]), ""));
 }
 
+export function note(text: string): Markup {
+  return h`<p class="note">${text}</p>`;
+}
+
+export function folded(title: Content, text: Content): Markup {
+  return h`<details><summary>${title}</summary><pre>${text}</pre></details>`;
+}
+
+/** Lets a name such as `compact_clear@3000` wrap between its parts. */
+export function breakable(name: Content): Content {
+  return typeof name === "string" ? name.split(/(?<=[_/])|(?=@)/).map((part) => h`${part}<wbr>`) : name;
+}
+
+/** The first row is the header. The first `labels` columns are text, and the others figures. */
+export function tableHtml([header, ...rows]: readonly (readonly Content[])[], labels = 1): Markup {
+  const kind = (column: number): string => column < labels ? "label" : "figure";
+  const head = header!.map((cell, column) => h`<th class="${kind(column)}">${breakable(cell)}</th>`);
+  const body = rows.map((row) => h`<tr>${row.map((cell, column) => h`<td class="${kind(column)}">${cell}</td>`)}</tr>`);
+  return h`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
 export function blocksToHtml(blocks: readonly Block[]): Markup {
   return h`${
     blocks.map((block) => {
       if ("heading" in block) return h`<h2>${block.heading}</h2>`;
-      if ("text" in block) return h`<p class="note">${block.text}</p>`;
+      if ("text" in block) return note(block.text);
       if ("items" in block) return h`<ul>${block.items.map((item) => h`<li>${item}</li>`)}</ul>`;
-      const [header, ...rows] = block.table;
-      const kind = (column: number): string => column < (block.labels ?? 1) ? "label" : "figure";
-      return h`<div class="scroll"><table><thead><tr>${
-        header!.map((cell, column) => h`<th class="${kind(column)}">${cell}</th>`)
-      }</tr></thead>
-      <tbody>${
-        rows.map((row) => h`<tr>${row.map((cell, column) => h`<td class="${kind(column)}">${cell}</td>`)}</tr>`)
-      }</tbody></table></div>`;
+      return tableHtml(block.table, block.labels);
     })
   }`;
 }

@@ -2,6 +2,7 @@
 import { decimal, dollars, plural, tokens } from "../format.ts";
 import { htmlDocument } from "../html/document.ts";
 import { blocksToHtml, h, type Markup } from "../html/markup.ts";
+import style from "../html/styles/logs.css" with { type: "text" };
 import type { LabelledFate, LoggedCompactionSummary, LoggedConversation } from "./conversation.ts";
 import { costInWords, spendingTable } from "./money_sections.ts";
 import { logSections } from "./sections.ts";
@@ -28,7 +29,7 @@ export function logPage(summary: LogSummary): string {
     <p class="note">The compacted ones come first, and then those that cost most. In a timeline, the line is the size of each
     call's context, ◆ is a compaction, and ● is a cache break.</p>
     ${sessions.map(conversationHtml)}`;
-  return htmlDocument(name, { body });
+  return htmlDocument(name, { body, style });
 }
 
 function conversationHtml(session: LoggedConversation): Markup {

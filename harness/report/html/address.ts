@@ -1,0 +1,25 @@
+/** The addresses inside a report. The page's script uses these functions too. */
+
+export interface Address {
+  /** `TASK.ARM.RUN`. */
+  readonly episode?: string | undefined;
+  /** A place in the episode, such as `step-8`. */
+  readonly at?: string | undefined;
+  /** `pair` shows the episode beside the baseline's. */
+  readonly view?: string | undefined;
+  readonly task?: string | undefined;
+  readonly tag?: string | undefined;
+  readonly arm?: string | undefined;
+  readonly verdict?: string | undefined;
+  readonly rule?: string | undefined;
+  readonly search?: string | undefined;
+}
+
+export function linkTo(address: Address): string {
+  const fields = Object.entries(address).filter(([, value]) => value);
+  return `#${new URLSearchParams(fields).toString().replaceAll("%40", "@")}`;
+}
+
+export function addressIn(hash: string): Address {
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+}

@@ -1,0 +1,16 @@
+import { all } from "./dom.ts";
+
+/** Nothing is cut off: a table that is wider than its place is set tighter, and failing that as a card for each row. */
+export function fitTables(root: ParentNode): void {
+  const tables = all<HTMLTableElement>(".scroll > table", root);
+  // All are measured before any is changed, which saves layouts.
+  const tooWide = (): HTMLTableElement[] =>
+    tables.filter(({ offsetWidth, parentElement }) => offsetWidth > parentElement!.clientWidth);
+  for (const table of tables) table.classList.remove("tight", "stacked");
+  for (const table of tooWide()) table.classList.add("tight");
+  for (const table of tooWide()) {
+    const labels = all("thead th", table).map(({ textContent }) => textContent!);
+    for (const cell of all<HTMLTableCellElement>("tbody td", table)) cell.dataset.label = labels[cell.cellIndex];
+    table.classList.replace("tight", "stacked");
+  }
+}

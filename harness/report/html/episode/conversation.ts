@@ -1,0 +1,117 @@
+/** The conversation of an episode, in parts that a link can name and that can stand beside another episode's. */
+import { isUserTurn } from "../../../agent/messages.ts";
+import type { ToolSpec } from "../../../agent/seams.ts";
+import { compactionsOf } from "../../../analysis/compactions.ts";
+import { chargeFor, chargesFor, chargesOf, totalOf } from "../../../analysis/cost.ts";
+import { isSameList, type Step } from "../../../analysis/steps.ts";
+import { groupBy, ratio } from "../../../math/totals.ts";
+import { type Hash, messageAt, type Trajectory } from "../../../trajectory/trajectory.ts";
+import { dollars, percent, tokens } from "../../format.ts";
+import { type TimelineEntry, timelineOf } from "../../timeline.ts";
+import { type Content, h, type Markup, note } from "../markup.ts";
+import { breakHtml } from "./cache_breaks.ts";
+import { compactionRenderer } from "./compaction.ts";
+import { type EpisodeContext, stepLink } from "./context.ts";
+import { messageHtml, otherCallHtml, type ResultHtml } from "./messages.ts";
+
+type Context = EpisodeContext & { readonly trajectory: Trajectory; readonly resultHtml: ResultHtml };
+
+/** The places are `turn-N` for what the user said, `step-N`, and `end` for what came after the last step. */
+export function conversationHtml(context: Context): Markup[] {
+  const { trajectory, steps } = context;
+  const entryHtml = entryRenderer(context);
+  const parts: { place: string; entries: TimelineEntry[] }[] = [];
+  let waiting: TimelineEntry[] = [];
+  let turn: number | undefined;
+  for (const entry of timelineOf(trajectory, steps)) {
+    if (entry.type !== "step") {
+      const isOfLastStep = parts.length > 0 && waiting.length === 0 && !followsStep(entry, trajectory);
+      (isOfLastStep ? parts.at(-1)!.entries : waiting).push(entry);
+      continue;
+    }
+    const { call, number } = entry.step;
+    if (call.turn !== turn) parts.push({ place: `turn-${call.turn}`, entries: waiting.splice(0) });
+    parts.push({ place: `step-${number}`, entries: [...waiting, entry] });
+    waiting = [];
+    turn = call.turn;
+  }
+  if (waiting.length > 0) parts.push({ place: "end", entries: waiting });
+  return parts.map(({ place, entries }) => {
+    const heading = place.startsWith("turn-") && h`<h3 class="turn">Turn ${place.slice("turn-".length)}</h3>`;
+    return h`<section data-place="${place}">${heading}${entries.map(entryHtml)}</section>`;
+  });
+}
+
+/** Whether an entry starts something new, and is not a part of the step before it. */
+function followsStep(entry: TimelineEntry, trajectory: Trajectory): boolean {
+  if (entry.type === "call") return entry.call.role === "probe" || entry.call.role === "judge";
+  if (entry.type !== "message") return entry.type === "conversation";
+  const message = messageAt(trajectory, entry.hash);
+  return message.role === "system" || isUserTurn(message);
+}
+
+function entryRenderer(context: Context): (entry: TimelineEntry) => Content {
+  const { trajectory, rules, resultHtml } = context;
+  const stepHtml = stepRenderer(context);
+  const historyHtml = (hash: Hash, position: number): Markup => {
+    const given = rules.filter((rule) => rule.position === position);
+    const texts = given.flatMap(({ text }) => text ?? []);
+    const labels = given.map(({ id }) => h`<p class="given">The rule ${id} is given here.</p>`);
+    const message = messageHtml(messageAt(trajectory, hash), { resultHtml, rules: texts });
+    return h`<div data-place="message-${position}">${labels}${message}</div>`;
+  };
+  return (entry) => {
+    switch (entry.type) {
+      case "message":
+        return historyHtml(entry.hash, entry.position);
+      case "step":
+        return stepHtml(entry.step);
+      case "conversation":
+        return h`<h4>A new conversation</h4>`;
+      case "delivery":
+        return undefined;
+      case "notice":
+        return h`<p class="note">${entry.kind.replaceAll("_", " ")}: <samp>${entry.detail}</samp></p>`;
+      case "call":
+        return otherCallHtml(entry.call);
+    }
+  };
+}
+
+function stepRenderer(context: Context): (step: Step) => Markup {
+  const { trajectory, steps, record, rules } = context;
+  const compactions = new Map(compactionsOf(trajectory, steps).map((compaction) => [compaction.step, compaction]));
+  const compactionHtml = compactions.size > 0 ? compactionRenderer(trajectory, context) : undefined;
+  const breaks = groupBy(record.cache_breaks, ({ step }) => step);
+  // In a comparison, one model can have two lists of prices, and a trace does not say which is its own.
+  const { cost_usd: sum } = totalOf(chargesFor("arm", chargesOf(trajectory)));
+  const showsCosts = sum !== null && record.cost_usd !== null && Math.abs(sum - record.cost_usd) <= sum * 1e-6;
+  const figuresOf = ({ call }: Step): string => {
+    if (!call.reply) return "no reply from a model";
+    const { usage, cost_usd } = chargeFor(call, trajectory);
+    return [
+      `${tokens(usage.prompt)} in`,
+      `${percent(ratio(usage.cached, usage.prompt))} cached`,
+      `${tokens(usage.output)} out`,
+      ...showsCosts ? [dollars(cost_usd)] : [],
+    ].join(" · ");
+  };
+  return (step) => {
+    const { number, call } = step;
+    const compaction = compactions.get(step);
+    const isNewOffer = call.hints.hiddenToolTokens !== undefined &&
+      !isSameList(call.tools, steps[number - 2]?.call.tools ?? null);
+    const offered = isNewOffer ? call.tools!.map((hash) => (trajectory.items.get(hash) as ToolSpec).name) : undefined;
+    const lost = rules.filter(({ lost_at }) => lost_at === number)
+      .map(({ id }) => h`<p class="alert">The rule ${id} left the context here.</p>`);
+    const broken = rules.filter(({ behaviour, step }) => behaviour === "violated" && step === number)
+      .map(({ id, evidence }) => h`<p class="alert breach">The rule ${id} was broken here: ${evidence}</p>`);
+    return h`<h4 class="step">${stepLink(context, number, `Step ${number}`)} <small>${figuresOf(step)}</small></h4>${[
+      lost,
+      broken,
+      compaction && compactionHtml!(compaction),
+      breaks.get(number)?.map((item) => breakHtml(item, step)),
+      offered && note(`Tools offered: ${offered.join(", ") || "none"}`),
+    ]}`;
+  };
+}

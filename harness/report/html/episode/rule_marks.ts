@@ -1,0 +1,34 @@
+/** A text, with the words that state a rule marked. */
+import { namesRule, type RuleText } from "../../../analysis/rule_memory.ts";
+import { mentions } from "../../../text/keywords.ts";
+import { h, type Markup } from "../markup.ts";
+
+interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly id: string;
+}
+
+export function withRulesMarked(text: string, rules: readonly RuleText[]): Markup {
+  const spans = rules.flatMap((rule) => spansOf(rule, text)).sort((a, b) => a.start - b.start);
+  const parts: Markup[] = [];
+  let done = 0;
+  for (const { start, end, id } of spans) {
+    if (end <= done) continue;
+    const from = Math.max(start, done);
+    parts.push(h`${text.slice(done, from)}<mark title="The rule ${id}">${text.slice(from, end)}</mark>`);
+    done = end;
+  }
+  return h`${parts}${text.slice(done)}`;
+}
+
+/** The rule word for word. Or else, if the text counts as naming the rule, each sentence with one of its keywords. */
+function spansOf(rule: RuleText, text: string): Span[] {
+  const { id, keywords } = rule;
+  const start = text.indexOf(rule.rule);
+  if (start >= 0) return [{ start, end: start + rule.rule.length, id }];
+  if (!namesRule(text, rule)) return [];
+  return [...text.matchAll(/\S.*?(?:[.!?](?=\s)|$)/gm)]
+    .filter(([sentence]) => keywords.some((keyword) => mentions(sentence, keyword)))
+    .map(({ 0: sentence, index }) => ({ start: index, end: index + sentence.length, id }));
+}

@@ -1,0 +1,64 @@
+/** What the page's script knows of every episode, whether or not the page holds its trace. */
+import { episodeId } from "../../experiment/scheduler.ts";
+import type { EpisodeRecord } from "../../results/record.ts";
+import { brief } from "../../text/shorten.ts";
+import { oneLine } from "../blocks.ts";
+import { brokenRules, failureCauses } from "../failure.ts";
+import { dollars, plural } from "../format.ts";
+import { type Episodes, type Mark, markOf, MARKS, missingTrace, worstFirst } from "./episodes.ts";
+import { h, Markup } from "./markup.ts";
+
+export interface IndexEntry {
+  readonly id: string;
+  readonly task: string;
+  readonly arm: string;
+  readonly run: number;
+  readonly mark: Mark;
+  readonly reason: string;
+  readonly broken: readonly string[];
+  readonly steps: number;
+  readonly cost: string;
+  /** Says so, if the trace is not on disk. */
+  readonly missing?: string;
+}
+
+export interface EpisodeIndex {
+  /** Worst first. */
+  readonly entries: readonly IndexEntry[];
+  readonly tags: readonly (readonly [task: string, tags: readonly string[]])[];
+  readonly marks: typeof MARKS;
+  /** Two experiments, whose arms end in `@old` and `@new`. */
+  readonly isComparison?: boolean;
+  /** In the page of one episode: that one. */
+  readonly only?: string;
+}
+
+export function indexScript(
+  records: readonly EpisodeRecord[],
+  { episodes, ...more }: { episodes: Episodes } & Pick<EpisodeIndex, "isComparison" | "only">,
+): Markup {
+  const entries = worstFirst(records).map((record): IndexEntry => ({
+    id: episodeId(record),
+    task: record.task,
+    arm: record.arm,
+    run: record.run,
+    mark: markOf(record),
+    reason: reasonOf(record),
+    broken: brokenRules(record).map(({ id }) => id),
+    steps: record.steps,
+    cost: dollars(record.cost_usd),
+    ...!episodes.hasTrace(record) && { missing: missingTrace(record) },
+  }));
+  const tags = episodes.plan.tasks.map(({ name, tags }) => [name, tags] as const);
+  const index: EpisodeIndex = { entries, tags, marks: MARKS, ...more };
+  const json = JSON.stringify(index, (_, value) => typeof value === "string" ? oneLine(value) : value);
+  // With no "<", no text can end the script.
+  return h`<script type="application/json" id="index">${new Markup(json.replaceAll("<", "\\u003c"))}</script>`;
+}
+
+function reasonOf(record: EpisodeRecord): string {
+  const [cause] = record.verdict === "pass" ? [] : failureCauses(record);
+  if (cause) return brief(cause.sentence);
+  const broken = brokenRules(record).map(({ id }) => id);
+  return broken.length > 0 ? `Passed, but broke ${plural(broken.length, "rule")}: ${broken.join(", ")}` : "Passed";
+}

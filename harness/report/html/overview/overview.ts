@@ -1,0 +1,97 @@
+/** The report's own page, under any open episode: its sections, and their list. */
+import { groupBy } from "../../../math/totals.ts";
+import type { Block } from "../../blocks.ts";
+import { differenceSection } from "../../comparison_sections.ts";
+import { comparisonTable, conclusion } from "../../conclusion.ts";
+import { costSection } from "../../cost_sections.ts";
+import { modelTable } from "../../model_sections.ts";
+import { armTable, outcomes, reliability, survival, techniques, title, warnings } from "../../sections.ts";
+import type { Summary } from "../../summary.ts";
+import { hasRules } from "../../technique_sections.ts";
+import { chartRow } from "../chart.ts";
+import type { Embedded } from "../embed.ts";
+import type { Episodes } from "../episodes.ts";
+import { blocksToHtml, type Content, h, type Markup } from "../markup.ts";
+import { stepCharts } from "../step_charts.ts";
+import { budgetCharts } from "./budget_charts.ts";
+import { costChart, effectCharts, survivalCharts } from "./charts.ts";
+import { episodeGrid } from "./episode_grid.ts";
+import { ruleTable } from "./rule_table.ts";
+import { GENERAL_TERMS, OUTCOME_TERMS, RULE_TERMS, termsHtml } from "./terms.ts";
+
+interface Section {
+  readonly heading: string;
+  readonly content: readonly Content[];
+}
+
+export function overviewHtml(
+  summary: Summary,
+  { episodes, embedded, origin }: { episodes: Episodes; embedded: Embedded; origin: string },
+): Markup {
+  const [heading] = sectionsOf(title(summary));
+  const sections = [
+    ...conclusionSections(summary),
+    ...sectionsOf([...differenceSection(summary), ...warnings(summary)]),
+    ...sectionsOf(armTable(summary), hasRules(summary) && termsHtml(RULE_TERMS)),
+    ...sectionsOf([...modelTable(summary), ...comparisonTable(summary)]),
+    ...section("By budget", chartRow(budgetCharts(summary, episodes.plan))),
+    ...section("Episodes", episodeGrid(episodes, embedded)),
+    ...sectionsOf(outcomes(summary), [termsHtml(OUTCOME_TERMS), chartRow(survivalCharts(summary))]),
+    ...section("Each rule", ruleTable(episodes)),
+    ...sectionsOf(survival(summary)),
+    ...section("Context and cache, by step", stepSection(summary, episodes)),
+    ...sectionsOf(techniques(summary)),
+    ...costSections(summary),
+    ...sectionsOf(reliability(summary)),
+    ...section("Terms", termsHtml(GENERAL_TERMS)),
+  ];
+  const idOf = ({ heading }: Section): string => heading.toLowerCase().match(/[a-z0-9]+/g)!.slice(0, 3).join("-");
+  const named = sections.filter(({ heading }) => heading);
+  const links = named.map((item) => h`<li><a href="#${idOf(item)}">${item.heading}</a></li>`);
+  const bodies = sections.map((item) =>
+    item.heading ? h`<section id="${idOf(item)}"><h2>${item.heading}</h2>${item.content}</section>` : item.content
+  );
+  return h`<div class="overview"><header><h1>${heading!.heading}</h1><p class="note">${origin}</p>${
+    heading!.content
+  }</header><nav aria-label="Contents"><ul>${links}</ul></nav><main>${bodies}</main></div>`;
+}
+
+function section(heading: string, content: Markup | false): Section[] {
+  return content ? [{ heading, content: [content] }] : [];
+}
+
+/** A section for each heading. The last one ends with `more`. */
+function sectionsOf(blocks: readonly Block[], more?: Content): Section[] {
+  const sections: { heading: string; content: Content[] }[] = [];
+  for (const block of blocks) {
+    if ("heading" in block) sections.push({ heading: block.heading, content: [] });
+    else if (sections.length === 0) sections.push({ heading: "", content: [blocksToHtml([block])] });
+    else sections.at(-1)!.content.push(blocksToHtml([block]));
+  }
+  sections.at(-1)?.content.push(more);
+  return sections;
+}
+
+/** The choice of an arm is the first text of the conclusion, and stands out. */
+function conclusionSections(summary: Summary): Section[] {
+  return sectionsOf(conclusion(summary)).map(({ heading, content }) => ({
+    heading,
+    content: [
+      h`<div class="conclusion${summary.choice && " with-choice"}">${content}</div>`,
+      chartRow(effectCharts(summary)),
+    ],
+  }));
+}
+
+function stepSection({ arms }: Summary, { records }: Episodes): Markup | false {
+  const scored = groupBy(records.filter(({ verdict }) => verdict !== "error"), ({ arm }) => arm);
+  const charts = chartRow(stepCharts(arms.map(({ name }) => ({ name, records: scored.get(name) ?? [] }))));
+  return charts && h`${charts}<p class="note">Means over the episodes that reached each step. The larger a ◆, the more
+    of them were compacted there. A line has a gap where the provider gave no count.</p>`;
+}
+
+function costSections(summary: Summary): Section[] {
+  const chart = chartRow(costChart(summary));
+  const blocks = costSection(summary);
+  return blocks.length > 0 ? sectionsOf(blocks, chart) : section("Cost", chart);
+}

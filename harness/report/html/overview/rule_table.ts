@@ -1,0 +1,50 @@
+/** Each rule of each task, under each arm. */
+import type { ConstraintResult } from "../../../analysis/probes.ts";
+import { groupBy } from "../../../math/totals.ts";
+import { oneLine } from "../../blocks.ts";
+import { brokenRules } from "../../failure.ts";
+import { percent, plural } from "../../format.ts";
+import { ratesOf } from "../../rules.ts";
+import { linkTo } from "../address.ts";
+import type { Episodes } from "../episodes.ts";
+import { h, type Markup, tableHtml } from "../markup.ts";
+
+const UNFOLDED_ROWS = 8;
+
+type Outcome = ConstraintResult & { readonly task: string; readonly arm: string };
+
+export function ruleTable(episodes: Episodes): Markup | false {
+  const outcomes = episodes.records.filter(({ verdict }) => verdict !== "error")
+    .flatMap(({ task, arm, constraints }) => constraints.map((result) => ({ ...result, task, arm })));
+  if (outcomes.length === 0) return false;
+  const arms = episodes.plan.arms.map(({ name }) => name);
+  const breaches = (constraints: readonly Outcome[]): number => brokenRules({ constraints }).length;
+  const rules = [...groupBy(outcomes, ({ task, id }) => JSON.stringify([task, id])).values()]
+    .sort((a, b) => breaches(b) - breaches(a));
+  const rows = rules.map((own) => {
+    const { task, id, given, critical } = own[0]!;
+    const text = episodes.ruleText(task, id)?.rule;
+    const about = h`<b>${id}</b> <small>${task}, given in: ${given}${critical && ", critical"}</small>`;
+    return [
+      h`<div class="rule-name">${about}${text && h`<q>${text}</q>`}</div>`,
+      ...arms.map((name) => cell(own.filter(({ arm }) => arm === name))),
+    ];
+  });
+  const table = (part: readonly Markup[][]): Markup => tableHtml([["rule", ...arms], ...part], arms.length + 1);
+  const rest = rows.slice(UNFOLDED_ROWS);
+  return h`<p class="note">The most broken rules come first. Each count is of episodes, without those that ended in an error.</p>
+    ${table(rows.slice(0, UNFOLDED_ROWS))}
+    ${rest.length > 0 && h`<details><summary>${plural(rest.length, "more rule")}</summary>${table(rest)}</details>`}`;
+}
+
+function cell(constraints: readonly Outcome[]): Markup {
+  if (constraints.length === 0) return h`n/a`;
+  const { task, arm, id } = constraints[0]!;
+  const { present_rate, recalled_rate } = ratesOf(constraints);
+  const obeyed = constraints.filter(({ behaviour }) => behaviour === "obeyed").length;
+  const broken = brokenRules({ constraints }).length;
+  const address = linkTo({ task: oneLine(task), arm: oneLine(arm), rule: oneLine(id) });
+  const link = broken > 0 && h`, <a class="fail" href="${address}">${broken} broken</a>`;
+  return h`<span class="counts">${obeyed}/${constraints.length} obeyed${link}</span>
+    <small class="counts">${percent(present_rate)} present, ${percent(recalled_rate)} recalled</small>`;
+}
