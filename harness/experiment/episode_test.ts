@@ -137,7 +137,7 @@ Deno.test("the report warns of too few compactions, and of a rule that tempts no
   const warnings = async (files, config) =>
     (await experiment([taskOf(files)], { runs: 1, ...config })).summary.warnings.join();
   assert.match(await warnings(ruleTask(), {}), /Fewer than 2 compactions .* in sample \(4 of 4 rules\)/);
-  assert.equal(await warnings(ruleTask(), small), "");
+  assert.match(await warnings(ruleTask(), small), /^The cost result may not carry over/);
   const idle = ruleTask();
   idle["task.yaml"] = idle["task.yaml"].replace("^ZQ-1", "done");
   assert.match(

@@ -7,8 +7,10 @@ import { episodesOf, keyOf, shardOf } from "../experiment/scheduler.ts";
 import { groupBy, plus } from "../math/totals.ts";
 import { backendOf } from "../models/endpoint.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { baseName, isComposed } from "../task/composed/names.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { dollars, plural, some, tokens } from "./format.ts";
+import { smallBudget } from "./full_size.ts";
 import { losable } from "./rules.ts";
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
@@ -28,6 +30,9 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     changedModel,
     unpricedArms,
     sharedPrices,
+    sharedRules,
+    sharedReading,
+    smallBudget,
   ]
     .flatMap((check) => check(records, plan));
 }
@@ -210,4 +215,24 @@ function sharedPrices(_: readonly EpisodeRecord[], { config, models }: Plan): st
   return names.length > 1
     ? [`${some(names)} all have the prices that you gave once. If theirs differ, give each arm its own "prices".`]
     : [];
+}
+
+function sharedRules(_: readonly EpisodeRecord[], { arms, tasks }: Plan): string[] {
+  const names = tasks.map(({ name }) => name);
+  const pairs = tasks.filter((task) => isComposed(task) && names.includes(baseName(task.name)))
+    .map(({ name }) => `${baseName(name)} with ${name}`);
+  if (arms.length < 2 || pairs.length === 0) return [];
+  return [
+    `Some tasks share their code and rules: ${some(pairs, 3)}. The statistics count them as independent, so p is too ` +
+    "small and the intervals are too narrow. Run the short and the long tasks apart.",
+  ];
+}
+
+function sharedReading(_: readonly EpisodeRecord[], { arms, tasks }: Plan): string[] {
+  const count = tasks.filter(isComposed).length;
+  if (arms.length < 2 || count < 2) return [];
+  return [
+    `${count} tasks fill their context with the same kind of reading. Their rules differ, but their costs are alike, so ` +
+    "the interval of cost is narrower than it would be on varied work.",
+  ];
 }

@@ -52,6 +52,11 @@ export function quoted(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+/** The same for a command that is shown to the user: quoted only if it has to be. */
+export function shellWord(text: string): string {
+  return /^[\w.,:/-]+$/.test(text) ? text : quoted(text);
+}
+
 /**
  * The arguments that run `script` under the limits. The first byte that they print proves that the sandbox started, which
  * tells a failure of the machine from a failure of the command.

@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, type Files, readFolder, statOf, textOf } from "../sandbox/files.ts";
 import { withoutLitter } from "../sandbox/litter.ts";
-import { quoted } from "../sandbox/shell.ts";
+import { shellWord } from "../sandbox/shell.ts";
 import { allBuiltInIds, builtInTasks } from "./built_in.ts";
 import { exercismTask } from "./importers/exercism.ts";
 import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
@@ -58,8 +58,7 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
 function unsupportedError(reasons: ReadonlyMap<string, string>, skipped: readonly string[] = []): UsageError {
   const names = [...reasons.keys()].map((folder) => basename(resolve(folder)));
   const list = [...new Set([...skipped, ...names])].map((name) => name.replaceAll(",", "\\,")).join();
-  const word = /^[\w.,/-]+$/.test(list) ? list : quoted(list);
-  return new UsageError(`${[...reasons.values()].join("\n")}\nTo run the others, give --skip ${word}`);
+  return new UsageError(`${[...reasons.values()].join("\n")}\nTo run the others, give --skip ${shellWord(list)}`);
 }
 
 /** `name` as a path from the current folder, if there is such a path from `start`. */

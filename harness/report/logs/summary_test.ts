@@ -97,6 +97,17 @@ Deno.test("the what-if gives the logged bill where the cache behaved, and prices
   assert.match(words(summary), /setting ENABLE_PROMPT_CACHING_1H=1 may save about 10%/);
 });
 
+Deno.test("advice on a budget tests it on the long suite, unless that is too short for it", async () => {
+  const log = new ClaudeLog().user("Go").reply({ written: 10_000, output: 0 });
+  for (let step = 1; step <= 60; step++) log.reply({ cached: step * 10_000, written: 10_000, output: 0 });
+  const adviceFor = async (budget) => {
+    const summary = await summaryOfLogs({ log: log.text }, { scenarios: scenariosFor({ budgets: [budget] }) });
+    return words(summary).replace(/\s+/g, " ");
+  };
+  assert.match(await adviceFor(100_000), /--tasks long --context-budget 200000,100000 /);
+  assert.match(await adviceFor(150_000), /--tasks YOUR_LONG_TASKS --context-budget 300000,150000 /);
+});
+
 Deno.test("what looks like a key is masked everywhere, and a log's text stays text", async () => {
   const key = "sk-ant-api03-A1b2C3d4E5f6G7h8I9j0";
   const text = `Never show ${key} or password=hunter2hunter2 <img src=x> \x1b[2J`;

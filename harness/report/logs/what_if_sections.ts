@@ -3,6 +3,7 @@ import { LIFETIMES } from "../../analysis/reported_breaks.ts";
 import type { Scenario } from "../../analysis/what_if.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";
+import { FULL_BUDGET } from "../../task/composed/names.ts";
 import type { Block } from "../blocks.ts";
 import { dollars, percent, signed, tokens } from "../format.ts";
 import type { LogSummary, WhatIf } from "./summary.ts";
@@ -98,7 +99,8 @@ function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }
 
 function experimentFor(format: string, budget: number): string {
   const arm = format === "claude-code" ? "--config FILE (docs/external-agents.md has one)" : `--strategies ${format}`;
-  return `experiment ${arm} --tasks YOUR_LONG_TASKS --context-budget ${
-    2 * budget
-  },${budget} --backend NAME --network setup --dry-run`;
+  // Above that budget, the built-in tasks are too short to be compacted twice.
+  const tasks = budget <= FULL_BUDGET ? "long" : "YOUR_LONG_TASKS";
+  const size = `--tasks ${tasks} --context-budget ${2 * budget},${budget} --runs 1`;
+  return `experiment ${arm} ${size} --backend NAME --network setup --dry-run`;
 }

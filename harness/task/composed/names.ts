@@ -1,5 +1,7 @@
-/** How a composed task is known without making it. */
+/** What is known of a composed task without making it. */
 export const COMPOSED_TAG = "composed";
+/** At this budget, two compactions or more come between each of its rules and their temptations. */
+export const FULL_BUDGET = 100_000;
 const SUFFIX = "-long";
 
 export function composedName(base: string): string {
