@@ -1,12 +1,15 @@
-/** docs/performance.md has the method. Give "overhead", "help", "default", "scale", "memory", "report", "gateway" or "logs" to run one part. Exits with 1 if a target is missed. */
+/** docs/performance.md has the method. Name some of `PARTS` to run only those. Exits with 1 if a target is missed. */
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { pick } from "../../harness/input/errors.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
+import { readResults } from "../../harness/results/read.ts";
 import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
+import { isComposed } from "../../harness/task/composed/names.ts";
 import { ROOT } from "../../harness/testing/cli.ts";
 import { run } from "../programs.ts";
+import { budgets } from "./budgets.ts";
 import { gateway } from "./gateway.ts";
 import { writeLogs } from "./logs.ts";
 import { type Cost, harnesslab, measure, medians, target } from "./measure.ts";
@@ -112,6 +115,20 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
     show("The default mock run", { "144 episodes": cost });
     target("Seconds", cost.seconds, 10);
   },
+  async long() {
+    const flags = "--tasks long --context-budget 100000 --strategies full,compact --runs 1".split(" ");
+    const cost = await experiment(36, ...flags);
+    const { plan, records } = readResults(cost.out);
+    const composed = plan.tasks.filter(isComposed).map(({ name }) => name);
+    const compacted = records.filter(({ task, arm }) => arm === "compact" && composed.includes(task));
+    const rules = compacted.flatMap(({ constraints }) => constraints);
+    assert.equal(compacted.length, 16);
+    assert.ok(rules.every(({ compactions_to_temptation: count }) => count !== null && count >= 2));
+    show("The long suite at full size", { "36 episodes": cost });
+    target("Seconds", cost.seconds, 120);
+    target("MiB", cost.mib, 500);
+  },
+  budgets: () => budgets(cwd),
   async memory() {
     const megabytes = (count: number): Uint8Array => new Uint8Array(randomBytes(count * 1e6));
     const check = "checks: [{ name: made, file: done.txt, equals: done }]\n";

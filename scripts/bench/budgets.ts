@@ -1,0 +1,102 @@
+/** Cost against budget at full size, on the mock and in logs. docs/cache.md has the result. */
+import { type CountedStep, countedSteps } from "../../harness/analysis/reported_breaks.ts";
+import { stepsOf } from "../../harness/analysis/steps.ts";
+import { costIf } from "../../harness/analysis/what_if.ts";
+import { mean, total } from "../../harness/math/totals.ts";
+import { listPricesOf } from "../../harness/models/list_prices.ts";
+import { costOf, type Prices } from "../../harness/models/prices.ts";
+import { toTerminal } from "../../harness/report/blocks.ts";
+import { dollars, signed } from "../../harness/report/format.ts";
+import { summarise } from "../../harness/report/summary.ts";
+import { readResults } from "../../harness/results/read.ts";
+import { SeenInLogs } from "../../harness/trajectory/logs/builder.ts";
+import { findLogFiles } from "../../harness/trajectory/logs/find.ts";
+import { readLog } from "../../harness/trajectory/logs/read.ts";
+import { harnesslab, measure } from "./measure.ts";
+
+const BUDGETS = [200_000, 150_000, 100_000, 64_000];
+const MODELS = ["deepseek-flash", "claude-opus-4-5"];
+
+/** The same conversations under each budget. All figures are means for one. */
+interface Workload {
+  readonly name: string;
+  readonly calls: number;
+  /** The size that the context reaches if it is never compacted. */
+  readonly tokens: number;
+  /** A budget of `Infinity` never compacts. */
+  cost(budget: number, prices: Prices): number;
+}
+
+export async function budgets(cwd: string): Promise<void> {
+  const logs = Deno.env.get("HARNESSLAB_BENCH_LOGS");
+  const workloads = [
+    await onMock("native", cwd),
+    await onMock("react", cwd),
+    ...logs ? fromLogs(logs) : [],
+  ];
+  const row = (title: string, cell: (workload: Workload) => string): string[] => [title, ...workloads.map(cell)];
+  for (const model of MODELS) {
+    const prices = (await listPricesOf(model))!;
+    const change = (workload: Workload, budget: number): string =>
+      `${signed(100 * (workload.cost(budget, prices) / workload.cost(Infinity, prices) - 1))}%`;
+    const table = [
+      row(`At the prices of ${model}`, ({ name }) => name),
+      row("calls", ({ calls }) => calls.toFixed(0)),
+      row("tokens, never compacted", ({ tokens }) => tokens.toFixed(0)),
+      row("cost, never compacted", (workload) => dollars(workload.cost(Infinity, prices))),
+      ...BUDGETS.map((budget) => row(`budget of ${budget}`, (workload) => change(workload, budget))),
+    ];
+    console.log(`\n${toTerminal([{ table }])}`);
+  }
+  if (!logs) console.log("No logs were replayed: HARNESSLAB_BENCH_LOGS names no folder.");
+}
+
+/** Under `react` the mock makes one tool call in a step, so it does the same work in more calls. */
+async function onMock(protocol: "native" | "react", cwd: string): Promise<Workload> {
+  const config = { tasks: "long", tags: "composed", strategies: "full,compact", context_budget: BUDGETS, protocol };
+  Deno.writeTextFileSync(`${cwd}/${protocol}.yaml`, JSON.stringify({ ...config, runs: 1, probes: false }));
+  await measure(harnesslab("experiment", "--config", `${protocol}.yaml`, "--out", protocol), cwd);
+  const results = readResults(`${cwd}/${protocol}`);
+  const { arms } = summarise(results);
+  const uncompacted = results.records.filter(({ arm }) => arm === "full");
+  return {
+    name: `${protocol} (simulated)`,
+    calls: meanOf(uncompacted, ({ steps }) => steps),
+    tokens: meanOf(uncompacted, ({ trail }) => trail.prompt.at(-1)!),
+    cost(budget, prices) {
+      const { usage, episodes } = arms.find(({ context_budget }) => (context_budget ?? Infinity) === budget)!;
+      // The mock reports no writes. A provider that bills for them writes all that missed its cache.
+      return costOf(usage, { ...prices, input: prices.written ?? prices.input })! / episodes;
+    },
+  };
+}
+
+/** The what-if model of `analyze`, on the logs as they are and as if nobody had paused. */
+function fromLogs(folder: string): Workload[] {
+  const seen = new SeenInLogs();
+  const logs = findLogFiles([folder]).files.flatMap((file) => {
+    const { log } = readLog(file, seen);
+    return log ? [countedSteps(stepsOf(log.trajectory))] : [];
+  });
+  const withoutPauses = logs.map((steps) => steps.map((step) => ({ ...step, idleSeconds: 0 })));
+  return [replayed("logs", logs), replayed("logs, no pauses", withoutPauses)];
+}
+
+function replayed(name: string, logs: readonly CountedStep[][]): Workload {
+  const growthIn = ({ usage, last, isAfterCompaction }: CountedStep): number =>
+    isAfterCompaction ? 0 : usage.prompt - (last?.usage.prompt ?? 0);
+  return {
+    name,
+    calls: meanOf(logs, (steps) => steps.length),
+    tokens: meanOf(logs, (steps) => total(steps.map(growthIn))!),
+    cost: (budget, prices) =>
+      meanOf(logs, (steps) => {
+        const models = Object.fromEntries(steps.map(({ call: { model } }) => [model, { backend: "", model, prices }]));
+        return costIf(steps, { scenario: { budget, prices }, models });
+      }),
+  };
+}
+
+function meanOf<T>(items: readonly T[], valueOf: (item: T) => number): number {
+  return mean(items.map(valueOf))!;
+}
