@@ -12,6 +12,7 @@ import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
 import type { TraceEvent } from "../../harness/trajectory/events.ts";
 import { agents } from "./agents.ts";
+import { mining } from "./mining.ts";
 import { routing } from "./routing.ts";
 import { llamaServer, type Server, tokensServed } from "./server.ts";
 
@@ -68,7 +69,7 @@ async function mixedText(): Promise<string> {
   return picked.slice(0, CACHE_STEPS).map(({ text }) => text.slice(0, NOTE_LENGTH)).join("");
 }
 
-const PARTS: Readonly<Record<string, () => Promise<void>>> = {
+const PARTS: Readonly<Record<string, () => Promise<void> | void>> = {
   async doctor() {
     await using server = await llamaServer();
     for (const api of APIS) assert.deepEqual(await doctor(server, "--api", api), []);
@@ -92,6 +93,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   },
   routing: () => routing(`${out}/routing`),
   agents: () => agents(`${out}/agents`),
+  mining: () => mining(`${out}/mining`),
   async pi() {
     await using server = await llamaServer();
     const args = ["experiment", "--config", "scripts/live/pi.yaml", "--network", "setup", "--out", `${out}/pi`];
