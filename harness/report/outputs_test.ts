@@ -12,7 +12,7 @@ const HOSTILE =
 const browserTest = browserTests();
 
 /** An experiment in which hostile text is the model's reply, a file, the provider's error and an arm's name. */
-async function hostileExperiment() {
+async function runHostileExperiment() {
   const files = ruleTask();
   files["playbook.yaml"] = files["playbook.yaml"].replace(
     /content: done\n$/,
@@ -41,6 +41,9 @@ async function hostileExperiment() {
   ];
   return { cwd, ...await cli(["experiment", ...flags], { cwd, env: { DEEPSEEK_API_KEY: "sk-test-key" } }) };
 }
+
+let running;
+const hostileExperiment = () => running ??= runHostileExperiment();
 
 Deno.test("hostile text stays text in the terminal, Markdown and CSV", async () => {
   const { cwd, stdout, stderr } = await hostileExperiment();

@@ -10,7 +10,8 @@ function fold(text: string): string {
     .replace(/(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))/g, ",")
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/\s+/g, " ")
+    // Replacing a lone space with itself would take most of the time.
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .replace(/[\u2010-\u2013\u2212]/g, "-")
     .replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
 }

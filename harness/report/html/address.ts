@@ -16,8 +16,9 @@ export interface Address {
 }
 
 export function linkTo(address: Address): string {
+  const encoded = (value: string): string => encodeURIComponent(value.toWellFormed()).replaceAll("%40", "@");
   const fields = Object.entries(address).filter(([, value]) => value);
-  return `#${new URLSearchParams(fields).toString().replaceAll("%40", "@")}`;
+  return `#${fields.map(([name, value]) => `${name}=${encoded(value)}`).join("&")}`;
 }
 
 export function addressIn(hash: string): Address {

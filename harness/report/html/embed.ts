@@ -70,6 +70,6 @@ function pairOf(record: EpisodeRecord, episodes: Episodes): EpisodeRecord[] {
 }
 
 export function packed(id: string, { text }: Markup): Markup {
-  const base64 = new Markup(gzipSync(text, { level: 1 }).toString("base64"));
+  const base64 = new Markup(gzipSync(new TextEncoder().encode(text), { level: 1 }).toString("base64"));
   return h`<script type="application/gzip" id="${id}">${base64}</script>`;
 }

@@ -91,7 +91,8 @@ export class Episodes {
       const trajectory = storedTrajectory(record, this.#results);
       if (!trajectory) return { fault: "missing", explanation: missingTrace(record) };
       const answered = trajectory.calls.filter(({ role, reply }) => role === "agent" && reply).length;
-      return answered < record.steps ? damaged(`${name} has ${answered} of ${record.steps} steps`) : { trajectory };
+      const isCutShort = answered < record.steps && !trajectory.finalFiles;
+      return isCutShort ? damaged(`${name} has ${answered} of ${record.steps} steps`) : { trajectory };
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       // The page is shared, so it names no folder of this machine.

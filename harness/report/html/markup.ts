@@ -7,22 +7,38 @@ export class Markup {
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-const ENTITIES = [["&", "&amp;"], ["<", "&lt;"], [">", "&gt;"], ['"', "&quot;"], ["'", "&#39;"]] as const;
-/** Most pieces are short names and figures, with nothing to escape. */
-const PLAIN = /^[\w $%(),.:=#@-]*$/;
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
+
+/** Most pieces are names, figures and plain sentences. One test of them is faster than each replacement. */
+const NOT_PLAIN = /[^\n !#-%(-;=?-~·…]/;
+
+function escaped(text: string): string {
+  if (!NOT_PLAIN.test(text)) return text;
+  let result = inert(text.replaceAll("\r\n", "\n"));
+  for (const character in ENTITIES) result = result.replaceAll(character, ENTITIES[character]!);
+  return result;
+}
 
 function render(content: Content): string {
+  if (typeof content === "string") return escaped(content);
+  if (typeof content === "number") return String(content);
   if (content instanceof Markup) return content.text;
-  if (Array.isArray(content)) return content.reduce<string>((text, item) => text + render(item), "");
-  if (content === false || content === null || content === undefined) return "";
-  if (typeof content === "number" || PLAIN.test(content as string)) return String(content);
-  const text = inert(String(content).replaceAll("\r\n", "\n"));
-  return ENTITIES.reduce((escaped, [character, entity]) => escaped.replaceAll(character, entity), text);
+  let text = "";
+  if (Array.isArray(content)) { for (const item of content) text += render(item); }
+  return text;
 }
 
 /** Strings are added, not joined, so that nested markup is copied once and not at each level. Not named `html`, which the formatter would reflow, adding space inside <pre>. */
 export function h(parts: TemplateStringsArray, ...contents: Content[]): Markup {
-  return new Markup(parts.reduce((text, part, index) => text + part + render(contents[index]), ""));
+  let text = parts[0]!;
+  for (let index = 0; index < contents.length; index++) text += render(contents[index]) + parts[index + 1];
+  return new Markup(text);
 }
 
 export function note(text: string): Markup {

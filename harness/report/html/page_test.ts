@@ -84,7 +84,10 @@ browserTest("a broken rule leads to where it was given, lost and broken, and its
   await tab.click(".rules > li:nth-child(2) .trail a");
   assert.ok(await tab.isInView(".target .tool mark"));
   assert.deepEqual(await tab.texts(`${step(3)} .sides > :last-child mark`), []);
-  assert.match(await tab.text(`${step(5)} .rewrite ul`), /system0 is still in the message .*user1 was already gone/);
+  assert.match(
+    await tab.text(`${step(5)} .rewrite ul`),
+    /system0 is still in the message .*user1 is not in the context/,
+  );
 
   const kept = await open((await sweepReport()).file, { hash: "#episode=sample.compact@2000.1&at=step-5" });
   assert.match(await kept.text(".target .rewrite ul"), /user1 is still in the summary/);
@@ -173,9 +176,9 @@ browserTest("episodes are filtered by task, tag, arm, verdict and rule, and sear
   ];
   for (const [filters, ids] of cases) {
     await tab.click("#filters button");
-    for (const [name, value] of Object.entries(filters)) {
-      await tab.after(() => tab.page.select(`[name=${name}]`, value));
-    }
+    await tab.after(async () => {
+      for (const [name, value] of Object.entries(filters)) await tab.page.select(`[name=${name}]`, value);
+    });
     assert.deepEqual(await shownIds(tab), ids);
     assert.equal(await tab.text("#count"), `${ids.length} of 12 episodes`);
     assert.deepEqual((await tab.texts("#matches a")).sort(), ids.toSorted());
@@ -194,6 +197,9 @@ browserTest("episodes are filtered by task, tag, arm, verdict and rule, and sear
   assert.deepEqual(await shownIds(tab), runs("strict.full"));
   await tab.click(mark("strict.full.2"));
   assert.deepEqual([await tab.text(".current"), await tab.isInView(".current")], ["notes of STRICT", true]);
+  await tab.page.focus("#find");
+  await tab.press("Escape");
+  assert.deepEqual([await tab.count(".found"), await tab.count("dialog[open]")], [0, 1]);
   for (const hash of ["#search=Conversation+Turn", "#task=other"]) {
     await tab.go(hash);
     assert.equal(await tab.text("#count"), "0 of 12 episodes");
@@ -383,14 +389,16 @@ browserTest(
       ...record,
       constraints: record.constraints.map((rule) => ({ ...rule, step: null, lost_at: null })),
     }));
-    const stepless = await open(reported({ ...results, records }).file, { hash: FAILED });
+    const stepless = await open(reported({ ...results, records }).file, {
+      hash: FAILED,
+    });
     assert.deepEqual(await stepless.texts(".reason .trail li"), [
       "Given in a message from the user",
       "Broken, at no single step",
     ]);
 
-    const old = await open(reported(readResults(`${ROOT}harness/testing/version1/deepseek`)).file);
-    await old.click('[data-episode$=".compact_clear.1"]');
+    const { file } = reported(readResults(`${ROOT}harness/testing/version1/deepseek`));
+    const old = await open(file, { hash: "#episode=sample.compact_clear.1" });
     assert.ok(await old.count(".rewrite") > 0 && await old.count('.trail [href*="at=message"]') > 0);
 
     const [[id, model]] = Object.entries(results.plan.models);

@@ -42,8 +42,9 @@ export function signFlip(differences: readonly number[], seed = 0): number {
 function signedSums(values: readonly number[]): Float64Array {
   const sums = new Float64Array(2 ** values.length);
   for (const [index, value] of values.entries()) {
-    for (let known = 0; known < 2 ** index; known++) {
-      sums[known + 2 ** index] = sums[known]! - value;
+    const count = 1 << index;
+    for (let known = 0; known < count; known++) {
+      sums[known + count] = sums[known]! - value;
       sums[known]! += value;
     }
   }

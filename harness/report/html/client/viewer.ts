@@ -136,7 +136,7 @@ export function prepareEpisode(article: HTMLElement): void {
 
 /** At a rule's message it unfolds the rule's words, and at a breach the call that made it. */
 export function goTo(target: HTMLElement): void {
-  const calls = all<HTMLDetailsElement>(".breach ~ [data-place] > .assistant details:has(code)", target);
+  const calls = all<HTMLDetailsElement>(":scope > .breach ~ [data-place] > .assistant details:has(code)", target);
   for (const call of calls) call.open = true;
   const mark = target.querySelector(":scope > .message mark");
   if (mark) reveal(mark, "center");

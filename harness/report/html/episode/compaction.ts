@@ -19,9 +19,9 @@ export function compactionRenderer(
   { rules, resultHtml }: { rules: readonly EpisodeRule[]; resultHtml: ResultHtml },
 ): (compaction: Compaction) => Markup {
   const positions = new Map(trajectory.history.map(({ item }, position) => [item, position]));
-  const given = rules.flatMap(({ text, position, given }) =>
+  const given = rules.flatMap(({ text, position, given, lost_at: lostAt }) =>
     text && position !== undefined
-      ? [{ text, position, find: ruleFinder({ ...text, given: { in: given } }, trajectory) }]
+      ? [{ text, position, lostAt, find: ruleFinder({ ...text, given: { in: given } }, trajectory) }]
       : []
   );
   return ({ step, cause, removed, added }) => {
@@ -37,11 +37,13 @@ export function compactionRenderer(
     // The page copies in the messages that it already has, which keeps it from growing with each compaction.
     const copied = (hash: Hash): Markup =>
       positions.has(hash) ? h`<div data-copy="${positions.get(hash)}"></div>` : shown(hash);
-    const fates = inForce.map(({ text: { id, rule }, find }) => {
+    const fates = inForce.map(({ text: { id, rule }, lostAt, find }) => {
+      if (lostAt === step.number) {
+        return h`<li><b class="fail">✗ ${id}</b> is no longer in the context: <mark class="lost">${rule}</mark></li>`;
+      }
       const source = find(step.input);
       if (source) return h`<li><b class="pass">✓ ${id}</b> is still in ${SOURCES[source]}.</li>`;
-      if (!find(step.rewrittenFrom!)) return h`<li class="note">${id} was already gone.</li>`;
-      return h`<li><b class="fail">✗ ${id}</b> is no longer in the context: <mark class="lost">${rule}</mark></li>`;
+      return h`<li class="note">${id} is not in the context.</li>`;
     });
     const side = (title: string, messages: readonly Markup[]): Markup =>
       h`<div><h4>${title}: ${plural(messages.length, "message")}</h4><div class="pane">${messages}</div></div>`;

@@ -30,15 +30,15 @@ export function contextOf(
   record: EpisodeRecord,
   { episodes, trajectory, steps }: { episodes: Episodes } & Pick<EpisodeContext, "trajectory" | "steps">,
 ): EpisodeContext {
-  const episode = episodeId(record);
   const areRulesWithheld = episodes.plan.arms.find(({ name }) => name === record.arm)?.rules === "withheld";
   const rules = record.constraints.map((result) => {
     const text = episodes.ruleText(record.task, result.id);
     const position = trajectory && !areRulesWithheld ? positionOf(result.id, { text, trajectory }) : undefined;
     return { ...result, text, position };
   });
+  const address = h`${linkTo({ episode: episodeId(record) })}`;
   const link = (at: string, content: Content): Markup =>
-    trajectory ? h`<a href="${linkTo({ episode, at })}">${content}</a>` : h`${content}`;
+    trajectory ? h`<a href="${address}&amp;at=${at}">${content}</a>` : h`${content}`;
   return { record, trajectory, steps, rules, areRulesWithheld, link };
 }
 

@@ -86,8 +86,8 @@ function stepRenderer(context: Context): (step: Step) => Markup {
   // In a comparison, one model can have two lists of prices, and a trace does not say which is its own.
   const { cost_usd: sum } = totalOf(chargesFor("arm", chargesOf(trajectory)));
   const showsCosts = sum !== null && record.cost_usd !== null && Math.abs(sum - record.cost_usd) <= sum * 1e-6;
-  const figuresOf = ({ call }: Step): string => {
-    if (!call.reply) return "no reply from a model";
+  const figuresOf = ({ call, reply }: Step): string => {
+    if (!call.reply) return reply ? "from before the fork, and in no total" : "no reply from the model";
     const { usage, cost_usd } = chargeFor(call, trajectory);
     return [
       `${tokens(usage.prompt)} in`,

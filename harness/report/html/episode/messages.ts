@@ -20,19 +20,18 @@ export function messageHtml(
   { resultHtml, rules = [] }: { resultHtml: ResultHtml; rules?: readonly RuleText[] },
 ): Markup {
   const { role, content } = message;
-  const text = (): Markup => withRulesMarked(content, rules);
+  const text = rules.length > 0 ? withRulesMarked(content, rules) : content;
   if (role === "tool") {
     const title = `${message.ok ? "result" : "failed"}: ${brief(content, 80)}`;
-    const result = rules.length > 0 ? h`<pre>${text()}</pre>` : resultHtml(content);
+    const result = rules.length > 0 ? h`<pre>${text}</pre>` : resultHtml(content);
     return h`<div class="message tool${
       !message.ok && " failed"
     }"><details><summary>${title}</summary>${result}</details></div>`;
   }
-  if (role === "assistant") return box("assistant", "assistant", replyHtml(message, text()));
+  if (role === "assistant") return box("assistant", "assistant", replyHtml(message, text));
   const kind = role === "user" ? message.kind : undefined;
   const isLong = kind !== "summary" && content.length > FOLDED_FROM[role];
-  const size = `${content.length.toLocaleString("en-US")} characters`;
-  const body = isLong ? folded(`${brief(content, 80)} (${size})`, text()) : h`<pre>${text()}</pre>`;
+  const body = isLong ? folded(`${brief(content, 80)} (${content.length} characters)`, text) : h`<pre>${text}</pre>`;
   return box(role, kind ?? (role === "system" ? "system prompt" : role), body);
 }
 
