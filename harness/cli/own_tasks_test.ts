@@ -47,11 +47,12 @@ Deno.test("system sandbox: init --from-repo collects the tests of a fix, and the
     /2 tests must pass, and 1 of them fail at the start: tests.test_calc.test_negative/,
   );
   const [task] = await loadTasks([`${cwd}/t`]);
-  assert.deepEqual([task.turns, [...task.workspace.keys()].sort()], [["Keep the sign"], [
+  assert.deepEqual([task.turns[0].split("\n")[0], [...task.workspace.keys()].sort()], ["Keep the sign", [
     "link.py",
     "src/calc.py",
     "tests/test_calc.py",
   ]]);
+  assert.match(task.turns[0], /test_negative: assert 3 == -3/);
   assert.doesNotMatch(textOf(task.workspace.get("tests/test_calc.py")), /negative/);
   assert.match((await cli(["verify", "--tasks", "t"], { cwd })).stdout, /\nt +ok +ok /);
 });

@@ -76,8 +76,8 @@ function verdict(
       { better: "cheaper", worse: "more expensive", inconclusive: "not shown to be cheaper" }[cost ?? "inconclusive"]
     }, and ` +
     {
-      yes: "within the margin",
-      no: "worse by more than the margin",
+      yes: "it is within the margin",
+      no: "it is worse by more than the margin",
       unknown: "not shown to be within the margin",
     }[no_worse ?? "unknown"];
   return [

@@ -11,12 +11,10 @@ import { draftOf, originAt, type Repository } from "./from_commit.ts";
 import { type Commit, parentOf, requestOf, shortId } from "./history.ts";
 import { promptFor } from "./prompt.ts";
 import { generatedRules } from "./rules/generated.ts";
-import { TestRuns } from "./test_runs.ts";
+import { type TestLists, TestRuns } from "./test_runs.ts";
 
-export interface UsableCommit {
+export interface UsableCommit extends Pick<TestLists, "goals" | "symptoms"> {
   readonly commit: Commit;
-  /** The tests that fail before it and pass after it. */
-  readonly goals: readonly string[];
 }
 
 /**
@@ -50,7 +48,8 @@ export async function chainOf(
   const lists = { ...found, passing: found.passing.filter(isFair), goals: found.goals.filter(isFair) };
 
   const turns = await Promise.all(changes.map(async (change, index) => {
-    const { text, thin } = promptFor(await requestOf(repo, commits[index]!.commit), change);
+    const { commit, symptoms } = commits[index]!;
+    const { text, thin } = promptFor(await requestOf(repo, commit), { change, symptoms });
     return { change, prompt: { text: `Request ${index + 1} of ${changes.length}: ${text}`, thin } };
   }));
   const rules = generatedRules(changes, { seed: commits.at(-1)!.commit.id });

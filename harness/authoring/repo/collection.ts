@@ -23,6 +23,7 @@ const tryShape = z.object({
   thin: z.boolean().optional(),
   /** For a commit that a chain can use. */
   goals: z.array(z.string()).optional(),
+  symptoms: z.array(z.string()).optional(),
 });
 
 export type Try = z.output<typeof tryShape>;

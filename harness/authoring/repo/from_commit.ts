@@ -36,12 +36,12 @@ export async function taskFromChoice(choice: Repository & CommitChoice, builder:
   if (fix && pathsOf(change.solution).length === 0) {
     throw new UsageError(`${choice.fix} changes only tests, or nothing.\nName the commit that changes the code`);
   }
-  const given = choice.prompt ?? (fix ? undefined : FIX_THE_TESTS);
-  const prompt = given === undefined
-    ? promptFor(await requestOf(repo, fix!), change)
-    : { text: given, thin: undefined };
   const runs = new TestRuns(await draftOf(change, { ...choice, origin }), builder.context);
-  return await buildTask({ runs, lists: await runs.lists(), turns: [{ prompt, change }] }, builder);
+  const lists = await runs.lists();
+  const prompt = fix && choice.prompt === undefined
+    ? promptFor(await requestOf(repo, fix), { change, symptoms: change.tests.written.size > 0 ? lists.symptoms : [] })
+    : { text: choice.prompt ?? FIX_THE_TESTS, thin: undefined };
+  return await buildTask({ runs, lists, turns: [{ prompt, change }] }, builder);
 }
 
 /** Throws, before any test runs, if the commit does not change both tests and code. */

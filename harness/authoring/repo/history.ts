@@ -1,5 +1,6 @@
 /** The commits that tasks are made from. */
 import { UsageError } from "../../input/errors.ts";
+import { groupBy } from "../../math/totals.ts";
 import { commitId, gitText } from "../../task/git.ts";
 
 export interface Commit {
@@ -49,11 +50,14 @@ export async function requestOf(repo: string, commit: Commit): Promise<string> {
   const branch = commit.isMerge
     ? await gitText(repo, ["log", "--no-merges", "--no-show-signature", "--reverse", "-z", "--format=%B", range, "--"])
     : "";
-  const messages = [commit.message, ...branch.split("\0")].map((message) =>
-    message.replace(MERGE_SUBJECT, "").replace(TRAILER, "").replace(/^-{5,}\s*$/gm, "").replace(/ \(#\d+\)$/gm, "")
-      .replace(/(\r?\n){3,}/g, "\n\n").trim()
-  );
-  return [...new Set(messages.filter(Boolean))].join("\n\n") || commit.message;
+  const paragraphs = [commit.message, ...branch.split("\0")]
+    .filter((message) => !message.startsWith("[pre-commit.ci]"))
+    .map((message) => message.replace(MERGE_SUBJECT, "").replace(TRAILER, "").replace(/^-{5,}\s*$| \(#\d+\)$/gm, ""))
+    .flatMap((message) => message.split(/\r?\n\s*\n/))
+    .filter((paragraph) => paragraph.trim());
+  // A pull request's title is often the subject of its one commit.
+  const distinct = groupBy(paragraphs, (paragraph) => paragraph.replace(/^\* |[`\s]/g, ""));
+  return [...distinct.values()].map(([first]) => first!.trimEnd()).join("\n\n").trim() || commit.message;
 }
 
 /** Much quicker than reading both trees. */

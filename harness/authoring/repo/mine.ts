@@ -23,8 +23,10 @@ export async function mineCommits({ repository, builder, collection, count }: Mi
       builder.context.signal.throwIfAborted();
       const draft = await draftOfCommit(commit, repository);
       const runs = new TestRuns(draft, builder.context);
-      const prompt = promptFor(await requestOf(repository.repo, commit), draft.change);
-      const parts = { runs, lists: await runs.lists(), turns: [{ prompt, change: draft.change }] };
+      const lists = await runs.lists();
+      const { change } = draft;
+      const prompt = promptFor(await requestOf(repository.repo, commit), { change, symptoms: lists.symptoms });
+      const parts = { runs, lists, turns: [{ prompt, change }] };
       const built = await buildTask({ ...parts, description: `The commit ${shortId(commit.id)}.` }, builder);
       return collection.add(`${shortId(commit.id)}-${wordsOf(commit)}`.replace(/-$/, ""), built);
     };
@@ -39,12 +41,13 @@ export async function mineChains({ repository, builder, collection, count }: Min
     if (collection.tasks.length >= count) return;
     const findGoals = async (): Promise<Omit<Try, "key">> => {
       builder.context.signal.throwIfAborted();
-      const { goals } = await new TestRuns(await draftOfCommit(commit, repository), builder.context).lists();
+      const runs = new TestRuns(await draftOfCommit(commit, repository), builder.context);
+      const { goals, symptoms } = await runs.lists();
       collection.options.tell(`  Usable, as ${commits.length + 1} of ${length}`);
-      return { goals: [...goals] };
+      return { goals: [...goals], symptoms: [...symptoms] };
     };
-    const { goals } = await collection.tryOnce(commit.id, { label: labelOf(commit), work: findGoals });
-    if (goals) commits.unshift({ commit, goals });
+    const { goals, symptoms = [] } = await collection.tryOnce(commit.id, { label: labelOf(commit), work: findGoals });
+    if (goals) commits.unshift({ commit, goals, symptoms });
     if (commits.length < length) continue;
 
     const ids = commits.map(({ commit }) => shortId(commit.id));

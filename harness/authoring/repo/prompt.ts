@@ -17,17 +17,21 @@ const MAX_LINES_PER_WORD = 4;
 const MAX_DOC_LINES = 25;
 const MAX_LISTED = 30;
 
-export function promptFor(request: string, change: Change): Prompt {
+export function promptFor(
+  request: string,
+  { change, symptoms }: { change: Change; symptoms: readonly string[] },
+): Prompt {
   const written = [...change.solution.written.keys()];
   const source = written.filter((path) => !isDoc(path) && !isChore(path));
   const tests = [...change.tests.written.keys()].flatMap((path) => addedLines(change, path)).join("\n");
   const docs = written.filter((path) => isDoc(path) && !isCode(path)).flatMap((path) => addedLines(change, path));
   const documented = docs.length <= MAX_DOC_LINES ? docs.join("\n").trim() : "";
 
-  const lists: [string, string[]][] = [
+  const lists: [string, readonly string[]][] = [
     ["Files:", fileNotes(change, tests)],
     ["The tests use these names:", neededNames(change, { paths: source.filter(isCode), tests })],
     ["The tests expect these texts:", neededTexts(change, { paths: source, tests })],
+    ["Some of the new tests, which you do not have, and how they fail now:", symptoms],
   ];
   const sections = lists.filter(([, items]) => items.length > 0)
     .map(([title, items]) => [title, ...items.slice(0, MAX_LISTED).map((item) => `- ${item}`)].join("\n"));

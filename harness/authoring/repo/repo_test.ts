@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { TestNames } from "../../grading/test_names.ts";
 import { regExp } from "../../input/schema.ts";
 import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf, textOf } from "../../sandbox/files.ts";
@@ -14,6 +15,7 @@ import { promptFor } from "./prompt.ts";
 import { readOwnRules } from "./rules/own.ts";
 import { testFor } from "./rules/sentences.ts";
 import { imageFor } from "./swe_bench.ts";
+import { symptomsOf } from "./symptoms.ts";
 import { TestRuns } from "./test_runs.ts";
 
 Deno.test("tests are told from source that only has a name like theirs", () => {
@@ -92,7 +94,7 @@ Deno.test("a prompt has the names and the texts that the tests need, and nothing
   };
   const { text, thin } = promptFor(
     "Add binary sizes, and refuse large ones",
-    changeBetween(filesOf(before), filesOf(after)),
+    { change: changeBetween(filesOf(before), filesOf(after)), symptoms: [] },
   );
   assert.deepEqual(text.split("\n").filter((line) => line.startsWith("- ")), [
     "- `def size(n, binary=False) -> int` in `a.py`",
@@ -100,6 +102,20 @@ Deno.test("a prompt has the names and the texts that the tests need, and nothing
     '- "{n} is too large"',
   ]);
   assert.equal(thin, undefined);
+});
+
+Deno.test("a prompt shows a few failures, from as many tests as it can", () => {
+  const failure = (name, message) => ({ names: [name], status: "failed", message });
+  const outcomes = [
+    ...Array.from(
+      { length: 9 },
+      (_, index) => failure(`a[${index}]`, "AssertionError: assert 1 == 2\n  \n  - 2\n  + 1"),
+    ),
+    failure("b", "TypeError: size is not a function"),
+    failure("c", ""),
+  ];
+  const symptoms = symptomsOf(outcomes.map(({ names }) => names[0]), new TestNames(outcomes));
+  assert.deepEqual([symptoms.length, ...symptoms.slice(0, 3)], [6, "a[0]: assert 1 == 2", "c", "a[1]: assert 1 == 2"]);
 });
 
 Deno.test("only a plain rule is understood, and a command counts only where it is run", () => {

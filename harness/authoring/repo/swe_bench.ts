@@ -106,7 +106,7 @@ function listedAmong(found: TestLists, instance: Instance): { lists: TestLists; 
   if (failing.length > 0) throw new UsageError(`Its patch does not make these pass here: ${brief(failing.join(", "))}`);
   const wanted = new Set([...instance.FAIL_TO_PASS, ...instance.PASS_TO_PASS].flatMap(namesFor));
   return {
-    lists: { passing: [...wanted].sort(), goals: found.goals.filter((name) => wanted.has(name)), varying: [] },
+    lists: { ...found, passing: [...wanted].sort(), goals: found.goals.filter((name) => wanted.has(name)) },
     missing: instance.PASS_TO_PASS.filter((listed) => namesFor(listed).length === 0),
   };
 }

@@ -8,6 +8,7 @@ import type { Task } from "../../task/task.ts";
 import { brief } from "../../text/shorten.ts";
 import { pathsOf, withEdits } from "./change.ts";
 import { type Draft, folderOf, suitesOf, taskIn } from "./draft.ts";
+import { symptomsOf } from "./symptoms.ts";
 
 export interface TestRun {
   readonly report: TestNames;
@@ -24,6 +25,8 @@ export interface TestLists {
   readonly goals: readonly string[];
   /** They gave two results for the same files, and are in neither list. */
   readonly varying: readonly string[];
+  /** How a few of the goals fail. */
+  readonly symptoms: readonly string[];
 }
 
 const MISSING = /ModuleNotFoundError|No module named|Cannot find (module|package)|: (command )?not found/;
@@ -56,7 +59,7 @@ export class TestRuns {
     const passing = candidates.filter((name) => !varies(name));
     const goals = passing.filter((name) => !passes(before, name));
     if (goals.length === 0) throw new UsageError(`Its tests vary from run to run: ${brief(varying.join(", "))}`);
-    return { passing, goals, varying };
+    return { passing, goals, varying, symptoms: symptomsOf(goals, before.report) };
   }
 
   /** Those of `names` that the agent can be shown: the starting files have them, and the solution passes them. */
