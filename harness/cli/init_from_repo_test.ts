@@ -50,6 +50,7 @@ Deno.test("system sandbox: a fix may rename, remove, change a mode, add a pictur
   assert.match(stdout, /5 tests must pass, and 4 of them fail at the start/);
   assert.deepEqual(task.solutionDeletes, ["src/a.sh"]);
   assert.match(task.turns[0], /^Move a to b\n\nFiles:\n- Rename `src\/a.sh` to `src\/b.sh`\./);
+  assert.match(task.turns[0], /expect the old behaviour.*\n- tests\/stale\.sh$/);
   const { records } = await experiment([task], { strategies: ["full"], runs: 1, mock_slip: 0 });
   assert.equal(records[0].verdict, "pass");
 });

@@ -14,7 +14,7 @@ import { needsPlaybook, playbookOf } from "./playbook.ts";
 import type { Prompt } from "./prompt.ts";
 import { scriptedOwnRules } from "./rules/own.ts";
 import type { ScriptedRule } from "./rules/scripted_rule.ts";
-import type { TestLists, TestRuns } from "./test_runs.ts";
+import type { TestLists } from "./test_runs.ts";
 
 export const THIN_TAG = "thin-prompt";
 
@@ -31,7 +31,7 @@ export interface Turn {
 }
 
 export interface TaskParts {
-  readonly runs: TestRuns;
+  readonly draft: Draft;
   readonly lists: TestLists;
   readonly turns: readonly Turn[];
   readonly rules?: readonly ScriptedRule[];
@@ -47,8 +47,8 @@ export interface BuiltTask {
 
 /** Throws if the audit finds a fault. */
 export async function buildTask(parts: TaskParts, { attempt, ownRules }: Builder): Promise<BuiltTask> {
-  const { runs: { draft }, lists, turns } = parts;
-  const checks = await checksOf(parts);
+  const { draft, lists, turns } = parts;
+  const checks = checksOf(draft, lists);
   const filesWith = (rules: readonly ScriptedRule[]): Files => filesOfTask(parts, { checks, rules });
   const own = scriptedOwnRules(ownRules, { turns: turns.length, files: draft.change.before });
   const wanted = [...parts.rules ?? [], ...own];
@@ -66,10 +66,12 @@ export async function buildTask(parts: TaskParts, { attempt, ownRules }: Builder
   return { files, isThin: thin.length > 0, notes };
 }
 
-async function checksOf({ runs, lists: { passing } }: TaskParts): Promise<object[]> {
-  const { existing, hidden } = suitesOf(runs.draft);
+function checksOf(draft: Draft, lists: TestLists): object[] {
+  const { existing, hidden } = suitesOf(draft);
+  const { passing } = lists;
   if (!hidden) return [{ name: "tests", visible: true, ...existing, tests: passing }];
-  const shown = await runs.existingAmong(passing);
+  const wanted = new Set(passing);
+  const shown = lists.existing.filter((name) => wanted.has(name));
   return [
     ...shown.length > 0 ? [{ name: "existing tests", visible: true, ...existing, tests: shown }] : [],
     { name: "all tests", ...hidden, tests: passing },
@@ -77,7 +79,7 @@ async function checksOf({ runs, lists: { passing } }: TaskParts): Promise<object
 }
 
 function filesOfTask(
-  { runs: { draft }, turns, description }: TaskParts,
+  { draft, turns, description }: TaskParts,
   { checks, rules }: { checks: readonly object[]; rules: readonly ScriptedRule[] },
 ): Files {
   const prompts = turns.map(({ prompt }) => prompt.text);

@@ -11,9 +11,9 @@ import { draftOf, originAt, type Repository } from "./from_commit.ts";
 import { type Commit, parentOf, requestOf, shortId } from "./history.ts";
 import { promptFor } from "./prompt.ts";
 import { generatedRules } from "./rules/generated.ts";
-import { type TestLists, TestRuns } from "./test_runs.ts";
+import { type TestLists, testListsOf } from "./test_runs.ts";
 
-export interface UsableCommit extends Pick<TestLists, "goals" | "symptoms"> {
+export interface UsableCommit extends Pick<TestLists, "goals" | "hints"> {
   readonly commit: Commit;
 }
 
@@ -37,8 +37,7 @@ export async function chainOf(
 
   const origin = await originAt(parentOf(commits[0]!.commit), repository);
   const draft = await draftOf(changeBetween(changes[0]!.before, end), { ...repository, origin });
-  const runs = new TestRuns(draft, builder.context);
-  const found = await runs.lists();
+  const found = await testListsOf(draft, builder.context);
   const failing = new Set(found.goals);
   const ungraded = commits.find(({ goals }) => !goals.some((name) => failing.has(name)));
   if (ungraded) throw new UsageError(`No test of ${shortId(ungraded.commit.id)} is left to grade it by at the end`);
@@ -48,13 +47,13 @@ export async function chainOf(
   const lists = { ...found, passing: found.passing.filter(isFair), goals: found.goals.filter(isFair) };
 
   const turns = await Promise.all(changes.map(async (change, index) => {
-    const { commit, symptoms } = commits[index]!;
-    const { text, thin } = promptFor(await requestOf(repo, commit), { change, symptoms });
+    const { commit, hints } = commits[index]!;
+    const { text, thin } = promptFor(await requestOf(repo, commit), { change, hints });
     return { change, prompt: { text: `Request ${index + 1} of ${changes.length}: ${text}`, thin } };
   }));
   const rules = generatedRules(changes, { seed: commits.at(-1)!.commit.id });
   const description = `The commits ${commits.map(({ commit }) => shortId(commit.id)).join(", ")}.`;
-  return await buildTask({ runs, lists, turns, rules, description }, builder);
+  return await buildTask({ draft, lists, turns, rules, description }, builder);
 }
 
 /** `files` without `change`, as `git revert` would leave them. */

@@ -13,6 +13,7 @@ const RECORD = ".tried.jsonl";
 const UNFINISHED = ".unfinished";
 const MAX_SETUP_FAILURES = 8;
 
+const names = z.array(z.string()).readonly();
 const headerShape = z.object({ settings: z.string(), head: z.string() });
 const tryShape = z.object({
   key: z.string(),
@@ -22,8 +23,7 @@ const tryShape = z.object({
   task: z.string().optional(),
   thin: z.boolean().optional(),
   /** For a commit that a chain can use. */
-  goals: z.array(z.string()).optional(),
-  symptoms: z.array(z.string()).optional(),
+  usable: z.object({ goals: names, hints: z.object({ symptoms: names, outdated: names }) }).optional(),
 });
 
 export type Try = z.output<typeof tryShape>;

@@ -10,7 +10,7 @@ import { changedPaths, type Commit, commitAt, parentOf, requestOf, taggedVersion
 import { projectOf } from "./projects/detect.ts";
 import type { GivenCommands } from "./projects/project.ts";
 import { promptFor } from "./prompt.ts";
-import { TestRuns } from "./test_runs.ts";
+import { testListsOf } from "./test_runs.ts";
 
 export interface Repository extends GivenCommands {
   readonly repo: string;
@@ -36,12 +36,12 @@ export async function taskFromChoice(choice: Repository & CommitChoice, builder:
   if (fix && pathsOf(change.solution).length === 0) {
     throw new UsageError(`${choice.fix} changes only tests, or nothing.\nName the commit that changes the code`);
   }
-  const runs = new TestRuns(await draftOf(change, { ...choice, origin }), builder.context);
-  const lists = await runs.lists();
+  const draft = await draftOf(change, { ...choice, origin });
+  const lists = await testListsOf(draft, builder.context);
   const prompt = fix && choice.prompt === undefined
-    ? promptFor(await requestOf(repo, fix), { change, symptoms: change.tests.written.size > 0 ? lists.symptoms : [] })
+    ? promptFor(await requestOf(repo, fix), { change, hints: lists.hints })
     : { text: choice.prompt ?? FIX_THE_TESTS, thin: undefined };
-  return await buildTask({ runs, lists, turns: [{ prompt, change }] }, builder);
+  return await buildTask({ draft, lists, turns: [{ prompt, change }] }, builder);
 }
 
 /** Throws, before any test runs, if the commit does not change both tests and code. */

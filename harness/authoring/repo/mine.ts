@@ -6,7 +6,7 @@ import type { Collection, Try } from "./collection.ts";
 import { draftOfCommit, type Repository } from "./from_commit.ts";
 import { type Commit, historyFrom, requestOf, shortId, subjectOf } from "./history.ts";
 import { promptFor } from "./prompt.ts";
-import { TestRuns } from "./test_runs.ts";
+import { testListsOf } from "./test_runs.ts";
 
 export interface Mining {
   readonly repository: Repository;
@@ -22,11 +22,10 @@ export async function mineCommits({ repository, builder, collection, count }: Mi
     const work = async (): Promise<Omit<Try, "key">> => {
       builder.context.signal.throwIfAborted();
       const draft = await draftOfCommit(commit, repository);
-      const runs = new TestRuns(draft, builder.context);
-      const lists = await runs.lists();
+      const lists = await testListsOf(draft, builder.context);
       const { change } = draft;
-      const prompt = promptFor(await requestOf(repository.repo, commit), { change, symptoms: lists.symptoms });
-      const parts = { runs, lists, turns: [{ prompt, change }] };
+      const prompt = promptFor(await requestOf(repository.repo, commit), { change, hints: lists.hints });
+      const parts = { draft, lists, turns: [{ prompt, change }] };
       const built = await buildTask({ ...parts, description: `The commit ${shortId(commit.id)}.` }, builder);
       return collection.add(`${shortId(commit.id)}-${wordsOf(commit)}`.replace(/-$/, ""), built);
     };
@@ -41,13 +40,12 @@ export async function mineChains({ repository, builder, collection, count }: Min
     if (collection.tasks.length >= count) return;
     const findGoals = async (): Promise<Omit<Try, "key">> => {
       builder.context.signal.throwIfAborted();
-      const runs = new TestRuns(await draftOfCommit(commit, repository), builder.context);
-      const { goals, symptoms } = await runs.lists();
+      const { goals, hints } = await testListsOf(await draftOfCommit(commit, repository), builder.context);
       collection.options.tell(`  Usable, as ${commits.length + 1} of ${length}`);
-      return { goals: [...goals], symptoms: [...symptoms] };
+      return { usable: { goals, hints } };
     };
-    const { goals, symptoms = [] } = await collection.tryOnce(commit.id, { label: labelOf(commit), work: findGoals });
-    if (goals) commits.unshift({ commit, goals, symptoms });
+    const { usable } = await collection.tryOnce(commit.id, { label: labelOf(commit), work: findGoals });
+    if (usable) commits.unshift({ commit, ...usable });
     if (commits.length < length) continue;
 
     const ids = commits.map(({ commit }) => shortId(commit.id));

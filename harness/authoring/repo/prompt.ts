@@ -5,6 +5,8 @@ import { addedLines, type Change } from "./change.ts";
 import { isChore, isCode, isDoc } from "./file_kinds.ts";
 import { neededNames } from "./needed_names.ts";
 import { neededTexts } from "./needed_texts.ts";
+import { briefName } from "./symptoms.ts";
+import type { Hints } from "./test_runs.ts";
 
 export interface Prompt {
   readonly text: string;
@@ -19,7 +21,7 @@ const MAX_LISTED = 30;
 
 export function promptFor(
   request: string,
-  { change, symptoms }: { change: Change; symptoms: readonly string[] },
+  { change, hints }: { change: Change; hints: Hints },
 ): Prompt {
   const written = [...change.solution.written.keys()];
   const source = written.filter((path) => !isDoc(path) && !isChore(path));
@@ -31,18 +33,24 @@ export function promptFor(
     ["Files:", fileNotes(change, tests)],
     ["The tests use these names:", neededNames(change, { paths: source.filter(isCode), tests })],
     ["The tests expect these texts:", neededTexts(change, { paths: source, tests })],
-    ["Some of the new tests, which you do not have, and how they fail now:", symptoms],
+    ["Some of the new tests, which you do not have, and how they fail now:", hints.symptoms],
+    ["These tests expect the old behaviour. All others must still pass as they are:", hints.outdated.map(briefName)],
   ];
   const sections = lists.filter(([, items]) => items.length > 0)
-    .map(([title, items]) => [title, ...items.slice(0, MAX_LISTED).map((item) => `- ${item}`)].join("\n"));
+    .map(([title, items]) => [title, ...listed(items)].join("\n"));
   const text = [request, documented && `The docs will say:\n${documented.replace(/^/gm, "> ")}`, ...sections];
 
   const words = `${request} ${documented}`.match(/[\p{L}\d][\p{L}\d_'.-]*/gu)?.length ?? 0;
   const lines = source.flatMap((path) => addedLines(change, path)).filter(isWork).length;
   const isThin = words < MIN_WORDS || lines > MAX_LINES_PER_WORD * words;
   const isCut = lists.some(([, items]) => items.length > MAX_LISTED);
-  const tooMany = isCut ? `its tests need more than ${MAX_LISTED} names or texts` : undefined;
+  const tooMany = isCut ? `it would have to list over ${MAX_LISTED} names, texts or changed tests` : undefined;
   return { text: text.filter(Boolean).join("\n\n"), thin: isThin ? `${words} words for ${lines} new lines` : tooMany };
+}
+
+function listed(items: readonly string[]): string[] {
+  const more = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : [];
+  return [...items.slice(0, MAX_LISTED), ...more].map((item) => `- ${item}`);
 }
 
 /** Not blank, a comment or a lone bracket. */

@@ -16,7 +16,7 @@ import { readOwnRules } from "./rules/own.ts";
 import { testFor } from "./rules/sentences.ts";
 import { imageFor } from "./swe_bench.ts";
 import { symptomsOf } from "./symptoms.ts";
-import { TestRuns } from "./test_runs.ts";
+import { testListsOf } from "./test_runs.ts";
 
 Deno.test("tests are told from source that only has a name like theirs", () => {
   const tests = {
@@ -94,7 +94,7 @@ Deno.test("a prompt has the names and the texts that the tests need, and nothing
   };
   const { text, thin } = promptFor(
     "Add binary sizes, and refuse large ones",
-    { change: changeBetween(filesOf(before), filesOf(after)), symptoms: [] },
+    { change: changeBetween(filesOf(before), filesOf(after)), hints: { symptoms: [], outdated: [] } },
   );
   assert.deepEqual(text.split("\n").filter((line) => line.startsWith("- ")), [
     "- `def size(n, binary=False) -> int` in `a.py`",
@@ -171,7 +171,7 @@ Deno.test("system sandbox: a test that varies is left out", { ignore: noBubblewr
   const draft = { change, project: { test: SHELL_TESTS }, origin: undefined };
   const { passing, goals, varying } = await withRunContext(
     { root: `${folder()}/work`, signal: never },
-    (context) => new TestRuns(draft, context).lists(),
+    (context) => testListsOf(draft, context),
   );
   assert.ok(goals.includes("tests/a.sh") && varying.length > 0);
   assert.deepEqual(varying.filter((name) => passing.includes(name) || !name.includes("toss")), []);

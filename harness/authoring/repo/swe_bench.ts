@@ -14,7 +14,7 @@ import { draftOf, originAt, type Repository } from "./from_commit.ts";
 import { patched } from "./patch.ts";
 import { PYTEST } from "./projects/python.ts";
 import type { Instance } from "./swe_bench_file.ts";
-import { type TestLists, TestRuns } from "./test_runs.ts";
+import { type TestLists, testListsOf } from "./test_runs.ts";
 
 /** Where SWE-bench's images have the repository, and its Python. */
 const TESTBED = "/testbed";
@@ -28,14 +28,14 @@ export async function taskFromInstance(
   { source, builder }: { source: InstanceSource; builder: Builder },
 ): Promise<BuiltTask> {
   const image = source.image && imageFor(instance, source.image);
-  const draft = source.repo === undefined
+  const whole = source.repo === undefined
     ? await draftFromImage(instance, { ...source, image: image!, context: builder.context })
     : await draftFromClone(instance, { ...source, image, repo: source.repo });
-  const test = source.test ? draft.project.test : onlyListedFiles(draft.project.test, instance);
-  const runs = new TestRuns({ ...draft, project: { ...draft.project, test } }, builder.context);
-  const { lists, missing } = listedAmong(await runs.lists(), instance);
+  const test = source.test ? whole.project.test : onlyListedFiles(whole.project.test, instance);
+  const draft = { ...whole, project: { ...whole.project, test } };
+  const { lists, missing } = listedAmong(await testListsOf(draft, builder.context), instance);
   const turns = [{ prompt: { text: instance.problem_statement, thin: undefined }, change: draft.change }];
-  const built = await buildTask({ runs, lists, turns, description: `SWE-bench's ${instance.instance_id}.` }, builder);
+  const built = await buildTask({ draft, lists, turns, description: `SWE-bench's ${instance.instance_id}.` }, builder);
   const note = `Left out of PASS_TO_PASS, since they do not pass here: ${brief(missing.join(", "))}.`;
   return { ...built, notes: [...built.notes, ...missing.length > 0 ? [note] : []] };
 }

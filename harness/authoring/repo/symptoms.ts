@@ -15,11 +15,15 @@ export function symptomsOf(goals: readonly string[], before: TestNames): string[
     const message = withShortNumbers(
       outcome.message.replace(/^AssertionError: |\s*\/\/ Object\.is.*|\n\s+[-+?] [^]*/g, ""),
     );
-    return { name, line: [brief(withShortNumbers(name), 120), brief(message, 160)].filter(Boolean).join(": ") };
+    return { name, line: [briefName(name), brief(message, 160)].filter(Boolean).join(": ") };
   });
   const byTest = [...groupBy(failures, ({ name }) => name.replace(/\[.*| > [^>]*$/, "")).values()];
   const rounds = Array.from({ length: MAX_SYMPTOMS }, (_, round) => byTest.flatMap((cases) => cases[round] ?? []));
   return rounds.flat().slice(0, MAX_SYMPTOMS).map(({ line }) => line);
+}
+
+export function briefName(test: string): string {
+  return brief(withShortNumbers(test), 120);
 }
 
 function withShortNumbers(text: string): string {

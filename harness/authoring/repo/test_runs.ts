@@ -10,7 +10,7 @@ import { pathsOf, withEdits } from "./change.ts";
 import { type Draft, folderOf, suitesOf, taskIn } from "./draft.ts";
 import { symptomsOf } from "./symptoms.ts";
 
-export interface TestRun {
+interface TestRun {
   readonly report: TestNames;
   /** Why there is no report, if there is none. */
   readonly fault: string | undefined;
@@ -25,14 +25,28 @@ export interface TestLists {
   readonly goals: readonly string[];
   /** They gave two results for the same files, and are in neither list. */
   readonly varying: readonly string[];
-  /** How a few of the goals fail. */
+  /** They pass after the change in the form that they have before it, so the agent may run them. */
+  readonly existing: readonly string[];
+  readonly hints: Hints;
+}
+
+/** What the runs show that a prompt should say. */
+export interface Hints {
+  /** How a few of the hidden tests fail before the change. */
   readonly symptoms: readonly string[];
+  /** The existing tests that expect the old behaviour. */
+  readonly outdated: readonly string[];
 }
 
 const MISSING = /ModuleNotFoundError|No module named|Cannot find (module|package)|: (command )?not found/;
 const ERROR_LINE = /^.*(\b\w*Error\b|\berror:|: (command )?not found|No module named).*$/m;
 
-export class TestRuns {
+/** Throws if the change has no test to grade it by. */
+export function testListsOf(draft: Draft, context: RunContext): Promise<TestLists> {
+  return new TestRuns(draft, context).lists();
+}
+
+class TestRuns {
   readonly #task: Task;
 
   constructor(readonly draft: Draft, readonly context: RunContext) {
@@ -42,7 +56,6 @@ export class TestRuns {
     this.#task = taskIn(folderOf(draft, spec), draft);
   }
 
-  /** Throws if the change has no test to grade it by. */
   async lists(): Promise<TestLists> {
     const after = await this.#required({ solved: true });
     const before = await this.#run({ solved: false });
@@ -59,13 +72,13 @@ export class TestRuns {
     const passing = candidates.filter((name) => !varies(name));
     const goals = passing.filter((name) => !passes(before, name));
     if (goals.length === 0) throw new UsageError(`Its tests vary from run to run: ${brief(varying.join(", "))}`);
-    return { passing, goals, varying, symptoms: symptomsOf(goals, before.report) };
-  }
+    const lists = { passing, goals, varying };
+    if (!suitesOf(this.draft).hidden) return { ...lists, existing: passing, hints: { symptoms: [], outdated: [] } };
 
-  /** Those of `names` that the agent can be shown: the starting files have them, and the solution passes them. */
-  async existingAmong(names: readonly string[]): Promise<string[]> {
-    const run = await this.#run({ solved: true, suite: "existing" });
-    return names.filter((name) => passes(run, name));
+    const old = await this.#run({ solved: true, suite: "existing" });
+    const outdated = namesIn(old, ["failed"]).filter((name) => after.report.worst(name)?.status !== "failed");
+    const hints = { symptoms: symptomsOf(goals, before.report), outdated };
+    return { ...lists, existing: passing.filter((name) => passes(old, name)), hints };
   }
 
   async #required(state: { solved: boolean }): Promise<TestRun> {

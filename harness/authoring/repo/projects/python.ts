@@ -6,7 +6,7 @@ import { type Files, filesOf, matchesGlob } from "../../../sandbox/files.ts";
 import { quoted } from "../../../sandbox/shell.ts";
 import { type Project, textAt, trustingSystemCertificates } from "./project.ts";
 
-export const PYTEST_FLAGS = "-p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
+export const PYTEST_FLAGS = "--color=no -p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
 export const PYTEST = `python -m pytest -q ${PYTEST_FLAGS}`;
 
 const TEST_GROUPS = ["test", "tests", "testing"];
