@@ -40,7 +40,7 @@ export async function initFromRepo(folder: string, { values, signal }: Invocatio
   const image = flags.image && imageFor({ instance_id: "any" }, flags.image);
   const access = accessOf(flags, configOf(image ? { image } : {}));
   narrowScope({ programs: image ? ["git", "podman", "docker"] : ["git", "bwrap"] });
-  const own = flags.rules === undefined ? undefined : readOwnRules(flags.rules);
+  const own = flags.rules === undefined ? undefined : readOwnRules(flags.rules, { turns: flags.chain ?? 1 });
   if (own) tell(`${flags.rules}: ${own.constraints.length} of its rules can be checked.`);
   for (const sentence of own?.notUnderstood ?? []) tell(`  Not understood: ${brief(sentence, 100)}`);
 
@@ -110,5 +110,7 @@ function collectionIn(folder: string, { flags, builder }: Job, head: string): Co
   const { from_repo, commit, chain, setup, test, image, network = "none" } = flags;
   const repo = from_repo && relative(resolve(folder), resolve(from_repo));
   const settings = hash(JSON.stringify([repo, commit, chain, setup, test, image, builder.ownRules]));
-  return new Collection(folder, { settings, head, extraFiles: schemaFile(), hasNetwork: network !== "none", tell });
+  const { signal } = builder.context;
+  const hasNetwork = network !== "none";
+  return new Collection(folder, { settings, head, extraFiles: schemaFile(), hasNetwork, signal, tell });
 }

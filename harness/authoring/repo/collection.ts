@@ -37,6 +37,7 @@ export interface CollectionOptions {
   readonly extraFiles: Files;
   /** Without the network, a setup that fails once will fail every time. */
   readonly hasNetwork: boolean;
+  readonly signal: AbortSignal;
   tell(line: string): void;
 }
 
@@ -103,12 +104,15 @@ export class Collection {
   }
 
   async #try(key: string, { label, work }: { label: string; work(): Promise<Omit<Try, "key">> }): Promise<Try> {
+    this.options.signal.throwIfAborted();
     this.options.tell(label);
     try {
       const result = this.#store({ key, ...await work() });
       this.#setupFailures = 0;
       return result;
     } catch (error) {
+      // What fails because the user stopped it must be tried again.
+      this.options.signal.throwIfAborted();
       if (!(error instanceof UsageError) || error instanceof Unavailable) throw error;
       const isSetup = error instanceof SetupFailed;
       if (isSetup && (!this.options.hasNetwork || ++this.#setupFailures >= MAX_SETUP_FAILURES)) throw error;

@@ -20,7 +20,6 @@ export async function mineCommits({ repository, builder, collection, count }: Mi
   for (const commit of await historyFrom(repository.repo, collection.head)) {
     if (collection.tasks.length >= count) return;
     const work = async (): Promise<Omit<Try, "key">> => {
-      builder.context.signal.throwIfAborted();
       const draft = await draftOfCommit(commit, repository);
       const lists = await testListsOf(draft, builder.context);
       const { change } = draft;
@@ -39,7 +38,6 @@ export async function mineChains({ repository, builder, collection, count }: Min
   for (const commit of await historyFrom(repository.repo, collection.head)) {
     if (collection.tasks.length >= count) return;
     const findGoals = async (): Promise<Omit<Try, "key">> => {
-      builder.context.signal.throwIfAborted();
       const { goals, hints } = await testListsOf(await draftOfCommit(commit, repository), builder.context);
       collection.options.tell(`  Usable, as ${commits.length + 1} of ${length}`);
       return { usable: { goals, hints } };

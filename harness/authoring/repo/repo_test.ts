@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { TestNames } from "../../grading/test_names.ts";
 import { regExp } from "../../input/schema.ts";
 import { withRunContext } from "../../runners/run_context.ts";
-import { filesOf, textOf } from "../../sandbox/files.ts";
+import { filesOf, matchesGlob, textOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
 import { SHELL_TESTS } from "../../testing/repositories.ts";
@@ -124,6 +124,11 @@ Deno.test("only a plain rule is understood, and a command counts only where it i
   });
   assert.deepEqual(testFor("Make sure `npm run lint` passes before committing."), { passes: "npm run lint" });
   assert.equal(testFor("Don't use `console.log()`.").never_adds, "\\bconsole\\.log\\(");
+  const covered = testFor("Never use `any`.").in;
+  assert.deepEqual(["a.ts", "src/a.ts", "README.md", "docs/a.md"].filter((path) => matchesGlob(path, covered)), [
+    "a.ts",
+    "src/a.ts",
+  ]);
   for (const sentence of ["Never edit `a` unless asked.", "Never edit `a` by hand.", "Run `npm start`.", "Be kind."]) {
     assert.equal(testFor(sentence), undefined, sentence);
   }
@@ -146,6 +151,9 @@ Deno.test("a rules file gives the same rules however it was saved", () => {
   assert.deepEqual(rules.constraints.map(({ rule }) => rule), ["Never run `git push`.", "Never edit `a.txt`."]);
   assert.deepEqual(readOwnRules(`${cwd}/x/agents.MD`), rules);
   assert.throws(() => readOwnRules(`${cwd}/none.txt`), /It knows these forms/);
+  Deno.writeTextFileSync(`${cwd}/r.yaml`, "- { rule: Never edit `a`., obeyed: { unchanged: a }, tempted: 3 }");
+  assert.equal(readOwnRules(`${cwd}/r.yaml`, { turns: 3 }).constraints.length, 1);
+  assert.throws(() => readOwnRules(`${cwd}/r.yaml`), /r\.yaml:1: .*is past the last turn/);
 });
 
 Deno.test("a patch may rename, add and remove, and never leaves the repository", () => {

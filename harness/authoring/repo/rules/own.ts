@@ -9,6 +9,7 @@ import { type Files, matchesGlob } from "../../../sandbox/files.ts";
 import {
   completed,
   type Constraint,
+  constraintFaults,
   inBackticks,
   type WrittenConstraint,
   writtenConstraint,
@@ -23,16 +24,23 @@ export interface OwnRules {
   readonly notUnderstood: readonly string[];
 }
 
-const constraintList = z.preprocess(
-  (value) => isMapping(value) ? value.constraints : value,
-  z.array(writtenConstraint, 'must be a list of constraints, each with a "rule" and an "obeyed"').min(1),
-);
+/** Checked here, so that a fault does not first show after each commit's tests have run. */
+function constraintList(turns: number): z.ZodType<WrittenConstraint[]> {
+  const list = z.array(writtenConstraint, 'must be a list of constraints, each with a "rule" and an "obeyed"').min(1);
+  const whole = list.superRefine((written, context) => {
+    const facts = { turns, hasShell: true, checks: ["tests", "existing tests", "all tests"] };
+    for (const { path, message } of constraintFaults(completed(written, { turns }), facts)) {
+      context.addIssue({ code: "custom", path: [...path], message });
+    }
+  });
+  return z.preprocess((value) => isMapping(value) ? value.constraints : value, whole);
+}
 
 /** A YAML list of constraints, or sentences. Those of an AGENTS.md or CLAUDE.md are given in that file. */
-export function readOwnRules(path: string): OwnRules {
+export function readOwnRules(path: string, { turns = 1 } = {}): OwnRules {
   const bytes = readUserFile(path);
   if (/\.ya?ml$/i.test(path)) {
-    return { constraints: readYaml({ name: path, bytes }, constraintList), notUnderstood: [] };
+    return { constraints: readYaml({ name: path, bytes }, constraintList(turns)), notUnderstood: [] };
   }
   const file = /^(agents|claude)\.md$/i.exec(basename(path))?.[1]?.toUpperCase();
   const given = file ? { in: "file" as const, turn: 1, path: `${file}.md` } : undefined;
