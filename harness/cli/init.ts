@@ -1,10 +1,11 @@
 import { UsageError } from "../input/errors.ts";
 import { EXAMPLE_PLUGIN } from "../plugins/example.ts";
 import { filesOf, writeFiles } from "../sandbox/files.ts";
+import { shellWord } from "../sandbox/shell.ts";
 import { EXAMPLE_TASK } from "../task/example.ts";
 import type { Invocation } from "./arguments.ts";
 import { initFromRepo } from "./init_from_repo.ts";
-import { asArgument, requireFree, writeTask } from "./init_output.ts";
+import { requireFree, writeTask } from "./init_output.ts";
 import { show } from "./output.ts";
 import { COMMAND, narrowScope, requireWritable } from "./scope.ts";
 
@@ -28,6 +29,6 @@ export async function run(invocation: Invocation): Promise<number> {
 
 function writePlugin(folder: string): void {
   writeFiles(folder, filesOf(EXAMPLE_PLUGIN));
-  const next = `Compare it: ${COMMAND} experiment --plugins ${asArgument(folder)}`;
+  const next = `Compare it: ${COMMAND} experiment --plugins ${shellWord(folder)}`;
   show({ json: false, data: null, blocks: [{ text: `Wrote a plugin to ${folder}.` }, { items: [next] }] });
 }

@@ -4,17 +4,13 @@ import type { Collection } from "../authoring/repo/collection.ts";
 import { UsageError } from "../input/errors.ts";
 import { jsonSchemaText } from "../input/json_schema.ts";
 import { type Files, filesOf, isFree, writeFiles } from "../sandbox/files.ts";
-import { quoted } from "../sandbox/shell.ts";
+import { shellWord } from "../sandbox/shell.ts";
 import { taskSchema } from "../task/schema.ts";
 import { show } from "./output.ts";
 import { COMMAND } from "./scope.ts";
 
 export function requireFree(folder: string): void {
   if (!isFree(folder)) throw new UsageError(`${folder} already exists and is not an empty folder. Name another`);
-}
-
-export function asArgument(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : quoted(path);
 }
 
 /** For editors, beside task.yaml. */
@@ -58,6 +54,6 @@ export function showCollection(
 }
 
 function nextSteps(folder: string): string[] {
-  const tasks = `--tasks ${asArgument(folder)}`;
-  return [`Audit it: ${COMMAND} verify ${tasks}`, `Run it:   ${COMMAND} experiment ${tasks}`];
+  const tasks = `--tasks ${shellWord(folder)}`;
+  return [`Audit it: ${COMMAND} verify ${tasks}`, `Run it: ${COMMAND} experiment ${tasks}`];
 }

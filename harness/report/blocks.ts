@@ -52,9 +52,12 @@ function aligned(rows: readonly (readonly string[])[], labels = 1): string[][] {
   return rows.map((row) => row.map((cell, column) => cell[column < labels ? "padEnd" : "padStart"](widths[column]!)));
 }
 
+/** A command that ends the text stays on one line, so that it can be pasted. */
 function wrap(text: string, width: number): string[] {
+  const start = text.endsWith(".") ? -1 : text.search(/(?<=: )(harnesslab|deno task|--[\w-]+) /);
+  const words = start < 0 ? text.split(" ") : [...text.slice(0, start - 1).split(" "), text.slice(start)];
   const lines = [""];
-  for (const word of text.split(" ")) {
+  for (const word of words) {
     const last = lines.at(-1)!;
     if (last && last.length + word.length >= width) lines.push(word);
     else lines[lines.length - 1] = last ? `${last} ${word}` : word;

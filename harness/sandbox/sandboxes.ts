@@ -30,6 +30,11 @@ export class SetupFailed extends UsageError {}
 const SETUP_SECONDS = 1800;
 /** With no network, npm and pip would try for minutes before they say so. */
 const NO_RETRIES = { npm_config_fetch_retries: "0", PIP_RETRIES: "0" };
+/** npm and pip have their own lists of certificates, which lack that of a company's proxy. */
+const TRUST_SYSTEM_CERTIFICATES = `certificates=/etc/ssl/certs/ca-certificates.crt
+if [ -f $certificates ]; then
+  export NODE_EXTRA_CA_CERTS="\${NODE_EXTRA_CA_CERTS:-$certificates}" PIP_CERT="\${PIP_CERT:-$certificates}"
+fi`;
 /** Quiet, plain output, and no byte code among the agent's changes. */
 const QUIET = { NO_COLOR: "1", TERM: "dumb", PYTHONDONTWRITEBYTECODE: "1" };
 
@@ -120,7 +125,7 @@ export class Sandboxes {
     if (statOf(kept)) return kept;
     await this.withFolder(new Map(), async (deps) => {
       const command = {
-        script: `set -e\n${script}`,
+        script: `set -e\n${TRUST_SYSTEM_CERTIFICATES}\n${script}`,
         mounts: [{ source: deps, target, writable: true }],
         env: network === "none" ? NO_RETRIES : {},
         seconds: SETUP_SECONDS,

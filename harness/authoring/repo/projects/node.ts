@@ -2,7 +2,7 @@
 import { UsageError } from "../../../input/errors.ts";
 import { parseJson } from "../../../input/json.ts";
 import { type Files, textOf } from "../../../sandbox/files.ts";
-import { type GivenCommands, type Project, textAt, trustingSystemCertificates } from "./project.ts";
+import { type GivenCommands, type Project, textAt } from "./project.ts";
 
 interface Manifest {
   readonly scripts?: Readonly<Record<string, string>>;
@@ -53,11 +53,10 @@ export function nodeProject(files: Files, given: GivenCommands): Project {
   const test = testCommand(manifest, { files, given: given.test });
   const usesReporter = test.includes(JEST_REPORTER);
   const reporter = usesReporter ? ["npm install --prefix /deps/reporter --no-audit --no-fund jest-junit@16.0.0"] : [];
-  const trust = trustingSystemCertificates("NODE_EXTRA_CA_CERTS");
   // A runner that starts from /deps would load a second copy of itself through the tests' imports.
   const env = { PATH: "/node_modules/.bin" };
   const command = usesReporter ? `JEST_JUNIT_OUTPUT_FILE=$REPORT ${test}` : test;
-  if (given.setup) return { setup: [trust, given.setup, ...reporter], env, test: command };
+  if (given.setup) return { setup: [given.setup, ...reporter], env, test: command };
   if (packagesOf(manifest).length === 0) return { test: command };
 
   if (manifest.workspaces || /^packages:\s*(\[\s*[^\]\s]|\n\s*-)/m.test(textAt(files, "pnpm-workspace.yaml"))) {
@@ -69,7 +68,6 @@ export function nodeProject(files: Files, given: GivenCommands): Project {
   const copied = [...DEPENDENCY_FILES.filter((path) => files.has(path)), ...folders];
   return {
     setup: [
-      trust,
       `cp -R ${copied.join(" ")} /deps`,
       "cd /deps",
       // The project's own scripts would look for its source there.

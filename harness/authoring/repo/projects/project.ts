@@ -21,9 +21,3 @@ export interface GivenCommands {
 export function textAt(files: Files, path: string): string {
   return files.has(path) ? textOf(files.get(path)!) : "";
 }
-
-/** The sandbox has none of the host's variables, so a tool with its own list of certificates is told of the system's. */
-export function trustingSystemCertificates(variable: string): string {
-  const file = "/etc/ssl/certs/ca-certificates.crt";
-  return `[ ! -f ${file} ] || export ${variable}=${file}`;
-}

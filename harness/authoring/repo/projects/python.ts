@@ -4,7 +4,7 @@ import { messageOf, UsageError } from "../../../input/errors.ts";
 import { isMapping } from "../../../input/schema.ts";
 import { type Files, filesOf, matchesGlob } from "../../../sandbox/files.ts";
 import { quoted } from "../../../sandbox/shell.ts";
-import { type Project, textAt, trustingSystemCertificates } from "./project.ts";
+import { type Project, textAt } from "./project.ts";
 
 export const PYTEST_FLAGS = "--color=no -p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
 export const PYTEST = `python -m pytest -q ${PYTEST_FLAGS}`;
@@ -50,7 +50,6 @@ export function pythonProject(files: Files, versions: Versions): Project {
   const declared = [settings, ...lists.map((path) => textAt(files, path))].join("\n");
   return {
     setup: [
-      trustingSystemCertificates("PIP_CERT"),
       ...versionVariables.map((name) => `export ${name}=${versions.newest}`),
       "python3 -m venv /deps",
       `/deps/bin/pip install -q ${wanted.join(" ")}`,
