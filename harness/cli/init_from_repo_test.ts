@@ -139,7 +139,9 @@ Deno.test("system sandbox: a refusal shows its real cause, and blames the setup 
     (await cli(["init", "t", "--from-repo", "repo", "--fix", "HEAD", "--test", test], { cwd })).stderr;
   const missing = await refusal("no-such-runner > $REPORT");
   assert.match(missing, /no-such-runner: (command )?not found[^]*--setup/);
-  const crash = await refusal("echo 'SyntaxError: bad config' >&2; exit 3 # $REPORT");
+  const crash = await refusal(
+    "echo 'ImportError while loading'; echo 'E  SyntaxError: bad config' >&2; exit 3 # $REPORT",
+  );
   assert.match(crash, /exited with 3\. It printed: SyntaxError: bad config/);
   const failing = await refusal(SHELL_TESTS);
   assert.match(failing, /1 still fail after it, such as tests\/new\.sh/);
@@ -166,10 +168,14 @@ Deno.test("system sandbox: a SWE-bench instance becomes a task, with no commands
     PASS_TO_PASS: '["is", "gone"]',
   };
   const other = { ...instance, instance_id: "other__repo-2", base_commit: "1".repeat(40) };
-  Deno.writeTextFileSync(`${cwd}/i.jsonl`, `\ufeff${JSON.stringify(other)}\r\n\r\n${JSON.stringify(instance)}\r\n`);
-  const { code, stderr } = await cli(["init", "d", "--swe-bench", "i.jsonl", "--from-repo", "repo"], { cwd });
+  Deno.writeTextFileSync(
+    `${cwd}/i.jsonl`,
+    `\ufeff${JSON.stringify(other)}\r\n\r\n${JSON.stringify(instance)}\r\n`.repeat(2).replace(/\n\ufeff/, "\n"),
+  );
+  const { code, stdout, stderr } = await cli(["init", "d", "--swe-bench", "i.jsonl", "--from-repo", "repo"], { cwd });
   assert.equal(code, 0, stderr);
-  assert.match(stderr, /other__repo-2\n {2}Passed over\. repo: has no commit[^]*do not pass here: gone/);
+  assert.match(stdout, /has 1 audited task, from 2 instances/);
+  assert.match(stderr, /other__repo-2\n {2}Passed over\. The clone lacks its base commit[^]*do not pass here: gone/);
   const [task] = await loadTasks([`${cwd}/d`]);
   assert.deepEqual([task.turns, task.checks.at(-1).tests], [["a is 0, and must be 1."], ["is kept", "one"]]);
   assert.match((await cli(["verify", "--tasks", "i.jsonl"], { cwd })).stderr, /init DIR --swe-bench i\.jsonl/);

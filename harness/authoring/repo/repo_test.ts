@@ -78,7 +78,9 @@ Deno.test("a Python project gets its test packages, and a version without git", 
 [tool.hatch.build.hooks.vcs]\nversion-file = "src/a/_version.py"`;
   const { setup, generated } = project({ "pyproject.toml": pyproject, "src/a/__init__.py": "" });
   assert.ok(setup.includes("export SETUPTOOLS_SCM_PRETEND_VERSION=2.0.0"));
-  assert.equal(setup.at(-1), "/deps/bin/pip install -q pytest 'freezegun>=1' 'rich' -e '.[tests]'");
+  const [whole, fallback] = setup.at(-1).split(" || { ");
+  assert.equal(whole, "/deps/bin/pip install -q --use-pep517 pytest -e '.[tests]' 'freezegun>=1' 'rich'");
+  assert.match(fallback, /^for package in 'freezegun>=1' 'rich'; do .* pytest -e '\.\[tests\]'; \}$/);
   assert.match(textOf(generated.get("src/a/_version.py")), /__version__ = version = "1.2.0"/);
   assert.match(project({ "a.py": "" }, { test: "pytest -x tests" }).test, /^pytest -x tests .*--junitxml=\$REPORT$/);
   assert.throws(() => project({ "a.go": "" }), /neither Python files nor a package.json/);

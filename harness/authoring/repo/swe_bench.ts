@@ -5,6 +5,7 @@ import type { RunContext } from "../../runners/run_context.ts";
 import { DEFAULT_LIMITS } from "../../sandbox/environment.ts";
 import { type Files, readFolder } from "../../sandbox/files.ts";
 import { quoted } from "../../sandbox/shell.ts";
+import { commitId } from "../../task/git.ts";
 import { brief } from "../../text/shorten.ts";
 import { type Builder, buildTask, type BuiltTask } from "./build.ts";
 import { type Change, changeBetween, editsBetween, pathsOf } from "./change.ts";
@@ -47,7 +48,10 @@ export function imageFor({ instance_id }: Pick<Instance, "instance_id">, pattern
 }
 
 async function draftFromClone(instance: Instance, repository: Repository): Promise<Draft> {
-  const origin = await originAt(instance.base_commit, repository);
+  const commit = await commitId(repository.repo, instance.base_commit).catch(() => {
+    throw new UsageError(`The clone lacks its base commit: ${instance.base_commit}. Is it from another repository?`);
+  });
+  const origin = await originAt(commit, repository);
   return await draftOf(changeOf(instance, origin.files), { ...repository, origin });
 }
 

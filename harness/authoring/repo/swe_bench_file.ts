@@ -36,10 +36,12 @@ export function readInstances(path: string): Instance[] {
     ? [parseJson(content, path)].flat().map((value, index) => ({ value, place: `${path}: instance ${index + 1}` }))
     : parseJsonLines(content, path).map(({ value, line }) => ({ value, place: `${path}:${line}` }));
   if (entries.length === 0) throw new UsageError(`${path}: holds no instance`);
-  return entries.map(({ value, place }) => {
+  const instances = entries.map(({ value, place }) => {
     const { data, error } = instanceShape.safeParse(value, { error: plainIssue });
     if (data) return data;
     const issue = mainIssue(error.issues);
     throw new UsageError(`${place}: ${[issue.path.join("."), issue.message].filter(Boolean).join(": ")}`);
   });
+  // Published files can hold one instance twice.
+  return [...new Map(instances.map((instance) => [instance.instance_id, instance])).values()];
 }

@@ -39,7 +39,8 @@ export interface Hints {
 }
 
 const MISSING = /ModuleNotFoundError|No module named|Cannot find (module|package)|: (command )?not found/;
-const ERROR_LINE = /^.*(\b\w*Error\b|\berror:|: (command )?not found|No module named).*$/m;
+const ERROR_LINE =
+  /^.*(\b\w*(Error|Exception|Warning)( \[\w+\])?:|\berror:|: (command )?not found|No module named).*$/m;
 
 /** Throws if the change has no test to grade it by. */
 export function testListsOf(draft: Draft, context: RunContext): Promise<TestLists> {
@@ -115,6 +116,7 @@ function namesIn({ report }: TestRun, statuses: readonly string[]): string[] {
   return report.distinct().filter((name) => statuses.includes(report.worst(name)!.status));
 }
 
+/** With its colon, so that it is the error and not pytest's heading above it. */
 function errorIn(output: string): string | undefined {
   // deno-lint-ignore no-control-regex
   const line = ERROR_LINE.exec(output.replace(/\x1b\[[\d;]*m/g, ""))?.[0];

@@ -9,6 +9,8 @@ import { type Project, textAt } from "./project.ts";
 export const PYTEST_FLAGS = "--color=no -p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
 export const PYTEST = `python -m pytest -q ${PYTEST_FLAGS}`;
 
+/** Without this flag, an older pip leaves the metadata of a setup.py in the workspace, which is not kept. */
+const PIP = "/deps/bin/pip install -q --use-pep517";
 const TEST_GROUPS = ["test", "tests", "testing"];
 const REQUIREMENTS = [
   "requirements.txt",
@@ -40,19 +42,17 @@ export function pythonProject(files: Files, versions: Versions): Project {
   const pyproject = pyprojectOf(files);
   const lists = [...files.keys()].filter((path) => matchesGlob(path, REQUIREMENTS));
   const isPackage = files.has("setup.py") || "project" in pyproject || "build-system" in pyproject;
-  const wanted = [
-    "pytest",
-    ...lists.map((path) => `-r ${quoted(path)}`),
-    ...groupedPackages(pyproject).map(quoted),
-    ...isPackage ? [`-e '.[${extrasOf(pyproject).join(",")}]'`] : [],
-  ];
+  const own = ["pytest", ...isPackage ? [`-e '.[${extrasOf(pyproject).join(",")}]'`] : []];
+  const groups = groupedPackages(pyproject);
+  const whole = [...own, ...lists.map((path) => `-r ${quoted(path)}`), ...groups.map(quoted)];
+  const listed = [...lists.flatMap((path) => packagesIn(textAt(files, path))), ...groups];
   const versionVariables = VERSION_VARIABLES.filter(([tool]) => tool.test(settings)).map(([, name]) => name);
   const declared = [settings, ...lists.map((path) => textAt(files, path))].join("\n");
   return {
     setup: [
       ...versionVariables.map((name) => `export ${name}=${versions.newest}`),
       "python3 -m venv /deps",
-      `/deps/bin/pip install -q ${wanted.join(" ")}`,
+      [`${PIP} ${whole.join(" ")}`, ...listed.length > 0 ? [oneAtATime(listed, own)] : []].join(" || "),
     ],
     setupFiles: PYTHON_DEPENDENCIES,
     ...!isPackage && [...files.keys()].some((path) => path.startsWith("src/")) &&
@@ -60,6 +60,18 @@ export function pythonProject(files: Files, versions: Versions): Project {
     test: /pytest-benchmark/.test(declared) ? `${PYTEST} --benchmark-disable` : PYTEST,
     generated: versionVariables.length > 0 ? versionFile(settings, { files, version: versions.own }) : new Map(),
   };
+}
+
+/** An old list often names a linter that can no longer be installed, and that no test needs. */
+function oneAtATime(listed: readonly string[], own: readonly string[]): string {
+  const each = `for package in ${listed.map(quoted).join(" ")}; do ${PIP} "$package" || true; done`;
+  return `{ ${each}; ${PIP} ${own.join(" ")}; }`;
+}
+
+/** Without its comments and its options. */
+function packagesIn(requirements: string): string[] {
+  const lines = requirements.split(/\r?\n/).map((line) => line.replace(/(^|\s)(#|--hash).*|\\$/g, "").trim());
+  return lines.filter((line) => /^\w/.test(line));
 }
 
 function pyprojectOf(files: Files): Record<string, unknown> {
