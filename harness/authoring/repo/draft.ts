@@ -63,7 +63,8 @@ export function folderOf(draft: Draft, spec: Readonly<Record<string, unknown>>):
   const { change, project, origin, image, workdir } = draft;
   const start = editsBetween(origin?.files ?? new Map(), new Map([...change.before, ...project.generated ?? []]));
   const without = [...origin?.unusable ?? [], ...start.removed];
-  const forSetup = [...change.solution.written].filter(([path]) => matchesGlob(path, project.setupFiles ?? []));
+  const changed = [...change.solution.written, ...change.tests.written];
+  const forSetup = changed.filter(([path]) => matchesGlob(path, project.setupFiles ?? []));
   const whole = {
     sandbox: image ? "container" : "system",
     image,
@@ -79,7 +80,7 @@ export function folderOf(draft: Draft, spec: Readonly<Record<string, unknown>>):
   return new Map([
     ["task.yaml", fileOf(`# yaml-language-server: $schema=task.schema.json\n${yaml}`)],
     ...into(start.written, "workspace"),
-    ...into(new Map(forSetup), "setup"),
+    ...into(new Map([...forSetup, ...project.forSetup ?? []]), "setup"),
     ...into(hiddenOf(draft), "hidden"),
     ...into(change.solution.written, "solution"),
   ]);

@@ -82,6 +82,17 @@ Deno.test("a Python project gets its test packages, and a version without git", 
   assert.equal(whole, "/deps/bin/pip install -q --use-pep517 pytest -e '.[tests]' 'freezegun>=1' 'rich'");
   assert.match(fallback, /^for package in 'freezegun>=1' 'rich'; do .* pytest -e '\.\[tests\]'; \}$/);
   assert.match(textOf(generated.get("src/a/_version.py")), /__version__ = version = "1.2.0"/);
+  const install = (more) => {
+    const files = {
+      "pyproject.toml": pyproject + more,
+      "requirements.txt": "-r base.txt",
+      "docs/requirements.txt": "",
+    };
+    const { setupFiles, forSetup } = project({ ...files, "a.py": "" });
+    return [setupFiles.slice(3), textOf(forSetup.get("pyproject.toml"))];
+  };
+  assert.deepEqual(install("\n[tool.ruff]\nfix = true"), [["requirements.txt", "base.txt"], install("")[1]]);
+  assert.notEqual(install("\n[tool.setuptools]\nzip-safe = true")[1], install("")[1]);
   assert.match(project({ "a.py": "" }, { test: "pytest -x tests" }).test, /^pytest -x tests .*--junitxml=\$REPORT$/);
   assert.throws(() => project({ "a.go": "" }), /neither Python files nor a package.json/);
 });

@@ -1,7 +1,7 @@
 /** A JavaScript or TypeScript project: npm, pnpm or yarn, with node:test, jest or vitest. */
 import { UsageError } from "../../../input/errors.ts";
 import { parseJson } from "../../../input/json.ts";
-import { type Files, textOf } from "../../../sandbox/files.ts";
+import { type Files, filesOf, textOf } from "../../../sandbox/files.ts";
 import { type GivenCommands, type Project, textAt } from "./project.ts";
 
 interface Manifest {
@@ -70,12 +70,14 @@ export function nodeProject(files: Files, given: GivenCommands): Project {
     setup: [
       `cp -R ${copied.join(" ")} /deps`,
       "cd /deps",
-      // The project's own scripts would look for its source there.
-      "npm pkg delete scripts",
       installCommand(manifest, files),
       ...reporter,
     ],
     setupFiles: NODE_DEPENDENCIES,
+    // The project's own scripts would look for its source in /deps.
+    forSetup: filesOf({
+      "package.json": JSON.stringify({ ...manifest, scripts: undefined, version: undefined }, null, 2),
+    }),
     env,
     test: command,
   };

@@ -5,6 +5,8 @@ export interface Project {
   readonly setup?: readonly string[];
   /** The globs of the files that decide what `setup` installs. */
   readonly setupFiles?: readonly string[];
+  /** Some of those files, cut down to what the install needs, so that it runs again less often. */
+  readonly forSetup?: Files;
   readonly env?: Readonly<Record<string, string>>;
   /** Writes a report to $REPORT. */
   readonly test: string;

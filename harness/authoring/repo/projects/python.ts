@@ -1,5 +1,6 @@
 /** A Python project that is tested with pytest. */
-import { parse } from "smol-toml";
+import { posix } from "node:path";
+import { parse, stringify } from "smol-toml";
 import { messageOf, UsageError } from "../../../input/errors.ts";
 import { isMapping } from "../../../input/schema.ts";
 import { type Files, filesOf, matchesGlob } from "../../../sandbox/files.ts";
@@ -19,7 +20,10 @@ const REQUIREMENTS = [
   "requirements/{test,tests,testing}.txt",
   "{test,tests}/requirements.txt",
 ];
-export const PYTHON_DEPENDENCIES = ["pyproject.toml", "setup.{py,cfg}", "**/*requirements*.txt", "requirements/**"];
+const PACKAGE_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
+export const PYTHON_DEPENDENCIES = [...PACKAGE_FILES, "**/*requirements*.txt", "requirements/**"];
+/** Their settings change often, and change no install. */
+const CHECKING_TOOLS = /^(ruff|black|isort|mypy|pyright|pylint|flake8|codespell|coverage|pytest|tox|pyproject-fmt)$/;
 
 /** Each tool that takes the version from git tags, and the variable that gives it one without git. */
 const VERSION_VARIABLES: readonly [RegExp, string][] = [
@@ -38,7 +42,7 @@ export interface Versions {
 
 /** An editable install points at /workspace, so each test run imports the code that is being graded. */
 export function pythonProject(files: Files, versions: Versions): Project {
-  const settings = ["pyproject.toml", "setup.py", "setup.cfg"].map((path) => textAt(files, path)).join("\n");
+  const settings = PACKAGE_FILES.map((path) => textAt(files, path)).join("\n");
   const pyproject = pyprojectOf(files);
   const lists = [...files.keys()].filter((path) => matchesGlob(path, REQUIREMENTS));
   const isPackage = files.has("setup.py") || "project" in pyproject || "build-system" in pyproject;
@@ -54,12 +58,30 @@ export function pythonProject(files: Files, versions: Versions): Project {
       "python3 -m venv /deps",
       [`${PIP} ${whole.join(" ")}`, ...listed.length > 0 ? [oneAtATime(listed, own)] : []].join(" || "),
     ],
-    setupFiles: PYTHON_DEPENDENCIES,
+    setupFiles: [...PACKAGE_FILES, ...requirementFiles(files, { lists, settings })],
+    forSetup: filesOf(files.has("pyproject.toml") ? { "pyproject.toml": stringify(forInstall(pyproject)) } : {}),
     ...!isPackage && [...files.keys()].some((path) => path.startsWith("src/")) &&
       { env: { PYTHONPATH: "src" } },
     test: /pytest-benchmark/.test(declared) ? `${PYTEST} --benchmark-disable` : PYTEST,
     generated: versionVariables.length > 0 ? versionFile(settings, { files, version: versions.own }) : new Map(),
   };
+}
+
+/** The lists that are installed, and those that they or the package's settings name. */
+function requirementFiles(files: Files, { lists, settings }: { lists: readonly string[]; settings: string }): string[] {
+  const others = [...files.keys()].filter((path) => matchesGlob(path, PYTHON_DEPENDENCIES.slice(PACKAGE_FILES.length)));
+  const found = new Set([...lists, ...others.filter((path) => settings.includes(path))]);
+  for (const list of found) {
+    for (const [, name] of textAt(files, list).matchAll(/^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)/gm)) {
+      found.add(posix.join(posix.dirname(list), name!));
+    }
+  }
+  return [...found];
+}
+
+function forInstall(pyproject: Record<string, unknown>): Record<string, unknown> {
+  const tools = Object.entries(tableAt(pyproject, "tool")).filter(([name]) => !CHECKING_TOOLS.test(name));
+  return { ...pyproject, tool: Object.fromEntries(tools) };
 }
 
 /** An old list often names a linter that can no longer be installed, and that no test needs. */
