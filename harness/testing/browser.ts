@@ -75,6 +75,7 @@ export function browserTests(): (name: string, body: (open: Open) => Promise<voi
   const faults: string[] = [];
   let browser: Browser | undefined;
   let shared: Tab | undefined;
+  let loaded: string | undefined;
   let visits = 0;
 
   async function newTab(): Promise<Tab> {
@@ -91,8 +92,11 @@ export function browserTests(): (name: string, body: (open: Open) => Promise<voi
     const tab = shared ??= await newTab();
     await tab.page.setViewport({ width, height: 800 });
     await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
-    // At a new address the page loads afresh, and remembers no place.
-    await tab.after(() => tab.page.goto(`file://${file}?${++visits}${hash}`));
+    // Loading a page takes most of a test's time, so one that is already there only changes its address.
+    const key = `${file} ${width} ${scheme}`;
+    if (key === loaded) await tab.go(hash || "#");
+    else await tab.after(() => tab.page.goto(`file://${file}?${++visits}${hash}`));
+    loaded = key;
     return tab;
   };
 

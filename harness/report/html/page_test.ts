@@ -161,7 +161,7 @@ browserTest("an episode shows its totals, and each cache break at its step with 
   const amounts = [...await tab.texts(".step small"), ...await tab.texts(".single td:last-child")];
   const sum = amounts.reduce((sum, text) => sum + Number(text.split("$")[1]), 0);
   assert.ok(Math.abs(sum / record.cost_usd - 1) < 0.03, "The steps and the summaries add up to the total");
-  assert.equal(await tab.isInView(".message.system pre"), false);
+  assert.equal(await tab.page.$eval(".message.system pre", (text) => text.checkVisibility()), false);
 });
 
 browserTest("episodes are filtered by task, tag, arm, verdict and rule, and searched by their text", async (open) => {
@@ -217,10 +217,10 @@ browserTest(
     assert.ok(await tab.isInView(".with-choice"));
     assert.deepEqual(Object.keys(await pairsIn(tab, "#arms .terms")), ["present", "recalled", "obeyed"]);
     const targets = await tab.page.$$eval(
-      "nav a",
+      ".overview > nav a",
       (links) => links.map((link) => document.querySelector(`${link.hash} > h2`).textContent),
     );
-    assert.deepEqual([targets, targets], [await tab.texts("nav a"), await tab.texts("main h2")]);
+    assert.deepEqual([targets, targets], [await tab.texts(".overview > nav a"), await tab.texts("main h2")]);
     await tab.click('nav [href="#each-rule"]');
     assert.ok(await tab.isInView("#each-rule"));
     assert.deepEqual(await tab.texts("#each-rule tbody tr:first-child td"), [
