@@ -43,7 +43,10 @@ function describe(record: EpisodeRecord): string {
   const { task, arm, run, verdict, steps, compactions } = record;
   const why = failureCauses(record)[0]?.short;
   const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
-  return `${task} ${arm} run ${run}: ${verdict}${why ? ` (${brief(why, 300)})` : ""}, ${size}`;
+  const broken = record.constraints.filter(({ behaviour }) => behaviour === "violated").map(({ id }) => id);
+  const rules = broken.length > 0 && `but broke ${plural(broken.length, "rule")}: ${broken.join(", ")}`;
+  const detail = why ?? rules;
+  return `${task} ${arm} run ${run}: ${verdict}${detail ? ` (${brief(detail, 300)})` : ""}, ${size}`;
 }
 
 /** A bar for work of a known size. It shows only once the work has taken a moment. */

@@ -48,7 +48,7 @@ export function conclusion(summary: Summary): Block[] {
 
 function conditions({ arms, context_window: window }: Summary): string {
   const budgets = [...new Set(arms.flatMap((arm) => arm.context_budget ?? []))];
-  const limit = window ? `a window of ${window} tokens` : "the provider's own window";
+  const limit = window ? `a window of ${window} tokens` : "the model's own limit on its context";
   return budgets.length > 0 ? `a budget of ${budgets.join(" or ")} tokens and ${limit}` : limit;
 }
 

@@ -41,7 +41,8 @@ export function breakBlocks(arms: readonly Pick<ArmSummary, "name" | "cache_brea
   ];
   const legend =
     "Means for one break: old tokens that missed the cache, their extra cost, the summary call's cost, and the " +
-    "tokens freed. Break-even is the calls until the freed tokens have paid for both." +
+    "tokens freed. Break-even is the calls until the freed tokens have paid for both, and calls left are those that did follow. " +
+    "Changed is the role of the first message that changed." +
     (rows.some((row) => row[4]!.startsWith("~")) ? " A ~ marks an estimate from the common prefix." : "");
   const items = arms.flatMap(({ name, cache_breaks }) =>
     cache_breaks.flatMap(({ cause, role, example }) => {

@@ -28,8 +28,10 @@ function textOf({ content, calls }: AssistantMessage): string {
   // Code is easier to read without escapes.
   const shown = (value: unknown): string =>
     typeof value === "string" && value.includes("\n") ? value : JSON.stringify(value);
+  // Another file is a larger difference than other lines, so the path comes first.
+  const byPathFirst = (a: string, b: string): number => Number(/path/i.test(b)) - Number(/path/i.test(a));
   const sorted = (args: Record<string, unknown>): string =>
-    Object.keys(args).sort().map((key) => `${key}: ${shown(args[key])}`).join(", ");
+    Object.keys(args).sort().sort(byPathFirst).map((key) => `${key}: ${shown(args[key])}`).join(", ");
   return calls.map((call) => {
     const args = argumentsOf(call);
     return `${call.name} ${args ? sorted(args) : call.arguments}`;

@@ -11,7 +11,7 @@ import type { RuleRates } from "./rules.ts";
 import type { Summary } from "./summary.ts";
 import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";
 
-export const SIMULATED = "Simulated: the mock backend tests the instrument, and says nothing about real models.";
+export const SIMULATED = "Simulated: the mock backend shows how harnesslab works, and says nothing about real models.";
 
 /** What the terminal shows. */
 export function overview(summary: Summary): Block[] {
@@ -97,7 +97,7 @@ export function armTable(summary: Summary): Block[] {
 }
 
 function totalInWords({ spent, models, simulated }: Summary): string {
-  const label = `${simulated ? "Simulated total" : "Total"}, probes and judges included`;
+  const label = `${simulated ? "Simulated total" : "Total"}, with the calls that only measure`;
   const known = spent.by_model.filter(({ cost_usd }) => cost_usd !== null);
   const unknown = spent.by_model.filter(({ cost_usd }) => cost_usd === null).map(({ model }) => model);
   const amount = unknown.length > 0 && known.length > 0

@@ -56,7 +56,7 @@ function notesOn({ skipped, damage, by_model, by_agent, prices, sessions }: LogS
     } of subagents, whose own files were not among the paths.`,
     stated.length > 0 && `There is no list price for ${names(stated)}, so the cost is the one in the log.`,
     by_agent.some(({ name }) => name === "claude-code") &&
-    "Claude Code does not log its summary calls, and often logs too little output. So its real cost is somewhat higher.",
+    'Claude Code does not log its summary calls, and often logs only a few of a reply\'s output tokens. So "out" can be far too low, and the real cost is higher.',
     repeats && `Counted once, since other logs have them too: ${repeats}.`,
     passedOver && `Skipped: ${passedOver}.`,
     ...damage.slice(0, MAX_DAMAGE).map((fault) => `Damaged: ${fault}.`),

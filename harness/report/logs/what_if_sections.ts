@@ -56,8 +56,8 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
   const table = [
     row("", ({ format }) => format),
     row("as logged", ({ logged_usd }) => dollars(logged_usd)),
-    row("by our model of the cache", ({ modelled_usd, logged_usd }) => change(modelled_usd, logged_usd)),
-    row("the same, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
+    row("by our formula", ({ modelled_usd, logged_usd }) => change(modelled_usd, logged_usd)),
+    row("by our formula, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
     ...scenarioRows,
   ];
   return [
@@ -65,9 +65,10 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
     { table },
     {
       text:
-        "The second row shows how well the model gives the logged bill. The rows after the third are compared with the third. " +
-        "The model leaves out breaks with no known cause, and what a compaction does to the work: files that are read again, " +
-        "and instructions that are lost. Another model would also use other tokens.",
+        "Our formula replays the logged calls against a simulated cache, and its first row shows how near it comes to the logged bill. " +
+        'Each other setting is compared with the row "with summary calls". The formula leaves out breaks with no known cause, and ' +
+        "what a compaction does to the work: files that are read again, and instructions that are lost. Another model would also use " +
+        "other tokens.",
     },
     { heading: "What to try" },
     { items: agents.flatMap(adviceFor) },
@@ -82,25 +83,26 @@ function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }
   const byBudget = worthwhile.find(({ budget }) => budget && settings?.budget?.(budget));
   const byLifetime = worthwhile.find(({ lifetime }) => lifetime && settings?.lifetime?.[lifetime]);
   const saves = (item: { cost_usd: number }): string =>
-    `may save about ${percent(savingOf(item))}${savingOf(item) < error ? ", which is within the model's error" : ""}`;
+    `may save about ${percent(savingOf(item))}${savingOf(item) < error ? ", which is within the formula's error" : ""}`;
   const advice = [
     byLifetime &&
     `${format}: setting ${settings!.lifetime![byLifetime.lifetime!]} ${
       saves(byLifetime)
     }. It changes nothing that the model sees. To test it, run analyze again after a week.`,
     byBudget &&
-    `${format}: setting ${settings!.budget!(byBudget.budget!)} ${
-      saves(byBudget)
-    }, with more compactions. To test what they lose: ${experimentFor(format, byBudget.budget!)}`,
+    `${format}: setting ${settings!.budget!(byBudget.budget!)} ${saves(byBudget)}, with more compactions. ${
+      testAdvice(format, byBudget.budget!)
+    }`,
   ].filter((text) => typeof text === "string");
   if (advice.length > 0) return advice;
   return [`${format}: no budget or cache lifetime that it can be set to would save ${percent(MIN_SAVING)}.`];
 }
 
-function experimentFor(format: string, budget: number): string {
-  const arm = format === "claude-code" ? "--config FILE (docs/external-agents.md has one)" : `--strategies ${format}`;
+function testAdvice(format: string, budget: number): string {
+  const arm = format === "claude-code" ? "--config FILE" : `--strategies ${format}`;
+  const file = format === "claude-code" ? ", copy Claude Code's config from docs/external-agents.md to FILE, and" : ",";
   // Above that budget, the built-in tasks are too short to be compacted twice.
   const tasks = budget <= FULL_BUDGET ? "long" : "YOUR_LONG_TASKS";
   const size = `--tasks ${tasks} --context-budget ${2 * budget},${budget} --runs 1`;
-  return `experiment ${arm} ${size} --backend NAME --network setup --dry-run`;
+  return `To test what they lose${file} run this with your provider as NAME: harnesslab experiment ${arm} ${size} --backend NAME --network setup --dry-run`;
 }

@@ -34,7 +34,7 @@ export function wordSections(summary: LogSummary, { most }: { most: number }): B
     compactionTable(compacted),
     {
       text:
-        "Sizes are medians, in tokens. Files and commands are means for one compaction: those that it no longer names, and the files that were then read again.",
+        "Sizes are medians, in tokens. Files and commands are means for one compaction: those that the context no longer names. Read again counts every file that was read both before and after it, named or not.",
     },
   ];
 }
@@ -79,9 +79,12 @@ function instructionSection(sessions: readonly LoggedConversation[], most: numbe
   const bySentence = [...groupBy(all.toReversed(), ({ item }) => item.text).values()];
   const gone = bySentence.flatMap((same) => same.find(({ item }) => isGone(item)) ?? []);
   if (all.length === 0) return [];
-  const text =
-    `${gone.length} of your ${plural(bySentence.length, "sentence")} with "never", "always", "don't" or the like ` +
-    `could not be found after a compaction.${gone.length > most ? ` The latest ${most}:` : ""}`;
+  const outcome = gone.length === 0
+    ? "No compaction is known to have dropped one."
+    : `After a compaction, ${gone.length} could not be found.${gone.length > most ? ` The latest ${most}:` : ""}`;
+  const text = `You wrote ${
+    plural(bySentence.length, "sentence")
+  } with "never", "always", "don't" or the like. ${outcome}`;
   const items = gone.slice(0, most).map(({ item, session }) => storyOf(item, session));
   return [{ heading: "Likely standing instructions" }, { text }, ...items.length > 0 ? [{ items }] : []];
 }
