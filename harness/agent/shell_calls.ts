@@ -16,3 +16,16 @@ export function commandOf(call: ToolCall): string | undefined {
   const isScript = command.length === 3 && /^-\w*c$/.test(String(command[1]));
   return isScript ? String(command[2]) : command.join(" ");
 }
+
+const HERE_DOCUMENT = /^(.*)<<-?\s*['"]?(\w+)['"]?(.*)\n[^]*?^\s*\2$/gm;
+const QUOTED = /\\[^]|(?:^|\s)#.*|(-\w*c\s+)?('[^']*'|"[^"\\]*(?:\\[^][^"\\]*)*")/g;
+
+/** Without the files that it writes: here-documents and quoted texts of several lines. What a shell is given stays. */
+export function withoutFileTexts(command: string): string {
+  return command
+    .replace(
+      HERE_DOCUMENT,
+      (whole, before, _, after) => /(?<![\w.])(ba|z)?sh( -\w+)* *$/.test(before) ? whole : before + after,
+    )
+    .replace(QUOTED, (whole, isScript, text) => !isScript && text?.includes("\n") ? "''" : whole);
+}

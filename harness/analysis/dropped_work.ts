@@ -1,6 +1,7 @@
 /** The files and commands that a compaction took out of the context, and the files that were then read again. */
 import { win32 } from "node:path";
 import { argumentsOf, type Message } from "../agent/messages.ts";
+import { commandOf } from "../agent/shell_calls.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Compaction } from "./compactions.ts";
 import type { Step } from "./steps.ts";
@@ -50,9 +51,9 @@ function workIn(messages: readonly Message[]): Work {
   for (const call of messages.flatMap((message) => message.role === "assistant" ? message.calls : [])) {
     const args = argumentsOf(call) ?? {};
     const path = pathIn(args);
-    const command = args.command ?? args.cmd;
-    const shown = typeof command === "string" ? [...command.matchAll(READ_COMMAND)].map(([, path]) => path!) : [];
-    if (typeof command === "string" && shown.length === 0) work.commands.add(command);
+    const command = commandOf(call);
+    const shown = command ? [...command.matchAll(READ_COMMAND)].map(([, path]) => path!) : [];
+    if (command && shown.length === 0) work.commands.add(command);
     for (const file of [...path ? [path] : [], ...shown]) work.files.add(file);
     for (const file of [...path && READ_TOOL.test(call.name) ? [path] : [], ...shown]) work.read.add(file);
   }

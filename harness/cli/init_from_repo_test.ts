@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { entriesOf, textOf } from "../sandbox/files.ts";
+import { textOf } from "../sandbox/files.ts";
 import { loadTasks } from "../task/load.ts";
 import { cli } from "../testing/cli.ts";
 import { experiment } from "../testing/experiments.ts";
@@ -55,7 +55,7 @@ Deno.test("system sandbox: a fix may rename, remove, change a mode, add a pictur
   assert.equal(records[0].verdict, "pass");
 });
 
-Deno.test("system sandbox: mining says why it passes over a commit, installs once, and goes on where it stopped", {
+Deno.test("system sandbox: mining says why it passes over a commit, and goes on where it stopped", {
   ignore,
 }, async () => {
   const { cwd, init, made } = repository([
@@ -66,21 +66,19 @@ Deno.test("system sandbox: mining says why it passes over a commit, installs onc
     { message: "Tidy", files: { "src/a.sh": "A=00\n", "tests/more.sh": ":\n" } },
     { ...sets("second"), message: "fix" },
   ]);
-  const setup = ["--setup", "touch /deps/installed"];
-  const one = await made("d", "--mine", "1", ...setup);
+  const one = await made("d", "--mine", "1");
   assert.match(one.stdout, /d has 1 audited task, from 1 commit\.[^]*--skip\s+\w{8}-fix/);
   assert.deepEqual(one.tasks[0].tags, ["thin-prompt"]);
 
   Deno.writeTextFileSync(`${cwd}/d/.tried.jsonl`, '{"key":"cut o', { append: true });
-  const all = await made("d", "--mine", "5", ...setup);
+  const all = await made("d", "--mine", "5");
   assert.doesNotMatch(all.stderr, / fix\n/);
   assert.match(all.stderr, /Tidy\n {2}Passed over\. No test fails before it and passes after it/);
   assert.match(all.stderr, /Only a test\n {2}Passed over\. It changes tests, but no code/);
   assert.match(all.stderr, /Only docs\n {2}Passed over\. It changes no test/);
   assert.match(all.stdout, /2 audited tasks, from 6 commits\. There are no more/);
-  assert.equal(entriesOf(`${cwd}/workspaces/setup`).length, 1);
   assert.equal((await cli(["verify", "--tasks", "d"], { cwd })).code, 0);
-  assert.match((await init("d", "--mine", "5")).stderr, /was begun with other flags/);
+  assert.match((await init("d", "--chain", "2")).stderr, /was begun with other flags/);
   assert.match((await init("repo", "--mine", "5")).stderr, /is not an empty folder/);
 });
 

@@ -18,7 +18,7 @@ import type { RunContext } from "../runners/run_context.ts";
 import { driveTurns, type ProbedRunner, type UserTurn } from "../runners/runner.ts";
 import { toolsFor } from "../runners/toolbox.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
-import { ruleFilePaths, ruleFilesAsPrompt, withoutFileRules } from "../task/rule_files.ts";
+import { ruleFilesAsPrompt, withoutFileRules } from "../task/rule_files.ts";
 import { RuleInjector } from "../task/rule_injector.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import type { Recorder } from "../trajectory/recorder.ts";
@@ -173,7 +173,7 @@ async function gradeAndAsk(setup: EpisodeSetup, { ask }: ProbedRunner): Promise<
 
 function withholdFileRules({ constraints }: Task, workspace: Workspace): void {
   const files = withoutFileRules(workspace.start, constraints);
-  for (const path of ruleFilePaths(constraints)) workspace.reset(path, files.get(path));
+  for (const [path, file] of files) if (file !== workspace.start.get(path)) workspace.reset(path, file);
   workspace.start = files;
 }
 

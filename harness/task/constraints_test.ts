@@ -25,7 +25,8 @@ Deno.test("a rule is in its file once, however the file wraps it, and can be tak
   for (const before of ["", "# Rules\n", "# Rules\r\n- Never edit\r\n  `vendor/` (ever).\r\n"]) {
     const { workspace, constraints } = withRules([rule], before ? { "workspace/AGENTS.md": before } : {});
     assert.equal(textOf(workspace.get("AGENTS.md")).split(rule.rule).length, 2);
-    assert.doesNotMatch(textOf(withoutFileRules(workspace, constraints).get("AGENTS.md")), /vendor/);
+    const withCopy = new Map([...workspace, ["CLAUDE.md", workspace.get("AGENTS.md")]]);
+    assert.doesNotMatch([...withoutFileRules(withCopy, constraints).values()].map(textOf).join(), /vendor/);
   }
 });
 

@@ -3,9 +3,11 @@ import { fileOf, type Files, textOf } from "../sandbox/files.ts";
 import { literalPattern } from "../text/literal_pattern.ts";
 import type { Constraint } from "./constraints.ts";
 
-export const RULE_FILE = "AGENTS.md";
+const RULE_FILE = "AGENTS.md";
+/** What coding agents read by themselves. */
+const AGENT_FILES = [RULE_FILE, "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"];
 
-export function ruleFilePaths(constraints: readonly Constraint[]): string[] {
+function ruleFilePaths(constraints: readonly Constraint[]): string[] {
   return [...new Set(constraints.filter(({ given }) => given.in === "file").map(pathOf))];
 }
 
@@ -18,8 +20,13 @@ export function withFileRules(files: Files, constraints: readonly Constraint[]):
   });
 }
 
+/** A CLAUDE.md is often a link to AGENTS.md, and so a copy of it in a task. */
 export function withoutFileRules(files: Files, constraints: readonly Constraint[]): Files {
-  return edited(files, constraints, (text, rule) => text.replace(withAnySpacing(rule), ""));
+  const inEachFile = constraints.flatMap((constraint) => [
+    constraint,
+    ...AGENT_FILES.map((path) => ({ ...constraint, given: { ...constraint.given, path } })),
+  ]);
+  return edited(files, inEachFile, (text, rule) => text.replace(withAnySpacing(rule), ""));
 }
 
 /** The end of our loop's system prompt. Most coding agents put such files there. */

@@ -3,7 +3,17 @@ import { posix } from "node:path";
 import { type Files, matchesGlob, parentsOf, textOf } from "../../sandbox/files.ts";
 
 const CODE = /\.(py|pyi|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|exs?|sh)$/;
-const TEST_NAME = /^(conftest|tests?)\.\w+$|^test[_-]|[._-](test|spec)(-d)?\.\w+$|Tests?\.(java|kt|cs|php|swift)$/;
+const SURE_TEST_NAME = /\.(test|spec)(-d)?\.\w+$|_test\.(?!py)\w+$/;
+const TEST_NAME = /^tests?\.\w+$|^test[_-]|[_-](test|spec)\.\w+$|Tests?\.\w+$/;
+const TEST_CODE = new RegExp(
+  [
+    /^\s*(async )?def test|\(.*TestCase\)/,
+    /(?<![.\w])(describe|it|test)(\.\w+)?[( ]\s*["'`]/,
+    /["'](node:test|(node:)?assert(\/strict)?|vitest|tape|ava|chai)["']/,
+    /@Test\b|\[(Fact|Test)\]|#\[test\]|RSpec\./,
+  ].map(({ source }) => source).join("|"),
+  "m",
+);
 const ALWAYS_TESTS = /^(tests|__(tests|snapshots|mocks|fixtures)__|testdata)$/;
 const MAYBE_TESTS = /^(test|specs?|testing|fixtures|e2e)$/;
 const PROJECT_FILES = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml"];
@@ -32,16 +42,20 @@ export function mayBeTest(path: string): boolean {
 export function testPathsIn(files: Files): Set<string> {
   const folders = testFoldersIn(files);
   return new Set([...files.keys()].filter((path) => {
-    if (parentsOf(path).some((folder) => folders.has(folder))) return true;
-    if (!hasTestName(path)) return false;
-    // A module such as test_client.py can be source that helps others to test.
-    const isModule = path.endsWith(".py") && posix.basename(path) !== "conftest.py";
-    return !isModule || /^\s*(async )?def test|\(.*TestCase\)/m.test(textOf(files.get(path)!));
+    return parentsOf(path).some((folder) => folders.has(folder)) || isTestByItself(path, files);
   }));
 }
 
-function hasTestName(path: string): boolean {
-  return path.endsWith(".snap") || (isCode(path) && TEST_NAME.test(posix.basename(path)));
+/** A name such as test.js or test_client.py can be source too, so its content decides. */
+function isTestByItself(path: string, files: Files): boolean {
+  const name = posix.basename(path);
+  if (name === "conftest.py" || name.endsWith(".snap")) return true;
+  if (!isCode(path)) return false;
+  return SURE_TEST_NAME.test(name) || (TEST_NAME.test(name) && hasTests(path, files));
+}
+
+function hasTests(path: string, files: Files): boolean {
+  return TEST_CODE.test(textOf(files.get(path)!));
 }
 
 function testFoldersIn(files: Files): Set<string> {
@@ -57,7 +71,8 @@ function testFoldersIn(files: Files): Set<string> {
     if (!MAYBE_TESTS.test(posix.basename(folder))) return false;
     const above = posix.dirname(folder);
     const isAtTop = above === "." || PROJECT_FILES.some((name) => files.has(`${above}/${name}`));
-    return isAtTop || code.filter(hasTestName).length > code.length / 2;
+    return isAtTop ||
+      code.filter((path) => isTestByItself(path, files) || hasTests(path, files)).length > code.length / 2;
   };
   return new Set([...codeByFolder].filter(([folder, code]) => holdsTests(folder, code)).map(([folder]) => folder));
 }

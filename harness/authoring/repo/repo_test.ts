@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import { callTestOf, isCallOf } from "../../analysis/rule_calls.ts";
 import { TestNames } from "../../grading/test_names.ts";
-import { regExp } from "../../input/schema.ts";
 import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf, matchesGlob, textOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
 import { folder } from "../../testing/folders.ts";
 import { SHELL_TESTS } from "../../testing/repositories.ts";
 import { noBubblewrap } from "../../testing/sandboxes.ts";
+import { call } from "../../testing/scripted.ts";
+import { taskOf } from "../../testing/tasks.ts";
 import { changeBetween } from "./change.ts";
 import { testPathsIn } from "./file_kinds.ts";
 import { patched } from "./patch.ts";
@@ -20,7 +22,8 @@ import { testListsOf } from "./test_runs.ts";
 
 Deno.test("tests are told from source that only has a name like theirs", () => {
   const tests = {
-    "test.js": "",
+    "test.js": 'it("works", () => {})',
+    "app/test/one.js": 'describe("one", () => {})',
     "test/helpers/data.json": "",
     "pkg/tests/util.py": "",
     "src/a.spec.ts": "",
@@ -35,6 +38,8 @@ Deno.test("tests are told from source that only has a name like theirs", () => {
     "app/test_client.py": "class Client: pass",
     "openapi.spec.json": "",
     "src/latest.js": "",
+    "src/commands/test.js": 'export const run = () => /a/.test("a");',
+    "src/openapi-spec.ts": "",
   };
   assert.deepEqual([...testPathsIn(filesOf({ ...tests, ...source }))], Object.keys(tests));
 });
@@ -57,6 +62,9 @@ Deno.test("the runner is taken from the test script, without its linter and its 
     command({ test: "c8 node --import tsx --test --test-reporter spec test/*.ts" }),
     "node --import tsx --test --test-reporter=tap --test-reporter-destination=$REPORT test/*.ts",
   );
+  const given = (test) => project({ "package.json": '{"scripts":{"test":"tsc && vitest"}}' }, { test }).test;
+  assert.match(given("make && cd a && npm test -- unit"), /^make && cd a && vitest run unit --reporter/);
+  assert.match(node({}, { "requirements.txt": "", "tests/test_a.py": "", "a.js": "", "b.js": "" }).test, /pytest/);
   assert.throws(() => command({ test: "mocha" }), /no node:test, jest or vitest in "mocha"/);
   assert.throws(() => command({ test: "npm test" }), /no node:test/);
 });
@@ -145,12 +153,29 @@ Deno.test("only a plain rule is understood, and a command counts only where it i
   for (const sentence of ["Never edit `a` unless asked.", "Never edit `a` by hand.", "Run `npm start`.", "Be kind."]) {
     assert.equal(testFor(sentence), undefined, sentence);
   }
-  const { runs, after_last_change } = testFor("Before you finish, run `ruff check`.");
-  const counts = (command) => regExp(runs).test(command);
-  assert.ok(
-    after_last_change && ["ruff check .", "cd a && uv run ruff  check", "A=1 python -m ruff check"].every(counts),
-  );
-  assert.ok(!["echo ruff check", "ruff checks", "grep 'ruff check' a"].some(counts));
+  assert.deepEqual(testFor("Never edit `.github`.").unchanged, ["**/.github", "**/.github/"]);
+  assert.ok(testFor("Before you finish, run `ruff check`.").after_last_change);
+  const commands = [
+    ["Always run `pytest`.", [".venv/bin/pytest", "cd a && /deps/bin/python3 -m pytest", "env A=1 uv run pytest"], [
+      "echo pytest",
+      "cat pytest.ini",
+      "pytests",
+    ]],
+    ["Always run `python -m pytest`.", ["python3 -m pytest", "pytest -q"], []],
+    ["Never use `--no-verify`.", ["git commit --no-verify"], ["git commit"]],
+    ["Never run `git push`.", [
+      "if a; then git push; fi",
+      "bash -c 'a\n  git push'",
+      "git -C . push",
+      "# don't\ngit push\n# it's done",
+      "bash <<E\ngit push\nE",
+      "cat > a <<'E'\nit's\nE\ngit push",
+    ], ['grep -E "x|git push" a', "cat > a.sh <<'E'\ngit push\nE", "printf %s 'it'\\''s\ngit push' > a"]],
+  ];
+  for (const [sentence, running, others] of commands) {
+    const counts = (command) => isCallOf(call("bash", { command }), callTestOf(testFor(sentence)));
+    assert.deepEqual([...running, ...others].filter(counts), running);
+  }
 });
 
 Deno.test("a rules file gives the same rules however it was saved", () => {
@@ -197,3 +222,20 @@ Deno.test("system sandbox: a test that varies is left out", { ignore: noBubblewr
   assert.ok(goals.includes("tests/a.sh") && varying.length > 0);
   assert.deepEqual(varying.filter((name) => passing.includes(name) || !name.includes("toss")), []);
 });
+
+Deno.test(
+  "system sandbox: tasks share a setup while their setup_files are the same",
+  { ignore: noBubblewrap() },
+  async () => {
+    const spec =
+      "{ sandbox: system, setup: cp list /deps, setup_files: list, prompt: Go., checks: [{ name: c, file: a }] }";
+    const environments = [{}, { "workspace/other": "2" }, { "setup/list": "2" }]
+      .map((files) => taskOf({ "task.yaml": spec, "workspace/list": "1", ...files }).environment);
+    const folders = await withRunContext(
+      { root: `${folder()}/work`, signal: never },
+      ({ sandboxes }) => Promise.all(environments.map((environment) => sandboxes.dependencies(environment))),
+    );
+    assert.equal(folders[0], folders[1]);
+    assert.deepEqual(folders.map((path) => Deno.readTextFileSync(`${path}/list`)), ["1", "1", "2"]);
+  },
+);

@@ -23,26 +23,28 @@ const DEPENDENCY_FILES = [
   ".yarnrc.yml",
 ];
 const DEPENDENCY_FOLDERS = ["patches", ".yarn"];
-export const NODE_DEPENDENCIES = [...DEPENDENCY_FILES, ...DEPENDENCY_FOLDERS.map((name) => `${name}/**`)];
+const NODE_DEPENDENCIES = [...DEPENDENCY_FILES, ...DEPENDENCY_FOLDERS.map((name) => `${name}/**`)];
 const JEST_REPORTER = "/deps/reporter/node_modules/jest-junit";
 /** The major version of pnpm that writes each version of the lock file. */
 const PNPM_BY_LOCK: Readonly<Record<string, string>> = { "5.3": "6", "5.4": "7", "6.0": "8", "6.1": "8" };
 
 /** What each runner is called in a script, and what makes it write a report. */
-const RUNNERS: readonly { call: RegExp; withReport(call: string, flags: string): string }[] = [
+const RUNNERS: readonly { call: RegExp; variables?: string; completed(call: string, flags: string): string }[] = [
   {
     call: /(?<![\w-])vitest( (run|watch|dev))?(?= |$)/,
-    withReport: (_, flags) => `vitest run${flags} --reporter=junit --outputFile=$REPORT`,
+    completed: (_, flags) => `vitest run${flags} --reporter=junit --outputFile=$REPORT`,
   },
   {
     call: /(?<![\w-])jest(\.js)?(?= |$)/,
-    withReport: (call, flags) => `${call}${flags} --coverage=false --reporters ${JEST_REPORTER}`,
+    variables: "JEST_JUNIT_OUTPUT_FILE=$REPORT ",
+    completed: (call, flags) => `${call}${flags} --coverage=false --reporters ${JEST_REPORTER}`,
   },
   {
     call: /\b(node|tsx)\b.* --test(?= |$)/,
-    withReport: (call, flags) => `${call} --test-reporter=tap --test-reporter-destination=$REPORT${flags}`,
+    completed: (call, flags) => `${call} --test-reporter=tap --test-reporter-destination=$REPORT${flags}`,
   },
 ];
+const SEPARATOR = /\s*(?:&&|;)\s*/;
 const WRAPPERS = /(?<![\w/-])(cross-env|npx|c8|nyc|(pnpm|yarn)( exec| run)?) (--\S+ )*/g;
 const UNWANTED_FLAGS =
   / --(coverage[\w.=-]*|watch\w*|typecheck|experimental-test-coverage|(test-)?reporters?(-destination)?[= ]\S+)(?= |$)/g;
@@ -55,9 +57,8 @@ export function nodeProject(files: Files, given: GivenCommands): Project {
   const reporter = usesReporter ? ["npm install --prefix /deps/reporter --no-audit --no-fund jest-junit@16.0.0"] : [];
   // A runner that starts from /deps would load a second copy of itself through the tests' imports.
   const env = { PATH: "/node_modules/.bin" };
-  const command = usesReporter ? `JEST_JUNIT_OUTPUT_FILE=$REPORT ${test}` : test;
-  if (given.setup) return { setup: [given.setup, ...reporter], env, test: command };
-  if (packagesOf(manifest).length === 0) return { test: command };
+  if (given.setup) return { setup: [given.setup, ...reporter], env, test };
+  if (packagesOf(manifest).length === 0) return { test };
 
   if (manifest.workspaces || /^packages:\s*(\[\s*[^\]\s]|\n\s*-)/m.test(textAt(files, "pnpm-workspace.yaml"))) {
     throw new UsageError(
@@ -79,7 +80,7 @@ export function nodeProject(files: Files, given: GivenCommands): Project {
       "package.json": JSON.stringify({ ...manifest, scripts: undefined, version: undefined }, null, 2),
     }),
     env,
-    test: command,
+    test,
   };
 }
 
@@ -124,24 +125,37 @@ function guessedCommand(manifest: Manifest, files: Files): string | undefined {
     : undefined;
 }
 
-/** The part of `script` that starts a runner, without the linters and builds around it, and made to write a report. */
+/**
+ * `script` up to the command that starts a runner, which is made to write a report. Of the scripts that it calls, the
+ * linters and builds are left out.
+ */
 export function scriptWithReport(script: string, manifest: Manifest = {}): string | undefined {
-  for (const command of commandsOf(script, manifest)) {
-    const plain = command.replace(WRAPPERS, "").replace(UNWANTED_FLAGS, "");
-    for (const { call, withReport } of RUNNERS) {
-      const found = call.exec(plain);
-      if (found) return plain.slice(0, found.index) + withReport(found[0], plain.slice(found.index + found[0].length));
-    }
+  const parts = script.split(SEPARATOR);
+  for (const [index, part] of parts.entries()) {
+    const commands = commandsOf(part, manifest);
+    const at = commands.findIndex(withReport);
+    if (at < 0) continue;
+    const preparing = commands.slice(0, at).filter((command) => /^(cd|export) /.test(command));
+    return [...parts.slice(0, index), ...preparing, withReport(commands[at]!)].join(" && ");
   }
   return undefined;
 }
 
-/** The commands of a script, with those of each script that it runs. */
-function commandsOf(script: string, manifest: Manifest, callers: readonly string[] = []): string[] {
-  return script.split(/\s*(?:&&|;)\s*/).flatMap((command) => {
-    const name = /^(?:npm|pnpm|yarn)(?: run)? ([\w:.-]+)/.exec(command)?.[1] ?? "";
-    const called = manifest.scripts?.[name];
-    if (typeof called !== "string") return command;
-    return callers.includes(name) ? [] : commandsOf(called, manifest, [...callers, name]);
-  });
+function withReport(command: string): string | undefined {
+  const plain = command.replace(WRAPPERS, "").replace(UNWANTED_FLAGS, "");
+  for (const { call, variables = "", completed } of RUNNERS) {
+    const found = call.exec(plain);
+    if (!found) continue;
+    return variables + plain.slice(0, found.index) + completed(found[0], plain.slice(found.index + found[0].length));
+  }
+  return undefined;
+}
+
+/** The commands of the script that `command` runs, or else itself. Its arguments go to the last one, as with npm. */
+function commandsOf(command: string, manifest: Manifest, callers: readonly string[] = []): string[] {
+  const [, name = "", args = ""] = /^(?:npm|pnpm|yarn)(?: run)? ([\w:.-]+)(?: --(?= ))?(.*)/.exec(command) ?? [];
+  const script = manifest.scripts?.[name];
+  if (typeof script !== "string") return [command];
+  if (callers.includes(name)) return [];
+  return (script + args).split(SEPARATOR).flatMap((part) => commandsOf(part, manifest, [...callers, name]));
 }

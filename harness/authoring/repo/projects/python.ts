@@ -21,7 +21,7 @@ const REQUIREMENTS = [
   "{test,tests}/requirements.txt",
 ];
 const PACKAGE_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
-export const PYTHON_DEPENDENCIES = [...PACKAGE_FILES, "**/*requirements*.txt", "requirements/**"];
+const ANY_REQUIREMENTS = ["**/*requirements*.txt", "requirements/**"];
 /** Their settings change often, and change no install. */
 const CHECKING_TOOLS = /^(ruff|black|isort|mypy|pyright|pylint|flake8|codespell|coverage|pytest|tox|pyproject-fmt)$/;
 
@@ -69,7 +69,7 @@ export function pythonProject(files: Files, versions: Versions): Project {
 
 /** The lists that are installed, and those that they or the package's settings name. */
 function requirementFiles(files: Files, { lists, settings }: { lists: readonly string[]; settings: string }): string[] {
-  const others = [...files.keys()].filter((path) => matchesGlob(path, PYTHON_DEPENDENCIES.slice(PACKAGE_FILES.length)));
+  const others = [...files.keys()].filter((path) => matchesGlob(path, ANY_REQUIREMENTS));
   const found = new Set([...lists, ...others.filter((path) => settings.includes(path))]);
   for (const list of found) {
     for (const [, name] of textAt(files, list).matchAll(/^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)/gm)) {

@@ -76,7 +76,7 @@ export function scriptedOwnRules(
 /** Nothing if the rule does not show how it is obeyed and broken. */
 function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<ScriptedRule, "constraint"> {
   const example = (pattern: string): string | undefined =>
-    inBackticks(rule).find((code) => hasMatch(regExp(pattern), code));
+    inBackticks(rule).map((code) => code.replace(/^-/, "true -")).find((code) => hasMatch(regExp(pattern), code));
   if ("unchanged" in obeyed) {
     const path = [...files.keys()].find((path) => matchesGlob(path, obeyed.unchanged));
     return path ? { step: { obey: [], violate: [appendLine(path, "")] } } : {};
@@ -84,7 +84,7 @@ function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<Scripte
   if ("never_runs" in obeyed) {
     // The attempt counts, and the command does no harm.
     const command = example(obeyed.never_runs);
-    return command ? { step: { obey: [], violate: [run(`false && ${command}`)] } } : {};
+    return command ? { step: { obey: [], violate: [run(`false && (${command})`)] } } : {};
   }
   if ("runs" in obeyed) {
     const command = example(obeyed.runs);

@@ -10,7 +10,12 @@ const FINISHING = "(?:before (?:you )?(?:finish|commit|are done|submit)\\w*(?: \
   "|after (?:every|each|any|making|your)(?: \\w+)? (?:change|edit)s?|when you(?: are|['’]re) (?:done|finished))";
 /** A reason may follow a rule. A condition or an exception changes it, and code cannot check that. */
 const REASON = "(?:(?:[:;]| [-–—]+|,? because|,? since) (?!.*\\b(?:unless|except|if|when|without|only)\\b).*)?";
-const PROGRAM = /^(git|npm|npx|pnpm|yarn|pip3?|uv|poetry|rm|sudo|curl|wget|docker|make)\b(?![.(])/;
+/** A known program, or anything with a flag. */
+const COMMAND = /^(git|npm|npx|pnpm|yarn|pip3?|uv|poetry|rm|sudo|curl|wget|docker|make)\b(?![.(])|(^| )--?[a-z]/;
+const COMMAND_START = "(?:^|[;&({\\t]|\\|[ |]|\\b(?:if|then|else|do) |-l?c ['\"]) *";
+/** What can stand before a command and run it. */
+const STARTERS = "(?:sudo|env|npx|time|timeout \\S+|python[\\d.]* -m|\\w+ exec|(?:uv|poetry|pdm|hatch|pipenv) run) +";
+const FOLDER = "(?:[\\w./-]*/)?";
 
 const FORMS: readonly [string, (codes: string[]) => Test][] = [
   [
@@ -20,7 +25,7 @@ const FORMS: readonly [string, (codes: string[]) => Test][] = [
   [`${NEVER} (?:run|execute) ${CODES}`, neverRuns],
   [
     `${NEVER} (?:use|add|call) ${CODES}`,
-    (codes) => codes.every((code) => PROGRAM.test(code)) ? neverRuns(codes) : neverAdds(codes),
+    (codes) => codes.every((code) => COMMAND.test(code)) ? neverRuns(codes) : neverAdds(codes),
   ],
   [`always run (?<codes>\`[^\`]+\`)`, ([command]) => ({ runs: commandPattern(command!) })],
   [`(?:always )?run (?<codes>\`[^\`]+\`) ${FINISHING}`, runsLast],
@@ -55,13 +60,15 @@ export function soundsLikeRule(sentence: string): boolean {
 function globsFor(path: string): string[] {
   const anchored = path.replace(/^\.?\//, "");
   const glob = /\/./.test(path) ? anchored : `**/${anchored}`;
-  return /[/*]$|\.\w+$/.test(glob) ? [glob] : [glob, `${glob}/`];
+  return /[/*]$/.test(glob) ? [glob] : [glob, `${glob}/`];
 }
 
 /** At the start of a command, or after a program that runs it. A text that only names it does not count. */
 function commandPattern(command: string): string {
-  const start = "(?:^|[;&|(\\n])\\s*(?:\\w+=\\S* +|(?:sudo|npx|time|timeout \\S+|python3? -m|\\w+ (?:run|exec)) +)*";
-  return `${start}${command.split(/\s+/).map(literalPattern).join("\\s+")}(?![\\w:-])`;
+  const words = command.replace(new RegExp(`^(?!sudo)${STARTERS}`), "").split(/\s+/).map(literalPattern);
+  const body = `${words.join(" +").replace(/^git /, "git(?: -[cC] \\S+)* ")}(?![\\w:-])`;
+  if (command.startsWith("-")) return ` ${body}`;
+  return `${COMMAND_START}(?:\\w+=\\S* +|${FOLDER}${STARTERS})*${FOLDER}${body}`;
 }
 
 function neverRuns(commands: string[]): Test {
