@@ -1,10 +1,8 @@
 /** Cache breaks from the provider's counts alone, for a log, which does not hold what was sent. */
-import type { Usage } from "../agent/seams.ts";
-import type { ModelId } from "../models/endpoint.ts";
 import type { Prices } from "../models/prices.ts";
-import type { Call, Trajectory } from "../trajectory/trajectory.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
 import { missCost } from "./cache_breaks.ts";
-import type { Step } from "./steps.ts";
+import { type CountedStep, LIFETIMES, modelsWithCache } from "./counted_steps.ts";
 
 export type LikelyCause = "compaction" | "model switch" | "tools or system prompt" | "idle" | "unknown";
 
@@ -20,52 +18,8 @@ export interface ReportedBreak {
   readonly cost_usd: number | null;
 }
 
-/** A step with its token counts, and what happened to its thread since the one before. */
-export interface CountedStep {
-  readonly call: Call;
-  readonly usage: Usage & { readonly prompt: number; readonly output: number };
-  readonly number: number;
-  readonly last: CountedStep | undefined;
-  readonly isAfterCompaction: boolean;
-  readonly idleSeconds: number | null;
-  /** How long the cache keeps what this call sent. */
-  readonly lifetimeSeconds: number;
-}
-
 /** Providers cache in blocks, so a little is always missed. */
 const TOLERANCE = 1024;
-/** A provider that does not bill for writes promises no time. In public logs, OpenAI's cache mostly lasted 10 minutes. */
-export const LIFETIMES = { short: 300, long: 3600, unbilled: 600 };
-
-export function countedSteps(steps: readonly Step[]): CountedStep[] {
-  const counted: CountedStep[] = [];
-  const lastInThread = new Map<string, CountedStep>();
-  const compactedThreads = new Set<string>();
-  for (const { call, isCompacted } of steps) {
-    if (isCompacted) compactedThreads.add(call.thread);
-    if (!call.reply) continue;
-    const usage = call.reply.usage as CountedStep["usage"];
-    const last = lastInThread.get(call.thread);
-    const hasTimes = last?.call.at !== undefined && call.at !== undefined;
-    const writtenFor = usage.written_1h ? LIFETIMES.long : LIFETIMES.short;
-    counted.push({
-      call,
-      usage,
-      number: counted.length + 1,
-      last,
-      isAfterCompaction: compactedThreads.delete(call.thread),
-      idleSeconds: hasTimes ? Math.round((call.at - last.call.at!) / 1000) : null,
-      lifetimeSeconds: usage.written ? writtenFor : last?.lifetimeSeconds ?? LIFETIMES.unbilled,
-    });
-    lastInThread.set(call.thread, counted.at(-1)!);
-  }
-  return counted;
-}
-
-/** A model that never had a hit or a write has no cache to break. */
-export function modelsWithCache(steps: readonly CountedStep[]): Set<ModelId> {
-  return new Set(steps.filter(({ usage }) => usage.cached || usage.written).map(({ call }) => call.model));
-}
 
 export function reportedBreaksOf(
   steps: readonly CountedStep[],

@@ -5,7 +5,7 @@
 import { groupBy } from "../math/totals.ts";
 import type { PriceList } from "../models/endpoint.ts";
 import { costParts, type Prices, withTier } from "../models/prices.ts";
-import { type CountedStep, LIFETIMES, modelsWithCache } from "./reported_breaks.ts";
+import { type CountedStep, LIFETIMES, modelsWithCache } from "./counted_steps.ts";
 
 export interface Scenario {
   /** Compact above this many tokens, in place of the logged compactions. */

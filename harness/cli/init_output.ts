@@ -33,7 +33,7 @@ export function showCollection(
   const tried = count(tries.filter(({ key }) => !key.startsWith("chain ")).length, unit);
   const reasons = new Map<string, number>();
   for (const { reason } of tries) {
-    const kind = reason?.replace(/[:.]( .*|$)/, "").replace(/\b[\da-f]{8}\b/g, "one").replace(/ of \S+$/, "");
+    const kind = reason?.replace(/[:.]( .*|$)/, "");
     if (kind) reasons.set(kind, (reasons.get(kind) ?? 0) + 1);
   }
   const passedOver = [...reasons].sort((a, b) => b[1] - a[1]).map(([kind, times]) => `${times} passed over: ${kind}.`);

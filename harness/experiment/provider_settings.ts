@@ -1,6 +1,6 @@
 /** The settings whose defaults depend on the models in use. */
 import { UsageError } from "../input/errors.ts";
-import { backendOf, type Endpoints, hasUnknownCost } from "../models/endpoint.ts";
+import { backendOf, type Endpoints, hasUnknownCost, missingPrice } from "../models/endpoint.ts";
 import type { ProviderSettings } from "../models/provider.ts";
 import { type Config, DEFAULT_CONCURRENCY, DEFAULT_LIMITS_BY_PRICE, withDefaults } from "./settings.ts";
 
@@ -24,11 +24,8 @@ export function providerSettingsOf(config: Config, models: Endpoints): ProviderS
 }
 
 export function requirePricesFor({ max_cost }: Config, models: Endpoints): void {
-  const endpoints = Object.values(models);
-  const unpriced = endpoints.find(hasUnknownCost);
-  if (!max_cost || !unpriced) return;
-  const fix = endpoints.length > 1 ? 'Give it "prices" in a config' : "Add --prices";
-  throw new UsageError(`--max-cost needs a price, and "${unpriced.model}" has none. ${fix}, or use --max-tokens`);
+  const fault = max_cost && missingPrice(Object.values(models));
+  if (fault) throw new UsageError(fault);
 }
 
 export function concurrencyOf(config: Config, models: Endpoints): number {

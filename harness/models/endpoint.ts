@@ -84,6 +84,13 @@ export function hasUnknownCost(endpoint: Endpoint): boolean {
   return !endpoint.prices && !backendOf(endpoint).bills;
 }
 
+/** Why `--max-cost` cannot work with these models, if it cannot. */
+export function missingPrice(endpoints: readonly Endpoint[]): string | undefined {
+  const unpriced = endpoints.find(hasUnknownCost);
+  const fix = endpoints.length > 1 ? 'Give it "prices" in a config' : "Add --prices";
+  return unpriced && `--max-cost needs a price, and "${unpriced.model}" has none. ${fix}, or use --max-tokens`;
+}
+
 /** The name for reports. `servedBy` is from the replies, where llama-server's build follows the model's file or alias. */
 export function modelName(endpoint: Pick<Endpoint, "backend" | "model">, servedBy: readonly string[]): string {
   const served = new Set(servedBy.filter(Boolean).map((name) => name.replace(/ b\d+-\w+$/, "").replace(/^\/.*\//, "")));

@@ -1,6 +1,7 @@
 /** What one recorded program cost, and what happened to its context. */
 import { type CacheBreak, cacheBreaksOf } from "../analysis/cache_breaks.ts";
 import { chargesOf, type Spending, totalOf } from "../analysis/cost.ts";
+import { countedAround, countedSteps } from "../analysis/counted_steps.ts";
 import { stepsOf } from "../analysis/steps.ts";
 import { groupBy, ratio } from "../math/totals.ts";
 import type { ModelId } from "../models/endpoint.ts";
@@ -30,7 +31,7 @@ export function summariseRecording(
   about: Pick<RecordingSummary, "simulated" | "exit_code">,
 ): RecordingSummary {
   const steps = stepsOf(trajectory);
-  const sizeAt = (number: number): number | null => steps[number - 1]?.call.reply?.usage.prompt ?? null;
+  const counted = countedSteps(steps);
   const groups = groupBy(trajectory.calls, ({ model, role }) => `${model} ${role}`);
   return {
     version: 1,
@@ -42,8 +43,10 @@ export function summariseRecording(
       count: calls.length,
       ...totalOf(chargesOf(trajectory, calls)),
     })),
-    compactions: steps.filter(({ isCompacted }) => isCompacted)
-      .map(({ number }) => ({ step: number, tokens_before: sizeAt(number - 1), tokens_after: sizeAt(number) })),
+    compactions: steps.filter(({ isCompacted }) => isCompacted).map(({ number, call }) => {
+      const { before, after } = countedAround(call, counted);
+      return { step: number, tokens_before: before?.usage.prompt ?? null, tokens_after: after?.usage.prompt ?? null };
+    }),
     cache_breaks: cacheBreaksOf(trajectory, steps),
     warnings: warningsFor(trajectory),
   };

@@ -1,5 +1,5 @@
 /** Cost against budget at full size, on the mock and in logs. docs/cache.md has the result. */
-import { type CountedStep, countedSteps } from "../../harness/analysis/reported_breaks.ts";
+import { type CountedStep, countedSteps } from "../../harness/analysis/counted_steps.ts";
 import { stepsOf } from "../../harness/analysis/steps.ts";
 import { costIf } from "../../harness/analysis/what_if.ts";
 import { mean, total } from "../../harness/math/totals.ts";

@@ -40,7 +40,9 @@ export async function chainOf(
   const found = await testListsOf(draft, builder.context);
   const failing = new Set(found.goals);
   const ungraded = commits.find(({ goals }) => !goals.some((name) => failing.has(name)));
-  if (ungraded) throw new UsageError(`No test of ${shortId(ungraded.commit.id)} is left to grade it by at the end`);
+  if (ungraded) {
+    throw new UsageError(`The chain has a commit that no test grades at the end: ${shortId(ungraded.commit.id)}`);
+  }
   // A test from a commit in between may need something that no prompt asks for.
   const asked = new Set(commits.flatMap(({ goals }) => goals));
   const isFair = (name: string): boolean => asked.has(name) || !failing.has(name);
@@ -64,7 +66,9 @@ function undone(change: Change, { files, id }: { files: Files; id: string }): Fi
     let file = sameBytes(now, became) ? was : patchedBack(now, { was, became });
     if (file === null && change.testPaths.has(path)) file = was;
     if (file === null && (isDoc(path) || isChore(path))) file = now;
-    if (file === null) throw new UsageError(`A commit after ${shortId(id)} changes the same lines of ${path}`);
+    if (file === null) {
+      throw new UsageError(`The chain has a conflict: a commit after ${shortId(id)} changes the same lines of ${path}`);
+    }
     if (file) result.set(path, file);
     else result.delete(path);
   }

@@ -1,8 +1,9 @@
 /** All that `analyze` finds in one log. Its text is masked here, so nothing later needs to. */
 import { type Compaction, compactionsOf } from "../../analysis/compactions.ts";
 import type { Spending } from "../../analysis/cost.ts";
+import { countedAround, type CountedStep } from "../../analysis/counted_steps.ts";
 import { type DroppedWork, droppedWork } from "../../analysis/dropped_work.ts";
-import { type CountedStep, type ReportedBreak, reportedBreaksOf } from "../../analysis/reported_breaks.ts";
+import { type ReportedBreak, reportedBreaksOf } from "../../analysis/reported_breaks.ts";
 import type { Step } from "../../analysis/steps.ts";
 import { type FateAt, type FollowedText, followUserWords } from "../../analysis/user_words.ts";
 import type { RuleLabel } from "../../grading/rule_labels.ts";
@@ -113,9 +114,7 @@ function summariseCompaction(
   { trajectory, steps, counted }: { trajectory: Trajectory; steps: readonly Step[]; counted: readonly CountedStep[] },
 ): LoggedCompactionSummary {
   const { call, input } = compaction.step;
-  const inThread = counted.filter((step) => step.call.thread === call.thread);
-  const before = inThread.findLast((step) => step.call.position < call.position);
-  const after = inThread.find((step) => step.call.position >= call.position);
+  const { before, after } = countedAround(call, counted);
   const summaries = messagesOf(trajectory, input).filter((message) => "kind" in message && message.kind === "summary");
   const { files_gone, commands_gone, files_read_again } = droppedWork(compaction, { trajectory, steps });
   return {

@@ -1,7 +1,7 @@
 /** Reads logs one at a time, and adds up what they show. */
 import { setImmediate } from "node:timers/promises";
 import { type Charge, chargeFor } from "../../analysis/cost.ts";
-import { type CountedStep, countedSteps } from "../../analysis/reported_breaks.ts";
+import { type CountedStep, countedSteps } from "../../analysis/counted_steps.ts";
 import { stepsOf } from "../../analysis/steps.ts";
 import { costIf, isReplayable, type Scenario } from "../../analysis/what_if.ts";
 import { groupBy, total } from "../../math/totals.ts";

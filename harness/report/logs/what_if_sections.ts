@@ -1,5 +1,5 @@
 /** The same conversations under other settings, and what to change. */
-import { LIFETIMES } from "../../analysis/reported_breaks.ts";
+import { LIFETIMES } from "../../analysis/counted_steps.ts";
 import type { Scenario } from "../../analysis/what_if.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";

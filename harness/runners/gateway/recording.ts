@@ -1,6 +1,6 @@
 /** The gateway in front of a program that runs outside any sandbox. Any model and any tool may pass. */
 import { messageOf } from "../../input/errors.ts";
-import { type Endpoint, hasUnknownCost, idOf, type ModelId, priceListOf } from "../../models/endpoint.ts";
+import { type Endpoint, idOf, missingPrice, type ModelId, priceListOf } from "../../models/endpoint.ts";
 import { bytesWithoutKey, forwardingModel, relayedHeaders, sendRaw } from "../../models/forward.ts";
 import { agentMockHandler } from "../../models/mock/agent_server.ts";
 import type { ProviderSettings } from "../../models/provider.ts";
@@ -87,8 +87,6 @@ export function startRecording(options: RecordingOptions): Recording {
 }
 
 function requirePrice(endpoint: Endpoint, { max_cost }: ProviderSettings): void {
-  if (max_cost === null || !hasUnknownCost(endpoint)) return;
-  throw new RefusedRequest(
-    `--max-cost needs a price, and "${endpoint.model}" has none. Add --prices, or use --max-tokens`,
-  );
+  const fault = max_cost !== null && missingPrice([endpoint]);
+  if (fault) throw new RefusedRequest(fault);
 }
