@@ -118,7 +118,10 @@ Deno.test("system sandbox: a chain is graded on all its commits, and the mock ob
 });
 
 Deno.test("system sandbox: a merge, a submodule and a link to nothing do not stop init", { ignore }, async () => {
-  const { cwd, made } = repository([{ ...START, script: "ln -s nowhere broken" }]);
+  const { cwd, made } = repository([{
+    ...START,
+    script: "ln -s broken broken && ln -s README.md one && ln -s one two",
+  }]);
   const repo = `${cwd}/repo`;
   sh(`mkdir sub && git update-index --add --cacheinfo 160000,${"1".repeat(40)},sub && ${GIT} commit -qm Sub`, repo);
   sh("git checkout -qb side", repo);
@@ -126,7 +129,8 @@ Deno.test("system sandbox: a merge, a submodule and a link to nothing do not sto
   sh(`git checkout -q - && ${GIT} merge -q --no-ff -m 'Merge pull request #1 from a/side' side`, repo);
   const { tasks: [task], stdout } = await made("t", "--fix", "HEAD");
   assert.match(task.turns[0], /^Give the value of b/);
-  assert.match(stdout, /links to nothing: sub, broken/);
+  assert.match(stdout, /links to nothing: sub, broken\./);
+  assert.equal(textOf(task.workspace.get("two")), "Hello\n");
 });
 
 Deno.test("system sandbox: a refusal shows its real cause, and blames the setup only for what is missing", {

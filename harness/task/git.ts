@@ -84,11 +84,23 @@ export async function treeAt(repo: string, revision: string): Promise<Tree> {
     if (mode === "120000") links.set(path, textOf(file));
     else files.set(path, file);
   }
-  const copies = [...links].flatMap(([path, link]): [string, FileData][] => {
-    const target = link.startsWith("/") ? link : posix.join(posix.dirname(path), link).replace(/\/$/, "");
+  const copies = [...links.keys()].flatMap((path): [string, FileData][] => {
+    const target = targetOf(path, links);
     const found = files.has(target) ? new Map([[path, files.get(target)!]]) : into(under(files, target), path);
     if (found.size === 0) unusable.set(path, "is a link that leaves the repository or leads to no file");
     return [...found];
   });
   return { files: overlay(files, new Map(copies)), unusable };
+}
+
+/** Follows a link to a link, but not round a circle. */
+function targetOf(start: string, links: ReadonlyMap<string, string>): string {
+  const seen = new Set<string>();
+  let path = start;
+  while (links.has(path) && !seen.has(path)) {
+    seen.add(path);
+    const link = links.get(path)!;
+    path = link.startsWith("/") ? link : posix.join(posix.dirname(path), link).replace(/\/$/, "");
+  }
+  return path;
 }
