@@ -56,7 +56,7 @@ Deno.test("the runner is taken from the test script, without its linter and its 
   );
   assert.match(
     command({ test: "cross-env TZ=UTC jest --ci && tsd" }),
-    /^JEST_JUNIT_OUTPUT_FILE=\$REPORT TZ=UTC jest --ci .*--reporters \S+jest-junit$/,
+    /^JEST_JUNIT_OUTPUT_FILE=\$REPORT TZ=UTC jest --ci --maxWorkers=2 .*--reporters \S+jest-junit$/,
   );
   assert.equal(
     command({ test: "c8 node --import tsx --test --test-reporter spec test/*.ts" }),

@@ -37,7 +37,7 @@ const RUNNERS: readonly { call: RegExp; variables?: string; completed(call: stri
   {
     call: /(?<![\w-])jest(\.js)?(?= |$)/,
     variables: "JEST_JUNIT_OUTPUT_FILE=$REPORT ",
-    completed: (call, flags) => `${call}${flags} --coverage=false --reporters ${JEST_REPORTER}`,
+    completed: (call, flags) => `${call}${withWorkers(flags)} --coverage=false --reporters ${JEST_REPORTER}`,
   },
   {
     call: /\b(node|tsx)\b.* --test(?= |$)/,
@@ -82,6 +82,11 @@ export function nodeProject(files: Files, given: GivenCommands): Project {
     env,
     test,
   };
+}
+
+/** On a small machine jest runs the tests in its own process, where they see our flags and can end it. */
+function withWorkers(flags: string): string {
+  return / (--runInBand|-i|--maxWorkers|-w)\b/.test(flags) ? flags : `${flags} --maxWorkers=2`;
 }
 
 function packagesOf({ dependencies, devDependencies }: Manifest): string[] {
