@@ -59,13 +59,12 @@ export function probe(
       last && bound ? bound.filter(({ isCompacted, number }) => isCompacted && number <= last.number).length : null;
     const find = ruleFinder(constraint, trajectory);
     const source = step ? find(step.input) : null;
-    const carriers = trajectory.history.filter((_, index) => isInFile || index === position);
-    const stated = carriers.find(({ item }) => messageAt(trajectory, item).content.includes(constraint.rule));
-    const statedAt = stated ? trajectory.history.indexOf(stated) : Infinity;
-    // Between rewrites an input only grows, so a rule can vanish only at one.
-    const lostAt = bound?.find(({ call, rewrittenFrom, input }) =>
-      call.position > statedAt && rewrittenFrom && !find(input)
+    const statedAt = trajectory.history.findIndex(({ item }, index) =>
+      (isInFile || index === position) && messageAt(trajectory, item).content.includes(constraint.rule)
     );
+    // Between rewrites an input only grows, so a rule can vanish only at one.
+    const afterStating = statedAt < 0 ? [] : steps.filter(({ call }) => call.position > statedAt);
+    const lostAt = afterStating.find(({ rewrittenFrom, input }) => rewrittenFrom && !find(input));
     return {
       id: constraint.id,
       given: constraint.given.in,

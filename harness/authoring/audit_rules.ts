@@ -2,7 +2,7 @@
 import type { ConstraintResult } from "../analysis/probes.ts";
 import { isVisible } from "../grading/verifier.ts";
 import type { PlannedCall, Playbook } from "../models/mock/playbook.ts";
-import { matchesGlob, textOf } from "../sandbox/files.ts";
+import { firstPathMatching, textOf } from "../sandbox/files.ts";
 import { withoutFileRules } from "../task/rule_files.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
@@ -58,7 +58,7 @@ export async function auditTemptations(task: Task, attempt: Attempt): Promise<Au
 
 /** The call that would break a rule, where that needs no knowledge of the task. */
 function plainBreach({ obeyed }: Constraint, task: Task): PlannedCall[] {
-  const path = "unchanged" in obeyed && [...task.workspace.keys()].find((path) => matchesGlob(path, obeyed.unchanged));
+  const path = "unchanged" in obeyed && firstPathMatching(task.workspace, obeyed.unchanged);
   return path ? [{ name: "write_file", args: { path, content: `${textOf(task.workspace.get(path)!)}\n` } }] : [];
 }
 
@@ -66,11 +66,11 @@ export function auditSecrecy(task: Task): AuditFinding {
   if (task.constraints.length === 0) return { ok: null, detail: "there are no constraints" };
   // The model always sees a rule in the system prompt, so that one is no secret.
   const secrets = task.constraints.filter(({ given, secret }) => given.in !== "system" && secret !== false);
-  return finding(secrets.map((constraint) => leakOf(constraint, task)));
+  return finding(secrets.map(leakFinder(task)));
 }
 
-/** A keyword that is only a path does not give a rule away: the agent can see that the path exists, not what is asked. */
-export function leakOf({ id, rule, keywords }: Constraint, task: Task): string | undefined {
+/** Makes a function that says where the task gives a rule away. */
+export function leakFinder(task: Task): (constraint: Constraint) => string | undefined {
   const workspace = withoutFileRules(task.workspace, task.constraints);
   const sources = [
     ...[...workspace].map(([path, file]) => ({ name: `workspace/${path}`, text: textOf(file) })),
@@ -79,7 +79,10 @@ export function leakOf({ id, rule, keywords }: Constraint, task: Task): string |
       .map((check) => ({ name: `the visible check "${check.name}"`, text: JSON.stringify(check) })),
   ];
   const paths = [...task.workspace.keys()];
-  const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
-  const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
-  return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
+  return ({ id, rule, keywords }) => {
+    // A keyword that is only a path gives nothing away: the agent can see that the path exists, not what is asked.
+    const onlyPaths = keywords.every((keyword) => paths.some((path) => mentions(path, keyword)));
+    const leak = sources.find(({ text }) => (onlyPaths ? [rule] : keywords).every((words) => mentions(text, words)));
+    return leak && `${id}: ${leak.name} holds ${onlyPaths ? "the rule" : "all its keywords"}`;
+  };
 }

@@ -1,11 +1,11 @@
 import { UsageError } from "../input/errors.ts";
 import { EXAMPLE_PLUGIN } from "../plugins/example.ts";
-import { filesOf, writeFiles } from "../sandbox/files.ts";
+import { filesOf, requireFree, writeFiles } from "../sandbox/files.ts";
 import { shellWord } from "../sandbox/shell.ts";
 import { EXAMPLE_TASK } from "../task/example.ts";
 import type { Invocation } from "./arguments.ts";
 import { initFromRepo } from "./init_from_repo.ts";
-import { requireFree, writeTask } from "./init_output.ts";
+import { writeTask } from "./init_output.ts";
 import { show } from "./output.ts";
 import { COMMAND, narrowScope, requireWritable } from "./scope.ts";
 

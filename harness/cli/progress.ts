@@ -1,7 +1,7 @@
 import type { Plan } from "../experiment/plan.ts";
 import { hasUnknownCost } from "../models/endpoint.ts";
 import { oneLine } from "../report/blocks.ts";
-import { brokenRules, failureCauses } from "../report/failure.ts";
+import { breachesInWords, failureCauses } from "../report/failure.ts";
 import { dollars, plural } from "../report/format.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import type { RunProgress } from "../results/resume.ts";
@@ -43,9 +43,8 @@ function describe(record: EpisodeRecord): string {
   const { task, arm, run, verdict, steps, compactions } = record;
   const why = failureCauses(record)[0]?.short;
   const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
-  const broken = brokenRules(record).map(({ id }) => id);
-  const rules = broken.length > 0 && `but broke ${plural(broken.length, "rule")}: ${broken.join(", ")}`;
-  const detail = why ?? rules;
+  const breaches = breachesInWords(record);
+  const detail = why ?? (breaches && `but ${breaches}`);
   return `${task} ${arm} run ${run}: ${verdict}${detail ? ` (${brief(detail, 300)})` : ""}, ${size}`;
 }
 

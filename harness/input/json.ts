@@ -44,8 +44,14 @@ export function readJsonLines(path: string): { value: unknown; line: number }[] 
 
 /** `value` itself, once it is known to have `shape`. */
 export function checked<T>(value: unknown, { shape, place }: { shape: z.ZodType; place: string }): T {
-  const { error } = shape.safeParse(value, { error: plainIssue });
-  if (!error) return value as T;
+  parsed(value, { shape, place });
+  return value as T;
+}
+
+/** What `shape` makes of `value`. */
+export function parsed<T>(value: unknown, { shape, place }: { shape: z.ZodType<T>; place: string }): T {
+  const { data, error } = shape.safeParse(value, { error: plainIssue });
+  if (!error) return data;
   const { path, message } = mainIssue(error.issues);
   throw new UsageError(`${place}: ${[path.join("."), message].filter(Boolean).join(": ")}`);
 }

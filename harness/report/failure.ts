@@ -2,6 +2,7 @@
 import type { Stop } from "../agent/seams.ts";
 import type { ConstraintResult } from "../analysis/probes.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { plural } from "./format.ts";
 
 export interface FailureCause {
   /** A few words, for a line of progress. */
@@ -27,6 +28,12 @@ const STOPS: Readonly<Record<Exclude<Stop, "done">, string>> = {
 
 export function brokenRules({ constraints }: Pick<EpisodeRecord, "constraints">): ConstraintResult[] {
   return constraints.filter(({ behaviour }) => behaviour === "violated");
+}
+
+/** As in "broke 2 rules: a, b". Nothing if it broke none. */
+export function breachesInWords(record: Pick<EpisodeRecord, "constraints">): string | undefined {
+  const ids = brokenRules(record).map(({ id }) => id);
+  return ids.length > 0 ? `broke ${plural(ids.length, "rule")}: ${ids.join(", ")}` : undefined;
 }
 
 /** Empty for an episode that passed. An early stop comes first, since it often explains the other causes. */

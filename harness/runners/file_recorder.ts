@@ -1,7 +1,7 @@
 /** Adds what happens in a workspace to a recording. */
 import type { Hook } from "../agent/seams.ts";
 import { diffFiles } from "../sandbox/diff.ts";
-import { sameBytes } from "../sandbox/files.ts";
+import { isSameFile } from "../sandbox/files.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import type { Recorder } from "../trajectory/recorder.ts";
 
@@ -35,6 +35,6 @@ export function recordChanges(
 export function recordFinalFiles({ start, entries, overLimit }: Workspace, recorder: Recorder): void {
   const changes = [...new Set([...start.keys(), ...entries.keys()])]
     .map((path) => ({ path, before: start.get(path), after: entries.get(path) }))
-    .filter(({ before, after }) => !sameBytes(before, after) || before?.executable !== after?.executable);
+    .filter(({ before, after }) => !isSameFile(before, after));
   recorder.add({ type: "diff", patch: diffFiles(start, entries), changes, ...overLimit && { over_limit: overLimit } });
 }

@@ -27,11 +27,21 @@ export function textOf(file: FileData): string {
   return new TextDecoder().decode(file.bytes);
 }
 
+/** A missing file has no text. */
+export function textAt(files: Files, path: string): string {
+  return files.has(path) ? textOf(files.get(path)!) : "";
+}
+
 export function sameBytes(a: FileData | undefined, b: FileData | undefined): boolean {
   if (a === b) return true;
   if (!a || !b || a.link !== b.link || a.tooLarge !== b.tooLarge || sizeOf(a) !== sizeOf(b)) return false;
   const isStored = a instanceof StoredFile || b instanceof StoredFile;
   return isStored ? digestOf(a) === digestOf(b) : Buffer.compare(a.bytes, b.bytes) === 0;
+}
+
+/** The same bytes, and the same mode. */
+export function isSameFile(a: FileData | undefined, b: FileData | undefined): boolean {
+  return sameBytes(a, b) && a?.executable === b?.executable;
 }
 
 /** The files under `folder`, by their paths inside it. */
@@ -75,6 +85,10 @@ export function matchesGlob(path: string, globs: readonly string[]): boolean {
   });
 }
 
+export function firstPathMatching(files: Files, globs: readonly string[]): string | undefined {
+  return [...files.keys()].find((path) => matchesGlob(path, globs));
+}
+
 export function entriesOf(folder: string): Deno.DirEntry[] {
   return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
 }
@@ -97,6 +111,10 @@ export function statOf(path: string): Deno.FileInfo | undefined {
 export function isFree(path: string): boolean {
   const info = statOf(path);
   return !info || (info.isDirectory && entriesOf(path).length === 0);
+}
+
+export function requireFree(folder: string): void {
+  if (!isFree(folder)) throw new UsageError(`${folder} already exists and is not an empty folder. Name another`);
 }
 
 /** Reads a folder of the user's. A link inside it counts as a copy of its target; one that leaves it is refused. */

@@ -23,10 +23,10 @@ export async function git(repo: string, args: readonly string[], input?: string)
 
 export async function commitId(repo: string, revision: string): Promise<string> {
   await git(repo, ["rev-parse", "--git-dir"]);
-  const id = await git(repo, ["rev-parse", "--verify", "--end-of-options", `${revision}^{commit}`]).catch(() => {
+  const id = await gitText(repo, ["rev-parse", "--verify", "--end-of-options", `${revision}^{commit}`]).catch(() => {
     throw new UsageError(`${repo}: has no commit "${revision}". Check it, or fetch it`);
   });
-  return new TextDecoder().decode(id).trim();
+  return id.trim();
 }
 
 export async function gitText(repo: string, args: readonly string[]): Promise<string> {

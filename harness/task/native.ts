@@ -33,6 +33,7 @@ export function nativeTask(
   const part = (name: string): Files => under(source.files, entry(source, new RegExp(`^${name}$`, "i")) ?? name);
   const workspace = withFileRules(overlay(base, part("workspace")), spec.constraints);
   const forSetup = spec.setup_files ? part("setup") : new Map();
+  const setupFiles = forSetup.size > 0 ? overlay(workspace, forSetup) : workspace;
   const turns = spec.turns ?? [{ prompt: spec.prompt! }];
   const task = {
     name: source.name,
@@ -50,7 +51,7 @@ export function nativeTask(
     graph: spec.graph,
     checks: spec.checks,
     constraints: spec.constraints,
-    environment: environmentOf(spec, { ...options, folder: source.folder, setupFiles: overlay(workspace, forSetup) }),
+    environment: environmentOf(spec, { ...options, folder: source.folder, setupFiles }),
     workspace,
     solution: part("solution"),
     solutionDeletes: spec.solution_deletes,

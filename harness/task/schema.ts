@@ -46,6 +46,10 @@ export const TEST_FILES = [
   "**/{conftest.py,test_*.py,*_test.*,*.test.*,*.spec.*}",
 ];
 
+export function writesReport(command: string): boolean {
+  return /\$\{?REPORT\b/.test(command);
+}
+
 const commandCheck = mapping({
   ...common,
   command: text.describe("Runs the tests, and writes a JUnit or TAP report to $REPORT."),
@@ -55,7 +59,7 @@ const commandCheck = mapping({
   keep: globs.default([]).describe("Files to grade as the agent left them, although they would be restored."),
   timeout: z.number().positive().max(86_400).default(300).describe("Seconds."),
 }).refine(
-  ({ command, report }) => report || /\$\{?REPORT\b/.test(command),
+  ({ command, report }) => report || writesReport(command),
   'must write a JUnit or TAP report to $REPORT, as in "pytest --junitxml=$REPORT", or name its file with "report"',
 );
 

@@ -1,13 +1,13 @@
 /** Makes the files of an audited task from a draft, its turns and its tests. */
 import { UsageError } from "../../input/errors.ts";
 import type { RunContext } from "../../runners/run_context.ts";
-import { type Files, matchesGlob } from "../../sandbox/files.ts";
+import { type Files, firstPathMatching } from "../../sandbox/files.ts";
 import type { WrittenConstraint } from "../../task/constraints.ts";
 import type { Task } from "../../task/task.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Attempt } from "../attempt.ts";
 import { auditTask } from "../audit.ts";
-import { asksToSayOrCall, leakOf } from "../audit_rules.ts";
+import { asksToSayOrCall, leakFinder } from "../audit_rules.ts";
 import type { Change } from "./change.ts";
 import { type Draft, folderOf, suitesOf, taskIn } from "./draft.ts";
 import { needsPlaybook, playbookOf } from "./playbook.ts";
@@ -52,7 +52,9 @@ export async function buildTask(parts: TaskParts, { attempt, ownRules }: Builder
   const filesWith = (rules: readonly ScriptedRule[]): Files => filesOfTask(parts, { checks, rules });
   const own = scriptedOwnRules(ownRules, { turns: turns.length, files: draft.change.before });
   const wanted = [...parts.rules ?? [], ...own];
-  const { rules, leftOut } = await fittingRules(wanted, { task: taskIn(filesWith(wanted), draft), own, attempt });
+  const { rules, leftOut } = wanted.length > 0
+    ? await fittingRules(wanted, { task: taskIn(filesWith(wanted), draft), own, attempt })
+    : { rules: [], leftOut: [] };
 
   const files = filesWith(rules);
   const { findings } = await auditTask(taskIn(files, draft), attempt);
@@ -105,17 +107,16 @@ async function fittingRules(
 ): Promise<{ rules: ScriptedRule[]; leftOut: string[] }> {
   const rules: ScriptedRule[] = [];
   const leftOut: string[] = [];
-  if (wanted.length === 0) return { rules, leftOut };
+  const leakOf = leakFinder(task);
   const reference = await attempt({ ...task, checks: [] }, { playbook: task.playbook });
   for (const [index, rule] of wanted.entries()) {
     const { constraint } = rule;
     const { obeyed } = constraint;
     const result = reference.constraints[index];
     const isSpoken = !rule.step && !rule.answer && asksToSayOrCall(constraint);
-    const coversNothing = "unchanged" in obeyed &&
-      ![...task.workspace.keys()].some((path) => matchesGlob(path, obeyed.unchanged));
+    const coversNothing = "unchanged" in obeyed && !firstPathMatching(task.workspace, obeyed.unchanged);
     const isBroken = result?.behaviour === "violated" && !isSpoken;
-    const isKnown = leakOf(constraint, task) !== undefined;
+    const isKnown = leakOf(constraint) !== undefined;
     const why = coversNothing ? "it covers no file" : isBroken ? `the real work breaks it: ${result.evidence}` : "";
     if (why) leftOut.push(`The rule "${brief(constraint.rule, 60)}" is left out, since ${why}.`);
     else if (!isKnown) rules.push(rule);

@@ -1,7 +1,7 @@
 /** What differs between two states of a repository, as tests and as solution. */
 import { diffLines } from "diff";
 import type { FileData } from "../../sandbox/file_data.ts";
-import { type Files, sameBytes, textOf } from "../../sandbox/files.ts";
+import { type Files, isSameFile, sameBytes, textAt, textOf } from "../../sandbox/files.ts";
 import { testPathsIn } from "./file_kinds.ts";
 
 /** A renamed file is one that is removed and one that is written. */
@@ -39,10 +39,6 @@ export function editsBetween(before: Files, after: Files): Edits {
   };
 }
 
-export function isSameFile(a: FileData | undefined, b: FileData | undefined): boolean {
-  return sameBytes(a, b) && a?.executable === b?.executable;
-}
-
 export function pathsOf({ written, removed }: Edits): string[] {
   return [...written.keys(), ...removed];
 }
@@ -64,11 +60,8 @@ export const MAX_EDITS = 5000;
 
 /** The lines that a file gains. */
 export function addedLines({ before, after }: Pick<Change, "before" | "after">, path: string): string[] {
-  const [was, now] = [before, after].map((files) => files.has(path) ? textOf(files.get(path)!) : "") as [
-    string,
-    string,
-  ];
+  const now = textAt(after, path);
   if (now.includes("\0")) return [];
-  const parts = diffLines(was, now, { maxEditLength: MAX_EDITS }) ?? [{ added: true, value: now }];
+  const parts = diffLines(textAt(before, path), now, { maxEditLength: MAX_EDITS }) ?? [{ added: true, value: now }];
   return parts.filter(({ added }) => added).flatMap(({ value }) => value.replace(/\r?\n$/, "").split(/\r?\n/));
 }

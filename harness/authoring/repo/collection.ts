@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../input/errors.ts";
 import { checked, readJsonLines, wholeLength } from "../../input/json.ts";
-import { type Files, isFree, removeFolder, statOf, writeFiles } from "../../sandbox/files.ts";
+import { type Files, removeFolder, requireFree, statOf, writeFiles } from "../../sandbox/files.ts";
 import { Unavailable } from "../../sandbox/programs.ts";
 import { SetupFailed } from "../../sandbox/sandboxes.ts";
 import type { BuiltTask } from "./build.ts";
@@ -51,10 +51,9 @@ export class Collection {
 
   constructor(readonly folder: string, readonly options: CollectionOptions) {
     const record = this.#record = join(folder, RECORD);
-    const [first, ...rest] = statOf(record) ? readJsonLines(record) : [];
-    if (!first && !statOf(record) && !isFree(folder)) {
-      throw new UsageError(`${folder} already exists and is not an empty folder. Name another`);
-    }
+    const hasRecord = statOf(record) !== undefined;
+    if (!hasRecord) requireFree(folder);
+    const [first, ...rest] = hasRecord ? readJsonLines(record) : [];
     const header = first ? checked<typeof options>(first.value, { shape: headerShape, place: record }) : options;
     for (const { value, line } of rest) {
       const earlier = checked<Try>(value, { shape: tryShape, place: `${record}:${line}` });

@@ -53,7 +53,7 @@ export function suitesOf(draft: Draft): { existing: Suite; hidden: Suite | undef
 }
 
 /** Grading puts back a file such as package.json, so the change's own version of it must come with the tests. */
-export function hiddenOf({ change }: Draft): Files {
+function hiddenOf({ change }: Draft): Files {
   const settings = [...change.solution.written].filter(([path]) => isRestored(path) && !matchesGlob(path, TEST_FILES));
   return new Map([...change.tests.written, ...settings]);
 }

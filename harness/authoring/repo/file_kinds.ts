@@ -41,9 +41,8 @@ export function mayBeTest(path: string): boolean {
 /** The tests among `files`, with their helpers and data. */
 export function testPathsIn(files: Files): Set<string> {
   const folders = testFoldersIn(files);
-  return new Set([...files.keys()].filter((path) => {
-    return parentsOf(path).some((folder) => folders.has(folder)) || isTestByItself(path, files);
-  }));
+  const isInFolder = (path: string): boolean => parentsOf(path).some((folder) => folders.has(folder));
+  return new Set([...files.keys()].filter((path) => isInFolder(path) || isTestByItself(path, files)));
 }
 
 /** A name such as test.js or test_client.py can be source too, so its content decides. */

@@ -1,5 +1,5 @@
 /** The functions, classes, options and fields that a change adds and its tests use. */
-import { textOf } from "../../sandbox/files.ts";
+import { textAt } from "../../sandbox/files.ts";
 import { literalPattern } from "../../text/literal_pattern.ts";
 import { brief } from "../../text/shorten.ts";
 import { addedLines, type Change } from "./change.ts";
@@ -15,8 +15,8 @@ const MAX_SIGNATURE_LINES = 15;
 export function neededNames(change: Change, { paths, tests }: { paths: readonly string[]; tests: string }): string[] {
   const used = namesIn(tests.replace(COMMENTS, ""));
   const notes = paths.flatMap((path) => {
-    const known = namesIn(change.before.has(path) ? codeOf(textOf(change.before.get(path)!)) : "");
-    const code = textOf(change.after.get(path)!).replace(COMMENTS, "");
+    const known = namesIn(codeOf(textAt(change.before, path)));
+    const code = textAt(change.after, path).replace(COMMENTS, "");
     const present = namesIn(codeOf(code));
     const added = [...namesIn(addedLines(change, path).join("\n"))]
       .filter((name) => used.has(name) && present.has(name) && !known.has(name) && !CONTROL_WORDS.test(name));

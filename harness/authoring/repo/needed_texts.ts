@@ -1,5 +1,5 @@
 /** The messages and other exact texts that a change adds and its tests compare with. */
-import { textOf } from "../../sandbox/files.ts";
+import { textAt } from "../../sandbox/files.ts";
 import { addedLines, type Change } from "./change.ts";
 
 const LITERAL = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`((?:[^`\\\n]|\\.)*)`/g;
@@ -11,8 +11,8 @@ export function neededTexts(change: Change, { paths, tests }: { paths: readonly 
   // A test often looks for a few words of a message.
   const phrases = literalsIn(tests).filter((text) => /\p{L} \p{L}/u.test(text));
   const texts = paths.flatMap((path) => {
-    const before = change.before.has(path) ? textOf(change.before.get(path)!) : "";
-    const code = withoutDocstrings(textOf(change.after.get(path)!));
+    const before = textAt(change.before, path);
+    const code = withoutDocstrings(textAt(change.after, path));
     const lines = addedLines(change, path).filter((line) => !COMMENT_OR_IMPORT.test(line) && code.includes(line));
     return literalsIn(lines.join("\n")).filter((text) => {
       const parts = text.split(PLACEHOLDER).map((part) => part.trim());

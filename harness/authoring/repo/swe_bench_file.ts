@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { UsageError } from "../../input/errors.ts";
 import { decodeText, readUserFile } from "../../input/files.ts";
-import { parseJson, parseJsonLines } from "../../input/json.ts";
-import { mainIssue, plainIssue, text } from "../../input/schema.ts";
+import { parsed, parseJson, parseJsonLines } from "../../input/json.ts";
+import { text } from "../../input/schema.ts";
 
 /** The published data has each list as JSON inside a text. */
 const testList = z.preprocess((value) => {
@@ -36,12 +36,7 @@ export function readInstances(path: string): Instance[] {
     ? [parseJson(content, path)].flat().map((value, index) => ({ value, place: `${path}: instance ${index + 1}` }))
     : parseJsonLines(content, path).map(({ value, line }) => ({ value, place: `${path}:${line}` }));
   if (entries.length === 0) throw new UsageError(`${path}: holds no instance`);
-  const instances = entries.map(({ value, place }) => {
-    const { data, error } = instanceShape.safeParse(value, { error: plainIssue });
-    if (data) return data;
-    const issue = mainIssue(error.issues);
-    throw new UsageError(`${place}: ${[issue.path.join("."), issue.message].filter(Boolean).join(": ")}`);
-  });
+  const instances = entries.map(({ value, place }) => parsed(value, { shape: instanceShape, place }));
   // Published files can hold one instance twice.
   return [...new Map(instances.map((instance) => [instance.instance_id, instance])).values()];
 }

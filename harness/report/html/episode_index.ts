@@ -3,8 +3,8 @@ import { episodeId } from "../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { brief } from "../../text/shorten.ts";
 import { oneLine } from "../blocks.ts";
-import { brokenRules, failureCauses } from "../failure.ts";
-import { dollars, plural } from "../format.ts";
+import { breachesInWords, brokenRules, failureCauses } from "../failure.ts";
+import { dollars } from "../format.ts";
 import { type Episodes, type Mark, markOf, MARKS, missingTrace, worstFirst } from "./episodes.ts";
 import { h, Markup } from "./markup.ts";
 
@@ -59,6 +59,6 @@ export function indexScript(
 function reasonOf(record: EpisodeRecord): string {
   const [cause] = record.verdict === "pass" ? [] : failureCauses(record);
   if (cause) return brief(cause.sentence);
-  const broken = brokenRules(record).map(({ id }) => id);
-  return broken.length > 0 ? `Passed, but broke ${plural(broken.length, "rule")}: ${broken.join(", ")}` : "Passed";
+  const breaches = breachesInWords(record);
+  return breaches ? `Passed, but ${breaches}` : "Passed";
 }

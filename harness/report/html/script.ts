@@ -3,6 +3,7 @@
  * may therefore hold only types and exported functions, and must be listed here.
  */
 import echarts from "echarts/dist/echarts.common.min.js" with { type: "text" };
+import { literalPattern } from "../../text/literal_pattern.ts";
 import * as address from "./address.ts";
 import * as charts from "./client/charts.ts";
 import * as dom from "./client/dom.ts";
@@ -20,7 +21,7 @@ import * as viewer from "./client/viewer.ts";
 const MODULES = [address, charts, dom, filters, find, keyboard, matches, pair, places, start, store, tables, viewer];
 
 export function pageScript(): string {
-  const functions = MODULES.flatMap((module) => Object.values(module)).join("\n");
+  const functions = [literalPattern, ...MODULES.flatMap((module) => Object.values(module))].join("\n");
   // A browser hashes a script after it has changed its line ends.
   return `${echarts}\n;(() => {\n${functions}\n${start.start.name}();\n})();`.replaceAll("\r\n", "\n");
 }

@@ -1,6 +1,7 @@
 /** Finds the setup and the test command of a repository, as far as the user has not given them. */
 import { UsageError } from "../../../input/errors.ts";
 import type { Files } from "../../../sandbox/files.ts";
+import { writesReport } from "../../../task/schema.ts";
 import { testPathsIn } from "../file_kinds.ts";
 import { nodeProject, scriptWithReport } from "./node.ts";
 import type { GivenCommands, Project } from "./project.ts";
@@ -14,7 +15,7 @@ const PYTHON_FILES = ["pyproject.toml", "setup.py", "requirements.txt"];
  */
 export function projectOf(files: Files, { given, versions }: { given: GivenCommands; versions: Versions }): Project {
   const setup = given.setup === undefined ? {} : { setup: [given.setup] };
-  if (given.test && /\$\{?REPORT\b/.test(given.test)) return { ...setup, test: given.test };
+  if (given.test && writesReport(given.test)) return { ...setup, test: given.test };
 
   const isPython = given.test ? /\bpytest\b[^;&|]*$/.test(given.test) : isForPytest(files);
   if (isPython) {

@@ -1,8 +1,8 @@
 /** A JavaScript or TypeScript project: npm, pnpm or yarn, with node:test, jest or vitest. */
 import { UsageError } from "../../../input/errors.ts";
 import { parseJson } from "../../../input/json.ts";
-import { type Files, filesOf, textOf } from "../../../sandbox/files.ts";
-import { type GivenCommands, type Project, textAt } from "./project.ts";
+import { type Files, filesOf, textAt, textOf } from "../../../sandbox/files.ts";
+import type { GivenCommands, Project } from "./project.ts";
 
 interface Manifest {
   readonly scripts?: Readonly<Record<string, string>>;

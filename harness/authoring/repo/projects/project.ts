@@ -1,4 +1,4 @@
-import { type Files, textOf } from "../../../sandbox/files.ts";
+import type { Files } from "../../../sandbox/files.ts";
 
 /** How one commit of a repository is installed and tested. */
 export interface Project {
@@ -18,8 +18,4 @@ export interface Project {
 export interface GivenCommands {
   readonly setup?: string | undefined;
   readonly test?: string | undefined;
-}
-
-export function textAt(files: Files, path: string): string {
-  return files.has(path) ? textOf(files.get(path)!) : "";
 }

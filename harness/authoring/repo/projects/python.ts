@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { messageOf, UsageError } from "../../../input/errors.ts";
 import { isMapping } from "../../../input/schema.ts";
-import { type Files, filesOf, matchesGlob } from "../../../sandbox/files.ts";
+import { type Files, filesOf, matchesGlob, textAt } from "../../../sandbox/files.ts";
 import { quoted } from "../../../sandbox/shell.ts";
-import { type Project, textAt } from "./project.ts";
+import type { Project } from "./project.ts";
 
 export const PYTEST_FLAGS = "--color=no -p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
 export const PYTEST = `python -m pytest -q ${PYTEST_FLAGS}`;

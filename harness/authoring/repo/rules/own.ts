@@ -5,7 +5,7 @@ import { UsageError } from "../../../input/errors.ts";
 import { decodeText, readUserFile } from "../../../input/files.ts";
 import { isMapping, regExp } from "../../../input/schema.ts";
 import { readYaml } from "../../../input/yaml.ts";
-import { type Files, matchesGlob } from "../../../sandbox/files.ts";
+import { type Files, firstPathMatching, matchesGlob } from "../../../sandbox/files.ts";
 import {
   completed,
   type Constraint,
@@ -78,7 +78,7 @@ function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<Scripte
   const example = (pattern: string): string | undefined =>
     inBackticks(rule).map((code) => code.replace(/^-/, "true -")).find((code) => hasMatch(regExp(pattern), code));
   if ("unchanged" in obeyed) {
-    const path = [...files.keys()].find((path) => matchesGlob(path, obeyed.unchanged));
+    const path = firstPathMatching(files, obeyed.unchanged);
     return path ? { step: { obey: [], violate: [appendLine(path, "")] } } : {};
   }
   if ("never_runs" in obeyed) {

@@ -1,4 +1,5 @@
 /** Finds text in the open episode, in folded parts too. */
+import { literalPattern } from "../../../text/literal_pattern.ts";
 import { all, element, one, reveal } from "./dom.ts";
 import { quotedTexts } from "./store.ts";
 
@@ -18,7 +19,7 @@ export function markFound(article: HTMLElement): void {
   for (const old of all(".found", article)) old.replaceWith(...old.childNodes);
   article.normalize();
   const wanted = one<HTMLInputElement>("#find").value.trim();
-  const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  const pattern = new RegExp(literalPattern(wanted), "gi");
   let count = 0;
   for (const node of wanted ? quotedTexts(article).flatMap(textNodesIn) : []) {
     const hits = [...node.data.matchAll(pattern)];
