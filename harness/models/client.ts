@@ -3,12 +3,11 @@ import { messageOf } from "../input/errors.ts";
 import { errorWithoutKeys } from "../text/masking.ts";
 import { brief } from "../text/shorten.ts";
 import { ProviderFault } from "./faults.ts";
-import { releaseBody } from "./protocols/body_pool.ts";
 import { PROTOCOLS } from "./protocols/mod.ts";
-import type { Protocol, ProtocolOptions } from "./protocols/protocol.ts";
+import type { Decoder, ProtocolOptions } from "./protocols/protocol.ts";
 import { CHARACTERS_PER_TOKEN, ReplyBuilder } from "./protocols/reply_builder.ts";
 import { similarityModel } from "./similarity.ts";
-import { openTransport, type Post, readEvents, type Server } from "./transport.ts";
+import { readEvents, sender, type Server } from "./transport.ts";
 import { Stalled, type TimeLimits, withTimeLimits } from "./watchdog.ts";
 
 export interface ReplyLimits extends TimeLimits {
@@ -22,12 +21,16 @@ export interface ClientOptions extends Server, ProtocolOptions, ReplyLimits {}
 export function httpModel(options: ClientOptions): Model {
   const { apiKey } = options;
   const protocol = PROTOCOLS[options.api](options);
-  let transport: Promise<Post> | undefined;
-  const post: Post = async (path, request) => (await (transport ??= openTransport(options)))(path, request);
-  const similarity = similarityModel(post, options);
+  const send = sender(options);
+  const similarity = similarityModel(send, options);
   return async (request) => {
     try {
-      return await (request.embedding ? similarity(request) : complete(request, { protocol, post, options }));
+      if (request.embedding) return await similarity(request);
+      return await complete(request, {
+        send: (signal) => send(protocol.request(request), signal),
+        decoder: (reply) => protocol.decoder(request, reply),
+        limits: options,
+      });
     } catch (error) {
       request.signal.throwIfAborted();
       throw faultFrom(error, apiKey);
@@ -44,13 +47,19 @@ export function faultFrom(error: unknown, apiKey: string | undefined): TurnStopp
   return fault;
 }
 
+/** How one request is sent, and how its reply is read. */
+interface Exchange {
+  /** Gives a response with a good status, or throws `TurnStopped`. */
+  send(signal: AbortSignal): Promise<Response>;
+  decoder(reply: ReplyBuilder): Decoder;
+  readonly limits: ReplyLimits;
+}
+
 /** Sends one request, and reads its reply within the limits. */
-export async function complete(
-  request: ModelRequest,
-  { protocol, post, options }: { protocol: Protocol; post: Post; options: ReplyLimits },
-): Promise<Reply> {
+export async function complete(request: ModelRequest, exchange: Exchange): Promise<Reply> {
+  const { limits } = exchange;
   const reply = new ReplyBuilder(request);
-  const decoder = protocol.decoder(request, reply);
+  const decoder = exchange.decoder(reply);
   const report = (): void =>
     request.onProgress?.({ usage: reply.usage, outputTokens: Math.ceil(reply.characters / CHARACTERS_PER_TOKEN) });
   const started = performance.now();
@@ -62,16 +71,14 @@ export async function complete(
     if (reply.characters === 0) return;
     firstToken ??= performance.now();
     report();
-    if (reply.characters > options.maxCharacters) {
-      throw new TurnStopped("format_error", `The reply did not end within ${options.maxCharacters} characters`);
+    if (reply.characters > limits.maxCharacters) {
+      throw new TurnStopped("format_error", `The reply did not end within ${limits.maxCharacters} characters`);
     }
   };
 
   try {
-    await withTimeLimits({ ...options, signal: request.signal, reply }, async (signal) => {
-      const body = protocol.encode(request);
-      const response = await post(protocol.path, { body, signal });
-      releaseBody(body);
+    await withTimeLimits({ ...limits, signal: request.signal, reply }, async (signal) => {
+      const response = await exchange.send(signal);
       isAccepted = true;
       await readEvents(response, onEvent).catch((error) => {
         isRejected = error instanceof TurnStopped && !signal.aborted && reply.characters === 0 && !reply.usage.prompt;

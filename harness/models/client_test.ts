@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { ask, HELLO as hello, SPEAKING } from "../testing/requests.ts";
 import { assistant, call } from "../testing/scripted.ts";
-import { delta, endless, events, refusal } from "../testing/stand_in.ts";
+import { delta, endless, events, refusal, standIn } from "../testing/stand_in.ts";
 import { BACKENDS } from "./backends.ts";
 import { endpointOf } from "./endpoint.ts";
 import { ProviderFault, serverError } from "./faults.ts";
@@ -208,6 +208,30 @@ for (const api of APIS) {
     assert.equal(reply.message.content, "Hi");
     assert.match(url, /\d\/v1\/(chat\/completions|responses|messages)\?api-version=2026-10-01-preview$/);
     assert.equal(headers.get("api-key"), "sk-planted-key");
+  });
+
+  Deno.test(`${api}: a redirect does not take the key or the prompt to another server`, async () => {
+    await using other = standIn(SPEAKING[api](() => events(done)));
+    const redirect = ({ url }) => Response.redirect(other.url + new URL(url).pathname, 307);
+    const { error, sent } = await ask(redirect, { options: { api }, attempts: 3 });
+    assert.deepEqual([other.requests.length, sent.length, error?.remedy], [0, 1, "halt"]);
+    assert.match(error.message, /redirect.*--base-url/);
+  });
+
+  Deno.test(`${api}: a stop ends the call and its connection, before the reply begins and in the middle of it`, async () => {
+    for (const hasBegun of [false, true]) {
+      const stop = new AbortController();
+      const respond = async () => {
+        if (!hasBegun) stop.abort(new Error("Stopped"));
+        return await hanging(": keep-alive\n\n");
+      };
+      // The server waits for its connections, so this returns only if the endless one was closed.
+      const { error } = await askOver(api, respond, {
+        signal: stop.signal,
+        onDelta: () => stop.abort(new Error("Stopped")),
+      });
+      assert.equal(error.message, "Stopped");
+    }
   });
 
   Deno.test(`${api}: a reply that never ends is stopped, and is the model's failure`, async () => {

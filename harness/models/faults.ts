@@ -36,7 +36,9 @@ const BAD_CALL = /Failed to parse (input at pos|tool call)|error parsing tool ca
 const UNKNOWN_MODEL = /supported API model names|model_not_found|not a valid model/i;
 const NO_CREDIT = /insufficient_quota|credit balance is too low|reached your specified (workspace )?API usage limits/i;
 
+const REDIRECTED = "It is a redirect, which would take the key elsewhere. Set --base-url to the final address";
 const ADVICE: Readonly<Record<number, string>> = {
+  ...Object.fromEntries([301, 302, 303, 307, 308].map((status) => [status, REDIRECTED])),
   401: "Check the API key",
   402: "Add credit to the account, or raise its limit",
   403: "Check what the API key may do",

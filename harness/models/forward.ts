@@ -9,10 +9,10 @@ import { backendOf, type Endpoint } from "./endpoint.ts";
 import { ProviderFault, serverError } from "./faults.ts";
 import { AnthropicDecoder } from "./protocols/anthropic_decoder.ts";
 import { ChatDecoder } from "./protocols/chat_decoder.ts";
-import type { Api, Decoder, Protocol } from "./protocols/protocol.ts";
+import type { Api, Decoder } from "./protocols/protocol.ts";
 import type { ReplyBuilder } from "./protocols/reply_builder.ts";
 import { ResponsesDecoder } from "./protocols/responses_decoder.ts";
-import { keyHeaders, type Post } from "./transport.ts";
+import { keyHeaders } from "./transport.ts";
 
 export interface RawRequest {
   readonly api: Api;
@@ -62,7 +62,8 @@ export function forwardingModel(endpoint: Endpoint, access: ClientAccess): Model
   return async (request) => {
     const { raw } = request as ForwardedRequest;
     let isRelayed = false;
-    const post: Post = async (path, { signal }) => {
+    const send = async (signal: AbortSignal): Promise<Response> => {
+      const path = API_PATHS[raw.api];
       const response = await sendRaw(endpoint, { ...access, ...raw, path, method: "POST", signal });
       const { status, headers, body } = response;
       if (!response.ok || !body) {
@@ -75,15 +76,11 @@ export function forwardingModel(endpoint: Endpoint, access: ClientAccess): Model
       raw.onResponse(new Response(relayed, { status, headers: relayedHeaders(response) }));
       return new Response(copy, { headers });
     };
-    const protocol: Protocol = {
-      path: API_PATHS[raw.api],
-      encode: () => raw.body,
-      decoder: (_, reply) => DECODERS[raw.api](reply),
-    };
     // A reply that is not streamed shows no progress until it is whole.
-    const options = raw.isStreamed ? limits : { ...limits, stallMs: limits.totalMs };
+    const stallMs = raw.isStreamed ? limits.stallMs : limits.totalMs;
+    const exchange = { send, decoder: DECODERS[raw.api], limits: { ...limits, stallMs } };
     try {
-      const { message: { opaque: _, ...message }, ...reply } = await complete(request, { protocol, post, options });
+      const { message: { opaque: _, ...message }, ...reply } = await complete(request, exchange);
       return { ...reply, message };
     } catch (error) {
       request.signal.throwIfAborted();

@@ -1,12 +1,12 @@
 /** Serves requests that name an `embedding` model. */
 import type { Model } from "../agent/seams.ts";
 import { ProviderFault } from "./faults.ts";
-import { decodeEmbeddings, EMBEDDINGS_PATH, encodeEmbeddings, type Vector } from "./protocols/embeddings.ts";
-import type { Post } from "./transport.ts";
+import { decodeEmbeddings, embeddingsRequest, type Vector } from "./protocols/embeddings.ts";
+import type { Send } from "./transport.ts";
 import { type TimeLimits, withTimeLimits } from "./watchdog.ts";
 
 /** Answers with each text's cosine to the last. Vectors stay here, out of the trace, and only the last is sent twice. */
-export function similarityModel(post: Post, limits: TimeLimits): Model {
+export function similarityModel(send: Send, limits: TimeLimits): Model {
   const known = new Map<string, Vector>();
   return async ({ messages, embedding, signal }) => {
     const texts = messages.map(({ content }) => content);
@@ -14,7 +14,7 @@ export function similarityModel(post: Post, limits: TimeLimits): Model {
     const missing = [...texts.filter((text) => !known.has(text)), query];
     const started = performance.now();
     const { vectors, usage } = await withTimeLimits({ ...limits, signal }, async (signal) => {
-      const response = await post(EMBEDDINGS_PATH, { body: encodeEmbeddings(missing, embedding!), signal });
+      const response = await send(embeddingsRequest(missing, embedding!), signal);
       return decodeEmbeddings(await response.json());
     });
     if (vectors.length !== missing.length) throw new ProviderFault("The server did not embed every text", "halt");

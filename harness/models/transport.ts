@@ -1,9 +1,14 @@
-/** Sends a body that is already encoded through the provider's own package, and reads the events that come back. */
+/**
+ * Sends requests through the providers' own packages. It takes the raw response from them, since their stream readers
+ * cannot read what some servers send, such as plain JSON for a streamed request, or events with no name.
+ */
+import type Anthropic from "@anthropic-ai/sdk";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
+import type OpenAI from "openai";
 import { VERSION } from "../version.ts";
 import { unreachable } from "./connection_faults.ts";
 import { ProviderFault, serverError } from "./faults.ts";
-import type { Api } from "./protocols/protocol.ts";
+import type { Api, ApiRequest } from "./protocols/protocol.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
@@ -16,33 +21,31 @@ export interface Server {
 }
 
 /** Gives a response with a good status, or throws `TurnStopped`. */
-export type Post = (path: string, request: { body: string | Uint8Array; signal: AbortSignal }) => Promise<Response>;
-
-/** What the two packages have in common. */
-interface Sdk {
-  readonly client: { post(path: string, options: object): { asResponse(): Promise<Response> } };
-  readonly APIError: abstract new (...args: never[]) => Error & {
-    readonly status: number | undefined;
-    readonly headers: Headers | undefined;
-    readonly error: unknown;
-  };
-}
+export type Send = (request: ApiRequest, signal: AbortSignal) => Promise<Response>;
 
 /** Characters in one event. */
 const MAX_EVENT = 32_000_000;
 /** Characters in a reply that is not streamed. */
 const MAX_PLAIN_BODY = 1_000_000;
 
-const NO_HEADERS = new Headers();
-
-export async function openTransport(server: Server): Promise<Post> {
-  const { client, APIError } = await loadSdk(server);
-  const headers = { "content-type": "application/json" };
-  // The signal goes past the package to `fetch`: following it there takes a listener and a finalizer for each request.
-  return async (path, { body, signal }) => {
+export function sender(server: Server): Send {
+  let openAi: Promise<OpenAI> | undefined;
+  let anthropic: Promise<Anthropic> | undefined;
+  const create: Send = async ({ api, body }, signal) => {
+    if (api === "anthropic") {
+      const client = await (anthropic ??= anthropicClient(server));
+      return client.messages.create(body, { signal }).asResponse();
+    }
+    const client = await (openAi ??= openAiClient(server));
+    if (api === "chat") return client.chat.completions.create(body, { signal }).asResponse();
+    if (api === "responses") return client.responses.create(body, { signal }).asResponse();
+    return client.embeddings.create(body, { signal }).asResponse();
+  };
+  return async (request, signal) => {
     try {
-      return await client.post(path, { body, headers, fetchOptions: { ownSignal: signal } }).asResponse();
+      return await create(request, signal);
     } catch (error) {
+      const { APIError } = request.api === "anthropic" ? await import("@anthropic-ai/sdk") : await import("openai");
       if (!(error instanceof APIError) || signal.aborted) throw error;
       if (error.status === undefined) throw unreachable(server.baseUrl, error);
       const text = error.message.replace(/^\d+ (status code )?/, "");
@@ -51,32 +54,43 @@ export async function openTransport(server: Server): Promise<Post> {
   };
 }
 
-/** A package is loaded only when it is used. Retries and time limits are ours, so that each one is counted. */
-async function loadSdk(server: Server): Promise<Sdk> {
+/** A package is loaded only when it is used. */
+async function openAiClient(server: Server): Promise<OpenAI> {
+  const { OpenAI } = await import("openai");
+  return new OpenAI(clientOptions(server));
+}
+
+async function anthropicClient(server: Server): Promise<Anthropic> {
+  const { Anthropic } = await import("@anthropic-ai/sdk");
+  const options = clientOptions(server);
+  return new Anthropic({ ...options, baseURL: options.baseURL.replace(/\/v1$/, ""), openTelemetry: false });
+}
+
+type ClientOptions = Pick<OpenAI, "baseURL" | "maxRetries" | "timeout" | "logLevel"> & {
+  readonly apiKey: string;
+  readonly defaultQuery: Record<string, string>;
+  readonly fetch: typeof fetch;
+};
+
+/** Retries and time limits are ours, so that each one is counted. */
+function clientOptions(server: Server): ClientOptions {
   const url = new URL(server.baseUrl);
-  const baseURL = `${url.origin}${url.pathname}`.replace(/\/$/, "");
-  const options = {
-    apiKey: server.apiKey ?? "none",
+  return {
+    baseURL: `${url.origin}${url.pathname}`.replace(/\/$/, ""),
     defaultQuery: Object.fromEntries(url.searchParams),
-    fetch: fetchFor(server),
+    apiKey: server.apiKey ?? "none",
+    fetch: fetchWithOwnHeaders(server),
     maxRetries: 0,
     timeout: 2 ** 31 - 1,
     logLevel: "off",
-  } as const;
-  if (server.api === "anthropic") {
-    const { Anthropic } = await import("@anthropic-ai/sdk");
-    const client = new Anthropic({ ...options, baseURL: baseURL.replace(/\/v1$/, ""), authToken: null });
-    return { client, APIError: Anthropic.APIError };
-  }
-  const { OpenAI } = await import("openai");
-  // Its headers are never sent, so it need not build them.
-  const client = new OpenAI({ ...options, baseURL });
-  Object.assign(client, { buildHeaders: () => NO_HEADERS, authHeaders: () => undefined });
-  return { client, APIError: OpenAI.APIError };
+  };
 }
 
-/** The packages add headers from the environment (OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS) for any host. Only ours go. */
-function fetchFor(server: Server): typeof fetch {
+/**
+ * The packages add headers from the environment, such as OPENAI_CUSTOM_HEADERS, for any host, and no option turns that
+ * off. So only our headers go. A redirect is not followed, since it would take the key along.
+ */
+function fetchWithOwnHeaders(server: Server): typeof fetch {
   const { api, handler } = server;
   const headers = {
     "content-type": "application/json",
@@ -85,9 +99,8 @@ function fetchFor(server: Server): typeof fetch {
     ...keyHeaders(server),
   };
   return async (url, init) => {
-    const { body, ownSignal: signal } = init as { body: BodyInit; ownSignal: AbortSignal };
-    const request = { method: "POST", headers, body };
-    return handler ? await handler(new Request(url, request)) : await fetch(url, { ...request, signal });
+    const request: RequestInit = { ...init, headers, redirect: "manual" };
+    return handler ? await handler(new Request(url, request)) : await fetch(url, request);
   };
 }
 

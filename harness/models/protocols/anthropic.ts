@@ -1,24 +1,24 @@
 /** Anthropic's Messages API. Its OpenAI-compatible endpoint has no prompt cache, so it could not measure cost. */
+import type Anthropic from "@anthropic-ai/sdk";
 import { argumentsOf, type AssistantMessage, type Message, type ToolCall } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
 import { hash } from "../../math/hash.ts";
 import { AnthropicDecoder, type ReceivedBlock } from "./anthropic_decoder.ts";
 import { type Part, partsInOrder } from "./layout.ts";
-import { type Fields, jsonBytes, memoized, type Prompt, type Protocol, type ProtocolOptions } from "./protocol.ts";
-import { type BoundThinking, ThinkingBinding } from "./thinking_binding.ts";
+import type { Prompt, Protocol, ProtocolOptions } from "./protocol.ts";
+import { type BoundThinking, ThinkingBinding, type ThinkingBlock } from "./thinking_binding.ts";
 import { acceptedSchema } from "./tool_schema.ts";
 
-type Turn = { readonly role: "user" | "assistant"; readonly content: Fields[] };
-type Block = { readonly thinking: BoundThinking } | { readonly block: Fields };
+type Turn = { readonly role: "user" | "assistant"; readonly content: Anthropic.ContentBlockParam[] };
+type Block = { readonly thinking: BoundThinking } | { readonly block: Anthropic.ContentBlockParam };
 
 /** The API demands a limit. */
 const MAX_OUTPUT = 16_000;
 
 export function anthropicProtocol(options: ProtocolOptions): Protocol {
-  const marked = (block: Fields): Fields => ({ ...block, cache_control: options.cacheControl });
+  const marked = <T>(block: T): T => ({ ...block, cache_control: options.cacheControl });
   return {
-    path: "/v1/messages",
-    encode(prompt) {
+    request(prompt) {
       const { tools, maxOutput, stop } = prompt;
       const { system, turns } = conversationOf(prompt, { dropsStale: options.isClaude });
       // One breakpoint stores this request. One finds the last request, however many blocks have come since. One on the
@@ -26,17 +26,18 @@ export function anthropicProtocol(options: ProtocolOptions): Protocol {
       for (const { content } of turns.filter(({ role }) => role === "user").slice(-2)) {
         content.push(marked(content.pop()!));
       }
-      return jsonBytes({
+      const body: Anthropic.MessageCreateParamsStreaming = {
         max_tokens: MAX_OUTPUT,
         ...options.body,
-        ...system && { system: [marked({ type: "text", text: system })] },
+        ...system && { system: [marked(textBlock(system))] },
         ...tools.length > 0 && { tools: toolsOf(prompt) },
         ...maxOutput && { max_tokens: maxOutput },
-        ...stop && { stop_sequences: stop },
+        ...stop && { stop_sequences: [...stop] },
         messages: turns,
         model: options.model,
         stream: true,
-      });
+      };
+      return { api: "anthropic", body };
     },
     decoder: (prompt, reply) =>
       new AnthropicDecoder(reply, (received) => {
@@ -53,7 +54,7 @@ function conversationOf(
   const { messages } = prompt;
   const system = messages[0]?.role === "system" ? messages[0].content : undefined;
   const binding = new ThinkingBinding();
-  binding.pass(hash(system ?? "", ...toolsOf(prompt).map(hashOf)));
+  binding.pass(hash(system ?? "", ...toolsOf(prompt).map(jsonHash)));
   const turns: Turn[] = [];
   for (const message of messages.slice(system === undefined ? 0 : 1)) {
     const role = message.role === "assistant" ? "assistant" : "user";
@@ -61,7 +62,7 @@ function conversationOf(
     const { content } = turns.at(-1)!;
     for (const item of blocksOf(message)) {
       if ("block" in item) {
-        binding.pass(role + hashOf(item.block));
+        binding.pass(role + jsonHash(item.block));
         content.push(item.block);
       } else if (binding.accept(item.thinking) || !dropsStale) content.push(item.thinking.block);
     }
@@ -72,30 +73,30 @@ function conversationOf(
 function partOf(received: ReceivedBlock, binding: ThinkingBinding): Part<BoundThinking> {
   if (received.type === "thinking") return { type: "reasoning", value: binding.bind(received.block) };
   const block = received.type === "text" ? textBlock(received.text) : callBlock(received.call);
-  binding.pass(`assistant${hashOf(block)}`);
+  binding.pass(`assistant${jsonHash(block)}`);
   return received.type === "text" ? { type: "text", length: received.text.length } : { type: "call" };
 }
 
-const hashOf = memoized((block: Fields) => hash(JSON.stringify(block)));
+function jsonHash(value: object): string {
+  return hash(JSON.stringify(value));
+}
 
 /** Thinking from format version 1 is bound to the tools as they were sent then, which the server took. */
-function toolsOf({ messages, tools }: Prompt): Fields[] {
+function toolsOf({ messages, tools }: Prompt): Anthropic.Tool[] {
   const hasOldThinking = messages.some((message) => message.role === "assistant" && message.opaque?.thinking);
   return tools.map(hasOldThinking ? toolOf : acceptedTool);
 }
 
-const acceptedTool = memoized((tool: ToolSpec): Fields =>
-  toolOf({ ...tool, parameters: acceptedSchema(tool.parameters, { isClaude: true }) })
-);
+function acceptedTool(tool: ToolSpec): Anthropic.Tool {
+  return toolOf({ ...tool, parameters: acceptedSchema(tool.parameters, { isClaude: true }) });
+}
 
-const toolOf = memoized(({ name, description, parameters }: ToolSpec): Fields => ({
-  name,
-  description,
-  input_schema: { type: "object", ...parameters },
-}));
+function toolOf({ name, description, parameters }: ToolSpec): Anthropic.Tool {
+  return { name, description, input_schema: { type: "object", ...parameters } };
+}
 
 /** The API rejects an empty message, and a block of white space. */
-const blocksOf = memoized((message: Message): Block[] => {
+function blocksOf(message: Message): Block[] {
   if (message.role === "tool") {
     const { callId, content, ok } = message;
     return [{ block: { type: "tool_result", tool_use_id: validId(callId), content, is_error: !ok } }];
@@ -111,19 +112,19 @@ const blocksOf = memoized((message: Message): Block[] => {
   });
   // A message may not end with thinking either.
   return blocks.length > 0 && "block" in blocks.at(-1)! ? blocks : [...blocks, placeholder];
-});
+}
 
 /** Format version 1 has `opaque.thinking`: the blocks alone. */
 function layoutOf({ opaque = {} }: AssistantMessage): Part<BoundThinking>[] {
-  const blocks = (opaque.thinking ?? []) as Fields[];
+  const blocks = (opaque.thinking ?? []) as ThinkingBlock[];
   return opaque.anthropic as Part<BoundThinking>[] ?? blocks.map((block) => ({ type: "reasoning", value: { block } }));
 }
 
-function textBlock(text: string): Fields {
+function textBlock(text: string): Anthropic.TextBlockParam {
   return { type: "text", text };
 }
 
-function callBlock(call: ToolCall): Fields {
+function callBlock(call: ToolCall): Anthropic.ToolUseBlockParam {
   return { type: "tool_use", id: validId(call.id), name: call.name, input: argumentsOf(call) ?? {} };
 }
 

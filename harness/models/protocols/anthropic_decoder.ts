@@ -2,10 +2,11 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { serverError } from "../faults.ts";
 import type { Decoder, Fields } from "./protocol.ts";
 import type { DraftCall, ReplyBuilder, ReplyEnd } from "./reply_builder.ts";
+import { signedPart, type ThinkingBlock } from "./thinking_binding.ts";
 import { readUsage } from "./usage.ts";
 
 export type ReceivedBlock =
-  | { readonly type: "thinking"; readonly block: Record<string, unknown> }
+  | { readonly type: "thinking"; readonly block: ThinkingBlock }
   | { readonly type: "text"; text: string }
   | { readonly type: "call"; readonly call: DraftCall };
 
@@ -47,7 +48,7 @@ export class AnthropicDecoder implements Decoder {
   finish(): void {
     // Thinking that was cut off has no signature, and the API would reject it.
     const blocks = [...this.#blocks.values()].filter((item) =>
-      item.type !== "thinking" || item.block.signature || item.block.data || this.reply.end === "done"
+      item.type !== "thinking" || signedPart(item.block) || this.reply.end === "done"
     );
     if (blocks.some(({ type }) => type === "thinking")) this.reply.opaque.anthropic = this.layoutOf(blocks);
   }
@@ -75,17 +76,18 @@ export class AnthropicDecoder implements Decoder {
     const { reply } = this;
     if (delta.type === "text_delta" && !this.#blocks.has(index)) this.#blocks.set(index, { type: "text", text: "" });
     const item = this.#blocks.get(index);
+    const thinking = item?.type === "thinking" && item.block.type === "thinking" ? item.block : undefined;
     if (delta.type === "text_delta" && item?.type === "text") {
       reply.isThinking = false;
       item.text += delta.text;
       reply.addText(delta.text);
     } else if (delta.type === "input_json_delta" && item?.type === "call") {
       reply.addArguments(item.call, delta.partial_json ?? "");
-    } else if (delta.type === "thinking_delta" && item?.type === "thinking") {
-      item.block.thinking = `${item.block.thinking ?? ""}${delta.thinking}`;
+    } else if (delta.type === "thinking_delta" && thinking) {
+      thinking.thinking = `${thinking.thinking ?? ""}${delta.thinking}`;
       reply.addReasoning(delta.thinking);
-    } else if (delta.type === "signature_delta" && item?.type === "thinking") {
-      item.block.signature = delta.signature;
+    } else if (delta.type === "signature_delta" && thinking) {
+      thinking.signature = delta.signature;
       reply.addSignedReasoning(delta.signature);
     }
   }

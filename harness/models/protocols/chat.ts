@@ -1,51 +1,41 @@
 /** Chat Completions, which most providers and servers speak. */
+import type OpenAI from "openai";
 import type { Message } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
 import { hash } from "../../math/hash.ts";
 import { ChatDecoder } from "./chat_decoder.ts";
 import { toChatMessage, toChatTool } from "./chat_format.ts";
-import {
-  type Fields,
-  firstLine,
-  jsonBytes,
-  jsonWithLists,
-  memoized,
-  type Protocol,
-  type ProtocolOptions,
-} from "./protocol.ts";
+import { firstLine, type Protocol, type ProtocolOptions } from "./protocol.ts";
 import { acceptedSchema } from "./tool_schema.ts";
 
 export function chatProtocol(options: ProtocolOptions): Protocol {
   const { reasoning, cacheControl } = options;
-  const encodeTool = memoized((tool: ToolSpec) =>
-    jsonBytes(toChatTool({ ...tool, parameters: acceptedSchema(tool.parameters, options) }))
-  );
-  const messageEncoder = (always: boolean): (message: Message) => Uint8Array =>
-    memoized((message) => jsonBytes(toChatMessage(message, reasoning && { ...reasoning, always })));
+  const acceptedTool = (tool: ToolSpec): OpenAI.ChatCompletionTool =>
+    toChatTool({ ...tool, parameters: acceptedSchema(tool.parameters, options) });
   let alwaysReasoning = reasoning?.always ?? false;
-  let encodeMessage = messageEncoder(alwaysReasoning);
 
   return {
-    path: "/chat/completions",
-    encode({ messages, tools, maxOutput, stop }) {
+    request({ messages, tools, maxOutput, stop }) {
       // A server that sends reasoning may insist on the field in every reply, even one whose reasoning was cleared.
-      if (!alwaysReasoning && messages.some(hasReasoningField)) {
-        alwaysReasoning = true;
-        encodeMessage = messageEncoder(true);
-      }
-      const encoded = messages.map(encodeMessage);
+      alwaysReasoning ||= messages.some(hasReasoningField);
+      const field = reasoning && { ...reasoning, always: alwaysReasoning };
+      const sent = messages.map((message) => toChatMessage(message, field));
       for (const index of cacheControl ? cacheBreakpoints(messages) : []) {
-        encoded[index] = jsonBytes(markedForCache(messages[index]!, cacheControl!));
+        const part = { type: "text", text: messages[index]!.content, cache_control: cacheControl } as const;
+        sent[index]!.content = [part];
       }
-      return jsonWithLists({ messages: encoded, tools: tools.map(encodeTool) }, {
+      const body: OpenAI.ChatCompletionCreateParamsStreaming = {
+        messages: sent,
+        ...tools.length > 0 && { tools: tools.map(acceptedTool) },
         model: options.model,
         stream: true,
         stream_options: { include_usage: true },
-        ...stop && options.takesStop && { stop },
+        ...stop && options.takesStop && { stop: [...stop] },
         ...options.takesCacheKey && { prompt_cache_key: hash(firstLine(messages)) },
         ...options.body,
         ...maxOutput && { [options.maxOutputField]: maxOutput },
-      });
+      };
+      return { api: "chat", body };
     },
     decoder: ({ maxOutput }, reply) =>
       new ChatDecoder(reply, {
@@ -65,9 +55,4 @@ function cacheBreakpoints(messages: readonly Message[]): number[] {
   const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
   const places = new Set([0, lastReply - 1, messages.length - 1]);
   return [...places].filter((index) => messages[index]?.content && messages[index]!.role !== "assistant");
-}
-
-function markedForCache(message: Message, cacheControl: Fields): Fields {
-  const part = { type: "text", text: message.content, cache_control: cacheControl };
-  return { ...toChatMessage(message, undefined), content: [part] };
 }

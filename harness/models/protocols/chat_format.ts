@@ -1,4 +1,5 @@
 /** The Chat Completions format. The client, the mock and the tests' stand-ins share it. */
+import type OpenAI from "openai";
 import { argumentsOf, type AssistantMessage, type Message, type ToolCall } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
 import type { Fields, ReasoningField } from "./protocol.ts";
@@ -41,7 +42,10 @@ export const RETURNED_FIELDS = [
 ];
 
 /** Stored traces name requests by a hash of this, so it must not change for a message that they can hold. */
-export function toChatMessage(message: Message, reasoning: ReasoningField | undefined): Fields {
+export function toChatMessage(
+  message: Message,
+  reasoning: ReasoningField | undefined,
+): OpenAI.ChatCompletionMessageParam {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.callId, content: message.content };
   if (message.role !== "assistant") return { role: message.role, content: message.content };
   const { opaque = {}, calls } = message;

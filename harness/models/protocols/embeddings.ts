@@ -1,6 +1,6 @@
 /** The Embeddings API. */
 import type { Usage } from "../../agent/seams.ts";
-import type { Fields } from "./protocol.ts";
+import type { ApiRequest, Fields } from "./protocol.ts";
 import { readUsage } from "./usage.ts";
 
 export type Vector = readonly number[];
@@ -11,10 +11,8 @@ export interface Embeddings {
   readonly usage: Usage;
 }
 
-export const EMBEDDINGS_PATH = "/embeddings";
-
-export function encodeEmbeddings(texts: readonly string[], model: string): string {
-  return JSON.stringify({ model, input: texts, encoding_format: "float" });
+export function embeddingsRequest(texts: string[], model: string): ApiRequest {
+  return { api: "embeddings", body: { model, input: texts, encoding_format: "float" } };
 }
 
 export function decodeEmbeddings(body: unknown): Embeddings {

@@ -1,7 +1,8 @@
 /** A protocol turns our request into a provider's body, and the provider's events into our reply. It does no I/O. */
+import type Anthropic from "@anthropic-ai/sdk";
+import type OpenAI from "openai";
 import type { Message } from "../../agent/messages.ts";
 import type { ModelRequest } from "../../agent/seams.ts";
-import { joinBytes } from "./body_pool.ts";
 import type { ReplyBuilder } from "./reply_builder.ts";
 
 export const APIS = ["chat", "responses", "anthropic"] as const;
@@ -9,6 +10,13 @@ export type Api = typeof APIS[number];
 
 export type Fields = Readonly<Record<string, unknown>>;
 export type Prompt = Pick<ModelRequest, "messages" | "tools" | "maxOutput" | "stop">;
+
+/** A request's body, and the API that takes it. */
+export type ApiRequest =
+  | { readonly api: "chat"; readonly body: OpenAI.ChatCompletionCreateParamsStreaming }
+  | { readonly api: "responses"; readonly body: OpenAI.Responses.ResponseCreateParamsStreaming }
+  | { readonly api: "embeddings"; readonly body: OpenAI.EmbeddingCreateParams }
+  | { readonly api: "anthropic"; readonly body: Anthropic.MessageCreateParamsStreaming };
 
 /** How a server wants earlier reasoning back: under which field, and whether even when there was none. */
 export interface ReasoningField {
@@ -28,7 +36,7 @@ export interface ProtocolOptions {
   /** Claude caches only up to marked blocks, and binds its thinking to all that came before. */
   readonly isClaude: boolean;
   /** What marks a block for the cache, where the server takes such marks. */
-  readonly cacheControl: Fields | undefined;
+  readonly cacheControl: Anthropic.CacheControlEphemeral | undefined;
 }
 
 export interface Decoder {
@@ -39,39 +47,8 @@ export interface Decoder {
 }
 
 export interface Protocol {
-  /** After the base URL. */
-  readonly path: string;
-  encode(prompt: Prompt): Uint8Array;
+  request(prompt: Prompt): ApiRequest;
   decoder(prompt: Prompt, reply: ReplyBuilder): Decoder;
-}
-
-/** Each request repeats the last, so encoding it all anew would be most of an episode's work. */
-export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const values = new WeakMap<K, V>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key)!;
-  };
-}
-
-const ENCODER = new TextEncoder();
-const COMMA = ENCODER.encode(",");
-
-export function jsonBytes(value: unknown): Uint8Array {
-  return ENCODER.encode(JSON.stringify(value));
-}
-
-/** A JSON object of `fields`, and of lists whose items are JSON already. An empty list is left out. */
-export function jsonWithLists(lists: Readonly<Record<string, readonly Uint8Array[]>>, fields: Fields): Uint8Array {
-  const parts: Uint8Array[] = [ENCODER.encode("{")];
-  for (const [name, items] of Object.entries(lists)) {
-    if (items.length === 0) continue;
-    parts.push(ENCODER.encode(`"${name}":[`));
-    for (const item of items) parts.push(item, COMMA);
-    parts[parts.length - 1] = ENCODER.encode("],");
-  }
-  parts.push(jsonBytes(fields).subarray(1));
-  return joinBytes(parts);
 }
 
 /** The first line of a conversation. In an experiment it is the nonce, which all requests that share a cache have. */

@@ -3,11 +3,13 @@
  * if any of them has changed. The blocks that are sent must also follow each other as they did when they were made.
  * So each block is stored with a hash of its prefix, and is left out when the prefix is another.
  */
+import type Anthropic from "@anthropic-ai/sdk";
 import { hash } from "../../math/hash.ts";
-import type { Fields } from "./protocol.ts";
+
+export type ThinkingBlock = Anthropic.ThinkingBlockParam | Anthropic.RedactedThinkingBlockParam;
 
 export interface BoundThinking {
-  readonly block: Fields;
+  readonly block: ThinkingBlock;
   /** Missing in conversations of format version 1. */
   readonly prefix?: string;
   /** A hash of the thinking block before it, or "". */
@@ -25,7 +27,7 @@ export class ThinkingBinding {
   }
 
   /** Takes a block that the model has just made here. */
-  bind(block: Fields): BoundThinking {
+  bind(block: ThinkingBlock): BoundThinking {
     const bound = { block, prefix: this.#prefix, previous: this.#previous };
     this.#previous = identityOf(block);
     return bound;
@@ -39,6 +41,10 @@ export class ThinkingBinding {
   }
 }
 
-function identityOf({ signature, data }: Fields): string {
-  return hash(String(signature ?? data));
+export function signedPart(block: ThinkingBlock): string {
+  return block.type === "thinking" ? block.signature : block.data;
+}
+
+function identityOf(block: ThinkingBlock): string {
+  return hash(String(signedPart(block)));
 }
