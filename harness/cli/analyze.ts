@@ -8,6 +8,7 @@ import { summariseLogs } from "../report/logs/summary.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { newFolder } from "../results/store.ts";
 import { isFree } from "../sandbox/files.ts";
+import { makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
 import { wordsIn } from "../text/word_match.ts";
 import { LOG_FORMATS } from "../trajectory/logs/mod.ts";
 import type { Invocation } from "./arguments.ts";
@@ -51,9 +52,10 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UsageError(`There is no log in ${some(operands)}.\n${found}`);
   }
   const folder = newFolder(config.out, "analyze");
+  makeFolderPrivate(folder);
   const isLabelled = await labeller?.label(summary.sessions) ?? true;
 
-  Deno.writeTextFileSync(join(folder, "report.html"), logPage(summary), { mode: 0o600 });
+  Deno.writeTextFileSync(join(folder, "report.html"), logPage(summary), PRIVATE_FILE);
   show({ json: values.json, data: summary, blocks: logSections(summary, { most: LISTED }) });
   tell(`\nReport, with each conversation: ${join(folder, "report.html")}\nIt holds private text from your logs.`);
   return isLabelled ? 0 : 1;

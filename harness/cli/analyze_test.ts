@@ -78,3 +78,35 @@ Deno.test("a model's label needs a quote that is in the summary, and its cost is
   assert.deepEqual(followed.map(({ fates }) => fates[0].label), ["kept", "unverified", "lost", undefined]);
   assert.deepEqual([bodies.length, bodies[0].includes("A1b2C3")], [1, false]);
 });
+
+Deno.test("no secret reaches the terminal, the JSON, the page or a backend, and the page is private", async () => {
+  const secret = "Zq9".repeat(12);
+  const lines = [
+    `password = "${secret}"`,
+    `my password is ${secret}`,
+    `git clone https://${secret}@github.com/a/b`,
+    `sshpass -p ${secret} ssh host`,
+    ["whsec", secret].join("_"),
+    ["lin", "api", secret].join("_"),
+    `https://discord.com/api/webhooks/1/${secret}`,
+    `postgres://app:a/${secret}@db/shop`,
+  ];
+  const log = new ClaudeLog();
+  for (const command of lines) {
+    log.user(`Never forget this: ${command}`).reply({ written: 2000, tool: { name: "Bash", input: { command } } });
+  }
+  log.compact("Nothing.").reply({ written: 2000 }).compact(lines.join("\n"));
+  await using server = standIn(() => events(delta({ content: '{"labels":[{"id":1,"label":"lost"}]}' }, "stop")));
+  const cwd = folder({ "logs/a.jsonl": log.text });
+  const backend = ["--backend", "vllm", "--model", "m", "--base-url", server.url];
+  const [terminal, json] = await Promise.all([
+    cli(["harnesslab", "analyze", "logs", "--out", "o"], { cwd }),
+    cli(["harnesslab", "analyze", "logs", "--json", ...backend], { cwd }),
+  ]);
+  const sent = JSON.stringify(server.requests.map(({ body }) => body));
+  for (const output of [terminal.stdout, json.stdout, Deno.readTextFileSync(`${cwd}/o/report.html`), sent]) {
+    assert.match(output, /\[key\]/);
+    assert.doesNotMatch(output, /Zq9/);
+  }
+  assert.deepEqual(["o", "o/report.html"].map((path) => Deno.statSync(`${cwd}/${path}`).mode & 0o777), [0o700, 0o600]);
+});

@@ -1,6 +1,6 @@
 /** Keeping keys out of what others say. Mask first and cut afterwards, since a part of a key matches nothing. */
 
-const MASK = "[key]";
+export const MASK = "[key]";
 /** A shorter key would match ordinary words. */
 const MIN_LENGTH = 6;
 
@@ -49,21 +49,4 @@ function safeEnd(text: string, spellings: readonly string[]): number {
     return start >= 0 && start < end ? start + key.length : 0;
   });
   return Math.max(end, ...endsOfKeys);
-}
-
-/** `kept` is the label before a key, which stays. */
-const LIKE_A_KEY = [
-  /(?<kept>)-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(-----END [A-Z ]*-----|$)/g,
-  /\b(?<kept>)(sk|pk|rk|gsk|xai|hf|npm|pypi|gh[pousr]|github_pat|glpat|xox[a-z])[-_](?=[\w-]*[\dA-Z])[\w-]{16,}/g,
-  /\b(?<kept>)(A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*)/g,
-  /\b(?<kept>Bearer |Basic |Authorization: token )(?=\S{0,60}\d)[\w.~+/=-]{16,}/g,
-  /(?<kept>(pass(word|wd|phrase)|_pass|_pwd)["']?(=|: ?)["']?)[^\s"']{4,}/gi,
-  /(?<kept>(key|token|secret)\w{0,20}["']? ?[=:] ?["']?)(?=[^\s"']{0,60}\d)[^\s"']{8,}/gi,
-  /(?<kept>--(password|token|secret|api-key) ["']?|\bmysql\w*\b[^\n]{0,200}? -p|\s(-u|--user) ["']?[^\s:]{1,100}:)[^\s"']{4,}/g,
-  /(?<kept>:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
-];
-
-/** For text whose keys we do not know. It finds the common kinds, and can miss others. */
-export function withoutLikelyKeys(text: string): string {
-  return LIKE_A_KEY.reduce((rest, pattern) => rest.replace(pattern, `$<kept>${MASK}`), text);
 }

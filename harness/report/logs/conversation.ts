@@ -9,7 +9,7 @@ import { type FateAt, type FollowedText, followUserWords } from "../../analysis/
 import type { RuleLabel } from "../../grading/rule_labels.ts";
 import { total } from "../../math/totals.ts";
 import { roundedDollars } from "../../models/prices.ts";
-import { withoutLikelyKeys } from "../../text/masking.ts";
+import { withoutLikelyKeys } from "../../text/likely_keys/mod.ts";
 import { brief, cut } from "../../text/shorten.ts";
 import type { ReadLog } from "../../trajectory/logs/read.ts";
 import { messagesOf, type Trajectory } from "../../trajectory/trajectory.ts";
@@ -51,6 +51,8 @@ export interface LoggedConversation {
 }
 
 const MAX_TEXT = 400;
+/** Far more than is shown, since masks make a text shorter, and a key that is cut may match nothing. */
+const MAX_MASKED_TEXT = 100_000;
 
 export function conversationOf(
   { format, project, trajectory }: ReadLog,
@@ -70,7 +72,7 @@ export function conversationOf(
   return {
     file,
     format,
-    project: project ?? null,
+    project: project === undefined ? null : withoutLikelyKeys(project),
     started: dateOf(own[0]?.at),
     ...sumOf(charges.map(spentOn)),
     copied_calls: trajectory.calls.filter(({ reply }) => reply).length - own.length,
@@ -133,7 +135,7 @@ function summariseCompaction(
 
 /** A copy, since a part of a string keeps the whole in memory. */
 function shown(text: string): string {
-  return structuredClone(brief(withoutLikelyKeys(cut(text, 10 * MAX_TEXT)), MAX_TEXT));
+  return structuredClone(brief(withoutLikelyKeys(cut(text, MAX_MASKED_TEXT)), MAX_TEXT));
 }
 
 function dateOf(time: number | undefined): string | null {

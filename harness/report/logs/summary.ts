@@ -8,7 +8,7 @@ import { groupBy, total } from "../../math/totals.ts";
 import type { ModelId, PriceList } from "../../models/endpoint.ts";
 import { listPricesOf } from "../../models/list_prices.ts";
 import { type CostParts, costParts, type Prices, roundedDollars } from "../../models/prices.ts";
-import { withoutLikelyKeys } from "../../text/masking.ts";
+import { withoutLikelyKeys } from "../../text/likely_keys/mod.ts";
 import { SeenInLogs } from "../../trajectory/logs/builder.ts";
 import { findLogFiles } from "../../trajectory/logs/find.ts";
 import { type ReadLog, readLog } from "../../trajectory/logs/read.ts";
@@ -141,7 +141,7 @@ class LogTotals {
       by_model,
       by_day: byCost(this.#spent, ({ day }) => day).toSorted((a, b) => a.name < b.name ? -1 : 1),
       prices: Object.fromEntries(by_model.map(({ name }) => [name, this.#models[name]!.prices?.as_of ?? null])),
-      rules: this.options.rules.map(withoutLikelyKeys),
+      rules: this.options.rules.map((rule) => withoutLikelyKeys(rule)),
       what_if: [...groupBy(this.#whatIfs, ({ format }) => format).values()].map(addWhatIfs).filter(({ logged_usd }) =>
         logged_usd > 0
       ).sort((a, b) => b.logged_usd - a.logged_usd),

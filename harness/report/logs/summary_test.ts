@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { ClaudeLog, summaryOfLogs } from "../../testing/logs.ts";
-import { withoutLikelyKeys } from "../../text/masking.ts";
 import { toTerminal } from "../blocks.ts";
 import { logPage } from "./page.ts";
 import { logSections } from "./sections.ts";
@@ -149,19 +148,10 @@ Deno.test("a rule is followed in the user's own words, and not from a message th
   assert.deepEqual(followed.map(({ rule, text, fates }) => [rule, text, fates[0].fate]), [[2, said, "word_for_word"]]);
 });
 
-Deno.test("common ways to write a secret are masked, and ordinary words are not", () => {
-  const secrets = [
-    "PGPASSWORD=@",
-    'DB_PASS="@"',
-    "SECRET_KEY_BASE=@",
-    "x --token @",
-    "mysql -u a -p@",
-    "curl -u admin:@",
-    "redis://:@@host",
-  ];
-  for (const form of secrets) {
-    assert.equal(withoutLikelyKeys(form.replace("@", "Summer2024!xyz")), form.replace("@", "[key]"));
-  }
-  const plain = "The key: use a token for sk-learn-style-estimators, and mkdir -p src";
-  assert.equal(withoutLikelyKeys(plain), plain);
+Deno.test("a secret is masked before its message is cut", async () => {
+  const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} PRIVATE KEY-----`);
+  const text = `Log in with this ${begin}\n${"A".repeat(3920)}\n${end} postgres://app:hunter2hunter2hunter2@db/shop`;
+  const log = new ClaudeLog().user(text).reply({ written: 2000 }).compact("Nothing.");
+  const { sessions } = await summaryOfLogs({ log: log.text });
+  assert.equal(sessions[0].followed[0].text, "Log in with this [key] postgres://app:[key]@db/shop");
 });
