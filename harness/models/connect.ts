@@ -4,6 +4,7 @@ import { isMapping } from "../input/schema.ts";
 import type { Backend, ModelOptions } from "./backends.ts";
 import { httpModel, type ReplyLimits } from "./client.ts";
 import { backendOf, type Endpoint } from "./endpoint.ts";
+import { withOverflowBySize } from "./faults.ts";
 import type { Api, Fields } from "./protocols/protocol.ts";
 import { droppingRejectedReasoning } from "./rejected_reasoning.ts";
 import type { Handler } from "./transport.ts";
@@ -56,7 +57,7 @@ export function connect(endpoint: Endpoint, options: ModelOptions, access: Clien
   const names = fieldNamesOf(api, row);
   const isClaude = endpoint.backend === "anthropic" || /claude|^~?anthropic\//i.test(model);
   const marksCache = api === "anthropic" || (isClaude && row.takesCacheControl);
-  return droppingRejectedReasoning(httpModel({
+  const client = httpModel({
     api,
     model,
     baseUrl: baseUrlFor(api, endpoint),
@@ -70,7 +71,8 @@ export function connect(endpoint: Endpoint, options: ModelOptions, access: Clien
     isClaude,
     cacheControl: marksCache ? { type: "ephemeral", ...options.cache_ttl === "1h" && { ttl: "1h" } } : undefined,
     ...replyLimitsOf(options, access),
-  }));
+  });
+  return droppingRejectedReasoning(withOverflowBySize(client));
 }
 
 export function baseUrlFor(api: Api, endpoint: Endpoint): string {

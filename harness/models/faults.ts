@@ -1,6 +1,7 @@
-import { TurnStopped } from "../agent/seams.ts";
+import { type Model, TurnStopped } from "../agent/seams.ts";
+import { estimateTokens } from "../agent/tokens.ts";
 import { isMapping } from "../input/schema.ts";
-import { isOverflow } from "./overflow.ts";
+import { isOverflow, quotesPromptSize } from "./overflow.ts";
 
 /** What to do about a failed call. */
 export type Remedy =
@@ -55,6 +56,19 @@ export function serverError(
   const numbered = /^[45]\d\d$/.test(String(code)) ? Number(code) : undefined;
   const named = /^invalid_(request|prompt)/.test(String(type ?? code)) ? 400 : undefined;
   return faultOf(status ?? numbered ?? named, status ? `${status} ${text}` : text, headers);
+}
+
+/** A rejection in words that we cannot read is an overflow if its numbers fit the size of the request. */
+export function withOverflowBySize(model: Model): Model {
+  return async (request) => {
+    try {
+      return await model(request);
+    } catch (error) {
+      if (!(error instanceof BadRequest)) throw error;
+      const tokens = estimateTokens([...request.tools, ...request.messages]);
+      throw quotesPromptSize(error.message, tokens) ? new TurnStopped("overflow", error.message) : error;
+    }
+  };
 }
 
 /** `body` is `{error: {message, code}}` from most servers, `{message}` or `{detail}` from some, and a proxy's page. */

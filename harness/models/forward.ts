@@ -6,7 +6,7 @@ import { complete, faultFrom } from "./client.ts";
 import { baseUrlFor, type ClientAccess, replyLimitsOf } from "./connect.ts";
 import { unreachable } from "./connection_faults.ts";
 import { backendOf, type Endpoint } from "./endpoint.ts";
-import { ProviderFault, serverError } from "./faults.ts";
+import { ProviderFault, serverError, withOverflowBySize } from "./faults.ts";
 import { AnthropicDecoder } from "./protocols/anthropic_decoder.ts";
 import { ChatDecoder } from "./protocols/chat_decoder.ts";
 import type { Api, Decoder } from "./protocols/protocol.ts";
@@ -59,7 +59,7 @@ export class BrokenReply extends ProviderFault {
 /** It takes only a `ForwardedRequest`. One call is one try. */
 export function forwardingModel(endpoint: Endpoint, access: ClientAccess): Model {
   const limits = replyLimitsOf({}, access);
-  return async (request) => {
+  return withOverflowBySize(async (request) => {
     const { raw } = request as ForwardedRequest;
     let isRelayed = false;
     const send = async (signal: AbortSignal): Promise<Response> => {
@@ -89,7 +89,7 @@ export function forwardingModel(endpoint: Endpoint, access: ClientAccess): Model
         ? new BrokenReply(fault.message)
         : fault;
     }
-  };
+  });
 }
 
 /**

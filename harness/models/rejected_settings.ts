@@ -15,7 +15,7 @@ const WORDS = {
   api: /\/(responses|chat\/completions|messages)\b/i,
 } as const;
 const OUTPUT_IN_OVERFLOW =
-  /(\d+) (?:tokens )?(?:in|for) the (?:completion|output)|(?:is too large:|context limit: \d+ \+) (\d+)/;
+  /(\d+) (?:(?:tokens )?(?:in|for) the (?:completion|output)|output tokens)|(?:is too large:|context limit: \d+ \+) (\d+)/;
 /** When the server names no setting, one rejection could be the fault of its task. */
 const MAX_UNEXPLAINED = 3;
 
@@ -53,7 +53,7 @@ export class SettingsWatch {
         this.#accepted.add(key);
         return reply;
       } catch (error) {
-        const isRejected = error instanceof BadRequest || leavesNoRoom(error, request);
+        const isRejected = error instanceof BadRequest || leavesNoRoom(error, request, options);
         // A request's own limit is no setting. Its sender tries a higher one.
         if (!isRejected || this.#accepted.has(key) || (request.maxOutput && rejectsOutputLimit(error))) throw error;
         const count = (this.#rejections.get(key) ?? 0) + 1;
@@ -65,10 +65,11 @@ export class SettingsWatch {
 }
 
 /** An output limit near the window, the arm's or the protocol's default, makes even a short request overflow. */
-function leavesNoRoom(error: unknown, request: ModelRequest): boolean {
+function leavesNoRoom(error: unknown, request: ModelRequest, options: ModelOptions): boolean {
   if (!(error instanceof TurnStopped) || error.stop !== "overflow") return false;
   const [, before, after] = OUTPUT_IN_OVERFLOW.exec(error.message) ?? [];
-  return Number(before ?? after) > estimateTokens([...request.tools, ...request.messages]);
+  const maxOutput = before ?? after ?? request.maxOutput ?? options.max_output;
+  return Number(maxOutput) > estimateTokens([...request.tools, ...request.messages]);
 }
 
 function explained(error: TurnStopped, { settings, count }: { settings: readonly Setting[]; count: number }): Error {

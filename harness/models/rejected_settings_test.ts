@@ -18,7 +18,9 @@ async function run(respond, config) {
 
 Deno.test("a setting that the server rejects stops the experiment at its first request, by name", async () => {
   const sol = { backend: "openai", model: "gpt-6.2-sol" };
-  const tooLarge = "'max_tokens' is too large: 30000. This model's maximum context length is 8192 tokens";
+  const tooLarge = "'max_tokens' is too large: 30000. This model's maximum context length is 8192 tokens and " +
+    "your request has 900 input tokens";
+  const noRoom = "input length plus max_tokens is over the context window";
   for (
     const [respond, config, named] of [
       [
@@ -35,6 +37,7 @@ Deno.test("a setting that the server rejects stops the experiment at its first r
       [mock(), { max_output: 500_000 }, /setting max_output: 500000\./],
       [mock(), { extra_body: { tool_choice: "required" } }, /setting extra_body.tool_choice\./],
       [() => refusal(400, tooLarge), { max_output: 30_000 }, /setting max_output: 30000\./],
+      [() => refusal(400, noRoom), { max_output: 30_000 }, /setting max_output: 30000\./],
       [() => refusal(400, tooLarge), { api: "anthropic" }, /leaves no room for the prompt.*Set a lower max_output/],
     ]
   ) {
