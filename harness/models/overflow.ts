@@ -19,7 +19,7 @@ const TOO_MUCH = anyWord([
   /(more|longer|larger|greater|bigger) than|((can)?not|(doesn|won|can)'t) fit|reduce|shorten/,
 ], /超[过出长限]|[过太][长大多]|压缩|缩短/);
 /** With a number, these state a limit. */
-const BOUND = /\b(max|maximum|limit(ed)?|at most|up to|(less|fewer) than|range|only)\b|\d[<>]| [<>]|\d\.\.\d|最[大多]/;
+const BOUND = /\b(max|maximum|limit(ed)?|at most|up to|(less|fewer) than|range|only)\b|[<>]=? ?\d|\d\.\.\d|最[大多]/;
 
 const PROMPT = anyWord([/prompts?|inputs?|messages?|conversation|history/], /输入|提示词|消息|对话/);
 const CONTEXT = anyWord([/tokens?|context|ctx/], /上下文/);
@@ -89,7 +89,7 @@ function isAboutSomethingElse(message: string): boolean {
 
 function passesSizeLimit(sentence: string): boolean {
   if (!SIZE.test(sentence)) return false;
-  if (TOO_MUCH.test(sentence)) return true;
+  if (TOO_MUCH.test(sentence) || (WINDOW.test(sentence) && BOUND.test(sentence))) return true;
   // A stated limit, or two sizes side by side.
   return largeNumbers(sentence).length >= (BOUND.test(sentence) ? 1 : 2);
 }
@@ -101,14 +101,14 @@ function ownWords(message: string): string {
     .replace(/^\d{3} |(request|trace)[ _-]?id\W+[\w-]+|https?:\/\/\S+/gi, "");
 }
 
-/** In lower case, with a name such as `ContextWindowExceeded` as words, and without the labels that any error has. */
+/** In lower case, with a name such as `ContextWindowExceeded` as words, and without the words that any error can have. */
 function plainWords(message: string): string {
   return ownWords(message)
     .replace(OUTPUT_SETTING, "output setting")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .replaceAll("_", " ")
     .toLowerCase()
-    .replace(/(bad|invalid) ?request|['"]message['"]:/g, "");
+    .replace(/(bad|invalid) ?request|input should|['"]message['"]:/g, "");
 }
 
 /** Reads "8,192", "8.192", "128k" and "20 mb". Digits in a name, such as a model's, are no number. */

@@ -88,13 +88,15 @@ Deno.test("any subject with any way to say too much is an overflow, until a rate
   }
 });
 
-Deno.test("a server's own failure, and words that it only quotes, are no overflow", () => {
+Deno.test("a server's own failure, a validator's words, and words that it only quotes are no overflow", () => {
   for (
     const [status, message] of [
       [500, "context deadline exceeded"],
       [500, "CUDA out of memory: the size of the input exceeds 2048 MiB"],
       [502, "upstream sent too big header"],
       [500, "maximum call stack size exceeded"],
+      [500, "Unexpected token < in JSON at position 1024"],
+      [400, "thinking.budget_tokens: Input should be greater than or equal to 1024"],
       [504, "The request took too long"],
       [400, "Value too long: at most 64 characters"],
       [422, `[{"type":"missing","msg":"Field required","input":{"content":"My prompt is too long"}}]`],
