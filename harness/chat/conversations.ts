@@ -6,6 +6,7 @@ import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import { checked, readJson } from "../input/json.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
+import { makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
 import type { TraceEvent } from "../trajectory/events.ts";
 import { lockFolder } from "../trajectory/line_file.ts";
 import { readTrace, TraceFile } from "../trajectory/trace.ts";
@@ -82,7 +83,9 @@ export class ConversationLog {
   readonly #trace: TraceFile;
 
   private constructor(readonly id: number, readonly lock: Deno.FsFile, start: readonly TraceEvent[]) {
-    this.#trace = new TraceFile(join(ROOT, `${id}`, "events.jsonl"));
+    // This also covers the saved copies of files, and conversations that an earlier version stored.
+    makeFolderPrivate(STATE_FOLDER);
+    this.#trace = new TraceFile(join(ROOT, `${id}`, "events.jsonl"), { isPrivate: true });
     for (const event of [...this.#trace.earlier, ...start]) this.write(event);
     this.#trace.replaceEarlier();
   }
@@ -100,7 +103,11 @@ export class ConversationLog {
         if (error instanceof Deno.errors.AlreadyExists) continue;
         throw error;
       }
-      Deno.writeTextFileSync(join(ROOT, `${id}`, "conversation.json"), `${JSON.stringify(about, null, 2)}\n`);
+      Deno.writeTextFileSync(
+        join(ROOT, `${id}`, "conversation.json"),
+        `${JSON.stringify(about, null, 2)}\n`,
+        PRIVATE_FILE,
+      );
       return new ConversationLog(id, await lockFolder(join(ROOT, `${id}`)), start);
     }
   }

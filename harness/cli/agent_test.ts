@@ -115,6 +115,8 @@ Deno.test("Ctrl-C keeps the conversation, which resumes with no flags, and branc
   assert.deepEqual(turns(server.requests.at(-1)), ["first", "hang", "third", "fourth"]);
 
   const stored = read(cwd, ".harnesslab/conversations/1/events.jsonl");
+  const modes = ["", "conversations/1/events.jsonl"].map((path) => Deno.statSync(`${cwd}/.harnesslab/${path}`).mode);
+  assert.deepEqual(modes.map((mode) => mode & 0o777), [0o700, 0o600]);
   await cli(["agent", "--resume", "1", "--branch", "1", "other"], { cwd });
   assert.deepEqual(turns(server.requests.at(-1)), ["first", "other"]);
   await cli(["agent", "--resume", "1"], { cwd, input: "/branch 3\nyet another\n" });

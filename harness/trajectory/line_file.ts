@@ -1,6 +1,7 @@
 /** Files that a crash or a second process cannot damage. */
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
+import { PRIVATE_FILE } from "../sandbox/private_files.ts";
 
 const LOCK_WAIT_MS = 2000;
 
@@ -9,12 +10,13 @@ export class LineFile {
   readonly #file: Deno.FsFile;
   #failure: unknown;
 
-  constructor(path: string, mode: "append" | "replace") {
+  constructor(path: string, mode: "append" | "replace", { isPrivate = false } = {}) {
     this.#file = Deno.openSync(path, {
       create: true,
       write: true,
       append: mode === "append",
       truncate: mode === "replace",
+      ...isPrivate && PRIVATE_FILE,
     });
   }
 

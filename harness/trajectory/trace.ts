@@ -43,6 +43,8 @@ export interface TraceOptions {
   readonly contents?: ContentFolder;
   /** Writes only when a model call ends, and at the final diff. The lines between can be made again at no cost. */
   readonly isBatched?: boolean;
+  /** Only its owner can read the file. */
+  readonly isPrivate?: boolean;
 }
 
 /** Writes a trace. An earlier trace at the same path stays whole until the new one has caught up with it. */
@@ -63,7 +65,7 @@ export class TraceFile {
     this.#contents = options.contents ?? contentsOf(path);
     this.earlier = statOf(path) ? readTrace(path) : [];
     this.#draft = this.earlier.length > 0 ? `${path}.draft` : undefined;
-    this.#file = new LineFile(this.#draft ?? path, "replace");
+    this.#file = new LineFile(this.#draft ?? path, "replace", options);
   }
 
   readonly write = (event: TraceEvent): void => {
