@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import type { finish } from "../harness/testing/cli.ts";
 import { folder } from "../harness/testing/folders.ts";
+import { ClaudeLog } from "../harness/testing/logs.ts";
 import { statOf } from "../harness/sandbox/files.ts";
 
 export type Run = (...args: string[]) => ReturnType<typeof finish>;
@@ -15,6 +16,15 @@ export async function assertRunsTasks(run: Run): Promise<void> {
   const { code, stdout, stderr } = await run("--tasks", "invoice,book-leave,invoice-long", ...ONCE);
   assert.match(stdout, /\nfull +3\/3 /, stderr);
   assert.equal(code, 0);
+}
+
+/** Only secretlint's rules know this key. `logs` is a folder that the command may read. */
+export async function assertMasksKeys(run: Run, logs: string): Promise<void> {
+  const key = ["lin", "api", "a1".repeat(20)].join("_");
+  const log = new ClaudeLog().user("Go").reply({ written: 2000 }).compact(`Use ${key} here.`);
+  Deno.writeTextFileSync(`${logs}/log.jsonl`, log.text);
+  const { stdout, stderr } = await run("analyze", `${logs}/log.jsonl`, "--json");
+  assert.match(stdout, /Use \[key\] here/, stderr);
 }
 
 /** Is refused a folder outside its own. `follow` takes the step that is printed, and gives the command to try again. */

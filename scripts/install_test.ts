@@ -11,7 +11,7 @@ import { delta, events, standIn } from "../harness/testing/stand_in.ts";
 import { VERSION } from "../harness/version.ts";
 import manifest from "../package.json" with { type: "json" };
 import { dropEchoedInterrupts } from "./bundle_setup.ts";
-import { assertRunsTasks, assertScoped, ONCE, PROJECT, type Run } from "./install_checks.ts";
+import { assertMasksKeys, assertRunsTasks, assertScoped, ONCE, PROJECT, type Run } from "./install_checks.ts";
 
 type Variables = Record<string, string>;
 
@@ -114,6 +114,7 @@ async function npmInstall(source: string, global: boolean, flags = ""): Promise<
   const run = runner(command, { PATH: NODE_PATH });
   await Promise.all([
     assertRunsTasks(run),
+    assertMasksKeys(run, folder()),
     assertScoped(
       run,
       /put HARNESSLAB_ALLOW='(.*)' before the command/,
