@@ -20,7 +20,7 @@ const SECRET_NAME = anyOf(
 const DOUBTFUL_NAME = /((key(?!word|board)|token(?!iz)|secret|password|credential)[\w-]{0,20}|\b(pass|pwd|pw|auth))/;
 /** The end of a quoted or bold name, any type, and the sign. */
 const ASSIGNED =
-  /[\\"'`\]*]{0,3}(: ?&?str(ing)?(?= ?=))?[ \t]{0,30}(={1,3}>?|:=|:(?!:)|：)(\*\*(?= ))?[ \t]{0,30}([bru](?=["']))?/;
+  /[\\"'`\]*]{0,3}(: ?&?str(ing)?(?= ?=))?[ \t]{0,30}(={1,3}>?|:=|:(?!:)|：)(\*\*(?= ))?[ \t]{0,30}([bfru](?=["']))?/;
 const IS = /( (for|of|to|on)( [^\s,;]{1,40}){1,4}?)?( (is|was|will be)( (now|still|just|set to))?|['’]s):?\s{1,4}/;
 /** The other words of one command. */
 const WORDS = /\b[^\n|;&]{0,200}? /;
@@ -29,6 +29,8 @@ const LABELS: readonly Label[] = [
   { before: /(PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|API_?KEY|TOKEN)=(?!=)/g, isSecret: isFilledIn },
   { before: joined("gi", SECRET_NAME, ASSIGNED), isSecret: isAssignedSecret },
   { before: joined("gi", DOUBTFUL_NAME, ASSIGNED), isSecret: looksRandom },
+  { before: /_KEY=(?=[\w-]{16})/g, isSecret: isFilledIn },
+  { before: /(set|with)_?(password|secret|api_?key)\((?=["'])/gi, isSecret: isLiteralSecret },
   // Kubernetes, XML, and a value on a line of its own.
   { before: joined("gi", SECRET_NAME, /["']?,?\s{1,40}["']?value["']? ?[:=] ?/), isSecret: isLiteralSecret },
   { before: joined("gi", /<\w{0,30}/, SECRET_NAME, />(?=[^\s<]{1,200}<\/)/), isSecret: isFilledIn },
@@ -38,7 +40,7 @@ const LABELS: readonly Label[] = [
   // Sentences.
   { before: joined("gi", anyOf(PASSWORD, /\bpwd?/), IS), isSecret: isSpokenSecret },
   { before: joined("gi", /\b(key|token|secret|credentials?)/, IS), isSecret: looksRandom },
-  { before: joined("gi", anyOf(SECRET_NAME, /\btoken/), /( to| as|["'],)? (?!-)/), isSecret: looksRandom },
+  { before: joined("gi", anyOf(SECRET_NAME, /\btoken/), /( to| as| [-–]|["'],)? (?!-)/), isSecret: looksRandom },
   { before: /(密码|密钥|口令)(是|为)?[:：=]? ?(?=[!-~])/g, isSecret: isLiteralSecret },
 
   // Commands.
@@ -58,7 +60,7 @@ const LABELS: readonly Label[] = [
 
 /** A value is judged by this many characters. */
 const JUDGED = 200;
-const QUOTED = /^(?<quote>\\?["'`]|“)(?<text>(\\[^\n]|[^\\\n])*?)(\k<quote>|”)/;
+const QUOTED = /^(?<quote>"""|\\?["'`]|“)(?<text>(\\[^\n]|[^\\\n])*?)(\k<quote>|”)/;
 const OPENING_QUOTE = /^(\\?["'`]|\*\*)/;
 const END_OF_WORD = /[\s`，。]|\\?["'](?!\w)|,\\?"|<\/|$/g;
 const CLOSING_MARKS = /[,;.)}]{1,4}$/;
@@ -77,6 +79,15 @@ export function labelledKeysIn(text: string): Span[] {
   return spans;
 }
 
+const SECRET_FIELD = joined("i", SECRET_NAME, /$/);
+const DOUBTFUL_FIELD = joined("i", DOUBTFUL_NAME, /$/);
+
+/** Whether a field of JSON, such as `{"password": "x"}`, holds a secret. */
+export function isSecretField(name: string, text: string): boolean {
+  const value = { text: text.slice(0, JUDGED), isQuoted: true };
+  return SECRET_FIELD.test(name) ? isLiteralSecret(value) : DOUBTFUL_FIELD.test(name) && looksRandom(value);
+}
+
 function secretAt(text: string, { place, isSecret }: { place: number } & Pick<Label, "isSecret">): Span | undefined {
   const ahead = text.slice(place, place + JUDGED);
   const quoted = QUOTED.exec(ahead)?.groups;
@@ -85,7 +96,9 @@ function secretAt(text: string, { place, isSecret }: { place: number } & Pick<La
     return isSecret({ text: quoted.text!, isQuoted: true }) ? [start, start + quoted.text!.length] : undefined;
   }
   const opening = OPENING_QUOTE.exec(ahead)?.[0].length ?? 0;
-  if (!isSecret({ text: wordAt(ahead, opening), isQuoted: false })) return undefined;
+  const word = wordAt(ahead, opening);
+  const isClosed = /^ ?[,;)}]/.test(ahead.slice(opening + word.length));
+  if (!isSecret({ text: word, isQuoted: false, isClosed })) return undefined;
   const start = place + opening;
   return [start, start + wordAt(text, start).length];
 }

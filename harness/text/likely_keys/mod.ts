@@ -5,6 +5,8 @@ import { shapedKeysIn } from "./shapes.ts";
 import type { Span } from "./span.ts";
 import { vendorKeysIn } from "./vendors.ts";
 
+export { isSecretField } from "./labels.ts";
+
 /** Mask first and cut afterwards, since a part of a key may match nothing. */
 export function withoutLikelyKeys(text: string, maskFor: (key: string) => string = () => MASK): string {
   let masked = "";

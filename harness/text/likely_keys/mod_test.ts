@@ -17,6 +17,8 @@ Deno.test("a password is masked in code, settings, sentences, commands and addre
   const forms = [
     'password = "§"',
     "password = §",
+    'password = """§"""',
+    'user.setPassword("§");',
     "db.password=§",
     "  password: §\n  port: 5432",
     "password := `§`",
@@ -56,6 +58,8 @@ Deno.test("a password is masked in code, settings, sentences, commands and addre
     "https://me@example.com:§@host/a",
   ];
   assert.deepEqual(missed(forms, ["x", "swordfish", "Summer2024!xyz", "ab/c+d=9", "p@ss:w0rd#1", "123456"]), []);
+  const forWords = ["password: §", "my password is §", "postgres://app:§@db"];
+  assert.deepEqual(missed(forWords, ["Spring", "mySecretPassword", "my_secret_pass", "$ecr3t"]), []);
   assert.deepEqual(missed(['password = "§"', "sshpass -p '§' ssh"], ["correct horse battery", 'a\\"b']), []);
 });
 
@@ -133,6 +137,7 @@ Deno.test("ordinary prose and code stay as they are", () => {
     'password = os.environ["DB_PASSWORD"]',
     "connect({ password: config.password, apiKey: process.env.API_KEY })",
     "self.password = password",
+    "save({ password: hashedPassword }); connect(password=db_password)",
     'errors.password = "The password is too short"',
     'password = ""',
     "PGPASSWORD=$DB_PASSWORD psql",

@@ -11,7 +11,7 @@ const SHAPES = [
   /(?<![\w-])(?<key>eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*)/dg,
   /\b(Bearer|Basic) (?=[\w.~+/=-]{0,60}(\d|[a-z][A-Z]))(?<key>[\w.~+/=-]{16,})/dg,
   // A password in an address may hold "/" and "@". In a web address, digits and "/" are a port and a path.
-  /:\/\/(?!(?<=(http|ws)s?:\/\/)[^\s/:]{1,100}:\d{1,5}[/?#])[^\s/:[]{0,100}:(?![$<{*])(?<key>((?!:\/\/)[^\s"`]){1,200})@(?=[\w[$<{])/dg,
+  /:\/\/(?!(?<=(http|ws)s?:\/\/)[^\s/:]{1,100}:\d{1,5}[/?#])[^\s/:[]{0,100}:(?![<{*]|\$[{(]|\$[A-Z_]{1,60}@)(?<key>((?!:\/\/)[^\s"`]){1,200})@(?=[\w[$<{])/dg,
   // A token in place of the user's name.
   /https?:\/\/(?![a-z.-]{1,15}@)(?<key>[\w.~%+=-]{1,300})(:|:x-oauth-basic)?@/dg,
   // Whoever has the address of a webhook can post to it.

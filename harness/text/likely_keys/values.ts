@@ -3,6 +3,8 @@
 export interface Value {
   readonly text: string;
   readonly isQuoted: boolean;
+  /** A comma, a semicolon or a bracket follows it, as in code. */
+  readonly isClosed?: boolean;
 }
 
 const PLACEHOLDER = /^(\$[{(]|\$[A-Z_][A-Z_\d]*$|\$[a-z_]+$|\{\{|\{\w*\}|<[\w -]*>?$|%\w+%$|%s$|\[key|[\W_]*$)/;
@@ -13,19 +15,16 @@ const EXPRESSION = /^[!&*(]*[A-Za-z_][A-Za-z_.:?!]*[([<]|^[[{(]/;
 const VARIABLE = /^[A-Za-z_.?]*([._]|[a-z](?=[A-Z]))[A-Za-z_.?]*!?$/;
 const NAMES_A_SECRET = /pass|pw|secret|token|key|^(this|self|process|os|env|config|args|options)\./i;
 /** What a sentence says about a password. Any other word may be the password. */
-const PROSE = new RegExp(
-  `^([a-z]{2,}(ed|ing|ly|[ai]ble)|${
-    ("a an the this that these those it its my our your their his her i we you they one any some each every all both " +
-      "not never always also still now then just only too very so as at by for from in into of to with without via " +
-      "and or but if when where what which how why there here is are was be been being must should can will may do " +
-      "does has have had use see enter new await async function return typeof please same different other more less " +
-      "longer shorter long short weak strong good bad fine ok okay right wrong correct incorrect valid invalid empty " +
-      "blank optional mandatory necessary present absent unknown known set unset reset sent kept read written shown " +
-      "hidden given taken chosen lost forgotten stolen broken gone safe unsafe secure insecure sensitive public plain " +
-      "plaintext part out about like already often either neither something nothing below above under over between " +
-      "old stale due up ready easy hard simple complex unique equal identical similar random").replaceAll(" ", "|")
-  })$`,
-  "i",
+const COMMON_WORDS = new Set(
+  ("a an the this that these those it its my our your their his her i we you they one any some each every all both " +
+    "not never always also still now then just only too very so as at by for from in into of to with without via " +
+    "and or but if when where what which how why there here is are was be been being must should can will may do " +
+    "does has have had use see enter new await async function return typeof please same different other more less " +
+    "longer shorter long short weak strong good bad fine ok okay right wrong correct incorrect valid invalid empty " +
+    "blank optional mandatory necessary present absent unknown known set unset reset sent kept read written shown " +
+    "hidden given taken chosen lost forgotten stolen broken gone safe unsafe secure insecure sensitive public plain " +
+    "plaintext part out about like already often either neither something nothing below above under over between " +
+    "old stale due up ready easy hard simple complex unique equal identical similar random").split(" "),
 );
 
 /** For a place that holds nothing but a secret, such as after `sshpass -p`. */
@@ -39,8 +38,18 @@ export function isLiteralSecret(value: Value): boolean {
   if (!isFilledIn(value)) return false;
   // Such as "The password is too short".
   if (isQuoted) return !/(^| )(password|token|key|secret) | (password|token|key|secret)\W?$/i.test(text);
-  const isVariable = VARIABLE.test(text) && NAMES_A_SECRET.test(text);
-  return !isVariable && !EXPRESSION.test(text) && !PROSE.test(text.replace(/[!?:*]+$/, ""));
+  return !isVariable(value) && !EXPRESSION.test(text) && !isProse(text);
+}
+
+/** `my_secret_pass` could be either, so it is a variable only if there is another sign of code. */
+function isVariable({ text, isClosed }: Value): boolean {
+  const hasSignOfCode = isClosed || /\.|^[A-Z_]+$/.test(text);
+  return hasSignOfCode && VARIABLE.test(text) && NAMES_A_SECRET.test(text);
+}
+
+function isProse(text: string): boolean {
+  const word = text.replace(/[!?:*]{1,4}$/, "");
+  return COMMON_WORDS.has(word.toLowerCase()) || /^[a-z]{2,}(ed|ing|ly|[ai]ble)$/.test(word);
 }
 
 /** For a label that often means something else, such as `key` or `max_tokens`. */
