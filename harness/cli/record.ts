@@ -1,20 +1,18 @@
-import { join } from "node:path";
 import { providerSettingsOf } from "../experiment/provider_settings.ts";
-import { UsageError } from "../input/errors.ts";
+import { isDiskFull, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
 import { type Endpoint, endpointOf, idOf } from "../models/endpoint.ts";
 import { withListPrices } from "../models/list_prices.ts";
 import { toMarkdown, toTerminal } from "../report/blocks.ts";
 import { recordingBlocks, summariseRecording } from "../report/recording.ts";
-import { newFolder } from "../results/store.ts";
 import { startRecording } from "../runners/gateway/recording.ts";
 import { LOOPBACK_URL } from "../runners/gateway/server.ts";
 import { hostVariable, kill } from "../sandbox/programs.ts";
 import { Recorder } from "../trajectory/recorder.ts";
-import { TraceFile } from "../trajectory/trace.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, environment, keysFrom } from "./config.ts";
 import { columns, show, tell } from "./output.ts";
+import { RecordFiles } from "./record_files.ts";
 import { narrowScope } from "./scope.ts";
 
 export async function run({ values, operands, signal, onInterrupt }: Invocation): Promise<number> {
@@ -31,31 +29,37 @@ export async function run({ values, operands, signal, onInterrupt }: Invocation)
   const noProxy = [hostVariable("no_proxy") ?? hostVariable("NO_PROXY"), "127.0.0.1"].filter(Boolean).join();
   narrowScope({ models, urls: [LOOPBACK_URL], programs: ["sh"] });
 
-  const folder = newFolder(config.out, `record-${endpoint.backend}`);
-  const trace = new TraceFile(join(folder, "trace.jsonl"));
-  const recorder = new Recorder({ defaultModel: idOf(endpoint), onEvent: trace.write });
+  const files = new RecordFiles({ out: config.out, label: `record-${endpoint.backend}` }, say);
+  const recorder = new Recorder({ defaultModel: idOf(endpoint), onEvent: files.addEvent });
   const { backend, base_url, simulated } = endpoint;
   const endpointFor = (model: string): Promise<Endpoint> =>
     simulated
       ? Promise.resolve(endpoint)
       : withListPrices(endpointOf({ backend, base_url, model, prices: config.prices }, () => undefined));
-  if (simulated) tell("The mock answers, so this is simulated. For a real model, add --backend.");
+  if (simulated) say("The mock answers, so this is simulated. For a real model, add --backend.");
   const recording = startRecording({ endpoint, apiKey, endpointFor, settings, recorder, signal });
   // The terminal gives Ctrl-C to the program too, which decides what it means.
   onInterrupt(() => {});
   const variables = { ...recording.variables, NO_PROXY: noProxy, no_proxy: noProxy };
   const exit_code = await runProgram(operands, { variables, signal }).finally(recording.close);
-  trace.close();
 
   const summary = summariseRecording(recorder.trajectory, { simulated, exit_code });
   const blocks = recordingBlocks(summary);
-  Deno.writeTextFileSync(join(folder, "record.json"), `${JSON.stringify(summary, null, 2)}\n`);
-  Deno.writeTextFileSync(join(folder, "record.md"), toMarkdown(blocks));
+  files.finish({ "record.json": `${JSON.stringify(summary, null, 2)}\n`, "record.md": toMarkdown(blocks) });
   // stdout is the program's.
   if (values.json) show({ json: true, data: summary, blocks });
-  else tell(`\n${toTerminal(blocks, Math.min(110, columns()))}`);
-  tell(`Results, with the text of every call: ${folder}`);
+  else say(`\n${toTerminal(blocks, Math.min(110, columns()))}`);
+  say(files.place);
   return exit_code;
+}
+
+/** stderr may be a file on the full disk too. The program must still go on, and its exit code come. */
+function say(text: string): void {
+  try {
+    tell(text);
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+  }
 }
 
 /** With our terminal and environment. The words go to the program as they are: the shell only finds it. */

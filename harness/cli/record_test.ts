@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { REPLY_WRITERS } from "../models/mock/replies.ts";
 import { readFolder, textOf } from "../sandbox/files.ts";
-import { cli } from "../testing/cli.ts";
+import { cli, ROOT } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
+import { noBubblewrap, sh } from "../testing/sandboxes.ts";
 import { refusal, standIn } from "../testing/stand_in.ts";
+import { readTrace } from "../trajectory/trace.ts";
 
 const KEY = "sk-real-0123456789abcdef";
 
@@ -21,7 +23,7 @@ const request = (messages) => ({ model: "deepseek-flash", messages });
 const ask = async (...messages) => (await send("/chat/completions", request(messages))).choices[0].message;
 
 await send("/chat/completions", request([user("Hi")]), "guess");
-const start = user("My keys are " + key + " and " + token + ". More words.".repeat(50));
+const start = user("My keys are " + key + " and " + token + ". My password is Zq9Zq9Zq9. More words.".repeat(50));
 const history = [start, await ask(start), user("Go on")];
 const summary = await ask(...history, await ask(...history), user("Summarise"));
 await ask(user("Earlier: " + summary.content));
@@ -36,7 +38,7 @@ Deno.test("record passes a program's output and exit code on, reports its compac
     const { messages } = await request.json();
     const message = {
       role: "assistant",
-      content: `Reply ${server.requests.length} to ${messages[0].content.slice(0, 99)}`,
+      content: `Reply ${server.requests.length} to ${messages[0].content.slice(0, 150)}`,
     };
     const usage = { prompt: 1000 * messages.length, cached: 0, output: 10 };
     return REPLY_WRITERS.chat({ model: "m", id: "1", message, isCutOff: false, usage }, { stream: false });
@@ -63,7 +65,10 @@ Deno.test("record passes a program's output and exit code on, reports its compac
   const [, token] = /and (\S+)\./.exec(server.requests[0].body.messages[0].content);
   const stored = [...readFolder(`${cwd}/o`).values()].map(textOf).join("\n") + stderr;
   assert.match(stored, /My keys are \[key\] and \[key\]/);
-  assert.deepEqual([stored.includes(KEY), stored.includes(token)], [false, false]);
+  assert.deepEqual([KEY, token].filter((secret) => stored.includes(secret)), []);
+  assert.match(server.requests[0].body.messages[0].content, /My password is Zq9Zq9Zq9/);
+  const modes = ["", "trace.jsonl", "record.json", "record.md"].map((name) => Deno.statSync(`${cwd}/o/${name}`).mode);
+  assert.deepEqual(modes.map((mode) => mode & 0o777), [0o700, 0o600, 0o600, 0o600]);
 });
 
 Deno.test("record says so if it has no program, or if the program never calls the gateway", async () => {
@@ -73,4 +78,36 @@ Deno.test("record says so if it has no program, or if the program never calls th
   const missing = await cli(["record", "--", "no-such-program"], { cwd });
   assert.match(missing.stderr, /no-such-program: not found[^]*No model call came through/);
   assert.deepEqual([unnamed.code, missing.code], [2, 127]);
+});
+
+const LONG_PROGRAM = `
+const { OPENAI_BASE_URL: url, OPENAI_API_KEY: token } = Deno.env.toObject();
+for (const word of ["one ", "two ", "three "]) {
+  const body = JSON.stringify({ model: "mock", messages: [{ role: "user", content: word.repeat(2000) }] });
+  const response = await fetch(url + "/chat/completions", { method: "POST", headers: { "x-api-key": token }, body });
+  console.log((await response.json()).choices.length);
+}
+Deno.exit(7);
+`;
+
+Deno.test("bubblewrap: on a full disk the program goes on, with one warning, the totals and its exit code", {
+  ignore: noBubblewrap(),
+}, () => {
+  const cwd = folder({ "program.js": LONG_PROGRAM });
+  const deno = Deno.execPath();
+  const record = (out) => `${deno} task -q --config ${ROOT}deno.json record --out ${out} -- ${deno} run -A program.js`;
+  // The disk fills in the second call. In the next run it is full from the start, and stderr goes there too.
+  const script = `${record("disk/a")} >out 2>err; echo $? >>out; cp -r disk/a saved; ` +
+    `${record("disk/b")} >>out 2>disk/err; echo $? >>out`;
+  sh(
+    `mkdir disk; env -u INIT_CWD NO_COLOR=1 bwrap --dev-bind / / --size 12288 --tmpfs ${cwd}/disk sh -c '${script}'`,
+    cwd,
+  );
+  const stderr = Deno.readTextFileSync(`${cwd}/err`);
+  assert.equal(Deno.readTextFileSync(`${cwd}/out`), "1\n1\n1\n7\n".repeat(2), stderr);
+  assert.equal(stderr.match(/the disk is full/g).length, 1);
+  assert.match(stderr, /Recorded 3 model calls[^]*total +3 .*\$\d[^]*Only a part of the results was saved/);
+  assert.doesNotMatch(stderr, /^ +at |failed/m);
+  assert.deepEqual([...readFolder(`${cwd}/saved`).keys()], ["trace.jsonl"]);
+  assert.deepEqual(readTrace(`${cwd}/saved/trace.jsonl`).map(({ type }) => type), ["models", "call"]);
 });
