@@ -17,8 +17,7 @@ export function readJson(path: string): unknown {
 
 /** The values of a JSON Lines text. Blank lines do not count. */
 export function parseJsonLines(text: string, name: string): { value: unknown; line: number }[] {
-  // Splitting at a plain text is much faster than at a pattern.
-  return text.split(text.includes("\r") ? /\r\n?|\n/ : "\n").flatMap((text, index) =>
+  return text.split(/\r\n?|\n/).flatMap((text, index) =>
     text.trim()
       ? [{ value: parseJson(text, `${name}:${index + 1}`, "Each line must be one whole object"), line: index + 1 }]
       : []

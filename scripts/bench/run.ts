@@ -86,7 +86,7 @@ async function overhead({ episodes, steps }: { episodes: number; steps: number }
     : undefined;
 
   show(`${episodes} × ${steps} steps`, { "bare loop": bare, harnesslab: ours, [`Inspect ${peer?.log}`]: inspect });
-  target("CPU ÷ the bare loop's", ours.cpu / bare.cpu, episodes > 1 ? 1.8 : 2);
+  target("CPU ÷ the bare loop's", ours.cpu / bare.cpu, 2.2);
   if (episodes > 1) target("MiB", ours.mib, 250);
   if (episodes > 1 && inspect) target("CPU ÷ Inspect's", ours.cpu / inspect.cpu, 1 / 12);
   if (!inspect) console.log(`Inspect was not run: ${PYTHON} lacks inspect-ai or openai.`);

@@ -15,14 +15,8 @@ const ENTITIES: Readonly<Record<string, string>> = {
   "'": "&#39;",
 };
 
-/** Most pieces are names, figures and plain sentences. One test of them is faster than each replacement. */
-const NOT_PLAIN = /[^\n !#-%(-;=?-~·…]/;
-
 function escaped(text: string): string {
-  if (!NOT_PLAIN.test(text)) return text;
-  let result = inert(text.replaceAll("\r\n", "\n"));
-  for (const character in ENTITIES) result = result.replaceAll(character, ENTITIES[character]!);
-  return result;
+  return inert(text.replaceAll("\r\n", "\n")).replace(/[&<>"']/g, (character) => ENTITIES[character]!);
 }
 
 function render(content: Content): string {
