@@ -14,15 +14,15 @@ const ANYTHING = z.unknown();
 /** Connects for one episode. A server that does not start throws `UsageError`; one that fails later gives observations. */
 export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool[]> {
   const { name, seconds } = server;
-  const { client, tools, causeOf } = await connect(server, host);
+  const { client, tools, causeOf, copy } = await connect(server, host);
   const masked = (text: string): string => withoutKeys(text, keysOf(host));
   const timeout = seconds * 1000;
 
   const call = async (tool: McpTool, args: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> => {
     try {
-      const { ok, content } = resultOf(
-        await client.callTool({ name: tool.name, arguments: args }, { signal, timeout }),
-      );
+      await copy?.send();
+      const answer = client.callTool({ name: tool.name, arguments: args }, { signal, timeout });
+      const { ok, content } = resultOf(await answer.finally(() => copy?.receive()));
       return { ok, content: masked(content) };
     } catch (error) {
       signal.throwIfAborted();
@@ -32,8 +32,6 @@ export async function toolsOfServer(server: McpServer, host: Host): Promise<Tool
         ok: false,
         content: `Error: The server ${name} failed: ${causeOf(error)}. The call may or may not have run.`,
       };
-    } finally {
-      if ("command" in server) host.workspace.rescan();
     }
   };
   return tools.map((tool) => {

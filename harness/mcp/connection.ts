@@ -12,6 +12,7 @@ import type { ExtensionContext } from "../context/strategy.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { connectionFailure } from "../network/failures.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
+import { WorkingCopy } from "../sandbox/workspace_copy.ts";
 import { errorWithoutKeys } from "../text/masking.ts";
 import { brief } from "../text/shorten.ts";
 import { VERSION } from "../version.ts";
@@ -29,6 +30,8 @@ export interface Connection {
   readonly tools: readonly McpTool[];
   /** Why a request failed, with no key in it. */
   causeOf(error: unknown): string;
+  /** Where a server that we have started works. */
+  readonly copy: WorkingCopy | undefined;
 }
 
 const GOODBYE_SECONDS = 2;
@@ -64,7 +67,9 @@ async function open(server: McpServer, { host, mode }: { host: Host; mode: "lega
   const { name, seconds } = server;
   const client = new Client({ name: "harnesslab", version: VERSION }, { versionNegotiation: { mode } });
   let exit: string | undefined;
-  const transport = await transportTo(server, host, (reason) => exit = `it ended (${reason})`);
+  const copy = await workingCopyFor(server, host);
+  const transport = await transportTo(server, { host, copy, onExit: (reason) => exit = `it ended (${reason})` });
+  const end = (): Promise<void> => close(transport).finally(() => copy?.remove());
   const causeOf = (error: unknown): string => {
     if (isTimeout(error)) return `it gave no answer within ${seconds} s`;
     const failure = "url" in server ? connectionFailure(new URL(server.url), error) : undefined;
@@ -79,26 +84,41 @@ async function open(server: McpServer, { host, mode }: { host: Host; mode: "lega
 
   try {
     const tools = await within(listTools(), { seconds, signal: host.signal });
-    host.onEnd(() => close(transport));
-    return { client, tools, causeOf };
+    host.onEnd(end);
+    return { client, tools, causeOf, copy };
   } catch (error) {
     const hint = /no such file|not found|cannot find/i.test(exit ?? "")
       ? ".\nIt sees only the workspace and /usr. Bring its files in with mounts or setup"
       : "";
     const message = `The MCP server "${name}" did not start: ${causeOf(error)}${hint}`;
-    await close(transport);
+    await end();
     host.signal.throwIfAborted();
     throw new StartFailure(message, isTimeout(error));
   }
 }
 
-async function transportTo(server: McpServer, host: Host, onExit: (reason: string) => void): Promise<Transport> {
+async function workingCopyFor(server: McpServer, { workspace, sandboxes }: Host): Promise<WorkingCopy | undefined> {
+  if (!("command" in server)) return undefined;
+  const copy = new WorkingCopy(workspace, { shell: await sandboxes.shell(server.environment), sandboxes });
+  try {
+    await copy.send();
+  } catch (error) {
+    copy.remove();
+    throw error;
+  }
+  return copy;
+}
+
+async function transportTo(
+  server: McpServer,
+  { host, copy, onExit }: { host: Host; copy: WorkingCopy | undefined; onExit(reason: string): void },
+): Promise<Transport> {
   if ("bundled" in server) return (await import("./bundled/serve.ts")).bundledTransport(server.bundled);
   if ("command" in server) {
     const shell = await host.sandboxes.shell(server.environment);
     return sandboxedStdio(shell, {
       script: server.command,
-      workspace: host.workspace.folder(),
+      workspace: copy!.folder,
       keys: keysOf(host),
       onExit,
     });

@@ -14,17 +14,18 @@ export async function copyFilesFromImage(
     const { exit, output } = await shell({ ...command, seconds: 600 }, signal);
     if (exit !== 0) throw new Error(`Cannot copy the starting files: ${output.slice(-200)}`);
   };
-  const work = { source: workspace.folder(), target: "/harnesslab-work", writable: true };
-  await copy({ script: "cp -a . /harnesslab-work/", mounts: [work] });
   const { added } = environment.fromImage;
-  if (added?.size) {
+  await workspace.lend(async (folder) => {
+    const work = { source: folder, target: "/harnesslab-work", writable: true };
+    await copy({ script: "cp -a . /harnesslab-work/", mounts: [work] });
+    if (!added?.size) return;
     // In the container, where a link from the image cannot lead to a file of the host.
     await sandboxes.withFolder(added, (source) =>
       copy({
         script: "cp -af /harnesslab-added/. .",
-        workspace: workspace.folder(),
+        workspace: folder,
         mounts: [{ source, target: "/harnesslab-added" }],
       }));
-  }
+  });
   workspace.settle();
 }

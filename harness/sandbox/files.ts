@@ -99,8 +99,16 @@ export function isExecutable(info: Deno.FileInfo): boolean {
 
 /** What is at `path`, following links, or nothing. */
 export function statOf(path: string): Deno.FileInfo | undefined {
+  return unlessMissing(() => Deno.statSync(path));
+}
+
+export function isLink(path: string): boolean {
+  return unlessMissing(() => Deno.lstatSync(path))?.isSymlink ?? false;
+}
+
+export function unlessMissing<T>(look: () => T): T | undefined {
   try {
-    return Deno.statSync(path);
+    return look();
   } catch (error) {
     if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
     throw error;
@@ -181,6 +189,8 @@ export function reclaiming<T>(path: string, action: () => T): T {
     return action();
   } catch (error) {
     if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    // chmod follows a link.
+    if (isLink(path)) throw error;
     Deno.chmodSync(path, 0o700);
     return action();
   }
@@ -196,6 +206,8 @@ export function removeFolder(folder: string): void {
     Deno.removeSync(folder, { recursive: true });
   } catch (error) {
     if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    // It may be a link, which chmod would follow.
+    if (!Deno.lstatSync(folder).isDirectory) throw error;
     open(folder);
     Deno.removeSync(folder, { recursive: true });
   }

@@ -30,10 +30,15 @@ export const hostEnvironment: Record<string, string> = Object.fromEntries(
 /** A sandbox or tool that a task needs is not on this machine. */
 export class Unavailable extends UsageError {}
 
-export function spawn(program: Program, args: readonly string[], stdin: "null" | "piped" = "null"): Deno.ChildProcess {
+/** A program that is `detached` does not get the terminal's Ctrl-C. Deno 1 ignores that option. */
+export function spawn(
+  program: Program,
+  args: readonly string[],
+  { stdin = "null", detached = false }: { stdin?: "null" | "piped"; detached?: boolean } = {},
+): Deno.ChildProcess {
   try {
-    const streams = { stdin, stdout: "piped", stderr: "piped" } as const;
-    return new Deno.Command(program, { args: [...args], clearEnv: true, env: hostEnvironment, ...streams }).spawn();
+    const options = { stdin, stdout: "piped", stderr: "piped", detached } as const;
+    return new Deno.Command(program, { args: [...args], clearEnv: true, env: hostEnvironment, ...options }).spawn();
   } catch {
     throw new Unavailable(`${program} is not installed, or not on the PATH`);
   }
@@ -53,7 +58,7 @@ export async function execute(
   { input, signal }: { input?: string; signal?: AbortSignal } = {},
 ): Promise<Finished> {
   signal?.throwIfAborted();
-  const child = spawn(program, args, input === undefined ? "null" : "piped");
+  const child = spawn(program, args, { stdin: input === undefined ? "null" : "piped" });
   const stop = (): void => kill(child, "SIGTERM");
   signal?.addEventListener("abort", stop);
   // A program that fails may close its input early. Its own complaint says why.

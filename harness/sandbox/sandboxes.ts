@@ -6,7 +6,7 @@ import { brief } from "../text/shorten.ts";
 import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
 import { EmbeddedSandbox } from "./embedded/pool.ts";
 import { DEPS, DEPS_PATH, type Environment } from "./environment.ts";
-import { type Files, hashFiles, matchesGlob, removeFolder, statOf, writeFiles } from "./files.ts";
+import { type Files, hashFiles, isLink, matchesGlob, removeFolder, statOf, writeFiles } from "./files.ts";
 import { hostEnvironment, Unavailable } from "./programs.ts";
 import type { Mount, Shell } from "./shell.ts";
 import { requireSystem, SYSTEM_PATH, systemShell, WORKDIR } from "./system.ts";
@@ -149,6 +149,6 @@ export class Sandboxes {
 export function dependencyMounts(deps: string): Mount[] {
   // Node looks for packages in each folder above the workspace.
   const packages = join(deps, "node_modules");
-  const hasPackages = statOf(packages) && Deno.lstatSync(packages).isDirectory;
+  const hasPackages = !isLink(packages) && statOf(packages)?.isDirectory;
   return [{ source: deps, target: DEPS }, ...hasPackages ? [{ source: packages, target: "/node_modules" }] : []];
 }

@@ -1,8 +1,20 @@
-/** Reading a folder that sandboxed code has written. Nothing in it is trusted: no link is followed, and no pipe opened. */
-import { join } from "node:path";
+/**
+ * Reading a folder that sandboxed code has written. Nothing in it is trusted: no link is followed, and no pipe opened.
+ * That holds only while no sandbox can change the folder, since each path is looked at first and used afterwards.
+ */
+import { dirname, join } from "node:path";
 import type { ContentStore } from "./contents.ts";
 import type { FileData } from "./file_data.ts";
-import { entriesOf, type Files, MAX_BYTES, MAX_DEPTH, MAX_FILES, reclaiming, sameBytes } from "./files.ts";
+import {
+  entriesOf,
+  type Files,
+  MAX_BYTES,
+  MAX_DEPTH,
+  MAX_FILES,
+  reclaiming,
+  sameBytes,
+  unlessMissing,
+} from "./files.ts";
 import { isRegular, linkTo } from "./links.ts";
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -24,6 +36,7 @@ export interface Entry {
   readonly mode: number;
   /** Changes when it is written or replaced. */
   readonly written: string;
+  readonly writtenAt: number;
   /** When anything about it last changed, its mode and times included. Deno 1 does not say. */
   readonly changedAt: number | undefined;
   readonly hardLinks: number | null;
@@ -48,6 +61,7 @@ export function entryOf(info: Deno.FileInfo | undefined): Entry | undefined {
     size: info.size,
     mode: (info.mode ?? 0o644) & 0o7777,
     written: `${info.ino} ${info.size} ${info.mtime?.getTime()}`,
+    writtenAt: info.mtime?.getTime() ?? 0,
     changedAt: info.ctime?.getTime(),
     hardLinks: info.nlink,
   };
@@ -90,6 +104,18 @@ export function listFolder(root: string, skip?: Skip): Listing {
   return { entries, overLimit };
 }
 
+/** What is at `path` under `root`. Nothing if a link or a file is on the way. */
+export function lookUp(root: string, path: string): Entry | undefined {
+  const parts = path.split("/");
+  let entry: Entry | undefined;
+  for (let depth = 1; depth <= parts.length; depth++) {
+    if (depth > 1 && entry?.kind !== "folder") return undefined;
+    const full = join(root, ...parts.slice(0, depth));
+    entry = entryOf(reclaiming(dirname(full), () => lstatOf(full)));
+  }
+  return entry;
+}
+
 /** Whether a path that was listed as `before` at the time `listedAt` is sure to hold the same now. */
 export function isUnchanged(
   now: Entry,
@@ -108,7 +134,9 @@ export function readEntry(
   if (entry.kind === "link") return linkTo(Deno.readLinkSync(path));
   const executable = (entry.mode & 0o100) !== 0;
   if (entry.size > MAX_FILE_BYTES) {
-    return { bytes: new TextEncoder().encode(entry.written), executable, tooLarge: true };
+    // What a copy of the file has too.
+    const standIn = `${entry.size} ${Math.floor(entry.writtenAt / 1000)}`;
+    return { bytes: new TextEncoder().encode(standIn), executable, tooLarge: true };
   }
   const bytes = Deno.readFileSync(path);
   const isSame = known && isRegular(known) && known.executable === executable &&
@@ -129,10 +157,5 @@ export function readFiles(root: string, wanted: (path: string) => boolean): File
 
 /** What is at `path` itself, or nothing. A name that is not UTF-8 cannot be asked for, and so is nothing too. */
 export function lstatOf(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.lstatSync(path);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
-    throw error;
-  }
+  return unlessMissing(() => Deno.lstatSync(path));
 }

@@ -77,30 +77,42 @@ export function limited(
   ];
 }
 
-/** Starts a sandbox and watches it. `cleanUp` ends what killing `program` alone would leave. */
+/**
+ * Starts a sandbox and watches it. To stop it, `program` is killed. `endInside` comes before that, and says whether
+ * `program` will now end by itself. `cleanUp` comes after it, and ends what is left.
+ */
 export async function supervise(
-  { program, args, seconds, streams, cleanUp }: {
+  { program, args, seconds, streams, endInside, cleanUp }: {
     streams?: Streams | undefined;
     program: Program;
     args: string[];
     seconds: number;
+    endInside?(pid: number): Promise<boolean>;
     cleanUp?(): Promise<unknown>;
   },
   signal: AbortSignal,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
-  const child = spawn(program, args, streams ? "piped" : "null");
+  // Ctrl-C would kill it from outside, and so pass over `endInside`.
+  const child = spawn(program, args, { stdin: streams ? "piped" : "null", detached: !!endInside });
   let stopped: string | undefined;
+  let stopping: Promise<void> | undefined;
+  let hasEnded = false;
+  const end = async (): Promise<void> => {
+    if (!hasEnded && !await endInside?.(child.pid).catch(() => false)) kill(child, "SIGKILL");
+  };
   const stop = (why: string): void => {
     stopped ??= why;
-    kill(child, "SIGKILL");
+    stopping ??= end();
   };
   const onAbort = (): void => stop("cancelled");
   const timer = setTimeout(() => stop(`Stopped after ${seconds} s`), seconds * 1000);
   signal.addEventListener("abort", onAbort);
   const ended = child.status.then(async (status) => {
+    hasEnded = true;
     clearTimeout(timer);
     signal.removeEventListener("abort", onAbort);
+    await stopping;
     if (stopped || status.signal) await cleanUp?.();
     return status;
   });

@@ -1,7 +1,9 @@
 /** The `system` sandbox: bubblewrap, with the host's toolchains to read and only the workspace to write. */
+import { posix } from "node:path";
 import { messageOf } from "../input/errors.ts";
-import { Unavailable } from "./programs.ts";
-import { type Command, limited, type Shell, supervise } from "./shell.ts";
+import { isLink, parentsOf } from "./files.ts";
+import { execute, Unavailable } from "./programs.ts";
+import { type Command, limited, type Mount, type Shell, supervise } from "./shell.ts";
 
 export const WORKDIR = "/workspace";
 
@@ -33,6 +35,11 @@ const SETTINGS = [
 ].map((name) => `/etc/${name}`);
 export const SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/local/go/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 const SCRATCH_BYTES = String(2 ** 30);
+/**
+ * The sandbox's first process. Linux reports its end only when all the others have ended. With its own first process,
+ * bubblewrap would return while some are still running. This one runs the command, and keeps quiet if that is killed.
+ */
+const FIRST_PROCESS = ["/bin/sh", "-c", `exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); exit $?`, "sh"];
 
 export interface SystemOptions {
   readonly memoryMiB: number;
@@ -47,17 +54,48 @@ export function systemShell(options: SystemOptions): Shell {
       args: systemArguments(command, options),
       seconds: command.seconds,
       streams: command.streams,
+      endInside: killFirstProcess,
     }, signal);
 }
 
+/**
+ * Kills the child of the bubblewrap that has this `pid`, which then waits for the whole sandbox to end. Deno may signal
+ * only its own children, so a shell that sees the host's processes does it.
+ */
+async function killFirstProcess(pid: number): Promise<boolean> {
+  const script = [
+    // Another namespace's /proc would name other processes.
+    "[ /proc/self -ef /proc/$$ ] || exit 1",
+    `while first=$(cat /proc/${pid}/task/${pid}/children); do kill -KILL $first && exit; done`,
+    "exit 1",
+  ].join("\n");
+  const view = [...TOOLCHAINS, "/proc"].flatMap((path) => ["--ro-bind-try", path, path]);
+  const options = ["--die-with-parent", "--setenv", "PATH", SYSTEM_PATH];
+  return (await execute("bwrap", [...view, ...options, "/bin/sh", "-c", script])).ok;
+}
+
+/** bubblewrap makes a mount's folder on the host's side, where an older release follows a link that is on the way. */
+function isBehindLink({ target }: Mount, { workspace, mounts = [] }: Command): boolean {
+  const path = posix.relative(WORKDIR, target);
+  if (!workspace || path === "" || path.split("/")[0] === "..") return false;
+  for (const part of [...parentsOf(path), path]) {
+    if (isLink(posix.join(workspace, part))) return true;
+    // Below another mount, the workspace's own files are out of the way.
+    if (mounts.some((other) => posix.relative(WORKDIR, other.target) === part)) return false;
+  }
+  return false;
+}
+
 function systemArguments(command: Command, { memoryMiB, secrets }: SystemOptions): string[] {
-  const { script, workspace, mounts = [], env, network } = command;
+  const { script, workspace, env, network } = command;
+  const mounts = (command.mounts ?? []).filter((mount) => !isBehindLink(mount, command));
   const exposed = secrets.filter((path) => TOOLCHAINS.some((folder) => path.startsWith(`${folder}/`)));
   const masks = [...new Set(exposed)].filter((path) => !exposed.some((other) => path.startsWith(`${other}/`)));
   return [
     ...[
       "--unshare-all",
       ...network ? ["--share-net"] : [],
+      "--as-pid-1",
       "--die-with-parent",
       "--new-session",
       "--cap-drop",
@@ -73,6 +111,7 @@ function systemArguments(command: Command, { memoryMiB, secrets }: SystemOptions
     ...Object.entries({ PATH: SYSTEM_PATH, HOME: "/tmp", LANG: "C.UTF-8", ...env }).flatMap((
       pair,
     ) => ["--setenv", ...pair]),
+    ...FIRST_PROCESS,
     ...limited(script, { memoryMiB, streams: command.streams }),
   ];
 }

@@ -1,15 +1,16 @@
 import { Buffer } from "node:buffer";
 import { dirname, join, posix } from "node:path";
+import pLimit from "p-limit";
 import { ContentStore } from "./contents.ts";
 import type { FileData } from "./file_data.ts";
 import { type Files, reclaiming, removeFolder, sameBytes, writeFiles } from "./files.ts";
 import { isRegular } from "./links.ts";
 import {
   type Entry,
-  entryOf,
   isUnchanged,
   listFolder,
   type Listing,
+  lookUp,
   lstatOf,
   MAX_FILE_BYTES,
   readEntry,
@@ -53,6 +54,9 @@ function permitted<T>(action: () => T): T {
  * An episode's folder, and a record of what is in it. Tools read the record, so they never follow a link,
  * and every write is known, which is what lets a rule be graded on an attempt that was later undone. The folder is made
  * only when something asks for it.
+ *
+ * The host and a sandbox never have the folder at the same time, so what the host has checked cannot change before it is
+ * used. A sandbox that writes gets it through `running` or `lend`. For one that stays running, see workspace_copy.ts.
  */
 export class Workspace {
   readonly #files = new Map<string, FileData>();
@@ -60,6 +64,8 @@ export class Workspace {
   readonly #others = new Map<string, FileData>();
   readonly #root: string;
   readonly #store: ContentStore;
+  readonly #borrowers = pLimit(1);
+  #isLent = false;
   #onDisk = false;
   #changes: FileChange[] = [];
   #touches: Touch[] = [];
@@ -78,7 +84,7 @@ export class Workspace {
     this.start = files;
   }
 
-  /** The folder's path. From the first call on, it holds the files. */
+  /** The folder's path, for a sandbox to read. From the first call on, it holds the files. */
   folder(): string {
     if (!this.#onDisk) writeFiles(this.#root, this.#files);
     this.#onDisk = true;
@@ -125,7 +131,7 @@ export class Workspace {
     if (target === "" || /[\\/]$/.test(path)) throw new Refusal("That path names a folder. Give the path of a file.");
     this.checkWay(target);
     const file = this.#store.add(bytes, { executable: executable ?? this.#files.get(target)?.executable ?? false });
-    if (this.#onDisk) permitted(() => writeFiles(this.#root, new Map([[target, file]])));
+    if (this.#onDisk) permitted(() => writeFiles(this.#ownRoot, new Map([[target, file]])));
     this.#record(target, file);
   }
 
@@ -133,47 +139,82 @@ export class Workspace {
     const target = insidePath(path);
     this.read(target);
     this.checkWay(target);
-    if (this.#onDisk) permitted(() => Deno.removeSync(join(this.#root, target)));
+    if (this.#onDisk) permitted(() => Deno.removeSync(join(this.#ownRoot, target)));
     this.#record(target, undefined);
   }
 
   /** Runs `command` on the folder, and takes in what it did, also what it did and then undid. */
-  async running<T>(command: (folder: string) => Promise<T>): Promise<T> {
-    const before = listFolder(this.folder(), this.skip);
-    const isWatched = (path: string): boolean => this.watched.some((start) => `${path}/`.startsWith(start));
-    await waitForNewTimes(before, isWatched);
+  running<T>(command: (folder: string) => Promise<T>): Promise<T> {
+    return this.#borrowers(async () => {
+      const before = listFolder(this.folder(), this.skip);
+      const isWatched = (path: string): boolean => this.watched.some((start) => `${path}/`.startsWith(start));
+      await waitForNewTimes(before, isWatched);
+      try {
+        return await this.#handOver(command);
+      } finally {
+        for (const touch of touchesBetween(before, this.#scanned ?? before, isWatched)) this.#touches.push(touch);
+      }
+    });
+  }
+
+  /** Runs a sandboxed job of our own on the folder, and takes in how it left the files. */
+  lend<T>(job: (folder: string) => Promise<T>): Promise<T> {
+    return this.#borrowers(() => this.#handOver(job));
+  }
+
+  /** Runs a sandboxed job that only reads the folder, at a time when no other changes it. */
+  show<T>(job: (folder: string) => Promise<T>): Promise<T> {
+    return this.#borrowers(() => job(this.folder()));
+  }
+
+  async #handOver<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    const folder = this.folder();
+    this.#isLent = true;
     try {
-      return await command(this.#root);
+      return await work(folder);
     } finally {
+      this.#isLent = false;
       this.rescan();
-      for (const touch of touchesBetween(before, this.#scanned!, isWatched)) this.#touches.push(touch);
     }
+  }
+
+  /** The folder's path, for the host's own use. */
+  get #ownRoot(): string {
+    if (this.#isLent) throw new Error("Cannot use the workspace's folder while a command runs in it");
+    return this.#root;
   }
 
   /** Takes in what has changed in the folder. */
   rescan(): void {
+    this.folder();
+    this.rescanCopy(this.#ownRoot);
+  }
+
+  /** The same from a copy of the folder, in which nothing runs. */
+  rescanCopy(root: string): void {
     const last = this.#scanned;
     const at = Date.now();
-    const listing = listFolder(this.folder(), this.skip);
+    const listing = listFolder(root, this.skip);
     const read = [...listing.entries].filter(([, { isSkipped }]) => !isSkipped).map(([path]) => path);
     for (const path of new Set([...this.entries.keys(), ...read])) {
       // A known file that the listing passed over, or did not reach, is gone only if the disk says so.
-      const entry = listing.entries.get(path) ?? this.#lookUp(path);
+      const entry = listing.entries.get(path) ?? lookUp(root, path);
       const isKnown = this.entryAt(path) && entry && last;
       if (isKnown && isUnchanged(entry, { before: last.entries.get(path), listedAt: last.at })) continue;
-      this.#record(path, this.#read(path, entry));
+      this.#record(path, this.#read(path, { root, entry }));
     }
     this.#scanned = { ...listing, at };
   }
 
   /** The permission bits of a file or folder, once they are on the disk. */
   modeOf(path: string): number | undefined {
-    return this.#onDisk ? this.#lookUp(path)?.mode : undefined;
+    return this.#onDisk ? lookUp(this.#ownRoot, path)?.mode : undefined;
   }
 
   /** Reads a file that rescans pass over. */
   peek(path: string): FileData | undefined {
-    return this.#read(path, this.#lookUp(path));
+    const root = this.#ownRoot;
+    return this.#read(path, { root, entry: lookUp(root, path) });
   }
 
   /** Makes a file from `peek` a known one, which rescans follow. */
@@ -185,9 +226,10 @@ export class Workspace {
   reset(path: string, file: FileData | undefined): void {
     this.#set(path, file);
     if (!this.#onDisk) return;
+    const root = this.#ownRoot;
     const parts = path.split("/");
     for (let depth = 1; depth <= parts.length; depth++) {
-      const full = join(this.#root, ...parts.slice(0, depth));
+      const full = join(root, ...parts.slice(0, depth));
       const info = reclaiming(dirname(full), () => lstatOf(full));
       const isLast = depth === parts.length;
       if (info?.isDirectory && !isLast) continue;
@@ -196,25 +238,13 @@ export class Workspace {
       if (mustGo) reclaiming(dirname(full), () => removeFolder(full));
       break;
     }
-    if (file) reclaiming(dirname(join(this.#root, path)), () => writeFiles(this.#root, new Map([[path, file]])));
+    if (file) reclaiming(dirname(join(root, path)), () => writeFiles(root, new Map([[path, file]])));
   }
 
-  #read(path: string, entry: Entry | undefined): FileData | undefined {
+  #read(path: string, { root, entry }: { root: string; entry: Entry | undefined }): FileData | undefined {
     if (!entry || entry.kind === "folder") return undefined;
-    const full = join(this.#root, path);
+    const full = join(root, path);
     return reclaiming(full, () => readEntry(full, { entry, known: this.entryAt(path), store: this.#store }));
-  }
-
-  /** Nothing if a link or a file is on the way. */
-  #lookUp(path: string): Entry | undefined {
-    const parts = path.split("/");
-    let entry: Entry | undefined;
-    for (let depth = 1; depth <= parts.length; depth++) {
-      if (depth > 1 && entry?.kind !== "folder") return undefined;
-      const full = join(this.#root, ...parts.slice(0, depth));
-      entry = entryOf(reclaiming(dirname(full), () => lstatOf(full)));
-    }
-    return entry;
   }
 
   /** Makes what is in the folder now the starting files. */
@@ -236,7 +266,7 @@ export class Workspace {
 
   remove(): void {
     this.close();
-    if (this.#onDisk) removeFolder(this.#root);
+    if (this.#onDisk) removeFolder(this.#ownRoot);
   }
 
   /** Frees the recorded contents, and leaves the folder. */
@@ -271,7 +301,7 @@ export class Workspace {
   }
 
   #kindOf(path: string): Pick<Deno.FileInfo, "isFile" | "isDirectory" | "isSymlink"> | undefined {
-    if (this.#onDisk) return permitted(() => lstatOf(join(this.#root, path)));
+    if (this.#onDisk) return permitted(() => lstatOf(join(this.#ownRoot, path)));
     const isFile = this.#files.has(path);
     const isDirectory = !isFile && [...this.#files.keys()].some((other) => other.startsWith(`${path}/`));
     return isFile || isDirectory ? { isFile, isDirectory, isSymlink: false } : undefined;

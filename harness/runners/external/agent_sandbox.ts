@@ -7,6 +7,7 @@ import { filesOf, removeFolder, writeFiles } from "../../sandbox/files.ts";
 import { dependencyMounts } from "../../sandbox/sandboxes.ts";
 import { type CommandResult, type Mount, quoted, type Shell, type Streams } from "../../sandbox/shell.ts";
 import type { Workspace } from "../../sandbox/workspace.ts";
+import { Snapshot } from "../../sandbox/workspace_copy.ts";
 import { filledIn, mountsOf } from "../../task/environment.ts";
 import { gatewayVariables } from "../gateway/server.ts";
 import type { RunContext } from "../run_context.ts";
@@ -14,9 +15,11 @@ import type { ExternalAgent } from "./agent.ts";
 import { inspectFiles } from "./agent_files.ts";
 
 export interface AgentSandbox {
-  /** Writes the agent's standing instructions into the file that it reads them from. */
+  /** Writes the agent's standing instructions into the file that it reads them from. Only before the first `run`. */
   instruct(text: string): void;
   run(turn: { number: number; prompt: string; streams: Streams }, signal: AbortSignal): Promise<CommandResult>;
+  /** Takes in what the running agent has changed in the workspace so far. */
+  rescan(): Promise<void>;
   remove(): void;
 }
 
@@ -48,15 +51,21 @@ export async function agentSandbox(
   const ours = join(root, "ours");
   Deno.mkdirSync(home, { recursive: true });
   writeFiles(ours, filesOf({ "relay.pl": relay }));
+  const snapshot = new Snapshot(workspace, { shell, sandboxes: place.context.sandboxes });
+  let hasRun = false;
   const start = `${
     PATH ? `PATH=${quoted(PATH)}:$PATH; ` : ""
   }exec perl ${OURS}/relay.pl ${OURS}/prompt "$(command -v bash || echo sh)" ${OURS}/command`;
   return {
-    instruct: (text) => writeFiles(home, filesOf({ [agent.instructions!]: `${text}\n` })),
+    instruct(text) {
+      if (hasRun) throw new Error("Cannot write into the home of an agent that has run: it may have left links there");
+      writeFiles(home, filesOf({ [agent.instructions!]: `${text}\n` }));
+    },
     run({ number, prompt, streams }, signal) {
+      hasRun = true;
       const command = number === 1 ? configWriter(agent) + agent.command : agent.later_command ?? agent.command;
       writeFiles(ours, filesOf({ prompt, command }));
-      return workspace.running((folder) =>
+      return snapshot.running((folder) =>
         shell({
           script: start,
           workspace: folder,
@@ -68,7 +77,11 @@ export async function agentSandbox(
         }, signal)
       );
     },
-    remove: () => removeFolder(root),
+    rescan: () => snapshot.rescan(),
+    remove() {
+      snapshot.remove();
+      removeFolder(root);
+    },
   };
 }
 

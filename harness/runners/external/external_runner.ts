@@ -59,7 +59,7 @@ export async function externalRunner(settings: ExternalSettings, parts: External
         recorder.add(event);
         if (parts.keepsRequests) requests.keep(event.reply, request);
       };
-      const watch = new TurnWatch({ ...parts, ...settings, models, onCall, signal });
+      const watch = new TurnWatch({ ...parts, ...settings, models, onCall, rescan: sandbox.rescan, signal });
       const tunnel = new Tunnel((request) => watch.handle(request));
       recorder.add({ type: "prompt", text: prompt });
       let result: CommandResult | undefined;

@@ -26,6 +26,8 @@ export interface WatchOptions extends Pick<GatewayOptions, "onCall" | "signal"> 
   readonly window: number | null;
   readonly recorder: Recorder;
   readonly workspace: Workspace;
+  /** Brings the workspace's record up to date while the agent runs. */
+  rescan(): Promise<void>;
 }
 
 /** How long a call may go on after the agent has ended. Its usage comes only with its last event. */
@@ -91,7 +93,7 @@ export class TurnWatch {
     };
   }
 
-  #route({ fields, messages, tools }: AgentRequest): GatewayModel {
+  async #route({ fields, messages, tools }: AgentRequest): Promise<GatewayModel> {
     const { models, window } = this.options;
     const model = models.get(String(fields.model));
     if (!model) {
@@ -109,19 +111,18 @@ export class TurnWatch {
         `This model's maximum context length is ${window} tokens. The request has ${tokens}`,
       );
     }
-    this.#recordFiles();
+    await this.#recordFiles();
+    // The agent may have been stopped meanwhile.
+    this.signal.throwIfAborted();
     return model;
   }
 
   /** What has changed by now was done by the tool calls of the last reply. */
-  #recordFiles(): void {
-    const { workspace, recorder } = this.options;
-    try {
-      workspace.rescan();
-    } catch {
-      // The agent is running, so a file can go while it is read. The scan at the end of the turn misses nothing.
-    }
-    for (const path of recordChanges(workspace, recorder)) this.changedPaths.add(path);
+  async #recordFiles(): Promise<void> {
+    const { workspace, recorder, rescan } = this.options;
+    await rescan();
+    const paths = recordChanges(workspace, recorder, { changedBefore: this.changedPaths });
+    for (const path of paths) this.changedPaths.add(path);
   }
 
   #other({ method, url }: Request): Response {
