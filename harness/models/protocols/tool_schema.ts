@@ -13,10 +13,17 @@ const REJECTED_AT_TOP = ["anyOf", "oneOf", "allOf", "not", "enum", "const", "$re
 const REJECTED_PATTERN = /\\[pP]\{|\\u\{|\(\?<[A-Za-z_]/;
 const CLAUDE_PROPERTY_NAME = /^[\w.-]{1,64}$/;
 
+/** Every request has the same tools, so each schema is adapted once. */
+const adaptedSchemas = { claude: new WeakMap<JsonSchema, JsonSchema>(), others: new WeakMap<JsonSchema, JsonSchema>() };
+
 /** A schema that providers take already comes back with the same text. */
 export function acceptedSchema(given: JsonSchema, { isClaude }: { isClaude: boolean }): JsonSchema {
-  const flat = withPlainTop(mapSchemas(given, acceptedPart));
-  return withWorkingRefs(isClaude ? withClaudeNames(flat) : flat, given);
+  const adapted = isClaude ? adaptedSchemas.claude : adaptedSchemas.others;
+  if (!adapted.has(given)) {
+    const flat = withPlainTop(mapSchemas(given, acceptedPart));
+    adapted.set(given, withWorkingRefs(isClaude ? withClaudeNames(flat) : flat, given));
+  }
+  return adapted.get(given)!;
 }
 
 function acceptedPart(given: JsonSchema): JsonSchema {
