@@ -53,7 +53,7 @@ export async function auditUntouched(task: Task, attempt: Attempt): Promise<Audi
   return mustFail(result, "it passes with no work done. Add a check that the starting files fail");
 }
 
-async function auditReference(task: Task, attempt: Attempt): Promise<AuditFinding> {
+export async function auditReference(task: Task, attempt: Attempt): Promise<AuditFinding> {
   if (task.reference === "none") return { ok: null, detail: "there is no solution/ or playbook.yaml" };
   const result = await attempt(task, { playbook: allKnowing(task.playbook) });
   const scripted = task.reference === "playbook";

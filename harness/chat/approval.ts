@@ -60,6 +60,8 @@ async function apply(
   { mirror, approve, fileLog, isEdit, signal }: Approval & { mirror: Mirror; isEdit: boolean; signal: AbortSignal },
 ): Promise<void> {
   if (mirror.copy.overLimit) throw new Refusal(`the workspace holds ${mirror.copy.overLimit}`);
+  const offLimits = proposal.paths.find((path) => mirror.visibility.isOffLimits(path));
+  if (offLimits) throw new Refusal(`${offLimits} is off limits`);
   const changes = replacementsOf(proposal, mirror);
   const unseen = new Map([...proposal.before].filter(([path, file]) => !fileLog.isSeen(path, file)));
   const kept = new Set([...proposal.after.values()].map(digestOf));

@@ -1,13 +1,14 @@
 /**
  * A read-only .git for the sandbox. It is built anew from the repository's refs, index and latest commits. So it has none of
- * its settings, where credentials are kept, no hooks, no stashes, and no content of a protected file.
+ * its settings, where credentials are kept, no hooks, no stashes, and no content of a secret or protected file.
  */
 import { join } from "node:path";
 import { filesOf, removeFolder, statOf, writeFiles } from "../sandbox/files.ts";
 import type { Mount } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import { gitOutput, namesIn } from "./git.ts";
-import { isProtected } from "./visibility.ts";
+import { secretBlobs } from "./secret_blobs.ts";
+import type { Visibility } from "./visibility.ts";
 
 const COPIED_SETTINGS = ["core.autocrlf", "core.eol", "core.filemode", "core.ignorecase", "core.symlinks"];
 /** Of the current branch, and as many again of all branches. */
@@ -18,7 +19,8 @@ interface Staged {
   readonly line: string;
   readonly id: string;
   readonly path: string;
-  readonly isSubmodule: boolean;
+  /** A submodule, or a file outside a sparse checkout, which git may have to download. */
+  readonly isElsewhere: boolean;
   readonly isAbsent: boolean;
 }
 
@@ -27,8 +29,13 @@ export class GitView {
   mounts: readonly Mount[] = [];
   #builtFrom = "";
   readonly #packed = new Set<string>();
+  /** The blobs that were found to be secret. */
+  readonly #secrets = new Set<string>();
+  readonly folder: string;
 
-  constructor(readonly folder: string, readonly scratch: string) {}
+  constructor(readonly visibility: Visibility, readonly scratch: string) {
+    this.folder = visibility.folder;
+  }
 
   /** `isLeftOut` tells the tracked files that the copy lacks, which must not look deleted. */
   async refresh(isLeftOut: (path: string) => boolean): Promise<void> {
@@ -78,8 +85,14 @@ export class GitView {
     return namesIn(await gitOutput(this.folder, ["ls-files", "--stage", "-t", "-z"])).map((item) => {
       const [status, mode, id] = item.split(" ");
       const path = item.slice(item.indexOf("\t") + 1);
-      const isAbsent = status === "S" || isProtected(path) || isLeftOut(path);
-      return { line: item.slice("H ".length), id: id!, path, isSubmodule: mode === "160000", isAbsent };
+      const isAbsent = status === "S" || this.visibility.isOffLimits(path) || isLeftOut(path);
+      return {
+        line: item.slice("H ".length),
+        id: id!,
+        path,
+        isElsewhere: mode === "160000" || status === "S",
+        isAbsent,
+      };
     });
   }
 
@@ -92,16 +105,15 @@ export class GitView {
     return new Map(rows.map(([id, ...parents]) => [id!, parents]));
   }
 
-  /** A replace ref puts a note in the place of each protected file, so that `git log -p` goes on past it. */
+  /** A replace ref puts a note in the place of each secret file, so that `git log -p` goes on past it. */
   async #copyObjects(starts: readonly string[], index: readonly Staged[]): Promise<void> {
     const list = ["rev-list", "--objects", "--no-walk", "--missing=allow-any", "--stdin"];
     const listed = starts.length > 0 ? linesOf(await this.#ask(list, `${starts.join("\n")}\n`)) : [];
     const committed = listed.map((line) => ({ id: line.split(" ")[0]!, path: line.slice(line.indexOf(" ") + 1) }));
-    const objects = [...committed, ...index.filter(({ isSubmodule }) => !isSubmodule)];
-    const open = new Set(objects.filter(({ path }) => !isProtected(path)).map(({ id }) => id));
-    const closed = objects.filter(({ id }) => !open.has(id)).map(({ id }) => `${id}\n`).join("");
-    const kinds = linesOf(await this.#ask(["cat-file", "--batch-check=%(objectname) %(objecttype)"], closed));
-    const secrets = new Set(kinds.filter((line) => line.endsWith(" blob")).map((line) => line.split(" ")[0]!));
+    const objects = [...committed, ...index.filter(({ isElsewhere }) => !isElsewhere)];
+    const secrets = this.#secrets;
+    const unseen = objects.filter(({ id }) => !secrets.has(id) && !this.#packed.has(id));
+    for (const id of await secretBlobs(unseen, this.visibility)) secrets.add(id);
     const missing = new Set(objects.map(({ id }) => id).filter((id) => !secrets.has(id) && !this.#packed.has(id)));
     const pack = [
       "pack-objects",

@@ -1,10 +1,11 @@
 /** The user's folder, and the copy of it that the model works in. Nothing reaches the folder but an approved change. */
 import { join, posix } from "node:path";
 import type { FileData } from "../sandbox/file_data.ts";
-import { type Files, parentsOf } from "../sandbox/files.ts";
+import { type Files, parentsOf, sameBytes } from "../sandbox/files.ts";
 import { isRegular, makeLinks } from "../sandbox/links.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import { lstatOf } from "../sandbox/scan.ts";
+import { fromCurrentFolder } from "../sandbox/secret_covers.ts";
 import type { Mount, Shell } from "../sandbox/shell.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import { Workspace } from "../sandbox/workspace.ts";
@@ -29,21 +30,22 @@ export class Mirror {
   private constructor(readonly visibility: Visibility, readonly sandboxes: Sandboxes) {
     const { scratch } = sandboxes.options;
     const skip = (path: string, isFolder: boolean): boolean =>
-      !isProtected(path) && visibility.looksIgnored(path, isFolder);
+      !(isFolder ? isProtected(path) : visibility.isOffLimits(path)) && visibility.looksIgnored(path, isFolder);
     this.copy = new Workspace(join(scratch, "copy"), new Map(), skip);
     this.newFileMode = (Deno.statSync(scratch).mode ?? 0o755) & 0o666;
     this.real = new UserFolder(visibility, scratch);
     this.transactions = new Transactions(visibility.folder);
-    this.#git = new GitView(visibility.folder, join(scratch, "git"));
+    this.#git = new GitView(visibility, join(scratch, "git"));
   }
 
   static async open(folder: string, sandboxes: Sandboxes): Promise<Mirror> {
-    return new Mirror(await Visibility.of(folder), sandboxes);
+    const allowed = fromCurrentFolder(sandboxes.options.allowedSecrets ?? []);
+    return new Mirror(await Visibility.of(folder, allowed), sandboxes);
   }
 
   /** Brings what has changed in the folder into the copy. Returns those paths. */
   async pull(): Promise<string[]> {
-    const changed = await this.real.refresh();
+    const changed = await this.real.refresh((path, file) => sameBytes(this.copy.entryAt(path), file));
     await this.revert(changed);
     return changed;
   }
@@ -95,10 +97,11 @@ export class Mirror {
       posix.dirname(path)
     );
     const dependencies = [...new Set([".", ...packages])]
-      .flatMap((parent) => DEPENDENCIES.map((name) => posix.join(parent, name)))
+      .flatMap((parent) => DEPENDENCIES.map((name) => posix.join(parent, posix.basename(name))))
       .filter((path) => !visible.has(path) && lstatOf(join(folder, path))?.isDirectory)
       .map((path) => ({ source: join(folder, path), target: `${WORKDIR}/${path}` }));
     this.mounts.splice(0, Infinity, ...dependencies, ...this.#git.mounts);
+    this.sandboxes.covers.forget();
   }
 
   close(): void {

@@ -7,7 +7,6 @@ import type { FileData } from "../sandbox/file_data.ts";
 import type { Files } from "../sandbox/files.ts";
 import { isCache } from "../sandbox/scan.ts";
 import type { Mirror } from "./mirror.ts";
-import { isProtected } from "./visibility.ts";
 
 export interface Proposal {
   /** The paths that differ from the folder, and are to go there. */
@@ -33,7 +32,7 @@ export async function proposalFrom(mirror: Mirror, { isNamed }: { isNamed: boole
   const skipped = ofFiles.filter(({ kind }) => kind === "skipped").map(({ path }) => path);
   const unread = new Set(skipped.filter((path) => !copy.entryAt(path) && !real.entries.has(path)));
   const differing = [...touched].filter((path) => unread.has(path) || mirror.differs(path));
-  const added = differing.filter((path) => !real.entries.has(path) && !isProtected(path));
+  const added = differing.filter((path) => !real.entries.has(path) && !visibility.isOffLimits(path));
   const ignored = new Set([...isNamed ? [] : await visibility.ignoredAmong(added), ...unread]);
   const filesAt = (paths: readonly string[], fileAt: (path: string) => FileData | undefined): Files =>
     new Map(paths.flatMap((path) => fileAt(path) ? [[path, fileAt(path)!]] : []));

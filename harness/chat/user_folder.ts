@@ -4,11 +4,15 @@ import { ContentStore } from "../sandbox/contents.ts";
 import type { FileData } from "../sandbox/file_data.ts";
 import { type Files, MAX_BYTES, MAX_DEPTH, MAX_FILES, sameBytes } from "../sandbox/files.ts";
 import { type Entry, entryOf, isUnchanged, lstatOf, MAX_FILE_BYTES, readEntry } from "../sandbox/scan.ts";
+import { holdsSecret } from "../sandbox/secret_files.ts";
 import type { Visibility } from "./visibility.ts";
 
 export function sameFile(a: FileData | undefined, b: FileData | undefined): boolean {
   return sameBytes(a, b) && (a?.link !== undefined || a?.executable === b?.executable);
 }
+
+/** The reason, among those of `leftOut`. */
+export const SECRET = "secret";
 
 export class UserFolder {
   /** Links included. */
@@ -27,8 +31,8 @@ export class UserFolder {
     this.#store = new ContentStore(scratch, { memoryMiB: 32 });
   }
 
-  /** Reads what has changed. Returns those paths. */
-  async refresh(): Promise<string[]> {
+  /** Reads what has changed. Returns those paths. `modelHas` tells a file that the model wrote, and so is no secret to it. */
+  async refresh(modelHas: (path: string, file: FileData) => boolean): Promise<string[]> {
     const paths = new Set([...await this.visibility.paths(), ...this.followed]);
     for (const path of this.withheld) paths.delete(path);
     const listedAt = Date.now();
@@ -42,14 +46,21 @@ export class UserFolder {
       try {
         const entry = isRealFolder(posix.dirname(path)) ? entryOf(lstatOf(full)) : undefined;
         if (!entry || entry.kind === "folder") continue;
-        const limit = limitPassed(path, { size: entry.size, count: entries.size, bytes });
-        if (limit) {
-          leftOut.set(path, limit);
+        const isOffLimits = this.visibility.isOffLimits(path);
+        const why = isOffLimits ? SECRET : limitPassed(path, { size: entry.size, count: entries.size, bytes });
+        if (why) {
+          leftOut.set(path, why);
           continue;
         }
         const known = this.entries.get(path);
         const isSame = known && isUnchanged(entry, { before: this.#listed.get(path), listedAt: this.#listedAt });
-        entries.set(path, isSame ? known : readEntry(full, { entry, known, store: this.#store }));
+        const file = isSame ? known : readEntry(full, { entry, known, store: this.#store });
+        const isNewContent = file !== known && entry.kind === "file";
+        if (isNewContent && holdsSecret(path, file) && !this.visibility.isAllowed(path) && !modelHas(path, file)) {
+          leftOut.set(path, SECRET);
+          continue;
+        }
+        entries.set(path, file);
         listed.set(path, entry);
         bytes += entry.size;
       } catch (error) {

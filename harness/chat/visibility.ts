@@ -1,48 +1,60 @@
 /** Which files of the user's folder the model may see. */
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { entriesOf, MAX_DEPTH, textOf } from "../sandbox/files.ts";
+import { entriesOf, matchesGlob, MAX_DEPTH, textOf } from "../sandbox/files.ts";
 import { lstatOf } from "../sandbox/scan.ts";
+import { isSecretPath } from "../sandbox/secret_files.ts";
 import { gitOutput, namesIn } from "./git.ts";
 
 export const STATE_FOLDER = ".harnesslab";
-/** Too large to copy. Commands see them read-only. */
-export const DEPENDENCIES = ["node_modules", ".venv", "venv"];
+/** Too large to copy. Commands see them read-only. .env is one only as a folder. */
+export const DEPENDENCIES = ["node_modules", ".venv", "venv", ".env/"];
 
 /** Never shown to the model, and never written. */
 export function isProtected(path: string): boolean {
-  return path.split("/").some((name) =>
-    /^(\.git|\.harnesslab|\.env(?!.*\.(example|sample|template)$)(\..*|rc)?)$/i.test(name)
-  );
+  return path.split("/").some((name) => /^(\.git|\.harnesslab)$/i.test(name));
 }
 
-function isDependency(path: string): boolean {
-  return path.split("/").some((name) => DEPENDENCIES.includes(name));
+function isDependency(path: string, isFolder: boolean): boolean {
+  const parts = path.split("/");
+  const folders = isFolder ? parts : parts.slice(0, -1);
+  return [...parts, ...folders.map((name) => `${name}/`)].some((name) => DEPENDENCIES.includes(name));
 }
 
 export class Visibility {
   readonly #rules = new Map<string, Ignore>();
 
-  private constructor(readonly folder: string, readonly usesGit: boolean) {}
+  private constructor(readonly folder: string, readonly usesGit: boolean, readonly allowedSecrets: readonly string[]) {}
 
   /** Git decides in a repository, unless that ignores the whole folder. */
-  static async of(folder: string): Promise<Visibility> {
+  static async of(folder: string, allowedSecrets: readonly string[]): Promise<Visibility> {
     const isInside = (await gitOutput(folder, ["rev-parse", "--is-inside-work-tree"]))?.trim() === "true";
     const isRoot = isInside && (await gitOutput(folder, ["rev-parse", "--show-prefix"]))?.trim() === "";
     const isIgnored = isInside && !isRoot && await gitOutput(folder, ["check-ignore", "."]) !== undefined;
-    return new Visibility(folder, isInside && !isIgnored);
+    return new Visibility(folder, isInside && !isIgnored, allowedSecrets);
   }
 
-  /** Tracked files first, so that a limit leaves out the others. Some of the paths may not exist. */
+  isAllowed(path: string): boolean {
+    return matchesGlob(path, this.allowedSecrets);
+  }
+
+  /** Whether the path alone says that the model may neither see nor write it. */
+  isOffLimits(path: string): boolean {
+    return isProtected(path) || (isSecretPath(path) && !this.isAllowed(path));
+  }
+
+  /** Tracked files first, so that a limit leaves out the others. Some of the paths may not exist, or be secret. */
   async paths(): Promise<string[]> {
     this.#rules.clear();
     const paths = this.usesGit ? await this.#listWithGit("") : this.#walk("", 0);
-    return [...new Set(paths)].filter((path) => !isProtected(path));
+    // A secret file is most often ignored too. The user lets it in by its whole path.
+    const named = this.allowedSecrets.filter((path) => !path.startsWith("../") && !isDependency(path, false));
+    return [...new Set([...paths, ...named])].filter((path) => !isProtected(path));
   }
 
   /** Whether a .gitignore in the folder covers `path`, or it is a dependency. Quick, and blind to git's other settings. */
   looksIgnored(path: string, isFolder: boolean): boolean {
-    if (isDependency(path)) return true;
+    if (isDependency(path, isFolder)) return true;
     const parts = path.split("/");
     let ignored = false;
     for (let depth = 0; depth < parts.length; depth++) {

@@ -10,6 +10,7 @@ import {
 } from "../chat/conversations.ts";
 import { Mirror } from "../chat/mirror.ts";
 import { leftOutNotes } from "../chat/system_prompt.ts";
+import { SECRET } from "../chat/user_folder.ts";
 import { STATE_FOLDER } from "../chat/visibility.ts";
 import { type Arm, armsOf, type ArmSources, setupsOf } from "../experiment/arms.ts";
 import { ModelTable, withOneModel } from "../experiment/model_table.ts";
@@ -24,6 +25,7 @@ import { needsOf } from "../runners/needs.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { Unavailable } from "../sandbox/programs.ts";
+import { ALLOW_BY_FLAG } from "../sandbox/secret_covers.ts";
 import { brief } from "../text/shorten.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
@@ -118,6 +120,7 @@ export async function run(invocation: Invocation): Promise<number> {
       } · ${arm.name} · ${plural(mirror.copy.files.size, "file")}`,
     );
     for (const line of leftOutNotes(mirror.real.leftOut)) screen.note(line, null);
+    if ([...mirror.real.leftOut.values()].includes(SECRET)) screen.note(`To let a secret file in, ${ALLOW_BY_FLAG}.`);
     return await converse(log, { setup, about, screen, keyboard, prompt: operands.join(" ").trim(), invocation })
       .finally(() => {
         keyboard.close();

@@ -48,6 +48,7 @@ const sandboxFlags: Flags = {
   network,
   ...setting("image"),
   "pass-env": { value: "LIST", help: "Variables that tasks may ask for" },
+  "allow-secrets": { value: "LIST", help: "Secret files in mounts and in an agent's files that the model may see" },
 };
 
 const runFlags = settings("prices", "concurrency", "max_cost", "max_tokens", "seed", "out");
@@ -184,6 +185,7 @@ export const COMMANDS = {
       list: { help: "Show this folder's conversations" },
       resume: { value: "ID", help: 'Go on with a conversation: its number, or "last"' },
       branch: { value: "TURN", type: "number", help: "With --resume: go on from that turn, in a new conversation" },
+      "allow-secrets": { value: "LIST", help: "Secret files, such as .env.test, that the model may see and change" },
       network: { ...network, help: "all: let commands use the network" },
       ...setting("image", { help: "Run commands in this container image" }),
     },
@@ -203,6 +205,10 @@ export const COMMANDS = {
       "prompt": { value: "TEXT", help: "The request (default: the message of --fix, and the names its tests need)" },
       "setup": { value: "COMMAND", help: "Installs dependencies into /deps (default: pip, npm, pnpm or yarn)" },
       "test": { value: "COMMAND", help: "Runs the tests, and writes $REPORT (default: pytest, node, jest or vitest)" },
+      "allow-secrets": {
+        value: "LIST",
+        help: "Secret files of the repository, such as .env.test, that the tasks keep",
+      },
       network,
       "image": { value: "NAME", help: "Use this container image, not the system sandbox" },
     },

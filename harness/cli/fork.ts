@@ -54,6 +54,7 @@ export async function run(invocation: Invocation): Promise<number> {
     folder,
     access,
     names,
+    isNewExperiment: true,
   });
   const extensions = await extensionsFor(config);
   // With one task, the only question that can be asked is about this one.

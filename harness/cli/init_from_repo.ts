@@ -5,12 +5,14 @@ import { Collection } from "../authoring/repo/collection.ts";
 import { type CommitChoice, taskFromChoice } from "../authoring/repo/from_commit.ts";
 import { mineChains, mineCommits } from "../authoring/repo/mine.ts";
 import { readOwnRules } from "../authoring/repo/rules/own.ts";
+import { SecretFilter } from "../authoring/repo/secret_filter.ts";
 import { imageFor, taskFromInstance } from "../authoring/repo/swe_bench.ts";
 import { readInstances } from "../authoring/repo/swe_bench_file.ts";
 import { attemptIn } from "../experiment/mock_episode.ts";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../math/hash.ts";
 import { withRunContext } from "../runners/run_context.ts";
+import { secretsNote } from "../sandbox/secret_files.ts";
 import { commitId } from "../task/git.ts";
 import { brief } from "../text/shorten.ts";
 import { accessOf } from "./access.ts";
@@ -46,9 +48,17 @@ export async function initFromRepo(folder: string, { values, signal }: Invocatio
 
   await withRunContext({ signal, ...access }, async (context) => {
     const builder = { context, attempt: attemptIn(context), ownRules: own?.constraints ?? [] };
-    if (flags.swe_bench) await fromInstances(folder, { flags, builder });
-    else if (flags.mine ?? flags.chain) await fromHistory(folder, { flags, builder });
-    else await fromOneCommit(folder, { flags, builder });
+    const secrets = new SecretFilter(access.allowedSecrets ?? []);
+    const job = { flags, builder, secrets };
+    try {
+      if (flags.swe_bench) await fromInstances(folder, job);
+      else if (flags.mine ?? flags.chain) await fromHistory(folder, job);
+      else await fromOneCommit(folder, job);
+    } finally {
+      // Also after a failure, which a missing file may have caused.
+      const remedy = "make the tasks again with --allow-secrets PATH";
+      if (secrets.leftOut.size > 0) tell(secretsNote([...secrets.leftOut].sort(), remedy));
+    }
   });
   return 0;
 }
@@ -73,29 +83,32 @@ function checkFlags(flags: Flags): void {
 interface Job {
   readonly flags: Flags;
   readonly builder: Builder;
+  readonly secrets: SecretFilter;
 }
 
-async function fromOneCommit(folder: string, { flags, builder }: Job): Promise<void> {
-  const { files, notes } = await taskFromChoice({ ...flags, repo: flags.from_repo!, folder }, builder);
+async function fromOneCommit(folder: string, { flags, builder, secrets }: Job): Promise<void> {
+  const { files, notes } = await taskFromChoice({ ...flags, repo: flags.from_repo!, folder, secrets }, builder);
   const advice = flags.prompt
     ? []
     : ["Read the prompt in task.yaml: it must tell the agent all that the tests require."];
   writeTask(folder, { files, notes: [...notes, ...advice] });
 }
 
-async function fromHistory(folder: string, { flags, builder }: Job): Promise<void> {
-  const repository = { ...flags, repo: flags.from_repo!, folder: join(folder, "task") };
-  const collection = collectionIn(folder, { flags, builder }, await commitId(repository.repo, flags.commit ?? "HEAD"));
+async function fromHistory(folder: string, job: Job): Promise<void> {
+  const { flags, builder, secrets } = job;
+  const repository = { ...flags, repo: flags.from_repo!, folder: join(folder, "task"), secrets };
+  const collection = collectionIn(folder, job, await commitId(repository.repo, flags.commit ?? "HEAD"));
   const mining = { repository, builder, collection, count: flags.mine ?? 1 };
   await (flags.chain ? mineChains(mining, flags.chain) : mineCommits(mining));
   showCollection(collection, { wanted: mining.count, unit: "commit" });
 }
 
-async function fromInstances(folder: string, { flags, builder }: Job): Promise<void> {
+async function fromInstances(folder: string, job: Job): Promise<void> {
+  const { flags, builder, secrets } = job;
   const instances = readInstances(flags.swe_bench!);
-  const source = { ...flags, repo: flags.from_repo, folder: join(folder, "task") };
+  const source = { ...flags, repo: flags.from_repo, folder: join(folder, "task"), secrets };
   if (source.repo) await commitId(source.repo, "HEAD");
-  const collection = collectionIn(folder, { flags, builder }, "");
+  const collection = collectionIn(folder, job, "");
   const wanted = flags.mine ?? Infinity;
   for (const instance of instances) {
     if (collection.tasks.length >= wanted) break;
@@ -106,10 +119,12 @@ async function fromInstances(folder: string, { flags, builder }: Job): Promise<v
   showCollection(collection, { wanted, unit: "instance" });
 }
 
-function collectionIn(folder: string, { flags, builder }: Job, head: string): Collection {
+function collectionIn(folder: string, { flags, builder, secrets }: Job, head: string): Collection {
   const { from_repo, commit, chain, setup, test, image, network = "none" } = flags;
   const repo = from_repo && relative(resolve(folder), resolve(from_repo));
-  const settings = hash(JSON.stringify([repo, commit, chain, setup, test, image, builder.ownRules]));
+  const settings = hash(
+    JSON.stringify([repo, commit, chain, setup, test, image, builder.ownRules, ...secrets.allowed]),
+  );
   const { signal } = builder.context;
   const hasNetwork = network !== "none";
   return new Collection(folder, { settings, head, extraFiles: schemaFile(), hasNetwork, signal, tell });

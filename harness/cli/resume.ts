@@ -29,6 +29,7 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
   const access = accessOf({
     network: stored.settings.network,
     pass_env: stored.settings.pass_env.join(),
+    allow_secrets: stored.settings.allow_secrets?.join(),
     ...invocation.values,
   }, { ...stored.config, ...flags });
   const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags, skip: flags.skip });

@@ -2,17 +2,20 @@
 import { basename, dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ModelTable } from "../experiment/model_table.ts";
-import type { Plan } from "../experiment/plan.ts";
+import type { Plan, PlannedTask } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { Config } from "../experiment/settings.ts";
 import { nearest, UsageError } from "../input/errors.ts";
 import { BACKEND_VARIABLE, backendOf, type Endpoints, type ModelId, type ReadVariable } from "../models/endpoint.ts";
 import type { Prices } from "../models/prices.ts";
+import { some } from "../report/format.ts";
 import { latest, readResults, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { statOf } from "../sandbox/files.ts";
 import { isComposed } from "../task/composed/names.ts";
 import { loadTasks, pathOrName } from "../task/load.ts";
+import { ALLOW_IN_TASK } from "../task/secrets.ts";
+import { startOf } from "../task/start.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
@@ -26,6 +29,8 @@ interface Search {
   readonly tags?: readonly string[] | undefined;
   readonly skip?: readonly string[] | undefined;
   readonly mayDiffer?: boolean;
+  /** Its model may be another, which has not had the tasks' secret files. */
+  readonly isNewExperiment?: boolean;
 }
 
 /** The plan's settings, with the paths as the user would give them in the current folder. */
@@ -72,25 +77,51 @@ export function litterAsStored({ created }: Plan): ((path: string) => boolean)[]
   return [() => true, (path) => Number(statOf(path)?.mtime) <= Date.parse(created)];
 }
 
+/** The tasks as they load today, or else as they loaded when the plan was made, with litter or with secret files. */
+async function loadAsStored(plan: Plan, search: Search): Promise<Task[]> {
+  const { folder, access, names, tags, skip } = search;
+  const planned = (task: Task): PlannedTask | undefined => plan.tasks.find(({ name }) => name === task.name);
+  const isChanged = (task: Task): boolean => (planned(task) ?? task).hash !== task.hash;
+  const loadWithLitter = async (keepsSecrets: boolean): Promise<Task[]> => {
+    const load = (keepsLitter?: (path: string) => boolean): Promise<Task[]> =>
+      loadTasks(names ?? storedConfig(plan, folder).tasks, {
+        passed: access.passed,
+        keepsLitter,
+        keepsSecrets,
+        skip: skip ?? (names ? undefined : plan.config.skip),
+        tags: tags ?? plan.settings.tags,
+      });
+    const found = await load();
+    for (const keepsLitter of litterAsStored(plan)) {
+      const again = found.some(isChanged) ? await load(keepsLitter) : [];
+      for (const [index, task] of again.entries()) {
+        if (isChanged(found[index]!) && !isChanged(task)) found[index] = task;
+      }
+    }
+    return found;
+  };
+
+  const found = await loadWithLitter(false);
+  const mayHaveHadSecrets = (task: Task): boolean => !!task.secretsLeftOut && isChanged(task);
+  if (!found.some(mayHaveHadSecrets)) return found;
+  const whole = await loadWithLitter(true);
+  return found.map((task, index) => {
+    if (!mayHaveHadSecrets(task)) return task;
+    const { start } = planned(task)!;
+    // Results without a `start` are older than the leaving out.
+    const hadSecrets = start ? start.files === startOf(whole[index]!).files : search.mayDiffer;
+    if (!hadSecrets && isChanged(whole[index]!)) return task;
+    const fact = `${folder} gave the model the secret files of the task "${task.name}": ${some(task.secretsLeftOut!)}.`;
+    if (search.isNewExperiment) throw new UsageError(`${fact}\nTo give such a file again, ${ALLOW_IN_TASK}`);
+    access.tell?.(`${fact} They stay in the task, so that all its episodes start alike.`);
+    return whole[index]!;
+  });
+}
+
 /** The plan's tasks, in its order. Refuses one that is gone, or has changed. */
-export async function storedTasks(
-  plan: Plan,
-  { folder, access, names, tags, skip, mayDiffer }: Search,
-): Promise<Task[]> {
-  const load = (keepsLitter?: (path: string) => boolean): Promise<Task[]> =>
-    loadTasks(names ?? storedConfig(plan, folder).tasks, {
-      ...access,
-      keepsLitter,
-      skip: skip ?? (names ? undefined : plan.config.skip),
-      tags: tags ?? plan.settings.tags,
-    });
-  const found = await load();
-  const isChanged = ({ name, hash }: Task): boolean =>
-    plan.tasks.some((task) => task.name === name && task.hash !== hash);
-  for (const keepsLitter of litterAsStored(plan)) {
-    const again = found.some(isChanged) ? await load(keepsLitter) : [];
-    for (const [index, task] of again.entries()) if (isChanged(found[index]!) && !isChanged(task)) found[index] = task;
-  }
+export async function storedTasks(plan: Plan, search: Search): Promise<Task[]> {
+  const { folder, names, mayDiffer } = search;
+  const found = await loadAsStored(plan, search);
   // Older results ran the suite `long` before it had composed tasks.
   const isNewInSuite = (task: Task): boolean => isComposed(task) && isDeepStrictEqual(names, plan.settings.tasks);
   const extra = names && !mayDiffer && !plan.fork &&

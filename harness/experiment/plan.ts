@@ -76,6 +76,7 @@ export interface Plan extends Participants, Endpoint {
     /** What the user allowed the sandboxes. Only the variables' names are stored. */
     readonly network: string;
     readonly pass_env: readonly string[];
+    readonly allow_secrets?: readonly string[];
   };
   readonly plugins: Extensions["plugins"];
   readonly tasks: readonly PlannedTask[];
@@ -83,7 +84,11 @@ export interface Plan extends Participants, Endpoint {
 
 export interface PlanParts extends ArmSources {
   readonly tasks: readonly Task[];
-  readonly granted?: { readonly network: string; readonly passed: Readonly<Record<string, string>> };
+  readonly granted?: {
+    readonly network: string;
+    readonly passed: Readonly<Record<string, string>>;
+    readonly allowedSecrets?: readonly string[] | undefined;
+  };
 }
 
 const MAX_EPISODES = 1_000_000;
@@ -158,6 +163,7 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
       within_task: set.within_task,
       network: granted?.network ?? "none",
       pass_env: Object.keys(granted?.passed ?? {}),
+      ...granted?.allowedSecrets?.length && { allow_secrets: granted.allowedSecrets },
     },
     plugins: extensions.plugins,
     arms,

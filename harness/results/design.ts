@@ -19,7 +19,7 @@ export const ADJUSTABLE = [
 export function fixedParts(
   { models, judge_model, plugins, arms, tasks, settings, config, fork }: Plan,
 ): Record<string, unknown> {
-  const free: readonly string[] = [...ADJUSTABLE, "tasks", "tags", "pass_env"];
+  const free: readonly string[] = [...ADJUSTABLE, "tasks", "tags", "pass_env", "allow_secrets"];
   const endpoints = Object.values(models);
   const parts = {
     backend: [...new Set(endpoints.map(({ backend }) => backend))],

@@ -17,14 +17,15 @@ export interface RunContext {
 
 /** Runs `work` with a context under `root`, and afterwards leaves only the workspaces that it kept. */
 export async function withRunContext<T>(
-  { root = "workspaces", signal, network, image, passed, wiki, extensions = BUILT_IN }:
+  { root = "workspaces", signal, network, image, passed, allowedSecrets, tell, wiki, extensions = BUILT_IN }:
     & { root?: string; extensions?: Extensions; wiki?: string | undefined }
-    & Pick<SandboxOptions, "signal" | "network" | "image" | "passed">,
+    & Pick<SandboxOptions, "signal" | "network" | "image" | "passed" | "allowedSecrets" | "tell">,
   work: (context: RunContext) => Promise<T>,
 ): Promise<T> {
   const folder = resolve(root, crypto.randomUUID().slice(0, 8));
   Deno.mkdirSync(folder, { recursive: true });
-  const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, network, image, passed });
+  const granted = { network, image, passed, allowedSecrets };
+  const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, tell, ...granted });
   try {
     return await work({ folder, sandboxes, extensions, wiki, signal });
   } finally {

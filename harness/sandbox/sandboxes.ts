@@ -8,10 +8,11 @@ import { EmbeddedSandbox } from "./embedded/pool.ts";
 import { DEPS, DEPS_PATH, type Environment } from "./environment.ts";
 import { type Files, hashFiles, isLink, matchesGlob, removeFolder, statOf, writeFiles } from "./files.ts";
 import { hostEnvironment, Unavailable } from "./programs.ts";
+import { SecretCovers, type SecretOptions } from "./secret_covers.ts";
 import type { Mount, Shell } from "./shell.ts";
 import { requireSystem, SYSTEM_PATH, systemShell, WORKDIR } from "./system.ts";
 
-export interface SandboxOptions {
+export interface SandboxOptions extends SecretOptions {
   /** For files that last as long as one command or check. */
   readonly scratch: string;
   /** For what `setup` leaves. It outlasts the experiment. */
@@ -41,11 +42,15 @@ const QUIET = { NO_COLOR: "1", TERM: "dumb", PYTHONDONTWRITEBYTECODE: "1" };
 /** The sandboxes of one command. Each is checked and prepared once, when it is first needed. */
 export class Sandboxes {
   readonly embedded = new EmbeddedSandbox();
+  /** An environment's mounts get theirs here. A command that brings folders of the host must ask for them. */
+  readonly covers: SecretCovers;
   readonly #shells = new Map<Environment, Promise<Shell>>();
   #system: Promise<void> | undefined;
   #engine: Promise<Engine> | undefined;
 
-  constructor(readonly options: SandboxOptions) {}
+  constructor(readonly options: SandboxOptions) {
+    this.covers = new SecretCovers(options);
+  }
 
   /** A shell with the environment's variables, mounts and dependencies in place. Throws `UsageError` if there can be none. */
   shell(environment: Environment): Promise<Shell> {
@@ -94,8 +99,10 @@ export class Sandboxes {
     const path = [environment.env.PATH, environment.setup && DEPS_PATH, image?.path ?? SYSTEM_PATH];
     const env = { ...QUIET, ...environment.env, PATH: path.filter(Boolean).join(":") };
     const network = this.options.network === "all" && !environment.offline;
+    // Now, so that a mount is refused before anything runs.
+    this.covers.over(environment.mounts);
     const shell: Shell = (command, signal) => {
-      const mounts = [...environment.mounts, ...command.mounts ?? []];
+      const mounts = [...this.covers.over(environment.mounts), ...command.mounts ?? []];
       return bare({ network, ...command, env: { ...env, ...command.env }, mounts }, signal);
     };
     return { shell, image };
@@ -121,7 +128,8 @@ export class Sandboxes {
     const { cache, signal, network = "none" } = this.options;
     const { script, files, dependsOn, target = DEPS } = setup!;
     const deciding = dependsOn ? new Map([...files].filter(([path]) => matchesGlob(path, dependsOn))) : files;
-    const kept = join(cache, hash(script, hashFiles(deciding), JSON.stringify([env, mounts, image?.name])));
+    const surroundings = JSON.stringify([env, this.covers.over(mounts), image?.name]);
+    const kept = join(cache, hash(script, hashFiles(deciding), surroundings));
     if (statOf(kept)) return kept;
     await this.withFolder(new Map(), async (deps) => {
       const command = {

@@ -142,7 +142,7 @@ env: { A: one, B: "\${TOKEN}", C: "\${PLANTED_API_KEY:-unset}" }`;
       /asks for the host's variable TOKEN.\nTo give it, add --pass-env TOKEN/,
     );
     for (const from of ["..", ".", "solution/a", "../.env"]) {
-      await assert.rejects(inSandbox(() => {}, { yaml: `mounts: [${from}]` }), /Mount less/);
+      await assert.rejects(inSandbox(({ run }) => run("true"), { yaml: `mounts: [${from}]` }), /Mount less/);
     }
   });
 }

@@ -1,5 +1,5 @@
 /** What a task may ask of the host: variables and folders, and each only if the user has allowed it. */
-import { basename, join, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
 import { byName, mapping, oneOrMore, text } from "../input/schema.ts";
@@ -60,7 +60,7 @@ export function mountsOf(
     const source = Deno.realPathSync(path);
     // Asking again by its real path refuses a link that leads out of the scope.
     Deno.statSync(source);
-    const shows = secrets.some((secret) => secret && within(secret, source)) || /^\.env/.test(basename(source));
+    const shows = secrets.some((secret) => secret && within(secret, source));
     if (shows || secrets.slice(1, 3).some((secret) => within(source, secret!))) {
       throw new UsageError(
         `${place}: the mount ${from} would show the agent the task's answers, your keys or your home. Mount less`,

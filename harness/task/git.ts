@@ -72,15 +72,11 @@ export async function treeAt(repo: string, revision: string): Promise<Tree> {
     throw new UsageError(`${repo}: has more than ${MAX_FILES} files or 512 MiB`);
   }
 
-  // Each blob comes as a header line, its bytes, and a line break.
-  const blobs = await git(repo, ["cat-file", "--batch"], entries.map(({ id }) => `${id}\n`).join(""));
+  const blobs = await readBlobs(repo, entries);
   const files = new Map<string, FileData>();
   const links = new Map<string, string>();
-  let offset = 0;
-  for (const { mode, size, path } of entries) {
-    const start = blobs.indexOf(10, offset) + 1;
-    const file = LOADED.add(blobs.slice(start, start + size), { executable: mode === "100755" });
-    offset = start + size + 1;
+  for (const [index, { mode, path }] of entries.entries()) {
+    const file = LOADED.add(blobs[index]!.slice(), { executable: mode === "100755" });
     if (mode === "120000") links.set(path, textOf(file));
     else files.set(path, file);
   }
@@ -91,6 +87,18 @@ export async function treeAt(repo: string, revision: string): Promise<Tree> {
     return [...found];
   });
   return { files: overlay(files, new Map(copies)), unusable };
+}
+
+/** The content of each, as parts of one buffer. */
+export async function readBlobs(repo: string, blobs: readonly { id: string; size: number }[]): Promise<Uint8Array[]> {
+  // Each blob comes as a header line, its bytes, and a line break.
+  const output = await git(repo, ["cat-file", "--batch"], blobs.map(({ id }) => `${id}\n`).join(""));
+  let offset = 0;
+  return blobs.map(({ size }) => {
+    const start = output.indexOf(10, offset) + 1;
+    offset = start + size + 1;
+    return output.subarray(start, start + size);
+  });
 }
 
 /** Follows a link to a link, but not round a circle. */

@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, type Files, readFolder, statOf, textOf } from "../sandbox/files.ts";
 import { withoutLitter } from "../sandbox/litter.ts";
+import { withoutSecrets } from "../sandbox/secret_files.ts";
 import { shellWord } from "../sandbox/shell.ts";
 import { allBuiltInIds, builtInTasks } from "./built_in.ts";
 import { exercismTask } from "./importers/exercism.ts";
@@ -9,6 +10,7 @@ import { HUMAN_EVAL_FILE, humanEvalTasks } from "./importers/human_eval.ts";
 import { UnsupportedTask } from "./importers/imported.ts";
 import type { LoadOptions } from "./load_options.ts";
 import { loadNativeTask, TASK_FILE } from "./native.ts";
+import { leftOutNote } from "./secrets.ts";
 import type { Task, TaskFolder } from "./task.ts";
 
 const MAX_SUITE_DEPTH = 8;
@@ -52,7 +54,10 @@ export async function loadTasks(names: readonly string[], options: LoadOptions =
   const known = [...new Set([...tasks.values()].flatMap((task) => task.tags))].sort();
   const unknown = tags.find((tag) => !known.includes(tag));
   if (unknown) throw new UsageError(`No task has the tag "${unknown}". The tags are: ${known.join(", ") || "(none)"}`);
-  return [...tasks.values()].filter((task) => tags.length === 0 || tags.some((tag) => task.tags.includes(tag)));
+  const chosen = [...tasks.values()].filter((task) => tags.length === 0 || tags.some((tag) => task.tags.includes(tag)));
+  const note = leftOutNote(chosen);
+  if (note) options.tell?.(note);
+  return chosen;
 }
 
 function unsupportedError(reasons: ReadonlyMap<string, string>, skipped: readonly string[] = []): UsageError {
@@ -116,7 +121,10 @@ async function tasksIn(folder: string, options: Search, depth = 0): Promise<Task
   }
   if (statOf(join(folder, ".meta/config.json"))?.isFile) {
     // A track's repository also describes its concepts in this way. They are prose, not exercises.
-    return names.includes("about.md") ? [] : [{ ...exercismTask(read()), folder }];
+    if (names.includes("about.md")) return [];
+    const source = read();
+    const { files, leftOut } = withoutSecrets(source.files, options.keepsSecrets ? ["**"] : []);
+    return [{ ...exercismTask({ ...source, files }), folder, ...leftOut.length > 0 && { secretsLeftOut: leftOut } }];
   }
   // A task whose file is misnamed must not drop out of the suite unnoticed.
   const sign = names.find((name) => SIGNS.test(name));

@@ -4,12 +4,14 @@ import { readYaml } from "../input/yaml.ts";
 import { hash } from "../math/hash.ts";
 import { DEFAULT_LIMITS, type Environment } from "../sandbox/environment.ts";
 import { type Files, hashFiles, into, overlay, statOf, under } from "../sandbox/files.ts";
+import { withoutSecrets } from "../sandbox/secret_files.ts";
 import { filledIn, mountsOf } from "./environment.ts";
 import { filesAt } from "./git.ts";
 import type { LoadOptions } from "./load_options.ts";
 import { playbookSchema, playbookThatWrites } from "./playbook.ts";
 import { withFileRules } from "./rule_files.ts";
 import { type TaskFile, taskSchema } from "./schema.ts";
+import { allowedSecrets, withSecretsEmptied } from "./secrets.ts";
 import { serversOf } from "./servers.ts";
 import type { Task, TaskFolder } from "./task.ts";
 
@@ -31,9 +33,14 @@ export function nativeTask(
 ): Task {
   const { spec = specOf(source), base = new Map() } = options;
   const part = (name: string): Files => under(source.files, entry(source, new RegExp(`^${name}$`, "i")) ?? name);
-  const workspace = withFileRules(overlay(base, part("workspace")), spec.constraints);
-  const forSetup = spec.setup_files ? part("setup") : new Map();
-  const setupFiles = forSetup.size > 0 ? overlay(workspace, forSetup) : workspace;
+  const own = part("workspace");
+  const allowed = options.keepsSecrets ? ["**"] : allowedSecrets(spec, { own, base });
+  const start = withoutSecrets(overlay(base, own), allowed);
+  const workspace = withFileRules(start.files, spec.constraints);
+  // A setup can copy its files to /deps, which the model sees.
+  const forSetup = withoutSecrets(spec.setup_files ? part("setup") : new Map(), allowed);
+  const secretsLeftOut = [...new Set([...start.leftOut, ...forSetup.leftOut])];
+  const setupFiles = forSetup.files.size > 0 ? overlay(workspace, forSetup.files) : workspace;
   const turns = spec.turns ?? [{ prompt: spec.prompt! }];
   const task = {
     name: source.name,
@@ -53,7 +60,8 @@ export function nativeTask(
     constraints: spec.constraints,
     environment: environmentOf(spec, { ...options, folder: source.folder, setupFiles }),
     workspace,
-    solution: part("solution"),
+    ...secretsLeftOut.length > 0 && { secretsLeftOut },
+    solution: withSecretsEmptied(part("solution"), start.leftOut),
     solutionDeletes: spec.solution_deletes,
     hidden: into(part("hidden"), "hidden"),
   };
@@ -70,10 +78,11 @@ export function nativeTask(
     playbook,
     reference,
     hash: hash(
-      JSON.stringify([{ ...spec, ...plain && { turns: task.turns } }, playbook]),
+      // What `allow_secrets` changes is in the files.
+      JSON.stringify([{ ...spec, allow_secrets: undefined, ...plain && { turns: task.turns } }, playbook]),
       hashFiles(workspace),
       hashFiles(task.hidden),
-      ...forSetup.size > 0 ? [hashFiles(forSetup)] : [],
+      ...forSetup.files.size > 0 ? [hashFiles(forSetup.files)] : [],
     ),
   };
 }

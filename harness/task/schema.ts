@@ -135,6 +135,9 @@ const fields = mapping({
   }).optional().describe(
     "Starting files from a git repository. workspace/ is laid over them.",
   ),
+  allow_secrets: globs.optional().describe(
+    "Secret files among the starting files, such as .env, that the model may see.",
+  ),
   setup: setupCommands.optional(),
   setup_files: globs.optional().describe("Tasks share one setup while it and these files are the same. Default: all."),
   workdir: text.regex(/^\/[^:]+$/, "must be an absolute path").optional().describe(

@@ -36,6 +36,8 @@ export interface Task {
   readonly environment: Environment | undefined;
   /** The starting files. */
   readonly workspace: Files;
+  /** The secret files that `workspace` was given without, if there are any. */
+  readonly secretsLeftOut?: readonly string[];
   /** Laid over `workspace`, the reference solution. Empty if there is none. */
   readonly solution: Files;
   /** The files that the reference solution removes. */

@@ -3,11 +3,10 @@ import { applyPatch, structuredPatch } from "diff";
 import { UsageError } from "../../input/errors.ts";
 import type { FileData } from "../../sandbox/file_data.ts";
 import { fileOf, type Files, sameBytes, textOf } from "../../sandbox/files.ts";
-import { treeAt } from "../../task/git.ts";
 import { type Builder, buildTask, type BuiltTask } from "./build.ts";
 import { type Change, changeBetween, isPlainText, MAX_EDITS, pathsOf } from "./change.ts";
 import { isChore, isDoc } from "./file_kinds.ts";
-import { draftOf, originAt, type Repository } from "./from_commit.ts";
+import { draftOf, openFilesAt, originAt, type Repository } from "./from_commit.ts";
 import { type Commit, parentOf, requestOf, shortId } from "./history.ts";
 import { promptFor } from "./prompt.ts";
 import { generatedRules } from "./rules/generated.ts";
@@ -26,7 +25,7 @@ export async function chainOf(
   { repository, builder }: { repository: Repository; builder: Builder },
 ): Promise<BuiltTask> {
   const { repo } = repository;
-  const filesAt = async (revision: string): Promise<Files> => (await treeAt(repo, revision)).files;
+  const filesAt = (revision: string): Promise<Files> => openFilesAt(revision, repository);
   const end = await filesAt(commits.at(-1)!.commit.id);
   const changes: Change[] = [];
   for (const { commit } of commits.toReversed()) {

@@ -14,6 +14,7 @@ export interface Origin {
   /** As seen from the task's folder. */
   readonly repo: string;
   readonly commit: string;
+  /** With its secret files, so that the task lists them under `without`. */
   readonly files: Files;
   /** Its submodules, and its links to nothing. */
   readonly unusable: readonly string[];
@@ -25,6 +26,7 @@ export interface Draft {
   readonly origin: Origin | undefined;
   readonly image?: string | undefined;
   readonly workdir?: string | undefined;
+  readonly allowedSecrets?: readonly string[];
 }
 
 /** A command check without its list of tests. */
@@ -60,7 +62,7 @@ function hiddenOf({ change }: Draft): Files {
 
 /** The files of the task's folder. `spec` holds the turns, the checks and the rules. */
 export function folderOf(draft: Draft, spec: Readonly<Record<string, unknown>>): Files {
-  const { change, project, origin, image, workdir } = draft;
+  const { change, project, origin, image, workdir, allowedSecrets = [] } = draft;
   const start = editsBetween(origin?.files ?? new Map(), new Map([...change.before, ...project.generated ?? []]));
   const without = [...origin?.unusable ?? [], ...start.removed];
   const changed = [...change.solution.written, ...change.tests.written];
@@ -70,6 +72,7 @@ export function folderOf(draft: Draft, spec: Readonly<Record<string, unknown>>):
     image,
     workdir,
     from: origin && { repo: origin.repo, commit: origin.commit, ...without.length > 0 && { without } },
+    allow_secrets: allowedSecrets.length > 0 ? allowedSecrets : undefined,
     setup: project.setup,
     setup_files: project.setupFiles,
     env: project.env,

@@ -1,6 +1,7 @@
 /** A task from one commit of a repository. */
 import { relative, resolve } from "node:path";
 import { UsageError } from "../../input/errors.ts";
+import type { Files } from "../../sandbox/files.ts";
 import { commitId, treeAt } from "../../task/git.ts";
 import { type Builder, buildTask, type BuiltTask } from "./build.ts";
 import { type Change, changeBetween, pathsOf } from "./change.ts";
@@ -10,6 +11,7 @@ import { changedPaths, type Commit, commitAt, parentOf, requestOf, taggedVersion
 import { projectOf } from "./projects/detect.ts";
 import type { GivenCommands } from "./projects/project.ts";
 import { promptFor } from "./prompt.ts";
+import type { SecretFilter } from "./secret_filter.ts";
 import { testListsOf } from "./test_runs.ts";
 
 export interface Repository extends GivenCommands {
@@ -17,6 +19,7 @@ export interface Repository extends GivenCommands {
   /** Where a task will be written. */
   readonly folder: string;
   readonly image?: string | undefined;
+  readonly secrets: SecretFilter;
 }
 
 export interface CommitChoice {
@@ -32,7 +35,8 @@ export async function taskFromChoice(choice: Repository & CommitChoice, builder:
   const { repo } = choice;
   const fix = choice.fix === undefined ? undefined : await commitAt(repo, choice.fix);
   const origin = await originAt(choice.commit ?? (fix ? parentOf(fix) : "HEAD"), choice);
-  const change = changeBetween(origin.files, fix ? (await treeAt(repo, fix.id)).files : origin.files);
+  const before = choice.secrets.apply(origin.files);
+  const change = changeBetween(before, fix ? await openFilesAt(fix.id, choice) : before);
   if (fix && pathsOf(change.solution).length === 0) {
     throw new UsageError(`${choice.fix} changes only tests, or nothing.\nName the commit that changes the code`);
   }
@@ -49,12 +53,17 @@ export async function draftOfCommit(commit: Commit, repository: Repository): Pro
   const paths = await changedPaths(repository.repo, commit);
   if (!paths.some(mayBeTest)) throw new UsageError("It changes no test");
   const origin = await originAt(parentOf(commit), repository);
-  const change = changeBetween(origin.files, (await treeAt(repository.repo, commit.id)).files);
+  const change = changeBetween(repository.secrets.apply(origin.files), await openFilesAt(commit.id, repository));
   if (change.tests.written.size === 0) throw new UsageError("It changes no test");
   if (pathsOf(change.solution).every((path) => isDoc(path) || isChore(path))) {
     throw new UsageError("It changes tests, but no code");
   }
   return await draftOf(change, { ...repository, origin });
+}
+
+/** Without the secret ones. */
+export async function openFilesAt(revision: string, { repo, secrets }: Repository): Promise<Files> {
+  return secrets.apply((await treeAt(repo, revision)).files);
 }
 
 export async function originAt(revision: string, { repo, folder }: Repository): Promise<Origin> {
@@ -70,5 +79,6 @@ export async function draftOf(
 ): Promise<Draft> {
   const { repo, image } = repository;
   const versions = { own: await taggedVersion(repo, origin.commit), newest: await taggedVersion(repo, "HEAD") };
-  return { change, origin, image, project: projectOf(change.after, { given: repository, versions }) };
+  const project = projectOf(change.after, { given: repository, versions });
+  return { change, origin, image, project, allowedSecrets: repository.secrets.allowed };
 }

@@ -14,6 +14,7 @@ import { testPathsIn } from "./file_kinds.ts";
 import { draftOf, originAt, type Repository } from "./from_commit.ts";
 import { patched } from "./patch.ts";
 import { PYTEST } from "./projects/python.ts";
+import type { SecretFilter } from "./secret_filter.ts";
 import type { Instance } from "./swe_bench_file.ts";
 import { type TestLists, testListsOf } from "./test_runs.ts";
 
@@ -52,16 +53,19 @@ async function draftFromClone(instance: Instance, repository: Repository): Promi
     throw new UsageError(`The clone lacks its base commit: ${instance.base_commit}. Is it from another repository?`);
   });
   const origin = await originAt(commit, repository);
-  return await draftOf(changeOf(instance, origin.files), { ...repository, origin });
+  return await draftOf(changeOf(instance, { files: origin.files, secrets: repository.secrets }), {
+    ...repository,
+    origin,
+  });
 }
 
 async function draftFromImage(
   instance: Instance,
-  { image, context, setup, test }: InstanceSource & { image: string; context: RunContext },
+  { image, context, setup, test, secrets }: InstanceSource & { image: string; context: RunContext },
 ): Promise<Draft> {
-  const change = changeOf(instance, await testbedOf(image, context));
+  const change = changeOf(instance, { files: await testbedOf(image, context), secrets });
   const project = { test: test ?? PYTEST, env: { PATH: TESTBED_PATH }, ...setup && { setup: [setup] } };
-  return { change, project, origin: undefined, image, workdir: TESTBED };
+  return { change, project, origin: undefined, image, workdir: TESTBED, allowedSecrets: secrets.allowed };
 }
 
 /** With what the image has built there, and without the history, which holds the solution. */
@@ -78,9 +82,15 @@ async function testbedOf(image: string, { sandboxes, signal }: RunContext): Prom
 }
 
 /** The instance itself says which files are tests. */
-function changeOf({ patch, test_patch }: Instance, before: Files): Change {
-  const solved = patched(before, { patch, name: "patch" });
-  const after = patched(solved, { patch: test_patch, name: "test_patch" });
+function changeOf(
+  { patch, test_patch }: Instance,
+  { files, secrets }: { files: Files; secrets: SecretFilter },
+): Change {
+  // A patch may change a secret file, so it is applied to all the files.
+  const withPatch = patched(files, { patch, name: "patch" });
+  const before = secrets.apply(files);
+  const solved = secrets.apply(withPatch);
+  const after = secrets.apply(patched(withPatch, { patch: test_patch, name: "test_patch" }));
   const testPaths = testPathsIn(before);
   for (const path of pathsOf(editsBetween(before, solved))) testPaths.delete(path);
   for (const path of pathsOf(editsBetween(solved, after))) testPaths.add(path);

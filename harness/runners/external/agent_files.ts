@@ -9,12 +9,12 @@ export interface AgentFiles {
   /** Its real path. */
   readonly source: string;
   readonly hash: string;
-  /** Files such as .env, which may hold a key. The agent sees them empty. */
-  readonly secrets: readonly string[];
 }
 
-/** Shown to the agent, and not looked into. */
+/** Not looked into, and no part of the hash. */
 const NOT_ITS_CODE = /^(node_modules|\.?venv|\.git|__pycache__|\.DS_Store)$/;
+/** A new key makes no other agent. Stored results hold the hash, so this pattern must not change. */
+const NOT_HASHED = /^\.env|\.env$/i;
 
 export function inspectFiles(folder: string, { arm }: { arm: string }): AgentFiles {
   const place = `The arm "${arm}"`;
@@ -23,7 +23,6 @@ export function inspectFiles(folder: string, { arm }: { arm: string }): AgentFil
   }
   const { source } = mountsOf([{ from: folder }], { folder: ".", place })[0]!;
   const hashes: string[] = [];
-  const secrets: string[] = [];
   const visit = (inner: string): void => {
     for (
       const { name, isFile, isDirectory } of entriesOf(join(source, inner)).filter(({ name }) =>
@@ -37,10 +36,9 @@ export function inspectFiles(folder: string, { arm }: { arm: string }): AgentFil
         );
       }
       if (isDirectory) visit(path);
-      else if (isFile && /^\.env|\.env$/i.test(name)) secrets.push(path);
-      else if (isFile) hashes.push(hash(path, Deno.readFileSync(join(source, path))));
+      else if (isFile && !NOT_HASHED.test(name)) hashes.push(hash(path, Deno.readFileSync(join(source, path))));
     }
   };
   visit("");
-  return { source, hash: hash(...hashes.sort()), secrets };
+  return { source, hash: hash(...hashes.sort()) };
 }

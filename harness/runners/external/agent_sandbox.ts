@@ -93,10 +93,8 @@ export async function installAgent(
   const place = `The arm "${arm}"`;
   const shell = await sandboxes.shell(environment);
   const env = filledIn(agent.env ?? {}, { passed: sandboxes.options.passed, place });
-  const mounts = [
-    ...mountsOf(agent.mounts ?? [], { folder: ".", place }),
-    ...fileMounts(agent, { arm, cache: sandboxes.options.cache }),
-  ];
+  const shown = [...mountsOf(agent.mounts ?? [], { folder: ".", place }), ...fileMounts(agent, { arm })];
+  const mounts = sandboxes.covers.over(shown);
   if (!agent.setup) return { shell, mounts, env };
 
   const script = agent.setup.join("\n");
@@ -110,7 +108,13 @@ export async function installAgent(
     files: new Map(),
     target,
   };
-  const deps = await sandboxes.dependencies({ ...PLAIN_ENVIRONMENT, image: environment.image, env, mounts, setup });
+  const deps = await sandboxes.dependencies({
+    ...PLAIN_ENVIRONMENT,
+    image: environment.image,
+    env,
+    mounts: shown,
+    setup,
+  });
   if (target === AGENT_DEPS) return { shell, mounts: [...mounts, { source: deps, target }], env };
   return {
     shell,
@@ -119,17 +123,13 @@ export async function installAgent(
   };
 }
 
-function fileMounts({ files, files_hash }: ExternalAgent, { arm, cache }: { arm: string; cache: string }): Mount[] {
+function fileMounts({ files, files_hash }: ExternalAgent, { arm }: { arm: string }): Mount[] {
   if (!files) return [];
-  const { source, hash, secrets } = inspectFiles(files, { arm });
+  const { source, hash } = inspectFiles(files, { arm });
   if (hash !== files_hash) {
     throw new UsageError(`The files in ${files} have changed since the experiment began. Restore them, or start anew`);
   }
-  if (secrets.length > 0) writeFiles(cache, filesOf({ empty: "" }));
-  return [
-    { source, target: "/agent" },
-    ...secrets.map((path) => ({ source: join(cache, "empty"), target: `/agent/${path}` })),
-  ];
+  return [{ source, target: "/agent" }];
 }
 
 /** Here-documents, so that the shell fills in the variables. */
