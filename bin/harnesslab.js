@@ -38,10 +38,13 @@ function launch(args) {
   const flags = [
     ...JSON.parse(readFileSync(join(BUNDLE, "flags.json"), "utf8")),
     `--allow-read=${BUNDLE}`,
+    "--allow-env=HARNESSLAB_LAUNCHER",
     ...readFlagsFor(args),
     ...(process.env.HARNESSLAB_ALLOW ?? "").split(/\s+/).filter(Boolean),
   ];
-  const env = { ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
+  // SIGKILL cannot be passed on, so the command watches whether this process is still its parent.
+  const HARNESSLAB_LAUNCHER = String(process.pid);
+  const env = { ...process.env, HARNESSLAB_LAUNCHER, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
   const child = spawn(denoPath(), ["run", ...flags, join(BUNDLE, "main.js"), ...args], { stdio: "inherit", env });
   // On Windows the console tells the child itself, and kill() would end it before it has saved anything.
   if (process.platform === "win32") process.on("SIGINT", () => {});

@@ -173,6 +173,17 @@ Deno.test("npm installs the packed tarball, in a project and globally", async (t
     });
   }
 
+  await t.step("SIGKILL to the launcher stops the experiment too", async () => {
+    const exited = Promise.withResolvers<void>();
+    await using server = standIn(async () => {
+      if (server.requests.length === 1) child.kill("SIGKILL");
+      await exited.promise;
+      return events();
+    });
+    const child = start(command, [...backend(server.url), "--tasks", "tiny", ...ONCE, "--stall-timeout", "5"], env);
+    assert.match((await typed(child).finally(exited.resolve)).stderr, /stopped early: it was interrupted/);
+  });
+
   await t.step("Ctrl-C, which reaches both processes, cancels one turn of a conversation", async () => {
     await using server = standIn(async () => {
       if (server.requests.length === 1) Deno.kill(-child.pid, "SIGINT");

@@ -3,6 +3,7 @@ import { type Invocation, parseArguments } from "./arguments.ts";
 import { type CommandName, COMMANDS } from "./flags.ts";
 import { tell } from "./output.ts";
 import { explainRefusal } from "./scope.ts";
+import { listenForStop } from "./stop_signals.ts";
 
 interface CommandModule {
   run(invocation: Invocation): Promise<number>;
@@ -30,13 +31,13 @@ const INTERRUPTED = 130;
 /** Runs one command, and turns however it ends into a message and an exit code. */
 export async function execute(name: string, args: readonly string[]): Promise<number> {
   const interrupt = new AbortController();
-  let onCtrlC: (() => void) | undefined;
-  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    Deno.addSignalListener(signal, () => signal === "SIGINT" && onCtrlC ? onCtrlC() : interrupt.abort());
-  }
+  const onStop = (): void => interrupt.abort();
+  let onCtrlC = onStop;
+  const listening = listenForStop({ onCtrlC: () => onCtrlC(), onStop });
   try {
     const invocation = parseArguments(args, pick(COMMANDS, name, "command"));
     const command = await pick(LOADERS, name, "command")();
+    await listening;
     const code = await command.run({
       ...invocation,
       signal: interrupt.signal,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { statOf } from "./files.ts";
 import { fullImageName, unresolvedNames } from "./image_names.ts";
+import { stopIfKilled } from "./process_watch.ts";
 import { execute, Unavailable } from "./programs.ts";
 import { limited, type Mount, quoted, type Shell, supervise } from "./shell.ts";
 
@@ -106,7 +107,7 @@ export function containerShell(image: Image, { workdir, memoryMiB }: { workdir: 
     ];
     const cleanUp = (): Promise<unknown> =>
       execute(engine, ["rm", "--force", ...engine === "podman" ? ["--time", "0"] : [], name]);
-    return supervise({ program: engine, args, seconds, streams, cleanUp }, signal);
+    return stopIfKilled(`${engine}:${name}`, supervise({ program: engine, args, seconds, streams, cleanUp }, signal));
   };
 }
 

@@ -130,8 +130,8 @@ export async function supervise(
 
   signal.throwIfAborted();
   if (stopped) return { exit: null, stopped, output: output.slice(1) };
-  // Ctrl-C reaches the sandbox a moment before it reaches us. That must not be graded as the command's failure.
-  if (status.signal === "SIGINT" || !output.startsWith(".")) {
+  // Ctrl-C or a hang-up reaches the sandbox as well as us. That must not be graded as the command's failure.
+  if (status.signal === "SIGINT" || status.signal === "SIGHUP" || !output.startsWith(".")) {
     throw new Error(`${program} failed: ${brief(complaint, 300) || status.signal}`);
   }
   return { exit: status.code, output: output.slice(1) };
