@@ -73,6 +73,10 @@ export interface ModelRequest {
   /** Asks this embedding model, in place of a reply, for a JSON list: how like the last message each other one is. */
   readonly embedding?: string;
   readonly signal: AbortSignal;
+  /** Aborts when nobody wants the reply any more. A request that still waits for a spending limit is then not sent. */
+  readonly abandoned?: AbortSignal;
+  /** The server sends nothing until the reply is whole, so it cannot be stopped part of the way. */
+  readonly isUnstreamed?: boolean;
   readonly onDelta?: (channel: "text" | "reasoning", text: string) => void;
   /** Called once the server has taken the request, so that a try that then fails is counted. A throw ends the call. */
   readonly onProgress?: (progress: Progress) => void;

@@ -6,6 +6,7 @@ import { logPage } from "../report/logs/page.ts";
 import { logSections } from "../report/logs/sections.ts";
 import { summariseLogs } from "../report/logs/summary.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
+import { limitReport } from "../report/spending.ts";
 import { newFolder } from "../results/store.ts";
 import { isFree } from "../sandbox/files.ts";
 import { makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
@@ -54,11 +55,16 @@ export async function run(invocation: Invocation): Promise<number> {
   const folder = newFolder(config.out, "analyze");
   makeFolderPrivate(folder);
   const isLabelled = await labeller?.label(summary.sessions) ?? true;
+  const limit = labeller?.limitReached();
 
   Deno.writeTextFileSync(join(folder, "report.html"), logPage(summary), PRIVATE_FILE);
-  show({ json: values.json, data: summary, blocks: logSections(summary, { most: LISTED }) });
+  show({
+    json: values.json,
+    data: { ...summary, ...limitReport(limit) },
+    blocks: logSections(summary, { most: LISTED }),
+  });
   tell(`\nReport, with each conversation: ${join(folder, "report.html")}\nIt holds private text from your logs.`);
-  return isLabelled ? 0 : 1;
+  return isLabelled && !limit ? 0 : 1;
 }
 
 /** A file has one rule on each line, as a plain list or in Markdown. */

@@ -13,6 +13,7 @@ import { costOf } from "../models/prices.ts";
 import { Provider } from "../models/provider.ts";
 import { dollars, plural, tokens } from "../report/format.ts";
 import type { LabelledFate, LoggedConversation } from "../report/logs/conversation.ts";
+import { lateLimitNotice, spentInWords } from "../report/spending.ts";
 import type { Invocation } from "./arguments.ts";
 import { keysFrom, oneModelOf } from "./config.ts";
 import { tell } from "./output.ts";
@@ -21,6 +22,8 @@ export interface Labeller {
   readonly models: Endpoints;
   /** Adds the labels to the conversations. Says whether it got them all. */
   label(sessions: readonly LoggedConversation[]): Promise<boolean>;
+  /** The spending limit that the labels reached, if any. */
+  limitReached(): string | undefined;
 }
 
 interface LabelJob {
@@ -42,6 +45,7 @@ export async function labellerFor(config: Config, { values, signal }: Invocation
   const model: SideModel = (request) => provider.model(setup)({ ...request, purpose: "judge" });
   return {
     models,
+    limitReached: () => provider.spending.passedLimit,
     async label(sessions) {
       const jobs = sessions.flatMap(jobsOf);
       tell(costNotice(jobs, endpoint));
@@ -52,10 +56,11 @@ export async function labellerFor(config: Config, { values, signal }: Invocation
         (job) => runJob(job, { model, signal: provider.signal }),
       );
       const faults = results.filter((fault) => fault !== undefined);
-      tell(`The labels cost ${dollars(provider.spending.dollars)}.`);
+      const { spending } = provider;
+      tell(`The labels cost ${spentInWords(spending.dollars, spending)}.`);
       if (faults.length > 0) {
         tell(`${faults.length} of ${jobs.length} summaries got no labels: ${provider.stopped ?? faults[0]}`);
-      }
+      } else if (spending.passedLimit) tell(lateLimitNotice(spending.passedLimit));
       return faults.length === 0;
     },
   };

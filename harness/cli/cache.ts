@@ -8,6 +8,7 @@ import { decodeText, readUserFile } from "../input/files.ts";
 import { Provider } from "../models/provider.ts";
 import { toMarkdown } from "../report/blocks.ts";
 import { cacheBlocks, summariseCache } from "../report/cache.ts";
+import { lateLimitNotice, limitReport, spentInWords } from "../report/spending.ts";
 import { newFolder } from "../results/store.ts";
 import { fileToolSpecs } from "../tools/mod.ts";
 import type { Invocation } from "./arguments.ts";
@@ -46,14 +47,24 @@ export async function run({ values, signal }: Invocation): Promise<number> {
     ([call]) => tell(`[${++done}/${runs * arms.length}] ${call!.arm} run ${call!.run}`),
   );
 
-  const summary = summariseCache(calls, endpoint);
-  if (calls.length > 0) show({ json, data: summary, blocks: cacheBlocks(summary, { perCall: perCall === true }) });
+  const { spending } = provider;
+  const limit = spending.passedLimit;
+  // The arms have only whole runs. This has every call.
+  const spent = { cost_usd: spending.dollars, tokens: spending.tokens, estimated: spending.isEstimated };
+  const summary = { ...summariseCache(calls, endpoint), spent, ...limitReport(limit) };
+  if (json || calls.length > 0) {
+    show({ json, data: summary, blocks: cacheBlocks(summary, { perCall: perCall === true }) });
+  }
   Deno.writeTextFileSync(join(folder, "cache.json"), `${JSON.stringify(summary, null, 2)}\n`);
   Deno.writeTextFileSync(join(folder, "cache.md"), toMarkdown(cacheBlocks(summary, { perCall: true })));
   const complete = done === runs * arms.length;
   if (!complete) tell(`\nThe experiment stopped early: ${provider.stopped}.`);
+  else if (limit) tell(`\n${lateLimitNotice(limit)}`);
+  if (spending.dollars && !endpoint.simulated) {
+    tell(`All calls together cost ${spentInWords(spending.dollars, spending)}.`);
+  }
   tell(`\nResults, with each call: ${folder}`);
-  return complete ? 0 : 1;
+  return complete && !limit ? 0 : 1;
 }
 
 function notesFor(steps: number, path: string | undefined): string[] {

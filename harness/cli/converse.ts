@@ -43,7 +43,7 @@ export async function converse(
       for (const line of await chat.undo()) screen.note(line, null);
       return 0;
     }
-    if (prompt) return await say(prompt) ? 0 : 1;
+    if (prompt) return await say(prompt) && !provider.stopped ? 0 : 1;
     invocation.onInterrupt(() => turn.abort());
     screen.note(`Conversation ${log.id}. ${HELP}`);
     listTurns();

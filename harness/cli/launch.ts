@@ -10,12 +10,13 @@ import type { Keys } from "../models/keys.ts";
 import type { Block } from "../report/blocks.ts";
 import { estimateBlocks } from "../report/estimate.ts";
 import { overview, title } from "../report/sections.ts";
+import { lateLimitNotice, limitReport, spentInWords } from "../report/spending.ts";
 import { gateCode } from "../report/stats/decision.ts";
 import { sensitivityOf } from "../report/stats/power.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { readResults } from "../results/read.ts";
-import { runPlan } from "../results/resume.ts";
+import { type EarlyStop, runPlan } from "../results/resume.ts";
 import type { ResultFolder } from "../results/store.ts";
 import { needsOf } from "../runners/needs.ts";
 import { withRunContext } from "../runners/run_context.ts";
@@ -70,15 +71,16 @@ export async function launch(
     const stopped = await runPlan(plan, { tasks, store, context, keys, onProgress: progress.update });
     progress.close();
     const results = readResults(store.folder);
-    const summary = summarise(results);
+    const summary = { ...summarise(results), ...limitReport(stopped?.limit) };
     const limit = /^--max-\w+/.exec(stopped?.reason ?? "")?.[0];
     const errors = summary.arms.some(({ errors }) => errors > 0);
     const blocks = plan.settings.shards ? shardBlocks(plan, summary) : overview(summary);
     if (json || summary.finished > 0) show({ json, data: summary, blocks });
-    if (stopped) tell(`\nThe experiment stopped early: ${stopped.reason}.`);
-    if (stopped ? stopped.canResume : errors) {
+    const isEarly = stopped?.isComplete === false;
+    if (stopped) tell(`\n${stopNotice(stopped, summary)}`);
+    if (isEarly ? stopped.canResume : errors) {
       tell(
-        `${stopped ? "To go on" : "\nTo run the errors again"}: experiment --resume ${
+        `${isEarly ? "To go on" : "\nTo run the errors again"}: experiment --resume ${
           /^[\w./:\\-]+$/.test(store.folder) ? store.folder : quoted(store.folder)
         }${limit ? `, with a higher ${limit}` : ""}`,
       );
@@ -92,6 +94,14 @@ export async function launch(
     );
     return stopped || errors ? 1 : gate ? gateCode(plan, summary.decisions) : 0;
   });
+}
+
+/** With no finished episode there is no table, so this gives the cost too. */
+function stopNotice({ reason, isComplete }: EarlyStop, { spent, finished, simulated }: Summary): string {
+  if (isComplete) return lateLimitNotice(reason);
+  const notice = `The experiment stopped early: ${reason}.`;
+  if (finished > 0 || simulated || !spent.cost_usd) return notice;
+  return `${notice}\nIt has cost ${spentInWords(spent.cost_usd, { isEstimated: spent.usage.estimated })}.`;
 }
 
 function shardBlocks(plan: Plan, summary: Summary): Block[] {

@@ -5,8 +5,10 @@ import { type Endpoint, endpointOf, idOf } from "../models/endpoint.ts";
 import { withListPrices } from "../models/list_prices.ts";
 import { toMarkdown, toTerminal } from "../report/blocks.ts";
 import { recordingBlocks, summariseRecording } from "../report/recording.ts";
+import { limitReport } from "../report/spending.ts";
 import { startRecording } from "../runners/gateway/recording.ts";
 import { LOOPBACK_URL } from "../runners/gateway/server.ts";
+import { stopIfKilled } from "../sandbox/process_watch.ts";
 import { hostVariable, kill } from "../sandbox/programs.ts";
 import { Recorder } from "../trajectory/recorder.ts";
 import type { Invocation } from "./arguments.ts";
@@ -14,6 +16,10 @@ import { configOf, environment, keysFrom } from "./config.ts";
 import { columns, show, tell } from "./output.ts";
 import { RecordFiles } from "./record_files.ts";
 import { narrowScope } from "./scope.ts";
+
+const QUIET_WAIT_MS = 2000;
+/** How long the program has to end after SIGTERM. */
+const STOP_MS = 5000;
 
 export async function run({ values, operands, signal, onInterrupt }: Invocation): Promise<number> {
   if (operands.length === 0) throw new UsageError("Name the program to record: record -- COMMAND");
@@ -37,20 +43,32 @@ export async function run({ values, operands, signal, onInterrupt }: Invocation)
       ? Promise.resolve(endpoint)
       : withListPrices(endpointOf({ backend, base_url, model, prices: config.prices }, () => undefined));
   if (simulated) say("The mock answers, so this is simulated. For a real model, add --backend.");
-  const recording = startRecording({ endpoint, apiKey, endpointFor, settings, recorder, signal });
+  const stopCalls = new AbortController();
+  const callSignal = AbortSignal.any([signal, stopCalls.signal]);
+  const recording = startRecording({ endpoint, apiKey, endpointFor, settings, recorder, signal: callSignal });
   // The terminal gives Ctrl-C to the program too, which decides what it means.
-  onInterrupt(() => {});
+  let hadCtrlC = false;
+  onInterrupt(() => hadCtrlC = true);
   const variables = { ...recording.variables, NO_PROXY: noProxy, no_proxy: noProxy };
-  const exit_code = await runProgram(operands, { variables, signal }).finally(recording.close);
+  const exit_code = await runProgram(operands, { variables, signal }).finally(async () => {
+    if (hadCtrlC) stopCalls.abort();
+    onInterrupt(() => stopCalls.abort());
+    const notice = "Waiting for the program's last calls, to get their cost. Ctrl-C stops that.";
+    const timer = setTimeout(() => callSignal.aborted || say(notice), QUIET_WAIT_MS);
+    await recording.close();
+    clearTimeout(timer);
+  });
 
-  const summary = summariseRecording(recorder.trajectory, { simulated, exit_code });
+  const limit = recording.limitReached();
+  const summary = summariseRecording(recorder.trajectory, { simulated, exit_code, ...limitReport(limit) });
   const blocks = recordingBlocks(summary);
   files.finish({ "record.json": `${JSON.stringify(summary, null, 2)}\n`, "record.md": toMarkdown(blocks) });
   // stdout is the program's.
   if (values.json) show({ json: true, data: summary, blocks });
   else say(`\n${toTerminal(blocks, Math.min(110, columns()))}`);
+  if (values.json && limit) say(`No more calls could be made: ${limit}.`);
   say(files.place);
-  return exit_code;
+  return exit_code || (limit ? 1 : 0);
 }
 
 /** stderr may be a file on the full disk too. The program must still go on, and its exit code come. */
@@ -67,7 +85,11 @@ async function runProgram(
   words: readonly string[],
   { variables, signal }: { variables: Record<string, string>; signal: AbortSignal },
 ): Promise<number> {
+  signal.throwIfAborted();
   const child = new Deno.Command("sh", { args: ["-c", 'exec "$@"', "harnesslab", ...words], env: variables }).spawn();
-  signal.addEventListener("abort", () => kill(child, "SIGTERM"));
-  return (await child.status).code;
+  signal.addEventListener("abort", () => {
+    kill(child, "SIGTERM");
+    setTimeout(() => kill(child, "SIGKILL"), STOP_MS);
+  });
+  return (await stopIfKilled(`process:${child.pid}`, child.status)).code;
 }

@@ -6,6 +6,7 @@ import { UsageError } from "../input/errors.ts";
 import { Provider } from "../models/provider.ts";
 import { regradeBlocks } from "../report/regrade.ts";
 import { overview } from "../report/sections.ts";
+import { lateLimitNotice, limitReport } from "../report/spending.ts";
 import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import type { GradeChange } from "../results/grade_changes.ts";
@@ -106,7 +107,8 @@ function report(
   const summary = summarise(results);
   const untouched = latest(source).filter(({ verdict }) => verdict === "error").length;
   const episodes = summary.finished - untouched;
-  const outcome = { version: 1, simulated: summary.simulated, episodes, changes };
+  const limit = provider.spending.passedLimit;
+  const outcome = { version: 1, simulated: summary.simulated, episodes, changes, ...limitReport(limit) };
   Deno.writeTextFileSync(join(folder, "regrade.json"), `${JSON.stringify(outcome, null, 2)}\n`);
   writeReports(folder, { summary, results });
   show({
@@ -116,6 +118,7 @@ function report(
   });
   const isCutShort = summary.finished < latest(source).length;
   if (isCutShort) tell(`\nIt stopped early: ${provider.stopped}. Run it again, into another folder.`);
+  else if (limit) tell(`\n${lateLimitNotice(limit)}`);
   tell(`\nReport: ${join(folder, "report.html")}`);
-  return isCutShort || changes.some(({ now }) => now === "error") ? 1 : 0;
+  return isCutShort || limit || changes.some(({ now }) => now === "error") ? 1 : 0;
 }

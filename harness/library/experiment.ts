@@ -9,6 +9,7 @@ import { checked } from "../input/json.ts";
 import type { Endpoint, EndpointChoice } from "../models/endpoint.ts";
 import { keysFor, type TypedAddress } from "../models/keys.ts";
 import { loadPlugins } from "../plugins/load.ts";
+import { limitReport } from "../report/spending.ts";
 import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { latest, readResults } from "../results/read.ts";
@@ -31,7 +32,7 @@ export interface ExperimentResult {
   readonly folder: string;
   readonly summary: Summary;
   readonly episodes: readonly EpisodeRecord[];
-  /** Why some episodes did not run. */
+  /** Why some episodes did not run, or which spending limit the last ones reached. */
   readonly stopped: string | undefined;
 }
 
@@ -67,7 +68,7 @@ export async function runExperiment(
           onProgress: ({ record }) => record && onEpisode?.(record),
         });
         const results = readResults(store.folder);
-        const summary = summarise(results);
+        const summary = { ...summarise(results), ...limitReport(stopped?.limit) };
         writeReports(store.folder, { summary, results });
         return { folder: store.folder, summary, episodes: latest(results), stopped: stopped?.reason };
       } finally {

@@ -8,7 +8,7 @@ import type { Decoder, ProtocolOptions } from "./protocols/protocol.ts";
 import { CHARACTERS_PER_TOKEN, ReplyBuilder } from "./protocols/reply_builder.ts";
 import { similarityModel } from "./similarity.ts";
 import { readEvents, sender, type Server } from "./transport.ts";
-import { Stalled, type TimeLimits, withTimeLimits } from "./watchdog.ts";
+import { type TimeLimits, withTimeLimits } from "./watchdog.ts";
 
 export interface ReplyLimits extends TimeLimits {
   /** A reply that is longer is stopped. */
@@ -85,10 +85,6 @@ export async function complete(request: ModelRequest, exchange: Exchange): Promi
         throw error;
       });
     });
-  } catch (error) {
-    // Behind a proxy that holds the reply back, a server can be at work with no header sent.
-    isAccepted ||= error instanceof Stalled;
-    throw error;
   } finally {
     // A request that the server took may be billed however it ends. One that it rejected at once is free.
     if (isAccepted && !isRejected) report();

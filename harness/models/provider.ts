@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from "p-limit";
 import { type Model, TurnStopped } from "../agent/seams.ts";
 import { explain } from "../input/errors.ts";
 import { connect } from "./connect.ts";
@@ -44,7 +43,6 @@ export interface ProviderAccess {
 class EndpointState {
   readonly mockCache = new PrefixCache();
   readonly settings = new SettingsWatch();
-  readonly oneAtATime: LimitFunction = pLimit(1);
   hasAnswered = false;
 }
 
@@ -88,8 +86,8 @@ export class Provider {
     const { onRetry, onFailedTry, wasAccepted } = use;
     const id = setup.model;
     const state = this.#states.get(id)!;
-    const charged = this.spending.charging(this.#connect(setup, use), { model: id, onFailedTry });
-    const allTries = retrying(this.#withinLimits(charged, id), this.settings, onRetry);
+    const charged = this.spending.charging(this.#unlessStopped(this.#connect(setup, use)), { model: id, onFailedTry });
+    const allTries = retrying(charged, this.settings, onRetry);
     const model = wasAccepted ? allTries : state.settings.watching(allTries, setup);
     return async (request) => {
       try {
@@ -132,15 +130,9 @@ export class Provider {
     return connect(endpoint, setup, { handler: mockHandler(playbooks, { seed, ruleLoss, slip, cache }) });
   }
 
-  /** Starts no try past a limit. Until a reply shows that its cost can be known, a model's tries go one at a time. */
-  #withinLimits(model: Model, id: ModelId): Model {
-    const { oneAtATime } = this.#states.get(id)!;
-    const checked: Model = (request) =>
-      this.stopped ? Promise.reject(new TurnStopped("cancelled", this.stopped)) : model(request);
-    return async (request) => {
-      if (!this.spending.awaitsFirstCost(id)) return await checked(request);
-      const reply = await oneAtATime(() => this.spending.awaitsFirstCost(id) ? checked(request) : undefined);
-      return reply ?? await checked(request);
-    };
+  /** Sends no try after an interruption or a halt. */
+  #unlessStopped(model: Model): Model {
+    return (request) =>
+      this.signal.aborted ? Promise.reject(new TurnStopped("cancelled", this.stopped!)) : model(request);
   }
 }

@@ -7,7 +7,8 @@ export interface TimeLimits {
   readonly totalMs: number;
 }
 
-export class Stalled extends ProviderFault {}
+/** A time limit of ours cut the call off. */
+export class TimedOut extends ProviderFault {}
 
 interface Watched extends TimeLimits {
   readonly signal: AbortSignal;
@@ -33,9 +34,9 @@ export async function withTimeLimits<T>(
     }
     if (now - started >= totalMs) {
       const advice = "A higher --stall-timeout allows more";
-      controller.abort(new ProviderFault(`The reply did not end within ${totalMs / 1000} s. ${advice}`, "give_up"));
+      controller.abort(new TimedOut(`The reply did not end within ${totalMs / 1000} s. ${advice}`, "give_up"));
     } else if (now - lastProgress >= stallMs) {
-      controller.abort(new Stalled(`The server sent nothing for ${stallMs / 1000} s`, "retry"));
+      controller.abort(new TimedOut(`The server sent nothing for ${stallMs / 1000} s`, "retry"));
     }
   }, Math.min(1000, stallMs / 4));
   signal.addEventListener("abort", abort);

@@ -10,8 +10,9 @@ import type { Block } from "./blocks.ts";
 import { summariseBreaks } from "./cache_breaks.ts";
 import { breakBlocks } from "./cost_sections.ts";
 import { dollars, percent, plural, some, tokens } from "./format.ts";
+import type { LimitReport } from "./spending.ts";
 
-export interface RecordingSummary extends Spending {
+export interface RecordingSummary extends Spending, LimitReport {
   readonly version: 1;
   readonly simulated: boolean;
   readonly exit_code: number;
@@ -28,7 +29,7 @@ export interface RecordingSummary extends Spending {
 
 export function summariseRecording(
   trajectory: Trajectory,
-  about: Pick<RecordingSummary, "simulated" | "exit_code">,
+  about: Pick<RecordingSummary, "simulated" | "exit_code" | "limit_reached">,
 ): RecordingSummary {
   const steps = stepsOf(trajectory);
   const counted = countedSteps(steps);
@@ -48,7 +49,10 @@ export function summariseRecording(
       return { step: number, tokens_before: before?.usage.prompt ?? null, tokens_after: after?.usage.prompt ?? null };
     }),
     cache_breaks: cacheBreaksOf(trajectory, steps),
-    warnings: warningsFor(trajectory),
+    warnings: [
+      ...about.limit_reached ? [`No more calls could be made: ${about.limit_reached}.`] : [],
+      ...warningsFor(trajectory),
+    ],
   };
 }
 
@@ -60,7 +64,10 @@ function warningsFor({ calls, notices, models }: Trajectory): string[] {
       : `${requests} failed: ${detail}`;
   });
   const unpriced = calls.filter(({ model, reply }) => !models[model]!.prices && reply!.usage.billed === undefined);
+  const estimated = calls.filter(({ reply }) => reply!.usage.estimated).length;
   return [
+    estimated > 0 &&
+    `${plural(estimated, "call")} broke off with no token counts, so the totals are in part our estimate.`,
     calls.length === 0 && "No model call came through. The program must call $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL.",
     calls.some(({ reply }) => reply!.usage.prompt === null) &&
     "Some replies had no token counts, so the totals are unknown. A streamed Chat request gets them with stream_options.include_usage.",

@@ -12,6 +12,7 @@ import { allCharges, latest, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
 import { type RuleSummary, summariseRules } from "./rules.ts";
+import type { LimitReport } from "./spending.ts";
 import { type ArmChoice, choose } from "./stats/choice.ts";
 import { compare, type Comparison } from "./stats/compare.ts";
 import { decide, type Decision } from "./stats/decision.ts";
@@ -61,7 +62,7 @@ export interface ArmSummary extends RuleSummary {
   readonly mean_first_token_ms: number | null;
 }
 
-export interface Summary {
+export interface Summary extends LimitReport {
   readonly version: 1;
   readonly simulated: boolean;
   /** With several, these two name them all, and `prices` is `null`. */

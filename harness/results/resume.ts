@@ -34,9 +34,13 @@ export interface RunProgress {
 export interface EarlyStop {
   readonly reason: string;
   readonly canResume: boolean;
+  /** The spending limit that was reached, if any. */
+  readonly limit: string | undefined;
+  /** Every episode finished, but the last calls reached the limit. */
+  readonly isComplete: boolean;
 }
 
-/** Saves each episode as it ends. Says why, if some did not finish. */
+/** Saves each episode as it ends. Says why, if some did not finish or a spending limit was reached. */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<EarlyStop | undefined> {
   const provider = new Provider(plan, { ...options, signal: options.context.signal });
   const earlier = readResults(options.store.folder);
@@ -64,8 +68,10 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<EarlySto
       report(record);
     },
   });
-  if (done === all.length || !provider.stopped) return undefined;
-  return { reason: provider.stopped, canResume: !provider.hasRejectedSetting };
+  const isComplete = done === all.length;
+  const limit = provider.spending.passedLimit;
+  const reason = isComplete ? limit : provider.stopped;
+  return reason === undefined ? undefined : { reason, canResume: !provider.hasRejectedSetting, limit, isComplete };
 }
 
 /** A sum with an unreported part is unknown, so then each call is charged by itself, as it was the first time. */

@@ -31,7 +31,7 @@ export interface WatchOptions extends Pick<GatewayOptions, "onCall" | "signal"> 
 }
 
 /** How long a call may go on after the agent has ended. Its usage comes only with its last event. */
-const LAST_CALLS_MS = 10_000;
+const LAST_CALLS_MS = 25_000;
 
 export class TurnWatch {
   /** Aborts when the agent must stop. */

@@ -36,39 +36,55 @@ export interface GatewayOptions {
   onFault(error: unknown): void;
   /** Masked in what is recorded. */
   readonly keys?: readonly string[];
+  /** Stops the calls. One that is not streamed gets `graceMs` more: it is paid for either way, and its reply has the counts. */
   readonly signal: AbortSignal;
+  readonly graceMs?: number;
 }
 
 /** Providers take about half of this. */
 const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 
+/** Docker gives a process 10 s to stop. */
+const GRACE_MS = 5000;
+
 export class Gateway {
-  readonly #running = new Set<Promise<void>>();
+  readonly #running = new Set<Promise<unknown>>();
   /** Each request repeats the conversation, so one copy of each message is kept. */
   readonly #items = new Map<Hash, Item>();
   #lastInput: readonly Message[] = [];
+  #programEnd = new AbortController();
 
   constructor(readonly options: GatewayOptions) {}
 
   async handle(http: Request): Promise<Response> {
     const api = http.method === "POST" ? apiAt(new URL(http.url).pathname) : undefined;
+    const abandoned = AbortSignal.any([this.options.signal, this.#programEnd.signal]);
     try {
-      if (!api) return await this.options.other(http);
+      if (!api) return await this.#track(this.options.other(http));
       const request = await this.#read(api, http).catch((error) => {
         throw error instanceof RefusedRequest
           ? error
           : new RefusedRequest(`The request cannot be read: ${messageOf(error)}`);
       });
-      return await this.#forward(request, await this.options.route(request));
+      const model = await this.options.route(request);
+      return abandoned.aborted ? errorResponse(abandoned.reason) : await this.#forward(request, model, abandoned);
     } catch (error) {
       this.options.onFault(error);
       return errorResponse(error);
     }
   }
 
-  /** Waits for the calls that are under way. */
+  /** For when the program has ended. Drops its requests that have not been sent yet, and waits for the others. */
   async settled(): Promise<void> {
-    await Promise.all(this.#running);
+    this.#programEnd.abort();
+    this.#programEnd = new AbortController();
+    await Promise.allSettled(this.#running);
+  }
+
+  async #track(response: Response | Promise<Response>): Promise<Response> {
+    const running = Promise.resolve(response);
+    this.#running.add(running);
+    return await running.finally(() => this.#running.delete(running));
   }
 
   async #read(api: Api, http: Request): Promise<AgentRequest> {
@@ -90,9 +106,11 @@ export class Gateway {
   }
 
   /** Gives the response as soon as it starts. The call goes on, also if the program hangs up, since it is paid for. */
-  #forward(request: AgentRequest, { id, call }: GatewayModel): Promise<Response> {
-    const { onCall, onFault, signal } = this.options;
+  #forward(request: AgentRequest, { id, call }: GatewayModel, abandoned: AbortSignal): Promise<Response> {
+    const { onCall, onFault, signal, graceMs = GRACE_MS } = this.options;
     const { messages, tools } = request;
+    const isUnstreamed = !request.raw.isStreamed;
+    const late = isUnstreamed ? abortingLater(signal, graceMs) : undefined;
     return new Promise((respond) => {
       let failure: Response | undefined;
       const onResponse = (response: Response): void => {
@@ -103,7 +121,9 @@ export class Gateway {
         purpose: "agent",
         messages,
         tools,
-        signal,
+        signal: late?.signal ?? signal,
+        abandoned,
+        isUnstreamed,
         raw: { ...request.raw, onResponse },
       };
       const record = (reply: Reply): void => {
@@ -113,9 +133,12 @@ export class Gateway {
         onCall({ type: "call", purpose: EXTERNAL, model: id, hash: "", estimated, reply, ...sent }, request);
       };
       const running = call(forwarded).then(record).catch((error) => {
-        onFault(error);
+        if (error !== abandoned.reason) onFault(error);
         respond(failure ?? errorResponse(error));
-      }).finally(() => this.#running.delete(running));
+      }).finally(() => {
+        late?.release();
+        this.#running.delete(running);
+      });
       this.#running.add(running);
     });
   }
@@ -126,6 +149,21 @@ export class Gateway {
       return this.#items.get(itemHash(item)) as T;
     });
   }
+}
+
+/** A signal that aborts `ms` after `source` does, until it is released. */
+function abortingLater(source: AbortSignal, ms: number): { signal: AbortSignal; release(): void } {
+  const controller = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const start = (): void => void (timer = setTimeout(() => controller.abort(source.reason), ms));
+  source.addEventListener("abort", start);
+  return {
+    signal: controller.signal,
+    release() {
+      clearTimeout(timer);
+      source.removeEventListener("abort", start);
+    },
+  };
 }
 
 function isSameMessage(a: Message, b: Message): boolean {
@@ -153,7 +191,7 @@ export async function bodyOf({ body }: Request): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
-function jsonIn(text: string): Fields {
+export function jsonIn(text: string): Fields {
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,14 +1,17 @@
 /** The gateway in front of a program that runs outside any sandbox. Any model and any tool may pass. */
+import type { Model } from "../../agent/seams.ts";
 import { messageOf } from "../../input/errors.ts";
 import { type Endpoint, idOf, missingPrice, type ModelId, priceListOf } from "../../models/endpoint.ts";
 import { bytesWithoutKey, forwardingModel, relayedHeaders, sendRaw } from "../../models/forward.ts";
 import { agentMockHandler } from "../../models/mock/agent_server.ts";
+import type { Fields } from "../../models/protocols/protocol.ts";
 import type { ProviderSettings } from "../../models/provider.ts";
 import { type FailedTry, SpendLimit } from "../../models/spend_limit.ts";
 import { withoutKeys } from "../../text/masking.ts";
 import type { Recorder } from "../../trajectory/recorder.ts";
 import { failedCall } from "../metering.ts";
-import { bodyOf, Gateway, withoutVersion } from "./gateway.ts";
+import { passEmbeddings } from "./embeddings.ts";
+import { bodyOf, Gateway, jsonIn, withoutVersion } from "./gateway.ts";
 import { errorResponse, RefusedRequest } from "./refusals.ts";
 import { gatewayVariables, LOOPBACK_URL, serveOnLoopback } from "./server.ts";
 
@@ -25,6 +28,8 @@ export interface RecordingOptions {
 export interface Recording {
   /** They point the program at the gateway, and give it a token in place of a key. */
   readonly variables: Readonly<Record<string, string>>;
+  /** The spending limit that the calls have reached, if any. */
+  limitReached(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -39,29 +44,43 @@ export function startRecording(options: RecordingOptions): Recording {
   const handler = endpoint.simulated ? agentMockHandler([], { seed: settings.seed, ruleLoss: 0 }) : undefined;
   const access = { apiKey, ...handler && { handler }, stallSeconds: settings.stall_timeout };
 
+  const onFailedTry = (failed: FailedTry): void => recorder.add(failedCall(failed));
+  const useModel = async (name: unknown): Promise<ModelId> => {
+    const model = await options.endpointFor(String(name));
+    requirePrice(model, settings);
+    const id = idOf(model);
+    if (!models[id]) recorder.add({ type: "models", models: priceListOf({ [id]: model }) });
+    models[id] = model;
+    return id;
+  };
+  const embed = async (fields: Fields, send: () => Promise<Response>): Promise<Response> => {
+    const id = await useModel(fields.model);
+    const charging = (call: Model): Model => spending.charging(call, { model: id, onFailedTry });
+    return await passEmbeddings(fields, { id, signal, send, charging, onCall: recorder.add });
+  };
+
   const gateway = new Gateway({
     keys,
     signal,
     async route({ fields }) {
-      if (spending.reached) throw new RefusedRequest(spending.reached);
-      const model = await options.endpointFor(String(fields.model));
-      requirePrice(model, settings);
-      const id = idOf(model);
-      if (!models[id]) recorder.add({ type: "models", models: priceListOf({ [id]: model }) });
-      models[id] = model;
-      const onFailedTry = (failed: FailedTry): void => recorder.add(failedCall(failed));
-      return { id, call: spending.charging(forwardingModel(model, access), { model: id, onFailedTry }) };
+      const id = await useModel(fields.model);
+      return { id, call: spending.charging(forwardingModel(models[id]!, access), { model: id, onFailedTry }) };
     },
     async other(request) {
       const { method, headers } = request;
       const { pathname, searchParams: query } = new URL(request.url);
       const path = withoutVersion(pathname);
       if (spending.reached) throw new RefusedRequest(spending.reached);
-      if (method !== "GET" && !path.endsWith("/count_tokens")) notice("unmeasured", `${method} ${path}`);
       const isAnthropic = headers.has("anthropic-version");
       const body = request.body ? await bodyOf(request) : undefined;
       const target = isAnthropic ? { api: "anthropic", path: `/v1${path}` } as const : { api: "chat", path } as const;
-      const response = await sendRaw(endpoint, { ...access, ...target, query, method, headers, body, signal });
+      const send = (): Promise<Response> =>
+        sendRaw(endpoint, { ...access, ...target, query, method, headers, body, signal });
+      const isEmbedding = method === "POST" && path === "/embeddings";
+      if (method !== "GET" && !isEmbedding && !path.endsWith("/count_tokens")) {
+        notice("unmeasured", `${method} ${path}`);
+      }
+      const response = await (isEmbedding ? embed(jsonIn(new TextDecoder().decode(body)), send) : send());
       const relayed = response.body && bytesWithoutKey(response.body, apiKey);
       return new Response(relayed, { status: response.status, headers: relayedHeaders(response) });
     },
@@ -79,6 +98,7 @@ export function startRecording(options: RecordingOptions): Recording {
   });
   return {
     variables: gatewayVariables(`${LOOPBACK_URL}:${server.port}`, token),
+    limitReached: () => spending.reached,
     async close() {
       await gateway.settled();
       await server.close();
