@@ -92,7 +92,9 @@ let watch: ProcessWatch | undefined;
 /** Must come before the command gives up its permissions. Gives nothing where there is no shell. */
 export function startProcessWatch(): ProcessWatch | undefined {
   try {
-    if (Deno.build.os !== "windows") watch ??= new ProcessWatch(spawn("sh", ["-c", SCRIPT], "piped"));
+    if (Deno.build.os !== "windows") {
+      watch ??= new ProcessWatch(spawn("sh", ["-c", SCRIPT], { stdin: "piped", detached: true }));
+    }
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;
   }
