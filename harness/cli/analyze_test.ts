@@ -74,7 +74,10 @@ Deno.test("a model's label needs a quote that is in the summary, and its cost is
   const run = (...more) => cli(["harnesslab", "analyze", "logs", ...flags, ...more], { cwd });
   assert.match((await run("--dry-run")).stderr, /sends text from your logs to m at .*: 1 call.*costs about \$0\.1/);
   assert.deepEqual(bodies, []);
-  const { followed } = JSON.parse((await run()).stdout).sessions[0];
+  const { code, stdout, stderr } = await run("--max-cost", "0.01");
+  const { sessions: [{ followed }], limit_reached } = JSON.parse(stdout);
+  assert.deepEqual([code, limit_reached], [1, "--max-cost 0.01 was reached"]);
+  assert.match(stderr, /Everything finished, but --max-cost 0.01 was reached/);
   assert.deepEqual(followed.map(({ fates }) => fates[0].label), ["kept", "unverified", "lost", undefined]);
   assert.deepEqual([bodies.length, bodies[0].includes("A1b2C3")], [1, false]);
 });

@@ -135,7 +135,20 @@ Deno.test("only a judge check that is new calls a model, and its cost is added",
   assert.deepEqual([changes.map(({ now }) => now), server.requests.length - requests], [["fail", "fail"], 2]);
   // Each episode has one step and two judgements.
   assert.equal(summary.spent.cost_usd, Number((6 * (1000 * 0.3 + 100 * 1.2) / 1e6).toFixed(10)));
-  await regraded("new", "--out", "pro", "--judge-model", "deepseek-v4-pro");
+  // Its fourth call is the one that reaches the limit.
+  const pro = await run(
+    "regrade",
+    "new",
+    "--out",
+    "pro",
+    "--judge-model",
+    "deepseek-v4-pro",
+    "--max-tokens",
+    "4400",
+    "--json",
+  );
+  assert.deepEqual([pro.code, JSON.parse(pro.stdout).limit_reached], [1, "--max-tokens 4400 was reached"]);
+  assert.match(pro.stderr, /Everything finished, but --max-tokens 4400 was reached/);
   assert.deepEqual(server.requests.slice(requests + 2).map(({ body }) => body.model), Array(4).fill("deepseek-v4-pro"));
 
   delete env.DEEPSEEK_API_KEY;
