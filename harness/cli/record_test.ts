@@ -65,7 +65,7 @@ Deno.test("record passes a program's output and exit code on, reports its compac
   const [, token] = /and (\S+)\./.exec(server.requests[0].body.messages[0].content);
   const stored = [...readFolder(`${cwd}/o`).values()].map(textOf).join("\n") + stderr;
   assert.match(stored, /My keys are \[key\] and \[key\]/);
-  assert.deepEqual([KEY, token].filter((secret) => stored.includes(secret)), []);
+  assert.deepEqual([KEY, token, "Zq9"].filter((secret) => stored.includes(secret)), []);
   assert.match(server.requests[0].body.messages[0].content, /My password is Zq9Zq9Zq9/);
   const modes = ["", "trace.jsonl", "record.json", "record.md"].map((name) => Deno.statSync(`${cwd}/o/${name}`).mode);
   assert.deepEqual(modes.map((mode) => mode & 0o777), [0o700, 0o600, 0o600, 0o600]);

@@ -8,6 +8,8 @@ import type { Fields } from "../../models/protocols/protocol.ts";
 import type { ProviderSettings } from "../../models/provider.ts";
 import { type FailedTry, SpendLimit } from "../../models/spend_limit.ts";
 import { withoutKeys } from "../../text/masking.ts";
+import type { TraceEvent } from "../../trajectory/events.ts";
+import { EventMasker } from "../../trajectory/masked_events.ts";
 import type { Recorder } from "../../trajectory/recorder.ts";
 import { failedCall } from "../metering.ts";
 import { passEmbeddings } from "./embeddings.ts";
@@ -35,28 +37,30 @@ export interface Recording {
 
 export function startRecording(options: RecordingOptions): Recording {
   const { endpoint, apiKey, recorder, settings, signal } = options;
+  const masker = new EventMasker();
+  const record = (event: TraceEvent): void => recorder.add(masker.mask(event));
   const token = `harnesslab-${crypto.randomUUID()}`;
   const keys = [token, ...apiKey ? [apiKey] : []];
   const masked = <T>(value: T): T => JSON.parse(withoutKeys(JSON.stringify(value), keys));
-  const notice = (kind: string, detail: string): void => recorder.add({ type: "notice", kind, detail: masked(detail) });
+  const notice = (kind: string, detail: string): void => record({ type: "notice", kind, detail: masked(detail) });
   const models: Record<ModelId, Endpoint> = {};
   const spending = new SpendLimit(models, settings);
   const handler = endpoint.simulated ? agentMockHandler([], { seed: settings.seed, ruleLoss: 0 }) : undefined;
   const access = { apiKey, ...handler && { handler }, stallSeconds: settings.stall_timeout };
 
-  const onFailedTry = (failed: FailedTry): void => recorder.add(failedCall(failed));
+  const onFailedTry = (failed: FailedTry): void => record(failedCall(failed));
   const useModel = async (name: unknown): Promise<ModelId> => {
     const model = await options.endpointFor(String(name));
     requirePrice(model, settings);
     const id = idOf(model);
-    if (!models[id]) recorder.add({ type: "models", models: priceListOf({ [id]: model }) });
+    if (!models[id]) record({ type: "models", models: priceListOf({ [id]: model }) });
     models[id] = model;
     return id;
   };
   const embed = async (fields: Fields, send: () => Promise<Response>): Promise<Response> => {
     const id = await useModel(fields.model);
     const charging = (call: Model): Model => spending.charging(call, { model: id, onFailedTry });
-    return await passEmbeddings(fields, { id, signal, send, charging, onCall: recorder.add });
+    return await passEmbeddings(fields, { id, signal, send, charging, onCall: record });
   };
 
   const gateway = new Gateway({
@@ -84,7 +88,7 @@ export function startRecording(options: RecordingOptions): Recording {
       const relayed = response.body && bytesWithoutKey(response.body, apiKey);
       return new Response(relayed, { status: response.status, headers: relayedHeaders(response) });
     },
-    onCall: (event) => recorder.add({ ...event, reply: masked(event.reply) }),
+    onCall: (event) => record({ ...event, reply: masked(event.reply) }),
     onFault: (error) => notice("refused", messageOf(error)),
   });
   const server = serveOnLoopback((request) => {
