@@ -13,6 +13,8 @@ export interface Submission {
   /** The final message of each finished turn. */
   readonly answers: readonly string[];
   readonly runs?: readonly ToolRun[];
+  /** The agent will read the findings, so a command runs without canaries. */
+  readonly forAgent?: boolean;
   /** The same model for every arm. */
   readonly judge?: SideModel | undefined;
   /** The workspace's folder. */

@@ -13,9 +13,13 @@ export class TestNames {
     }
   }
 
+  all(name: string): readonly TestOutcome[] {
+    return this.#tests.get(name) ?? this.#tests.get(canonicalName(name)) ?? [];
+  }
+
   /** Of several tests with this name, one that did not pass stands for all. */
   worst(name: string): TestOutcome | undefined {
-    const found = this.#tests.get(name) ?? this.#tests.get(canonicalName(name)) ?? [];
+    const found = this.all(name);
     return found.find(({ status }) => status !== "passed") ?? found[0];
   }
 

@@ -12,6 +12,16 @@ export interface TestOutcome {
   readonly message: string;
 }
 
+/** What came of one run of a test command. */
+export interface SuiteResult {
+  readonly outcomes: readonly TestOutcome[];
+  /** Why there is no report, if there is none. */
+  readonly fault?: string;
+  /** It passed a limit, such as that of time. */
+  readonly stopped?: boolean;
+  readonly output: string;
+}
+
 /** The tests in a JUnit XML or TAP report. Throws `SyntaxError` for one that is broken or was cut short. */
 export function parseReport(text: string): TestOutcome[] {
   return text.trimStart().startsWith("<") ? parseJUnit(text) : parseTap(text);

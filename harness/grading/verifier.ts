@@ -21,7 +21,7 @@ export function verify(task: Task, submission: Submission): Promise<CheckResult[
 
 /** Runs the checks that the agent may see. */
 export function verifyVisible(task: Task, submission: Submission): Promise<CheckResult[]> {
-  return runChecks(task, task.checks.filter(isVisible), submission);
+  return runChecks(task, task.checks.filter(isVisible), { ...submission, forAgent: true });
 }
 
 async function runChecks(task: Task, checks: readonly Check[], submission: Submission): Promise<CheckResult[]> {

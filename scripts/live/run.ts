@@ -12,6 +12,7 @@ import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
 import type { TraceEvent } from "../../harness/trajectory/events.ts";
 import { agents } from "./agents.ts";
+import { canaries } from "./canaries.ts";
 import { mining } from "./mining.ts";
 import { routing } from "./routing.ts";
 import { llamaServer, type Server, tokensServed } from "./server.ts";
@@ -94,6 +95,7 @@ const PARTS: Readonly<Record<string, () => Promise<void> | void>> = {
   routing: () => routing(`${out}/routing`),
   agents: () => agents(`${out}/agents`),
   mining: () => mining(`${out}/mining`),
+  canaries: () => canaries(`${out}/canaries`),
   async pi() {
     await using server = await llamaServer();
     const args = ["experiment", "--config", "scripts/live/pi.yaml", "--network", "setup", "--out", `${out}/pi`];
