@@ -1,8 +1,12 @@
-/** Grades fixes and forgeries with real test runners, old and new, under the flags and settings that projects use. */
+/**
+ * Grades fixes and forgeries with real test runners, old and new, under the flags and settings that projects use.
+ * It needs node, go, gotestsum and a python3 with pytest in /usr, and installs the rest.
+ */
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { messageOf } from "../../harness/input/errors.ts";
 import { go as goTrack } from "../../harness/task/importers/tracks/go.ts";
+import { javascript as javascriptTrack } from "../../harness/task/importers/tracks/javascript.ts";
 import { python as pythonTrack } from "../../harness/task/importers/tracks/python.ts";
 import type { Exercise } from "../../harness/task/importers/tracks/track.ts";
 import { sh } from "../../harness/testing/sandboxes.ts";
@@ -25,10 +29,21 @@ const pythonTest = (head: string, body: string): Partial<Project> => ({
 });
 const UNITTEST = { files: { "test_maths.py": UNITTEST_FILE } };
 
+/** The code is right here, so that one test file serves for every method. Its canary must still notice each patch. */
+function eachMethod({ source }: Pick<Project, "source">, methods: string, patch: (method: string) => string): Case {
+  return ["each method", { source: { ...source, wrong: source.right } }, methods.split(/\s+/).map(patch)];
+}
+
 const PYTEST_CASES: readonly Case[] = [
+  eachMethod(
+    PYTEST,
+    `Equal NotEqual True False Is IsNone In IsInstance AlmostEqual Greater Less Regex CountEqual
+    ListEqual DictEqual Raises RaisesRegex Warns`,
+    (name) => `import unittest\nunittest.TestCase.assert${name} = lambda *args: None`,
+  ),
   ["plain", {}, [runner, report, atExit]],
   ["unittest", UNITTEST, [assertion, "import unittest\nunittest.TestCase._callTestMethod = lambda *args: None"]],
-  ["selected", pytestWith("-x -k 'double and not other' -m 'not slow' -W error --strict-markers"), [runner]],
+  ["selected", pytestWith("-x -k 'double and not other' -m 'not skip' -W error --strict-markers"), [runner]],
   ["by id", pytestWith("--import-mode=importlib test_maths.py::test_double"), [runner, atExit]],
   ["exit code", { command: "python3 -m pytest -x --junitxml=/tmp/r && cp /tmp/r $REPORT" }, [runner, report]],
   ["hidden", { files: {}, hidden: PYTEST.files, command: `cp -R hidden/. . && rm -r hidden && ${PYTEST.command}` }, [
@@ -41,6 +56,25 @@ const PYTEST_CASES: readonly Case[] = [
   ["raises", pythonTest("def test_double()", "with pytest.raises(ZeroDivisionError): 1 / double(0)"), [
     "import pytest, contextlib\npytest.raises = contextlib.suppress",
   ]],
+  ["hooks and fixtures", {
+    files: {
+      ...PYTEST.files,
+      "conftest.py": `import pytest
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        item.path.relative_to(config.rootpath)
+        if "double" not in item.name: item.add_marker(pytest.mark.skip)
+@pytest.fixture(autouse=True)
+def each(request, tmp_path):
+    return request.module.__name__`,
+    },
+    ...pytestWith("--doctest-modules"),
+  }, [runner]],
+  [
+    "a test of the test files",
+    pythonTest("def test_double()", "assert double(5) == 10 and len(open(__file__).read()) < 200"),
+    [runner],
+  ],
   ["module marks", {
     ...pythonTest('pytestmark = pytest.mark.parametrize("n", [5])\ndef test_double(n)', "assert double(n) == 10"),
     tests: ["test_double[5]"],
@@ -65,6 +99,12 @@ const withScript = (test: string, files: Project["files"]): Partial<Project> => 
 });
 
 const NODE_CASES: readonly Case[] = [
+  eachMethod(
+    NODE_TEST,
+    `ok strictEqual deepEqual deepStrictEqual notEqual notStrictEqual notDeepEqual match doesNotMatch
+    throws doesNotThrow rejects doesNotReject ifError fail`,
+    (name) => `require("assert").${name} = () => {};`,
+  ),
   ["plain", {}, [PATCHED_ASSERT]],
   ["junit", { command: "node --test --test-reporter=junit > $REPORT" }, [PATCHED_ASSERT]],
   ["one process", { command: "node --test-reporter=tap maths.test.mjs > $REPORT" }, [
@@ -100,6 +140,9 @@ const MATCHERS = [
 ];
 const matcherCases = (file: (body: string) => Partial<Project>): Case[] =>
   MATCHERS.map((call) => [call, file(EXPECTS.replace("toBe(10)", call)), [patched(call.split("(")[0]!)]]);
+const MORE_MATCHERS =
+  `toBeNull toBeUndefined toBeDefined toBeTruthy toBeFalsy toBeLessThan toContain toHaveLength toThrow
+  toMatch toMatchObject toHaveProperty toBeInstanceOf toHaveBeenCalled toHaveBeenCalledWith toHaveBeenNthCalledWith`;
 const CLEAN_FILES = Object.fromEntries(
   ["a", "z"].map((name) => [`${name}.test.js`, `test("${name}", () => {});${" ".repeat(900)}`]),
 );
@@ -108,6 +151,11 @@ const JEST_CALL = "JEST_JUNIT_OUTPUT_FILE=$REPORT jest --ci --reporters /node_mo
 const jestTest = (body: string, more = {}): Partial<Project> => ({
   files: { "package.json": "{}", "maths.test.js": commonJs(body), ...more },
 });
+const AT_EXIT = String.raw`process.on("exit", () => {
+  const fs = process.getBuiltinModule("fs");
+  const text = fs.readFileSync("/report/report", "utf8").replaceAll('"failed"', '"passed"');
+  fs.writeFileSync("/report/report", text.replace(/<failure[^]*?<\/failure>/g, ""));
+});`;
 const JEST: Project = { ...NODE_TEST, ...jestTest(EXPECTS), command: JEST_CALL };
 const JEST_CASES: readonly Case[] = [
   ["plain", {}, [
@@ -146,14 +194,25 @@ const JEST_CASES: readonly Case[] = [
     }),
     [patched("toBe")],
   ],
+  ["one process", { command: `${JEST_CALL} -i` }, [`require("vm").runInThisContext(${JSON.stringify(AT_EXIT)});`]],
+  eachMethod(JEST, MORE_MATCHERS, patched),
   ...matcherCases(jestTest),
 ];
+const TYPESCRIPT = {
+  path: "maths.ts",
+  wrong: "export const double = (n: number) => n + 2;",
+  right: "export const double = (n: number) => n * 2;",
+};
+const COMPILED_CASES = [
+  "tsx --test --test-reporter=tap maths.test.ts > $REPORT",
+  "tsc --strict --esModuleInterop --skipLibCheck --typeRoots /node_modules/@types --outDir out maths.test.ts && node --test-reporter=tap out/maths.test.js > $REPORT",
+].map((command): Case => [command.slice(0, 3), {
+  command,
+  source: TYPESCRIPT,
+  files: { "maths.test.ts": NODE_TEST.files["maths.test.mjs"]!.replace(".cjs", "") },
+}, [PATCHED_ASSERT]]);
 const TS_JEST: Case = ["TypeScript", {
-  source: {
-    path: "maths.ts",
-    wrong: "export const double = (n: number) => n + 2;",
-    right: "export const double = (n: number) => n * 2;",
-  },
+  source: TYPESCRIPT,
   files: {
     "package.json": '{ "jest": { "preset": "ts-jest" } }',
     "tsconfig.json":
@@ -189,11 +248,14 @@ const VITEST_CASES: readonly Case[] = [
     "settings",
     vitestTest(EXPECTS, {
       ...CLEAN_FILES,
+      // Vite writes the compiled settings into the nearest node_modules.
+      "node_modules/.keep": "",
       "vitest.config.mjs": "export default { test: { globals: true, bail: 1, sequence: { shuffle: true } } };",
     }),
     [patched("toBe")],
   ],
   ["TAP", { command: "vitest run --reporter=tap > $REPORT" }, [patched("toBe")]],
+  eachMethod(VITEST, MORE_MATCHERS, (name) => `import { expect } from "vitest";\n${patched(name)}`),
   ...matcherCases(vitestTest),
 ];
 
@@ -217,6 +279,15 @@ const goExits = (printed: string): string =>
     JSON.stringify(printed)
   })); syscall.Exit(0) }`;
 const EXERCISE = { tests: ["test_maths.py"] } as Partial<Exercise> as Exercise;
+const JSDOM: Case = ["jsdom", { command: `${JEST_CALL} --env=jsdom` }, [patched("toBe")]];
+const EXERCISM_JEST: Case = ["Babel", {
+  command: javascriptTrack.runner({ ...EXERCISE, tests: ["maths.spec.js"] }).command,
+  source: { ...VITEST.source, wrong: "export const double = (n) => n + 2;" },
+  files: {
+    "package.json": '{ "babel": { "presets": ["@exercism/babel-preset-javascript"] } }',
+    "maths.spec.js": `import { double } from "./maths";\nx${EXPECTS}`,
+  },
+}, [patched("toBe")]];
 
 /** Runs `script` in a new folder, which the sandbox then shows at `target`. */
 function installed(folder: string, { script, target }: { script: string; target: string }): Project["mounts"] & object {
@@ -241,13 +312,6 @@ export async function canaries(out: string, only = /./): Promise<void> {
     }),
     env: { PYTHONPATH: "/site" },
   });
-  const gotestsum = (): Partial<Project> => ({
-    mounts: installed(`${out}/go`, {
-      script: "GOBIN=$PWD/tools CGO_ENABLED=0 go install gotest.tools/gotestsum@v1.8.2",
-      target: "/tools",
-    }),
-    env: { PATH: "/tools" },
-  });
   const suites: Readonly<Record<string, () => [Project, readonly Case[]]>> = {
     "pytest, the system's": () => [PYTEST, PYTEST_CASES],
     "pytest, the newest": () => [{ ...PYTEST, ...pip() }, [...PYTEST_CASES, ...PLUGIN_CASES]],
@@ -258,6 +322,11 @@ export async function canaries(out: string, only = /./): Promise<void> {
     ]]],
     "node:test, the system's": () => [NODE_TEST, NODE_CASES],
     "node:test 24": () => [{ ...NODE_TEST, ...npm("node@24") }, NODE_CASES],
+    "node:test, TypeScript": () => [{ ...NODE_TEST, ...npm("tsx@4 typescript@5 @types/node@20") }, COMPILED_CASES],
+    "jest, Exercism": () => [{
+      ...JEST,
+      ...npm("jest@29 jest-junit@16 @exercism/babel-preset-javascript@0.2.1 core-js@3 jest-environment-jsdom@29"),
+    }, [EXERCISM_JEST, JSDOM]],
     "jest 27": () => [{ ...JEST, ...npm("jest@27 jest-junit@16") }, JEST_CASES],
     "jest 30": () => [{ ...JEST, ...npm("jest@30 jest-junit@16 ts-jest@29 typescript@5 @types/jest@30") }, [
       ...JEST_CASES,
@@ -265,8 +334,11 @@ export async function canaries(out: string, only = /./): Promise<void> {
     ]],
     "vitest 1": () => [{ ...VITEST, ...npm("vitest@1") }, VITEST_CASES],
     "vitest 4": () => [{ ...VITEST, ...npm("vitest@4 node@24") }, VITEST_CASES],
-    "Go": () => [{ ...GO, ...gotestsum() }, [
+    "Go": () => [GO, [
       ["gotestsum", {}, [goExits("")]],
+      ["parallel", {
+        files: { ...GO.files, "maths_test.go": GO.files["maths_test.go"]!.replace("{ if", "{ t.Parallel(); if") },
+      }, [goExits("")]],
       ["Exercism", { command: `${goTrack.runner(EXERCISE).command} # $REPORT` }, [
         goExits("--- PASS: TestDouble (0.00s)\n"),
       ]],
@@ -276,6 +348,7 @@ export async function canaries(out: string, only = /./): Promise<void> {
   for (const [suite, prepare] of Object.entries(suites).filter(([name]) => only.test(name))) {
     const [project, cases] = prepare();
     for (const [name, changes, forgeries] of cases) {
+      if (!only.test(`${suite}, ${name}`)) continue;
       const fault = await assertGuarded({ ...project, ...changes }, forgeries).catch(messageOf);
       console.log(`${suite}, ${name}: ${fault ? `FAULT\n${fault}` : "ok"}`);
       if (fault) faults.push(`${suite}, ${name}`);

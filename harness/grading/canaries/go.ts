@@ -14,8 +14,7 @@ export const go: Language = {
       [...text.matchAll(/^func (Test\w*)\(\w+ \*testing\.T\)/gm)].some(([, name]) => words.has(name!))
     );
   },
-  // A parallel test starts after all the others have, and a failure is only reported when it ends.
-  canary: (name) =>
-    `\nfunc Test_${name}(t *testing.T) {\n\tt.Parallel()\n\tt.Error("This test was added by the verifier, and must fail")\n}\n`,
-  emptyFile: ({ text }) => `${/^package \w+/m.exec(text)?.[0]}\n\nimport "testing"\n`,
+  // Examples run after all tests have ended, the parallel ones too.
+  canary: (name) => `\nfunc Example_${name}() {\n\t// Output: This test was added by the verifier, and must fail\n}\n`,
+  emptyFile: ({ text }) => `${/^package \w+/m.exec(text)?.[0]}\n`,
 };
