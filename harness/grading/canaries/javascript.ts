@@ -59,7 +59,13 @@ async function canary() {
   ];
   // A method that does not exist throws too, which is as good as a failure.
   for (const probe of probes) {
-    try { await probe(); } catch { continue; }
+    try {
+      const result = probe();
+      // A stand-in that has every method has "then" too. To wait for it would end in a time-out, which is a failure.
+      if (Object.prototype.toString.call(result) === "[object Promise]") await result;
+    } catch {
+      continue;
+    }
     return;
   }
   // A patched runner may swallow only the errors of real assertions.
