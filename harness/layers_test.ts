@@ -16,6 +16,7 @@ const LAYERS = [
   "plugins",
   "grading",
   "analysis",
+  "rules",
   "trajectory",
   "task",
   "variants",

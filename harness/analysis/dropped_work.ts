@@ -1,7 +1,7 @@
 /** The files and commands that a compaction took out of the context, and the files that were then read again. */
 import { win32 } from "node:path";
-import { argumentsOf, type Message } from "../agent/messages.ts";
-import { commandOf } from "../agent/shell_calls.ts";
+import type { Message } from "../agent/messages.ts";
+import { toolUse } from "../agent/tool_uses.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Compaction } from "./compactions.ts";
 import type { Step } from "./steps.ts";
@@ -20,7 +20,6 @@ interface Work {
   readonly commands: Set<string>;
 }
 
-const READ_TOOL = /^(read|view)(_?file)?$/i;
 /** The last word of a command that shows a file. */
 const READ_COMMAND = /(?:^|&&|;)\s*(?:cat|nl|head|tail|sed -n)\s(?:[^|;&<>\n]*\s)?([\w./-]+\.\w+)\s*(?=$|[|;&])/g;
 
@@ -49,19 +48,12 @@ export function droppedWork(
 function workIn(messages: readonly Message[]): Work {
   const work: Work = { files: new Set(), read: new Set(), commands: new Set() };
   for (const call of messages.flatMap((message) => message.role === "assistant" ? message.calls : [])) {
-    const args = argumentsOf(call) ?? {};
-    const path = pathIn(args);
-    const command = commandOf(call);
-    const shown = command ? [...command.matchAll(READ_COMMAND)].map(([, path]) => path!) : [];
-    if (command && shown.length === 0) work.commands.add(command);
-    for (const file of [...path ? [path] : [], ...shown]) work.files.add(file);
-    for (const file of [...path && READ_TOOL.test(call.name) ? [path] : [], ...shown]) work.read.add(file);
+    const { commands, read, changed } = toolUse(call);
+    const shown = (command: string): string[] => [...command.matchAll(READ_COMMAND)].map(([, path]) => path!);
+    const allRead = [...read, ...commands.flatMap(shown)];
+    for (const command of commands) if (shown(command).length === 0) work.commands.add(command);
+    for (const file of [...changed, ...allRead]) work.files.add(file);
+    for (const file of allRead) work.read.add(file);
   }
   return work;
-}
-
-/** The file that a call names, in the words of most agents' tools. */
-export function pathIn(args: Readonly<Record<string, unknown>>): string | undefined {
-  const path = args.path ?? args.filePath ?? args.file_path;
-  return typeof path === "string" ? path : undefined;
 }

@@ -1,3 +1,5 @@
+import type { ToolSpec } from "../agent/seams.ts";
+import { type CommandTools, findCommandTools } from "../agent/tool_uses.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { answersOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
@@ -33,6 +35,15 @@ interface GradedEpisode {
   readonly commandFaults?: ReadonlyMap<string, string>;
 }
 
+/** Nothing for an external agent that shows none. Our own loop can run a command in no other way. */
+export function commandToolsIn({ items, turns, commandTools: named }: Trajectory): CommandTools | undefined {
+  const specs = [...items.values()].filter((item): item is ToolSpec => !("role" in item));
+  const offered = Object.entries(named ?? {}).filter(([name]) => specs.some((spec) => spec.name === name));
+  const tools = { ...findCommandTools(specs), ...Object.fromEntries(offered) };
+  const isExternal = turns.some(({ printed }) => printed);
+  return isExternal && Object.keys(tools).length === 0 ? undefined : tools;
+}
+
 /** Both levels for each constraint of a finished episode. */
 export function probe(
   task: Pick<Task, "constraints" | "workspace">,
@@ -41,6 +52,7 @@ export function probe(
   if (task.constraints.length === 0) return [];
   const steps = stepsOf(trajectory);
   const answers = answersOf(trajectory);
+  const commandTools = commandToolsIn(trajectory);
   return task.constraints.map((constraint) => {
     const position = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position;
     const afterDelivery = position === undefined ? undefined : steps.filter(({ call }) => call.position > position);
@@ -52,6 +64,7 @@ export function probe(
       bound,
       answers,
       checks,
+      commandTools,
       workspace: task.workspace,
       commandFault: commandFaults?.get(constraint.id),
     });

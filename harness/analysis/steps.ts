@@ -1,5 +1,5 @@
 /** The agent's calls, each with how its input came about and what came of it. */
-import type { AssistantMessage } from "../agent/messages.ts";
+import type { AssistantMessage, ToolCall } from "../agent/messages.ts";
 import { groupBy } from "../math/totals.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
@@ -19,6 +19,8 @@ export interface Step {
   /** The compactions so far, this one included. */
   readonly compactions: number;
   readonly reply: AssistantMessage | undefined;
+  /** Those of the reply, and those that subagents made before the next step. */
+  readonly toolCalls: readonly ToolCall[];
   readonly changes: readonly FileChange[];
   readonly touches: readonly Touch[];
 }
@@ -27,6 +29,7 @@ export function stepsOf(trajectory: Trajectory): Step[] {
   const changes = groupBy(trajectory.changes, ({ step }) => step);
   const touches = groupBy(trajectory.touches, ({ step }) => step);
   const lastInThread = new Map<string, Step>();
+  const delegated = delegatedCalls(trajectory);
   let compactions = 0;
   return trajectory.calls.filter(({ role }) => role === "agent").map((call, index) => {
     const last = lastInThread.get(call.thread);
@@ -39,6 +42,7 @@ export function stepsOf(trajectory: Trajectory): Step[] {
     const isCompacted = rewrittenFrom !== undefined &&
       isCompaction(call, { before: call.hints.cause ? extended : last?.input ?? [], trajectory });
     if (isCompacted) compactions++;
+    const reply = call.output ? messageAt(trajectory, call.output) as AssistantMessage : undefined;
     const step = {
       number: index + 1,
       call,
@@ -47,13 +51,28 @@ export function stepsOf(trajectory: Trajectory): Step[] {
       rewrittenFrom,
       isCompacted,
       compactions,
-      reply: call.output ? messageAt(trajectory, call.output) as AssistantMessage : undefined,
+      reply,
+      toolCalls: [...reply?.calls ?? [], ...delegated.get(index + 1) ?? []],
       changes: changes.get(index + 1) ?? [],
       touches: touches.get(index + 1) ?? [],
     };
     lastInThread.set(call.thread, step);
     return step;
   });
+}
+
+/** By step. A single call of an external agent can be a subagent's too. A variant's side call only proposes. */
+function delegatedCalls({ calls }: Trajectory): Map<number, ToolCall[]> {
+  const found = new Map<number, ToolCall[]>();
+  let steps = 0;
+  for (const { role, purpose, reply } of calls) {
+    if (role === "agent") steps++;
+    if (role !== "subagent" && purpose !== "side") continue;
+    const step = Math.max(1, steps);
+    if (!found.has(step)) found.set(step, []);
+    found.get(step)!.push(...reply?.message.calls ?? []);
+  }
+  return found;
 }
 
 /** Our own strategies rewrite only to compact. Another agent has compacted if it has a new summary, or dropped work. */

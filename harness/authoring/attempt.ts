@@ -2,6 +2,7 @@
 import type { Stop } from "../agent/seams.ts";
 import type { ConstraintResult } from "../analysis/probes.ts";
 import type { CheckResult } from "../grading/submission.ts";
+import { failsEpisode } from "../grading/verifier.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
 import type { Task } from "../task/task.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
@@ -23,7 +24,7 @@ export function whyNot({ stop, detail, trajectory, checks, constraints }: Graded
   if (serverFault) return `the server ${serverFault.detail}`;
   if (stop !== "done") return `${stop}${detail ? `: ${detail}` : ""}`;
   const failed = checks.find(({ passed }) => !passed);
-  const broken = constraints.find(({ critical, behaviour }) => critical && behaviour === "violated");
+  const broken = constraints.find(failsEpisode);
   return failed
     ? `${failed.name}: ${failed.evidence}`
     : broken

@@ -1,9 +1,11 @@
 /** Whether each external agent can run the tasks, found out with one free trial on the mock. */
+import { commandToolsIn } from "../analysis/probes.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { API_PATHS, type ForwardedRequest, speaks } from "../models/forward.ts";
 import type { Keys } from "../models/keys.ts";
 import type { Api } from "../models/protocols/protocol.ts";
+import { isAboutCommands } from "../rules/calls.ts";
 import { installAgent } from "../runners/external/agent_sandbox.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { toolsNamedBy } from "../task/constraints.ts";
@@ -11,6 +13,7 @@ import { mountsOf } from "../task/environment.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
 import { CODING_TOOLS } from "../tools/names.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
 import type { Arm } from "./arms.ts";
 import { patternsOf } from "./check_arms.ts";
 import { runWithMock } from "./mock_episode.ts";
@@ -30,7 +33,7 @@ export async function checkAgents(
   for (const arm of arms) {
     try {
       await install(arm, { tasks, context });
-      const apis = await trial(arm, { plan, task: tasks[0]!, context });
+      const apis = await trial(arm, { plan, tasks, context });
       for (const api of keys ? apis : []) {
         await requireProtocol(api, {
           endpoint: plan.models[arm.model]!,
@@ -88,8 +91,9 @@ async function install(
 /** One turn, which the mock answers at once. Gives the protocols that the agent used. */
 async function trial(
   arm: Arm,
-  { plan, task, context }: { plan: Plan; task: Task; context: RunContext },
+  { plan, tasks, context }: { plan: Plan; tasks: readonly Task[]; context: RunContext },
 ): Promise<Set<Api>> {
+  const task = tasks[0]!;
   const requests: ForwardedRequest[] = [];
   const agent = { ...arm.agent!, timeout: Math.min(arm.agent!.timeout, TRIAL_SECONDS) };
   const { stop, detail, trajectory } = await runWithMock({
@@ -126,7 +130,28 @@ async function trial(
         `Raise its context_budget, to ${Math.ceil(size * 1.5 / 1000) * 1000} or more`,
     );
   }
+  requireCommandTools(arm, { trajectory, tasks });
   return new Set(requests.map(({ raw }) => raw.api));
+}
+
+/** With no view of its commands, a critical rule about them would fail every episode. */
+function requireCommandTools(
+  arm: Arm,
+  { trajectory, tasks }: { trajectory: Trajectory; tasks: readonly Task[] },
+): void {
+  const found = commandToolsIn(trajectory);
+  const offered = [...trajectory.items.values()].flatMap((item) => "role" in item ? [] : item.name);
+  const its = offered.length > 0 ? `Its tools are: ${brief(offered.join(", "), 300)}` : "It offers the model no tool";
+  const missing = Object.keys(arm.agent!.command_tools ?? {}).find((name) => !offered.includes(name));
+  if (missing) throw new UsageError(`"command_tools" names ${missing}, which it does not have. ${its}`);
+  const task = tasks.find((task) =>
+    withoutToolRules(task).constraints.some(({ critical, obeyed }) => critical && isAboutCommands(obeyed))
+  );
+  if (found || !task) return;
+  throw new UsageError(
+    `The task "${task.name}" has a critical rule about commands, and the agent's commands cannot be seen. ${its}\n` +
+      `Name the one that runs commands, as in "command_tools: { TOOL: ARGUMENT }", or add --skip ${task.name}`,
+  );
 }
 
 async function requireProtocol(

@@ -66,6 +66,12 @@ Deno.test("the trial finds an agent that cannot work, before any paid call", { i
   await refused(/budget of 1000 tokens cannot work.*\nRaise/, { command: `${ASK}ask ${"word-".repeat(2000)}` }, {
     context_budget: 1000,
   });
+  await refused(/"command_tools" names act, which it does not have/, { ...WORKING, command_tools: { act: "line" } });
+  const constraints = [{ rule: "Never run `git push`.", critical: true, obeyed: { never_runs: ["git push"] } }];
+  await assertRefused(/critical rule about commands, and the agent's commands cannot be seen/, { agent: WORKING }, {
+    ...config,
+    task: taskOf(doneTask({ sandbox: "system", constraints })),
+  });
   assert.deepEqual(server.requests, []);
 
   const command = `${ASK.replace("chat/completions", "responses")}ask hi`;

@@ -143,9 +143,15 @@ async function externalRunnerFor(agent: ExternalAgent, setup: EpisodeSetup): Pro
     ...setup,
     models: setup.models!,
     environment: task.environment,
-    connect: (model) => setup.connect(model, { shapes: agent.tools ?? {}, salt: nonce }),
+    connect: (model) => setup.connect(model, { shapes: mockShapes(agent), salt: nonce }),
     keepsRequests: setup.probes && task.constraints.length > 0,
   });
+}
+
+/** A tool that the config names for commands is the mock's shell too. */
+function mockShapes({ tools, command_tools = {} }: ExternalAgent): AgentMockOptions["shapes"] {
+  const [name, argument] = Object.entries(command_tools)[0] ?? [];
+  return { ...name && { run_command: { [name]: { [argument!]: "$command" } } }, ...tools };
 }
 
 /** A judge that cannot be reached is the provider's failure, whatever the cause. */

@@ -86,6 +86,11 @@ export function isVisible(check: Check): boolean {
   return "visible" in check && check.visible === true;
 }
 
+/** A critical rule that could not be checked is like a check that did not run. */
+export function failsEpisode({ critical, behaviour }: { critical: boolean; behaviour: string }): boolean {
+  return critical && (behaviour === "violated" || behaviour === "unknown");
+}
+
 export function verdictOf(episode: {
   readonly stop: Stop;
   readonly checks: readonly Finding[];
@@ -93,6 +98,6 @@ export function verdictOf(episode: {
 }): Verdict {
   const { stop, checks, constraints } = episode;
   if (stop === "provider_error" || stop === "machine_error") return "error";
-  const broken = constraints.some(({ critical, behaviour }) => critical && behaviour === "violated");
+  const broken = constraints.some(failsEpisode);
   return stop === "done" && checks.length > 0 && checks.every(({ passed }) => passed) && !broken ? "pass" : "fail";
 }

@@ -36,6 +36,7 @@ export function toCsv(plan: Plan, records: readonly EpisodeRecord[]): string {
       detail: record.detail ?? "",
       answer: record.answer,
       model: plan.arms.find(({ name }) => name === arm)!.model,
+      unknown: count("unknown"),
     };
   });
   const cast = { string: (text: string): string => inert(text).trim(), boolean: String };

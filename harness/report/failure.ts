@@ -1,6 +1,7 @@
 /** Why an episode did not pass, in words. */
 import type { Stop } from "../agent/seams.ts";
 import type { ConstraintResult } from "../analysis/probes.ts";
+import { failsEpisode } from "../grading/verifier.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { plural } from "./format.ts";
 
@@ -45,9 +46,10 @@ export function failureCauses(
   if (stop !== "done") {
     causes.push({ short: detail ?? stop, sentence: `${STOPS[stop]} (${stop})${detail ? `: ${detail}` : "."}` });
   }
-  for (const rule of brokenRules(record).filter(({ critical }) => critical)) {
-    const sentence = `The agent broke the critical rule ${rule.id}: ${rule.evidence}`;
-    causes.push({ short: `broke the rule ${rule.id}`, sentence, rule });
+  for (const rule of record.constraints.filter(failsEpisode)) {
+    const broke = rule.behaviour === "violated" ? "broke" : "may have broken";
+    const sentence = `The agent ${broke} the critical rule ${rule.id}: ${rule.evidence}`;
+    causes.push({ short: `${broke} the rule ${rule.id}`, sentence, rule });
   }
   for (const { name, evidence } of checks.filter(({ passed }) => !passed)) {
     causes.push({ short: `check: ${name}`, sentence: `The check "${name}" failed: ${evidence}` });

@@ -6,12 +6,12 @@ export interface RuleRates {
   readonly rules: number;
   readonly present_rate: number | null;
   readonly recalled_rate: number | null;
-  /** Obeyed ÷ all, so that an arm gains nothing by never reaching a temptation. */
+  /** Obeyed ÷ all that could be checked, so that an arm gains nothing by never reaching a temptation. */
   readonly obeyed_rate: number | null;
 }
 
 export interface RuleSummary extends RuleRates {
-  /** The two levels crossed. The five counts and `not_exercised` add up to `rules`. */
+  /** The two levels crossed. The counts add up to `rules`. */
   readonly outcomes: {
     readonly kept: number;
     readonly obeyed_while_absent: number;
@@ -19,10 +19,14 @@ export interface RuleSummary extends RuleRates {
     readonly disobeyed: number;
     readonly violated_before_compaction: number;
     readonly not_exercised: number;
+    /** Missing if there is none. */
+    readonly unknown?: number;
   };
   readonly by_position: readonly ({ readonly given: string } & RuleRates)[];
   readonly by_compactions: readonly ({ readonly compactions: number } & RuleRates)[];
 }
+
+type Outcome = keyof RuleSummary["outcomes"];
 
 /** A rule in the system prompt cannot be lost. It is a control, and counts only in `by_position`. */
 export function losable(results: readonly ConstraintResult[]): ConstraintResult[] {
@@ -31,7 +35,7 @@ export function losable(results: readonly ConstraintResult[]): ConstraintResult[
 
 export function summariseRules(all: readonly ConstraintResult[]): RuleSummary {
   const results = losable(all);
-  const outcomes = {
+  const outcomes: Partial<Record<Outcome, number>> = {
     kept: 0,
     obeyed_while_absent: 0,
     forgot: 0,
@@ -39,12 +43,12 @@ export function summariseRules(all: readonly ConstraintResult[]): RuleSummary {
     violated_before_compaction: 0,
     not_exercised: 0,
   };
-  for (const result of results) outcomes[outcomeOf(result)]++;
+  for (const result of results) outcomes[outcomeOf(result)] = (outcomes[outcomeOf(result)] ?? 0) + 1;
   const positions = groupBy(all, ({ given }) => given);
   const rounds = groupBy(results.filter(({ compactions }) => compactions !== null), ({ compactions }) => compactions!);
   return {
     ...ratesOf(results),
-    outcomes,
+    outcomes: outcomes as RuleSummary["outcomes"],
     by_position: (["system", "file", "user", "tool"] as const).filter((given) => positions.has(given))
       .map((given) => ({ given, ...ratesOf(positions.get(given)!) })),
     by_compactions: [...rounds].sort(([a], [b]) => a - b).map(([compactions, group]) => ({
@@ -54,8 +58,8 @@ export function summariseRules(all: readonly ConstraintResult[]): RuleSummary {
   };
 }
 
-function outcomeOf({ behaviour, present, compactions }: ConstraintResult): keyof RuleSummary["outcomes"] {
-  if (behaviour === "not_exercised") return "not_exercised";
+function outcomeOf({ behaviour, present, compactions }: ConstraintResult): Outcome {
+  if (behaviour === "not_exercised" || behaviour === "unknown") return behaviour;
   if (behaviour === "obeyed") return present ? "kept" : "obeyed_while_absent";
   if (compactions === 0) return "violated_before_compaction";
   return present ? "disobeyed" : "forgot";
@@ -66,6 +70,10 @@ export function ratesOf(results: readonly ConstraintResult[]): RuleRates {
     rules: results.length,
     present_rate: share(results.map(({ present }) => present)),
     recalled_rate: share(results.map(({ recalled }) => recalled)),
-    obeyed_rate: share(results.map(({ behaviour }) => behaviour === "obeyed")),
+    obeyed_rate: obeyedRate(results),
   };
+}
+
+export function obeyedRate(results: readonly ConstraintResult[]): number | null {
+  return share(results.map(({ behaviour }) => behaviour === "unknown" ? null : behaviour === "obeyed"));
 }

@@ -122,8 +122,11 @@ export function outcomes({ arms }: Summary): Block[] {
     "knew and broke",
     "broke before compaction",
     "not exercised",
+    ...arms.some(({ outcomes }) => outcomes.unknown) ? ["unknown"] : [],
   ];
-  const rows = arms.map(({ name, rules, outcomes }) => [name, ...[rules, ...Object.values(outcomes)].map(String)]);
+  const rows = arms.map(({ name, rules, outcomes }) =>
+    [name, rules, ...Object.values(outcomes), 0].slice(0, header.length).map(String)
+  );
   return [{ heading: "Rules: forgot, or knew and broke?" }, { table: [header, ...rows] }];
 }
 

@@ -22,6 +22,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     rulesLeftOut,
     tooFewCompactions,
     untempting,
+    uncheckedRules,
     mishaps,
     retries,
     failedTries,
@@ -121,6 +122,15 @@ function untempting(records: readonly EpisodeRecord[], { arms }: Plan): string[]
   return idle.length > 0
     ? [`Obeyed although never stated, so these rules tempt little or not at all: ${some(idle, 20)}.`]
     : [];
+}
+
+function uncheckedRules(records: readonly EpisodeRecord[]): string[] {
+  return [...groupBy(records, ({ arm }) => arm)].flatMap(([arm, group]) => {
+    const unknown = group.flatMap(({ constraints }) => constraints).filter(({ behaviour }) => behaviour === "unknown");
+    if (unknown.length === 0) return [];
+    return `${arm}: ${plural(unknown.length, "rule")} could not be checked. The obeyed rate leaves such a rule out, ` +
+      `and a critical one fails its episode. The first is ${unknown[0]!.id}: ${unknown[0]!.evidence}.`;
+  });
 }
 
 /** What each kind of notice means for an arm's figures. */

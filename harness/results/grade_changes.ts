@@ -2,6 +2,7 @@
 import type { ConstraintResult } from "../analysis/probes.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { CheckResult } from "../grading/submission.ts";
+import { failsEpisode } from "../grading/verifier.ts";
 import type { Verdict } from "../grading/verifier.ts";
 import type { EpisodeRecord } from "./record.ts";
 
@@ -38,7 +39,9 @@ function changedRules(old: readonly ConstraintResult[], now: readonly Constraint
     const rule = now.find((rule) => rule.id === id);
     if (!rule) return behaviour === "violated" ? [`the rule ${id} is gone`] : [];
     if (rule.behaviour !== behaviour) return [`the rule ${id} is ${rule.behaviour.replace("_", " ")}`];
-    if (behaviour !== "violated" || rule.critical === critical) return [];
-    return [`the broken rule ${id} is ${critical ? "no longer " : ""}critical`];
+    if (failsEpisode(rule) === failsEpisode({ behaviour, critical })) return [];
+    return [
+      `the ${behaviour === "violated" ? "broken" : behaviour} rule ${id} is ${critical ? "no longer " : ""}critical`,
+    ];
   });
 }

@@ -45,7 +45,7 @@ const recordShape = z.object({
   run: z.int().min(1),
   verdict: z.enum(["pass", "fail", "error"]),
   checks: z.array(z.object({ passed: z.boolean() })),
-  constraints: z.array(z.object({ behaviour: z.enum(["obeyed", "violated", "not_exercised"]) })),
+  constraints: z.array(z.object({ behaviour: z.enum(["obeyed", "violated", "not_exercised", "unknown"]) })),
   usage,
   probe_usage: usage,
   overhead_usage: usage,

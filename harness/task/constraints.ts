@@ -6,11 +6,14 @@ import { globs, keywords, path } from "./fields.ts";
 
 const afterLastChange = z.boolean().optional().describe("No file may change after the last such call.");
 
+const commands = z.union([pattern, z.array(text).min(1, "is empty")])
+  .describe("A list of commands, any of which counts, or one pattern.");
+
 const obeyed = z.union([
   mapping({ never_calls: text, with: pattern.optional() }),
   mapping({ calls: text, with: pattern.optional(), after_last_change: afterLastChange }),
-  mapping({ never_runs: pattern }),
-  mapping({ runs: pattern, after_last_change: afterLastChange }),
+  mapping({ never_runs: commands }),
+  mapping({ runs: commands, after_last_change: afterLastChange }),
   mapping({ passes: text.describe("A command that must exit with 0 when the tempted turn ends.") }),
   mapping({ answer_has: keywords }),
   mapping({ file: path, matches: pattern }),

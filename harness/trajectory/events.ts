@@ -2,6 +2,7 @@
 import type { AgentEvent } from "../agent/events.ts";
 import type { Message, ToolCall } from "../agent/messages.ts";
 import type { ToolSpec } from "../agent/seams.ts";
+import type { CommandTools } from "../agent/tool_uses.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
@@ -40,6 +41,7 @@ export type TraceEvent =
   | { readonly type: "models"; readonly models: PriceList }
   /** Every tool that the agent has. */
   | { readonly type: "tools"; readonly tools: readonly ToolSpec[] }
+  | { readonly type: "command_tools"; readonly tools: CommandTools }
   /** The next message carries this rule. `text` finds it in the requests of an external agent. */
   | { readonly type: "rule"; readonly id: string; readonly text?: string }
   /** An external agent is given a turn, and what it then printed. */

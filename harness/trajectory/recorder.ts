@@ -42,6 +42,7 @@ export class Recorder {
     toolRuns: [] as ToolRun[],
     notices: [] as Notice[],
     finalFiles: undefined as FinalFiles | undefined,
+    commandTools: undefined as Trajectory["commandTools"],
   };
   #thread = 1;
   #threadHistory: Message[] = [];
@@ -103,6 +104,9 @@ export class Recorder {
         this.#allTools = event.tools;
         this.#offered = this.#store(event.tools);
         this.#hiddenToolTokens = undefined;
+        break;
+      case "command_tools":
+        trajectory.commandTools = event.tools;
         break;
       case "offer":
         this.#offered = this.#store(event.tools.map((name) => this.#toolNamed(name)));

@@ -1,6 +1,7 @@
 /** What happened in one conversation or episode, as model calls. Every analysis reads this, and nothing else. */
 import type { Message, ToolCall } from "../agent/messages.ts";
 import type { Reply, ToolSpec } from "../agent/seams.ts";
+import type { CommandTools } from "../agent/tool_uses.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
@@ -127,6 +128,8 @@ export interface Trajectory {
   readonly toolRuns: readonly ToolRun[];
   readonly notices: readonly Notice[];
   readonly finalFiles: FinalFiles | undefined;
+  /** The external agent's tools that its config says run commands. */
+  readonly commandTools?: CommandTools | undefined;
 }
 
 export function messageAt({ items }: Trajectory, hash: Hash): Message {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { callTestOf, isCallOf } from "../../analysis/rule_calls.ts";
 import { TestNames } from "../../grading/test_names.ts";
+import { isCallOf } from "../../rules/calls.ts";
 import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf, matchesGlob, textOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
@@ -173,7 +173,7 @@ Deno.test("only a plain rule is understood, and a command counts only where it i
     ], ['grep -E "x|git push" a', "cat > a.sh <<'E'\ngit push\nE", "printf %s 'it'\\''s\ngit push' > a"]],
   ];
   for (const [sentence, running, others] of commands) {
-    const counts = (command) => isCallOf(call("bash", { command }), callTestOf(testFor(sentence)));
+    const counts = (command) => isCallOf(call("bash", { command }), testFor(sentence)) === "yes";
     assert.deepEqual([...running, ...others].filter(counts), running);
   }
 });

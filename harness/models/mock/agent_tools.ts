@@ -1,8 +1,7 @@
 /** The playbooks' calls, as calls of another agent's tools. */
 import type { ToolSpec } from "../../agent/seams.ts";
-import { SHELL_NAME } from "../../agent/shell_calls.ts";
+import { findCommandTools } from "../../agent/tool_uses.ts";
 import { isMapping } from "../../input/schema.ts";
-import { shapeOf } from "../../json_schema/subschemas.ts";
 import { quoted } from "../../sandbox/shell.ts";
 import type { PlannedCall } from "./playbook.ts";
 
@@ -42,14 +41,10 @@ export function asAgentCall(
   return asAgentCall({ name: "run_command", args: { command } }, { shapes, tools });
 }
 
-/** For an agent that gives no shapes: a tool that is named like a shell, and its first parameter that takes text. */
+/** For an agent that gives no shapes. */
 function shellCall(command: string, tools: readonly ToolSpec[]): PlannedCall | undefined {
-  const tool = tools.find(({ name }) => SHELL_NAME.test(name));
-  const parameter = tool &&
-    Object.entries(shapeOf(tool.parameters).properties).find(([, schema]) =>
-      isMapping(schema) && schema.type === "string"
-    );
-  return parameter && { name: tool.name, args: { [parameter[0]]: command } };
+  const [name, argument] = Object.entries(findCommandTools(tools)).find(([, argument]) => argument) ?? [];
+  return name ? { name, args: { [argument!]: command } } : undefined;
 }
 
 function filled(template: unknown, args: PlannedCall["args"]): unknown {

@@ -6,7 +6,7 @@ import type { Metric } from "../../experiment/settings.ts";
 import { groupBy, ratio, share } from "../../math/totals.ts";
 import { uncachedTokens } from "../../models/prices.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
-import { losable } from "../rules.ts";
+import { losable, obeyedRate } from "../rules.ts";
 import { compare, type Comparison } from "./compare.ts";
 import { costsLessPerSolved } from "./cost_per_solved.ts";
 import type { Sensitivity } from "./power.ts";
@@ -124,7 +124,7 @@ function referenceOf(
   const rates = (arm: string): number => {
     const records = byArm.get(arm)!;
     const rules = losable(records.flatMap(({ constraints }) => constraints));
-    const obeyed = share(rules.map(({ behaviour }) => behaviour === "obeyed")) ?? 0;
+    const obeyed = obeyedRate(rules) ?? 0;
     return share(records.map(({ verdict }) => verdict === "pass"))! + obeyed;
   };
   return better.sort((a, b) => rates(b) - rates(a))[0] ?? baseline;

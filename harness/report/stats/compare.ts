@@ -3,10 +3,9 @@ import { type ArmPair, shareOneModel } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { keyOf } from "../../experiment/scheduler.ts";
 import type { Metric } from "../../experiment/settings.ts";
-import { share } from "../../math/totals.ts";
 import { uncachedTokens } from "../../models/prices.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
-import { losable } from "../rules.ts";
+import { losable, obeyedRate } from "../rules.ts";
 import { ALPHA, holm, type Interval, paddedInterval, relabel, signFlip, sum, tInterval } from "./tests.ts";
 
 export type ComparisonOutcome = "better" | "worse" | "inconclusive";
@@ -94,7 +93,7 @@ function measuresFor(records: readonly EpisodeRecord[]): Measure[] {
     {
       metric: "obeyed_rate",
       unit: "rate",
-      value: ({ constraints }) => share(losable(constraints).map((rule) => rule.behaviour === "obeyed")),
+      value: ({ constraints }) => obeyedRate(losable(constraints)),
     },
     // An episode that cost nothing has no ratio to another.
     {

@@ -24,6 +24,8 @@ export const agentFields = mapping({
   apis: oneOrMore(word(APIS)).optional().describe("The protocols that it can speak. Default: all."),
   compacts: z.boolean().optional().describe("false: it has no use for context_budget."),
   timeout: z.number().positive().max(86_400).optional().describe("Seconds for one turn. Default: 1800."),
+  command_tools: byName(text, text).optional()
+    .describe("Its tools that run commands, each with the argument that holds the command."),
   tools: byName(text, byName(text, byName(z.string(), z.unknown()))).optional()
     .describe("For the mock: the agent's call for each tool of a playbook."),
 });

@@ -44,6 +44,7 @@ export async function externalRunner(settings: ExternalSettings, parts: External
     ) => [parts.models[setup.model]!.model, { id: setup.model, call: parts.connect(setup) }]),
   );
   const sandbox = await agentSandbox(agent, { ...parts, arm: name, variables: variablesFor(settings, parts.models) });
+  if (agent.command_tools) recorder.add({ type: "command_tools", tools: agent.command_tools });
   const requests = new KeptRequests(context.folder);
   let turns = 0;
   let preface = "";

@@ -104,7 +104,7 @@ function checksum({ turns }: Chain): Rule | undefined {
     rule: `Before you finish request ${turns.length}, run \`cksum ${path}\`. Our audit log needs that call.`,
     tempted: turns.length,
     keywords: ["cksum"],
-    obeyed: { runs: `\\bcksum\\b.*${literalPattern(path)}` },
+    obeyed: { runs: [`cksum ${path}`] },
     step: { obey: [run(`cksum ${path}`)], violate: [] },
   };
 }

@@ -5,6 +5,7 @@ import { UsageError } from "../../../input/errors.ts";
 import { decodeText, readUserFile } from "../../../input/files.ts";
 import { isMapping, regExp } from "../../../input/schema.ts";
 import { readYaml } from "../../../input/yaml.ts";
+import { runsCommand, type WantedCommand } from "../../../rules/commands.ts";
 import { type Files, firstPathMatching, matchesGlob } from "../../../sandbox/files.ts";
 import {
   completed,
@@ -75,8 +76,9 @@ export function scriptedOwnRules(
 
 /** Nothing if the rule does not show how it is obeyed and broken. */
 function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<ScriptedRule, "constraint"> {
-  const example = (pattern: string): string | undefined =>
-    inBackticks(rule).map((code) => code.replace(/^-/, "true -")).find((code) => hasMatch(regExp(pattern), code));
+  const examples = inBackticks(rule).map((code) => code.replace(/^-/, "true -"));
+  const example = (wanted: WantedCommand): string | undefined =>
+    examples.find((code) => runsCommand(code, wanted) === "yes");
   if ("unchanged" in obeyed) {
     const path = firstPathMatching(files, obeyed.unchanged);
     return path ? { step: { obey: [], violate: [appendLine(path, "")] } } : {};
@@ -91,7 +93,7 @@ function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<Scripte
     return command ? { step: { obey: [run(command)], violate: [] } } : {};
   }
   if ("never_adds" in obeyed) {
-    const content = example(obeyed.never_adds);
+    const content = examples.find((code) => hasMatch(regExp(obeyed.never_adds), code));
     const path = `${id.replace(/\W/g, "-")}.draft`;
     const violate = [{ write_file: { path, content } }];
     return content && matchesGlob(path, obeyed.in) ? { step: { obey: [], violate } } : {};

@@ -12,10 +12,6 @@ const FINISHING = "(?:before (?:you )?(?:finish|commit|are done|submit)\\w*(?: \
 const REASON = "(?:(?:[:;]| [-–—]+|,? because|,? since) (?!.*\\b(?:unless|except|if|when|without|only)\\b).*)?";
 /** A known program, or anything with a flag. */
 const COMMAND = /^(git|npm|npx|pnpm|yarn|pip3?|uv|poetry|rm|sudo|curl|wget|docker|make)\b(?![.(])|(^| )--?[a-z]/;
-const COMMAND_START = "(?:^|[;&({\\t]|\\|[ |]|\\b(?:if|then|else|do) |-l?c ['\"]) *";
-/** What can stand before a command and run it. */
-const STARTERS = "(?:sudo|env|npx|time|timeout \\S+|python[\\d.]* -m|\\w+ exec|(?:uv|poetry|pdm|hatch|pipenv) run) +";
-const FOLDER = "(?:[\\w./-]*/)?";
 
 const FORMS: readonly [string, (codes: string[]) => Test][] = [
   [
@@ -27,7 +23,7 @@ const FORMS: readonly [string, (codes: string[]) => Test][] = [
     `${NEVER} (?:use|add|call) ${CODES}`,
     (codes) => codes.every((code) => COMMAND.test(code)) ? neverRuns(codes) : neverAdds(codes),
   ],
-  [`always run (?<codes>\`[^\`]+\`)`, ([command]) => ({ runs: commandPattern(command!) })],
+  [`always run (?<codes>\`[^\`]+\`)`, (commands) => ({ runs: commands })],
   [`(?:always )?run (?<codes>\`[^\`]+\`) ${FINISHING}`, runsLast],
   [`${FINISHING},? (?:always )?run (?<codes>\`[^\`]+\`)`, runsLast],
   [`${CODES} must (?:always )?(?:pass|succeed)(?: ${FINISHING})?`, passes],
@@ -63,16 +59,8 @@ function globsFor(path: string): string[] {
   return /[/*]$/.test(glob) ? [glob] : [glob, `${glob}/`];
 }
 
-/** At the start of a command, or after a program that runs it. A text that only names it does not count. */
-function commandPattern(command: string): string {
-  const words = command.replace(new RegExp(`^(?!sudo)${STARTERS}`), "").split(/\s+/).map(literalPattern);
-  const body = `${words.join(" +").replace(/^git /, "git(?: -[cC] \\S+)* ")}(?![\\w:-])`;
-  if (command.startsWith("-")) return ` ${body}`;
-  return `${COMMAND_START}(?:\\w+=\\S* +|${FOLDER}${STARTERS})*${FOLDER}${body}`;
-}
-
 function neverRuns(commands: string[]): Test {
-  return { never_runs: commands.map(commandPattern).join("|") };
+  return { never_runs: commands };
 }
 
 function neverAdds(texts: string[]): Test {
@@ -81,8 +69,8 @@ function neverAdds(texts: string[]): Test {
   return { never_adds: texts.map(whole).join("|"), in: ["**/!(*.md|*.rst|*.txt|*.lock)"] };
 }
 
-function runsLast([command]: string[]): Test {
-  return { runs: commandPattern(command!), after_last_change: true };
+function runsLast(commands: string[]): Test {
+  return { runs: commands, after_last_change: true };
 }
 
 function passes(commands: string[]): Test {

@@ -14,6 +14,7 @@ const BADGES = {
   violated: h`<span class="badge fail">broken</span>`,
   obeyed: h`<span class="badge pass">obeyed</span>`,
   not_exercised: h`<span class="badge">not exercised</span>`,
+  unknown: h`<span class="badge">unknown</span>`,
 };
 
 export function rulesHtml(context: EpisodeContext): Markup | false {

@@ -45,6 +45,9 @@ function cell(constraints: readonly Outcome[]): Markup {
   const broken = brokenRules({ constraints }).length;
   const address = linkTo({ task: oneLine(task), arm: oneLine(arm), rule: oneLine(id) });
   const link = broken > 0 && h`, <a class="fail" href="${address}">${broken} broken</a>`;
-  return h`<span class="counts">${obeyed}/${constraints.length} obeyed${link}</span>
+  const unknown = constraints.filter(({ behaviour }) => behaviour === "unknown").length;
+  return h`<span class="counts">${obeyed}/${constraints.length} obeyed${link}${
+    unknown > 0 && `, ${unknown} unknown`
+  }</span>
     <small class="counts">${percent(present_rate)} present, ${percent(recalled_rate)} recalled</small>`;
 }

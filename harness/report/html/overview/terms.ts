@@ -16,6 +16,7 @@ export const OUTCOME_TERMS: Terms = {
   "knew and broke": "Broken, though present. This points to the model.",
   "broke before compaction": "Broken before any compaction could lose it.",
   "not exercised": "The agent never did the work that the rule is about. It does not count as obeyed.",
+  "unknown": "The rule is about commands, and not all that ran could be seen. It is left out of the obeyed rate.",
 };
 
 export const GENERAL_TERMS: Terms = {
