@@ -2,7 +2,7 @@ import type { Message } from "../agent/messages.ts";
 import { stepsOf } from "../analysis/steps.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, shareOneModel } from "../experiment/arms.ts";
-import { makePlan, type Plan } from "../experiment/plan.ts";
+import { firstModel, makePlan, type Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
@@ -45,7 +45,7 @@ export async function run(invocation: Invocation): Promise<number> {
   }
 
   // A flag that names another backend or model drops what belongs to this one.
-  const { backend, model } = source;
+  const { backend, model } = firstModel(source);
   const pinned = shareOneModel(source.arms) && { backend, model };
   const config = configOf(values, { ...storedConfig(source, folder), shard: undefined, ...pinned });
   const access = accessOf(values, config);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { ModelTable } from "../experiment/model_table.ts";
-import { participantsOf, type Plan, planOf, type PlanParts } from "../experiment/plan.ts";
+import { firstModel, participantsOf, type Plan, planOf, type PlanParts } from "../experiment/plan.ts";
 import { requirePricesFor } from "../experiment/provider_settings.ts";
 import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
@@ -19,7 +19,7 @@ import { litterAsStored, requireSameTier, storedConfig, storedTasks, storedVaria
 /** Goes on with the experiment in `folder`. Flags may change its limits, and nothing that could change a result. */
 export async function resume(folder: string, invocation: Invocation): Promise<number> {
   const stored = readPlan(folder);
-  if (!stored.base_url) {
+  if (!firstModel(stored).base_url) {
     throw new UsageError(`${folder} ran on a program's own model adapter, which only that program has`);
   }
   const flags = configOf(invocation.values);

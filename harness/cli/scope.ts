@@ -62,7 +62,8 @@ export function narrowScope(
   else for (const host of scopedHosts()) if (!kept.includes(host)) permissions.revokeSync({ name: "net", host });
   if (programs.length === 0) permissions.revokeSync({ name: "run" });
   for (const command of PROGRAMS) if (!programs.includes(command)) permissions.revokeSync({ name: "run", command });
-  permissions.revokeSync({ name: "env" });
+  // Under a plain `deno run -A` there is no --ignore-env, so a package that looks at a variable would then fail.
+  if (permissions.querySync({ name: "env" }).state !== "granted") permissions.revokeSync({ name: "env" });
 }
 
 /** Refuses now, with the whole step, a folder that could not be written later. */

@@ -2,7 +2,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ModelTable } from "../experiment/model_table.ts";
-import type { Plan, PlannedTask } from "../experiment/plan.ts";
+import { firstModel, type Plan, type PlannedTask } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { Config } from "../experiment/settings.ts";
 import { nearest, UsageError } from "../input/errors.ts";
@@ -43,9 +43,9 @@ export function storedConfig({ config, settings, started_in }: Plan, folder: str
  * The variables that would give the plan's models again. A stored config names no backend, model or address that came
  * from the environment of that day.
  */
-export function storedVariables({ models, backend }: Plan): ReadVariable {
-  const variables = new Map([[BACKEND_VARIABLE, backend]]);
-  for (const endpoint of Object.values(models).reverse()) {
+export function storedVariables(plan: Plan): ReadVariable {
+  const variables = new Map([[BACKEND_VARIABLE, firstModel(plan).backend]]);
+  for (const endpoint of Object.values(plan.models).reverse()) {
     const { env } = backendOf(endpoint);
     if (!env) continue;
     variables.set(`${env}_MODEL`, endpoint.model);

@@ -37,13 +37,11 @@ export interface Participants {
   readonly models: Endpoints;
 }
 
-/**
- * experiment.json: all that decides an experiment's results. It never holds a key. The fields of `Endpoint` are the first
- * arm's, for programs that read format version 1.
- */
-export interface Plan extends Participants, Endpoint {
-  /** 2 with several models, which a release that reads only version 1 would price as one. */
+/** experiment.json: all that decides an experiment's results. It never holds a key. */
+export interface Plan extends Participants {
+  /** 2 with several models. */
   readonly version: 1 | 2;
+  readonly simulated: boolean;
   readonly harnesslab: string;
   readonly deno: string;
   readonly created: string;
@@ -118,6 +116,10 @@ export function judgeFrom(config: Config, { first, table }: { first: ModelSetup;
 }
 
 /** One judge serves all arms. */
+export function firstModel({ arms, models }: Participants): Endpoint {
+  return models[arms[0]!.model]!;
+}
+
 export function judgeOf({ arms, judge_model }: Participants): ModelSetup {
   return judge_model ?? arms[0]!;
 }
@@ -141,7 +143,7 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
     harnesslab: VERSION,
     deno: Deno.version.deno,
     created: new Date().toISOString(),
-    ...first,
+    simulated: first.simulated,
     models,
     judge_model,
     started_in: ".",

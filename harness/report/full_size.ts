@@ -1,5 +1,5 @@
 /** Whether an experiment's budget is far below a real agent's, and the command that repeats it at full size. */
-import type { Plan } from "../experiment/plan.ts";
+import { firstModel, type Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { shellWord } from "../sandbox/shell.ts";
 import { FULL_BUDGET } from "../task/composed/names.ts";
@@ -21,7 +21,9 @@ export function smallBudget(_: readonly EpisodeRecord[], plan: Plan): string[] {
   ];
 }
 
-function fullSizeAdvice({ config, settings, backend, simulated }: Plan): string {
+function fullSizeAdvice(plan: Plan): string {
+  const { config, settings, simulated } = plan;
+  const { backend } = firstModel(plan);
   const size = [
     `--tasks long --context-budget ${FULL_BUDGET} --runs 1`,
     ...settings.network === "setup" ? ["--network setup"] : [],

@@ -33,7 +33,6 @@ const usage = z.object({ prompt: tokens, cached: tokens, output: tokens });
 const named = z.array(z.object({ name: z.string() })).min(1);
 const planShape = z.object({
   version: z.literal([1, 2], UPGRADE),
-  backend: z.string(),
   settings: z.object({ runs: z.int() }),
   arms: named,
   tasks: named,

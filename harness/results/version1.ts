@@ -2,13 +2,13 @@
 import type { Usage } from "../agent/seams.ts";
 import type { ChargeKind } from "../analysis/cost.ts";
 import type { Plan } from "../experiment/plan.ts";
-import { idOf } from "../models/endpoint.ts";
+import { type Endpoint, idOf } from "../models/endpoint.ts";
 import { type EpisodeRecord, repriceRecord } from "./record.ts";
 
 export function upgradePlan(plan: Plan): Plan {
   if (plan.models) return plan;
-  const { backend, model, base_url, simulated, prices } = plan;
-  const id = idOf(plan);
+  const { backend, model, base_url, simulated, prices } = plan as Plan & Endpoint;
+  const id = idOf({ backend, model });
   return {
     ...plan,
     models: { [id]: { backend, model, base_url, simulated, prices } },

@@ -97,8 +97,7 @@ export class TraceFile {
         this.#positions.set(event.message, this.#messages++);
         return { ...event, hash: itemHash(event.message) };
       case "rewrite":
-        // Programs that read format version 1 expect no hash here.
-        return { ...event, view: event.view.map((item) => this.#positions.get(item) ?? this.#inFull(item)) };
+        return { ...event, view: event.view.map(refer) };
       case "tools":
         return { ...event, tools: event.tools.map((tool) => this.#inFull(tool)) };
       case "call":
