@@ -85,7 +85,6 @@ function adjusted(stored: Plan, { flags, folder, parts }: { flags: Config; folde
   requirePricesFor(given, models);
   return {
     ...stored,
-    ...models[stored.arms[0]!.model],
     ...priced !== stored.models && { priced_later: true },
     models,
     settings: { ...stored.settings, ...limits },

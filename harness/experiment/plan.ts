@@ -115,11 +115,11 @@ export function judgeFrom(config: Config, { first, table }: { first: ModelSetup;
   return table.addBeside(main, { choice: config.judge_model!, home: table.withBackend(config) });
 }
 
-/** One judge serves all arms. */
 export function firstModel({ arms, models }: Participants): Endpoint {
   return models[arms[0]!.model]!;
 }
 
+/** One judge serves all arms. */
 export function judgeOf({ arms, judge_model }: Participants): ModelSetup {
   return judge_model ?? arms[0]!;
 }

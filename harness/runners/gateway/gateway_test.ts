@@ -32,6 +32,7 @@ function gateway(handler, { apiKey = KEY } = {}) {
   const calls = [];
   const recorder = new Recorder({ defaultModel: "vllm/m" });
   const watch = new TurnWatch({
+    rescan: () => Promise.resolve(),
     models: new Map([["m", { id: "vllm/m", call: forwardingModel(endpoint, { apiKey }) }]]),
     max_steps: 100,
     window: null,
