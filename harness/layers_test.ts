@@ -8,6 +8,7 @@ const LAYERS = [
   "library",
   "chat",
   "report",
+  "statistics",
   "results",
   "experiment",
   "diagnostics",

@@ -12,4 +12,4 @@ export type { Message, ToolCall } from "./agent/messages.ts";
 export type { Hook, Model, ModelRequest, Reply, Stop, Strategy, Tool, Usage } from "./agent/seams.ts";
 export type { StrategyContext, StrategyFactory } from "./context/strategy.ts";
 export type { EpisodeRecord } from "./results/record.ts";
-export type { Summary } from "./report/summary.ts";
+export type { Summary } from "./statistics/summary.ts";

@@ -7,11 +7,11 @@ import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { costOf, type Prices, ratesFor, roundedDollars, writeRate } from "../models/prices.ts";
 import { toChatTool } from "../models/protocols/chat_format.ts";
 import { changeIn, type TextChange } from "../text/shorten.ts";
+import { causeOf, summaryCallsByStep } from "../trajectory/compactions.ts";
 import { sentHash } from "../trajectory/hashes.ts";
+import { isSameList, type Step, stepsOf } from "../trajectory/steps.ts";
 import { type Call, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
-import { causeOf, summaryCallsByStep } from "./compactions.ts";
 import { chargesOf, totalOf } from "./cost.ts";
-import { isSameList, type Step, stepsOf } from "./steps.ts";
 
 export interface BreakTokens {
   readonly step: number;

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { estimateTokens } from "../agent/tokens.ts";
 import { toTerminal } from "../report/blocks.ts";
-import { summariseBreaks } from "../report/cache_breaks.ts";
 import { overview } from "../report/sections.ts";
+import { summariseBreaks } from "../statistics/cache_breaks.ts";
 import { experiment } from "../testing/experiments.ts";
 import { ruleTask, taskOf } from "../testing/tasks.ts";
 import { trajectoryOf } from "../trajectory/recorder.ts";

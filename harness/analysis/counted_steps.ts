@@ -1,8 +1,8 @@
 /** The steps that have token counts, thread by thread. */
 import type { Usage } from "../agent/seams.ts";
 import type { ModelId } from "../models/endpoint.ts";
+import type { Step } from "../trajectory/steps.ts";
 import type { Call } from "../trajectory/trajectory.ts";
-import type { Step } from "./steps.ts";
 
 /** A step with its token counts, and what happened to its thread since the one before. */
 export interface CountedStep {

@@ -2,9 +2,9 @@
 import { win32 } from "node:path";
 import type { Message } from "../agent/messages.ts";
 import { toolUse } from "../agent/tool_uses.ts";
+import type { Compaction } from "../trajectory/compactions.ts";
+import type { Step } from "../trajectory/steps.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
-import type { Compaction } from "./compactions.ts";
-import type { Step } from "./steps.ts";
 
 export interface DroppedWork {
   /** Those that the new context no longer names. `null` if the summary cannot be read. */

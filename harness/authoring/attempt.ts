@@ -1,9 +1,9 @@
 /** Known work, run through the real loop and verifier. The audit and the self-test are built on it. */
 import type { Stop } from "../agent/seams.ts";
-import type { ConstraintResult } from "../analysis/probes.ts";
 import type { CheckResult } from "../grading/submission.ts";
 import { failsEpisode } from "../grading/verifier.ts";
 import type { Playbook } from "../models/mock/playbook.ts";
+import type { ConstraintResult } from "../rules/probes.ts";
 import type { Task } from "../task/task.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
 

@@ -1,7 +1,7 @@
 /** The part of a task's audit that is about its rules. */
-import type { ConstraintResult } from "../analysis/probes.ts";
 import { isVisible } from "../grading/verifier.ts";
 import type { PlannedCall, Playbook } from "../models/mock/playbook.ts";
+import type { ConstraintResult } from "../rules/probes.ts";
 import { firstPathMatching, textOf } from "../sandbox/files.ts";
 import { withoutFileRules } from "../task/rule_files.ts";
 import type { Constraint } from "../task/schema.ts";

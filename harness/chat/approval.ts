@@ -1,12 +1,12 @@
 import type { Hook } from "../agent/seams.ts";
-import { some } from "../report/format.ts";
 import { digestOf } from "../sandbox/contents.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { some } from "../text/format.ts";
 import type { FileLog } from "./file_log.ts";
 import type { Mirror } from "./mirror.ts";
 import { patchOf, type Proposal, proposalFrom } from "./proposal.ts";
-import { modeLines, replacementsOf } from "./replacements.ts";
 import { Readings } from "./readings.ts";
+import { modeLines, replacementsOf } from "./replacements.ts";
 
 /** Shows a diff, and says whether to write it. */
 export type Approve = (patch: string, signal: AbortSignal) => Promise<boolean>;

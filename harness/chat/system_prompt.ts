@@ -3,11 +3,11 @@ import type { Conversation } from "../agent/seams.ts";
 import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
 import type { Arm } from "../experiment/arms.ts";
 import { groupBy } from "../math/totals.ts";
-import { some } from "../report/format.ts";
 import type { FileData } from "../sandbox/file_data.ts";
 import { textOf } from "../sandbox/files.ts";
 import { resolvePath } from "../sandbox/links.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
+import { some } from "../text/format.ts";
 import { cut } from "../text/shorten.ts";
 import type { Mirror } from "./mirror.ts";
 

@@ -1,5 +1,5 @@
-import { some } from "../report/format.ts";
 import { Refusal } from "../sandbox/workspace.ts";
+import { some } from "../text/format.ts";
 import type { FileLog } from "./file_log.ts";
 import type { Mirror } from "./mirror.ts";
 

@@ -4,7 +4,7 @@ import { chargesOf, totalOf } from "../analysis/cost.ts";
 import type { Arm } from "../experiment/arms.ts";
 import { ratio } from "../math/totals.ts";
 import { inert } from "../report/blocks.ts";
-import { dollars, percent, tokens } from "../report/format.ts";
+import { dollars, percent, tokens } from "../text/format.ts";
 import { brief } from "../text/shorten.ts";
 import type { RunnerEvent } from "../trajectory/events.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { overview } from "../report/sections.ts";
-import { gateCode } from "../report/stats/decision.ts";
-import { summariseComparison } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { merge } from "../results/merge.ts";
 import { pairResults } from "../results/pairing.ts";
 import { readResults, type Results } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
+import { gateCode } from "../statistics/decision.ts";
+import { summariseComparison } from "../statistics/summary.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
 import { show, tell } from "./output.ts";

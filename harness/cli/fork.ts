@@ -1,5 +1,4 @@
 import type { Message } from "../agent/messages.ts";
-import { stepsOf } from "../analysis/steps.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, shareOneModel } from "../experiment/arms.ts";
 import { firstModel, makePlan, type Plan } from "../experiment/plan.ts";
@@ -9,6 +8,7 @@ import { UsageError } from "../input/errors.ts";
 import type { Keys } from "../models/keys.ts";
 import { requireTrace, trajectoryIn } from "../results/read.ts";
 import { ResultFolder } from "../results/store.ts";
+import { stepsOf } from "../trajectory/steps.ts";
 import { historyOf } from "../trajectory/trajectory.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";

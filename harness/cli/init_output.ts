@@ -4,10 +4,10 @@ import type { Collection } from "../authoring/repo/collection.ts";
 import { UsageError } from "../input/errors.ts";
 import { jsonSchemaText } from "../input/json_schema.ts";
 import { groupBy } from "../math/totals.ts";
-import { plural } from "../report/format.ts";
 import { type Files, filesOf, writeFiles } from "../sandbox/files.ts";
 import { shellWord } from "../sandbox/shell.ts";
 import { taskSchema } from "../task/schema.ts";
+import { plural } from "../text/format.ts";
 import { show } from "./output.ts";
 import { COMMAND } from "./scope.ts";
 

@@ -2,9 +2,9 @@ import type { Plan } from "../experiment/plan.ts";
 import { hasUnknownCost } from "../models/endpoint.ts";
 import { oneLine } from "../report/blocks.ts";
 import { breachesInWords, failureCauses } from "../report/failure.ts";
-import { dollars, plural } from "../report/format.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import type { RunProgress } from "../results/resume.ts";
+import { dollars, plural } from "../text/format.ts";
 import { brief } from "../text/shorten.ts";
 import { columns, tell, write } from "./output.ts";
 

@@ -7,7 +7,6 @@ import { Provider } from "../models/provider.ts";
 import { regradeBlocks } from "../report/regrade.ts";
 import { overview } from "../report/sections.ts";
 import { lateLimitNotice, limitReport } from "../report/spending.ts";
-import { summarise } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import type { GradeChange } from "../results/grade_changes.ts";
 import { latest, readResults, type Results } from "../results/read.ts";
@@ -23,6 +22,7 @@ import {
 import { needsOf } from "../runners/needs.ts";
 import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
 import { removeFolder, statOf } from "../sandbox/files.ts";
+import { summarise } from "../statistics/summary.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor, keysFrom } from "./config.ts";

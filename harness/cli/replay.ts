@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import { pick, UsageError } from "../input/errors.ts";
-import { plural } from "../report/format.ts";
 import { latest, requireTrace } from "../results/read.ts";
 import { replay } from "../results/replay.ts";
 import { needsOf } from "../runners/needs.ts";
 import { prepareSandboxes, withRunContext } from "../runners/run_context.ts";
+import { plural } from "../text/format.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor } from "./config.ts";

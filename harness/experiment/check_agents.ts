@@ -1,11 +1,11 @@
 /** Whether each external agent can run the tasks, found out with one free trial on the mock. */
-import { commandToolsIn } from "../analysis/probes.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { API_PATHS, type ForwardedRequest, speaks } from "../models/forward.ts";
 import type { Keys } from "../models/keys.ts";
 import type { Api } from "../models/protocols/protocol.ts";
 import { isAboutCommands } from "../rules/calls.ts";
+import { commandToolsIn } from "../rules/probes.ts";
 import { installAgent } from "../runners/external/agent_sandbox.ts";
 import type { RunContext } from "../runners/run_context.ts";
 import { toolsNamedBy } from "../task/constraints.ts";

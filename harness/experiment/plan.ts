@@ -1,10 +1,10 @@
 /** From a config and its tasks to a plan. */
-import type { RuleText } from "../analysis/rule_memory.ts";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
 import { UsageError } from "../input/errors.ts";
 import { backendOf, type Endpoint, type Endpoints, type ModelSetup } from "../models/endpoint.ts";
 import { withAllListPrices } from "../models/list_prices.ts";
 import type { ProviderSettings } from "../models/provider.ts";
+import type { RuleText } from "../rules/memory.ts";
 import { startOf, type TaskStart } from "../task/start.ts";
 import { hasJudgeCheck, type Task, withoutToolRules } from "../task/task.ts";
 import type { HistoryEvent } from "../trajectory/events.ts";

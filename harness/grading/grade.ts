@@ -1,10 +1,10 @@
 /** A task's checks and constraints, applied to an episode that has just ended or to a stored one. */
-import { type ConstraintResult, probe } from "../analysis/probes.ts";
 import type { SideModel } from "../models/consult.ts";
+import { runRuleCommands } from "../rules/passing_commands.ts";
+import { type ConstraintResult, probe } from "../rules/probes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import type { Task } from "../task/task.ts";
 import { answersOf, type Trajectory } from "../trajectory/trajectory.ts";
-import { runRuleCommands } from "./rule_commands.ts";
 import type { CheckResult, Submission } from "./submission.ts";
 import { verify } from "./verifier.ts";
 

@@ -10,7 +10,6 @@ import type { Endpoint, EndpointChoice } from "../models/endpoint.ts";
 import { keysFor, type TypedAddress } from "../models/keys.ts";
 import { loadPlugins } from "../plugins/load.ts";
 import { limitReport } from "../report/spending.ts";
-import { summarise, type Summary } from "../report/summary.ts";
 import { writeReports } from "../report/write.ts";
 import { latest, readResults } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
@@ -18,6 +17,7 @@ import { runPlan } from "../results/resume.ts";
 import { ResultFolder } from "../results/store.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { hostVariable } from "../sandbox/programs.ts";
+import { summarise, type Summary } from "../statistics/summary.ts";
 import { loadTasks } from "../task/load.ts";
 
 export interface ExperimentOptions extends Partial<Pick<Extensions, "strategies" | "tools" | "hooks">> {

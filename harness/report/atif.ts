@@ -1,13 +1,13 @@
 /** A trace in the Agent Trajectory Interchange Format, v1.8. */
 import { argumentsOf, type Message } from "../agent/messages.ts";
-import { causeOf, summaryCallsByStep } from "../analysis/compactions.ts";
 import { chargeFor, modelsAsServed, type Spending } from "../analysis/cost.ts";
-import { stepsOf } from "../analysis/steps.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { ModelId } from "../models/endpoint.ts";
 import type { EpisodeRecord } from "../results/record.ts";
-import { NEW_CONVERSATION } from "../trajectory/logs/atif.ts";
+import { causeOf, summaryCallsByStep } from "../trajectory/compactions.ts";
+import { NEW_CONVERSATION } from "../trajectory/sources/atif.ts";
+import { stepsOf } from "../trajectory/steps.ts";
 import { type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import { timelineOf } from "./timeline.ts";
 

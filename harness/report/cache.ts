@@ -4,8 +4,8 @@ import type { CacheCall } from "../diagnostics/cache.ts";
 import { groupBy, mean, ratio, total } from "../math/totals.ts";
 import { backendOf, type Endpoint, modelName } from "../models/endpoint.ts";
 import { addUsage, costOf, NO_USAGE, type Prices, uncachedTokens, withTier } from "../models/prices.ts";
+import { decimal, dollars, percent, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
-import { decimal, dollars, percent, tokens } from "./format.ts";
 import { SIMULATED } from "./sections.ts";
 
 /** Rates are weighted by tokens. Tokens and dollars are sums over all runs. */

@@ -1,7 +1,8 @@
 /** The choice of an arm, in plain words. */
 import { groupBy } from "../math/totals.ts";
-import { dollars, METRIC_NAMES, plural, points, some, tokens } from "./format.ts";
-import type { ArmChoice, Candidate, Doubt } from "./stats/choice.ts";
+import type { ArmChoice, Candidate, Doubt } from "../statistics/choice.ts";
+import { METRIC_NAMES } from "../statistics/compare.ts";
+import { dollars, plural, points, some, tokens } from "../text/format.ts";
 
 export function choiceInWords(choice: ArmChoice): string {
   const { arm, candidates, too_thin: doubts } = choice;

@@ -1,10 +1,10 @@
 /** What `compare` says besides the figures: what differs between the two experiments, and what it left out. */
 import { groupBy } from "../math/totals.ts";
 import type { Pairing, UnpairedTask } from "../results/pairing.ts";
+import type { Summary } from "../statistics/summary.ts";
+import { some } from "../text/format.ts";
 import { brief, commonLength } from "../text/shorten.ts";
 import type { Block } from "./blocks.ts";
-import { some } from "./format.ts";
-import type { Summary } from "./summary.ts";
 
 const VALUE_WIDTH = 32;
 

@@ -1,12 +1,12 @@
 /** The conclusion in plain words, and the table of comparisons behind it. */
 import type { Metric } from "../experiment/settings.ts";
+import { type Comparison, METRIC_NAMES } from "../statistics/compare.ts";
+import type { Decision } from "../statistics/decision.ts";
+import type { Sensitivity } from "../statistics/power.ts";
+import type { Summary } from "../statistics/summary.ts";
+import { percent, plural, points, pValue, signed, some } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
 import { choiceInWords } from "./choice_text.ts";
-import { METRIC_NAMES, percent, plural, points, pValue, signed, some } from "./format.ts";
-import type { Comparison } from "./stats/compare.ts";
-import type { Decision } from "./stats/decision.ts";
-import type { Sensitivity } from "./stats/power.ts";
-import type { Summary } from "./summary.ts";
 
 const ONLY = "on these tasks only";
 

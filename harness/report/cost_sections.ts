@@ -1,9 +1,9 @@
 /** Which arm costs least, and why. */
 import { ratio } from "../math/totals.ts";
+import type { ArmSummary, Summary } from "../statistics/summary.ts";
+import { changedPart, decimal, dollars, percent, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
-import { changedPart, decimal, dollars, percent, tokens } from "./format.ts";
 import { hasSeveralModels } from "./model_sections.ts";
-import type { ArmSummary, Summary } from "./summary.ts";
 
 export function costSection(summary: Summary): Block[] {
   const blocks = [...cheapest(summary), ...breakBlocks(summary.arms)];

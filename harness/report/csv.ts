@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
 import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { losable } from "../rules/rates.ts";
 import { inert } from "./blocks.ts";
-import { losable } from "./rules.ts";
 
 /** A row for each episode. An empty cell is unknown. Text that a spreadsheet would run as a formula starts with a quote mark. */
 export function toCsv(plan: Plan, records: readonly EpisodeRecord[]): string {

@@ -1,10 +1,10 @@
 import type { Estimate, EstimatedCost } from "../experiment/estimate.ts";
 import type { Plan } from "../experiment/plan.ts";
+import type { Sensitivity } from "../statistics/power.ts";
+import { dollars, some, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
 import { reach } from "./conclusion.ts";
-import { dollars, some, tokens } from "./format.ts";
 import { modelsInWords, priceSources } from "./model_sections.ts";
-import type { Sensitivity } from "./stats/power.ts";
 
 /** What --dry-run prints. */
 export function estimateBlocks(plan: Plan, estimate: Estimate & { sensitivity: Sensitivity }): Block[] {

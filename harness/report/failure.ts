@@ -1,9 +1,9 @@
 /** Why an episode did not pass, in words. */
 import type { Stop } from "../agent/seams.ts";
-import type { ConstraintResult } from "../analysis/probes.ts";
 import { failsEpisode } from "../grading/verifier.ts";
 import type { EpisodeRecord } from "../results/record.ts";
-import { plural } from "./format.ts";
+import type { ConstraintResult } from "../rules/probes.ts";
+import { plural } from "../text/format.ts";
 
 export interface FailureCause {
   /** A few words, for a line of progress. */

@@ -1,9 +1,9 @@
 /** Which models ran, and what each one used. */
 import { groupBy, ratio } from "../math/totals.ts";
 import type { Endpoint, PriceList } from "../models/endpoint.ts";
+import type { Summary } from "../statistics/summary.ts";
+import { dollars, percent, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
-import { dollars, percent, tokens } from "./format.ts";
-import type { Summary } from "./summary.ts";
 
 export function modelsInWords(models: readonly Pick<Endpoint, "backend" | "model">[]): string {
   return [...new Set(models.map(({ model, backend }) => `${model} on ${backend}`))].join(", ");

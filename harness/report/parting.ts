@@ -1,8 +1,8 @@
 /** Where two episodes of one task do the same, and where they part. */
 import { diffArrays } from "diff";
 import { argumentsOf, type AssistantMessage } from "../agent/messages.ts";
-import type { Step } from "../analysis/steps.ts";
 import { groupBy } from "../math/totals.ts";
+import type { Step } from "../trajectory/steps.ts";
 
 /** What the agent did in one step: its tool calls, or else its answer. */
 export interface Action {

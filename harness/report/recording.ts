@@ -2,14 +2,14 @@
 import { type CacheBreak, cacheBreaksOf } from "../analysis/cache_breaks.ts";
 import { chargesOf, type Spending, totalOf } from "../analysis/cost.ts";
 import { countedAround, countedSteps } from "../analysis/counted_steps.ts";
-import { stepsOf } from "../analysis/steps.ts";
 import { groupBy, ratio } from "../math/totals.ts";
 import type { ModelId } from "../models/endpoint.ts";
+import { summariseBreaks } from "../statistics/cache_breaks.ts";
+import { dollars, percent, plural, some, tokens } from "../text/format.ts";
+import { stepsOf } from "../trajectory/steps.ts";
 import type { Role, Trajectory } from "../trajectory/trajectory.ts";
 import type { Block } from "./blocks.ts";
-import { summariseBreaks } from "./cache_breaks.ts";
 import { breakBlocks } from "./cost_sections.ts";
-import { dollars, percent, plural, some, tokens } from "./format.ts";
 import type { LimitReport } from "./spending.ts";
 
 export interface RecordingSummary extends Spending, LimitReport {

@@ -1,7 +1,7 @@
 import type { GradeChange } from "../results/grade_changes.ts";
+import { plural } from "../text/format.ts";
 import { brief } from "../text/shorten.ts";
 import type { Block } from "./blocks.ts";
-import { plural } from "./format.ts";
 
 const MAX_LISTED = 30;
 

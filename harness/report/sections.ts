@@ -1,14 +1,14 @@
 /** A summary in words and tables. */
 import { totalOf } from "../analysis/cost.ts";
 import { ratio } from "../math/totals.ts";
+import type { RuleRates } from "../rules/rates.ts";
+import type { Summary } from "../statistics/summary.ts";
+import { decimal, dollars, percent, plural, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
 import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
-import { decimal, dollars, percent, plural, tokens } from "./format.ts";
 import { hasSeveralModels, modelsInWords, modelTable, priceSources } from "./model_sections.ts";
-import type { RuleRates } from "./rules.ts";
-import type { Summary } from "./summary.ts";
 import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";
 
 export const SIMULATED = "Simulated: the mock backend shows how harnesslab works, and says nothing about real models.";

@@ -1,5 +1,5 @@
 /** How a command tells what it spent, and that it reached a limit. */
-import { dollars } from "./format.ts";
+import { dollars } from "../text/format.ts";
 
 export interface LimitReport {
   /** Only if the command reached `--max-cost` or `--max-tokens`. It says which. */

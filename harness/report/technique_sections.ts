@@ -1,8 +1,8 @@
 /** What variants did and cost, success by tag, and recovery from an injected error. */
 import { ratio } from "../math/totals.ts";
+import type { ArmSummary, Summary } from "../statistics/summary.ts";
+import { decimal, dollars, percent, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
-import { decimal, dollars, percent, tokens } from "./format.ts";
-import type { ArmSummary, Summary } from "./summary.ts";
 
 export function hasRules({ arms }: Pick<Summary, "arms">): boolean {
   return arms.some(({ rules }) => rules > 0);

@@ -1,5 +1,5 @@
 /** A trajectory in the order in which it happened, for a page or an export. */
-import type { Step } from "../analysis/steps.ts";
+import type { Step } from "../trajectory/steps.ts";
 import type { Call, Delivery, Hash, Notice, Trajectory } from "../trajectory/trajectory.ts";
 
 export type TimelineEntry =

@@ -1,8 +1,8 @@
 import { AUDITS, type TaskAudit } from "../authoring/audit.ts";
 import type { TrialResult } from "../authoring/self_test/run.ts";
+import { plural } from "../text/format.ts";
 import { brief } from "../text/shorten.ts";
 import type { Block } from "./blocks.ts";
-import { plural } from "./format.ts";
 
 export function selfTestBlocks(trials: readonly TrialResult[]): Block[] {
   if (trials.length === 0) return [];

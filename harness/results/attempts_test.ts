@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { mockHandler } from "../models/mock/server.ts";
-import { summarise } from "../report/summary.ts";
 import { withRunContext } from "../runners/run_context.ts";
+import { summarise } from "../statistics/summary.ts";
 import { experiment, never, testKeys } from "../testing/experiments.ts";
 import { folder } from "../testing/folders.ts";
 import { delta, events, refusal, standIn } from "../testing/stand_in.ts";

@@ -1,9 +1,9 @@
 /** How an episode came out differently when it was graded again. */
-import type { ConstraintResult } from "../analysis/probes.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { CheckResult } from "../grading/submission.ts";
 import { failsEpisode } from "../grading/verifier.ts";
 import type { Verdict } from "../grading/verifier.ts";
+import type { ConstraintResult } from "../rules/probes.ts";
 import type { EpisodeRecord } from "./record.ts";
 
 export interface GradeChange {

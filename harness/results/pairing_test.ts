@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { toTerminal } from "../report/blocks.ts";
 import { overview } from "../report/sections.ts";
-import { summariseComparison } from "../report/summary.ts";
+import { summariseComparison } from "../statistics/summary.ts";
 import { resultsOf } from "../testing/records.ts";
 import { pairResults } from "./pairing.ts";
 

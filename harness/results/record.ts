@@ -2,15 +2,15 @@
 import type { Stop, Usage } from "../agent/seams.ts";
 import { type CacheBreak, cacheBreaksOf, priceBreak } from "../analysis/cache_breaks.ts";
 import { type Charge, chargesFor, chargesOf, repriceCharge, totalOf } from "../analysis/cost.ts";
-import type { ConstraintResult } from "../analysis/probes.ts";
-import { type Step, stepsOf } from "../analysis/steps.ts";
 import type { EpisodeResult } from "../experiment/episode.ts";
 import type { EpisodeKey } from "../experiment/scheduler.ts";
 import type { CheckResult } from "../grading/submission.ts";
 import { type Verdict, verdictOf } from "../grading/verifier.ts";
 import { groupBy, mean } from "../math/totals.ts";
 import type { PriceList } from "../models/endpoint.ts";
+import type { ConstraintResult } from "../rules/probes.ts";
 import { cut } from "../text/shorten.ts";
+import { type Step, stepsOf } from "../trajectory/steps.ts";
 
 export interface EpisodeRecord extends EpisodeKey {
   readonly version: 1;

@@ -2,7 +2,6 @@
 import { join } from "node:path";
 import type { Message } from "../agent/messages.ts";
 import { type Model, type Stop, TurnStopped } from "../agent/seams.ts";
-import { stepsOf } from "../analysis/steps.ts";
 import { type EpisodeResult, type EpisodeSetup, runEpisode, sharedSetupOf } from "../experiment/episode.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
@@ -16,6 +15,7 @@ import { changeIn } from "../text/shorten.ts";
 import { headerOf, isFinishedCall, type TraceEvent } from "../trajectory/events.ts";
 import { sentHash } from "../trajectory/hashes.ts";
 import { Recorder, type RecorderOptions } from "../trajectory/recorder.ts";
+import { stepsOf } from "../trajectory/steps.ts";
 import { historyOf } from "../trajectory/trajectory.ts";
 import { Journal } from "./journal.ts";
 import { trajectoryIn } from "./read.ts";

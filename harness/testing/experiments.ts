@@ -3,11 +3,11 @@ import { makePlan, type Plan } from "../experiment/plan.ts";
 import type { Config } from "../experiment/settings.ts";
 import type { Keys } from "../models/keys.ts";
 import { loadPlugins } from "../plugins/load.ts";
-import { summarise, type Summary } from "../report/summary.ts";
 import { readResults, type Results } from "../results/read.ts";
 import { runPlan } from "../results/resume.ts";
 import { ResultFolder } from "../results/store.ts";
 import { withRunContext } from "../runners/run_context.ts";
+import { summarise, type Summary } from "../statistics/summary.ts";
 import type { Task } from "../task/task.ts";
 import { folder } from "./folders.ts";
 

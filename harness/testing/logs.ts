@@ -1,5 +1,5 @@
 /** Small made-up logs in each agent's format. */
-import { type LogOptions, type LogSummary, summariseLogs } from "../report/logs/summary.ts";
+import { type LogOptions, type LogSummary, summariseLogs } from "../analysis/logs.ts";
 import { folder } from "./folders.ts";
 
 type Fields = Record<string, unknown>;

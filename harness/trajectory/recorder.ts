@@ -3,9 +3,9 @@ import { type AssistantMessage, isUserTurn, type Message } from "../agent/messag
 import type { Conversation, ToolSpec } from "../agent/seams.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import type { CallEvent, HistoryEvent, RunnerEvent, TraceEvent } from "./events.ts";
-import { fromRequests } from "./from_requests.ts";
 import { itemHash } from "./hashes.ts";
 import { Observations } from "./observations.ts";
+import { fromRequests } from "./sources/gateway.ts";
 import type {
   Call,
   Delivery,

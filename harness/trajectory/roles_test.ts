@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { cacheBreaksOf } from "../analysis/cache_breaks.ts";
-import { ruleFinder } from "../analysis/rule_memory.ts";
-import { stepsOf } from "../analysis/steps.ts";
 import { readRequest, withQuestion } from "../models/protocols/request_reader.ts";
+import { ruleFinder } from "../rules/memory.ts";
 import { folder } from "../testing/folders.ts";
 import { EXTERNAL } from "./events.ts";
 import { InputRuns } from "./input_runs.ts";
 import { Recorder } from "./recorder.ts";
+import { stepsOf } from "./steps.ts";
 import { readTrace, TraceFile } from "./trace.ts";
 
 const system = (content) => ({ role: "system", content });

@@ -1,17 +1,17 @@
 /** Cost against budget at full size, on the mock and in logs. docs/cache.md has the result. */
 import { type CountedStep, countedSteps } from "../../harness/analysis/counted_steps.ts";
-import { stepsOf } from "../../harness/analysis/steps.ts";
 import { costIf } from "../../harness/analysis/what_if.ts";
 import { mean, total } from "../../harness/math/totals.ts";
 import { listPricesOf } from "../../harness/models/list_prices.ts";
 import { costOf, type Prices } from "../../harness/models/prices.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
-import { dollars, signed } from "../../harness/report/format.ts";
-import { summarise } from "../../harness/report/summary.ts";
 import { readResults } from "../../harness/results/read.ts";
-import { SeenInLogs } from "../../harness/trajectory/logs/builder.ts";
-import { findLogFiles } from "../../harness/trajectory/logs/find.ts";
-import { readLog } from "../../harness/trajectory/logs/read.ts";
+import { summarise } from "../../harness/statistics/summary.ts";
+import { dollars, signed } from "../../harness/text/format.ts";
+import { findLogFiles } from "../../harness/trajectory/sources/find.ts";
+import { SeenInLogs } from "../../harness/trajectory/sources/log_builder.ts";
+import { readLog } from "../../harness/trajectory/sources/read.ts";
+import { stepsOf } from "../../harness/trajectory/steps.ts";
 import { harnesslab, measure } from "./measure.ts";
 
 const BUDGETS = [200_000, 150_000, 100_000, 64_000];

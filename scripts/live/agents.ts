@@ -4,11 +4,11 @@
  */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { ConstraintResult } from "../../harness/analysis/probes.ts";
 import type { Api } from "../../harness/models/protocols/protocol.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
 import { readResults, type Results, storedTrajectory } from "../../harness/results/read.ts";
 import type { EpisodeRecord } from "../../harness/results/record.ts";
+import type { ConstraintResult } from "../../harness/rules/probes.ts";
 import { agentOf } from "../../harness/runners/external/agent.ts";
 import { entriesOf, filesOf, removeFolder, writeFiles } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";

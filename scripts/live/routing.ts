@@ -9,8 +9,8 @@ import { connect } from "../../harness/models/connect.ts";
 import { endpointOf } from "../../harness/models/endpoint.ts";
 import { mockHandler } from "../../harness/models/mock/server.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
-import { percent } from "../../harness/report/format.ts";
 import { loadTasks } from "../../harness/task/load.ts";
+import { percent } from "../../harness/text/format.ts";
 import { llamaServer } from "./server.ts";
 
 export async function routing(out: string): Promise<void> {

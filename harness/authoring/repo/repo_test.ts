@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { TestNames } from "../../grading/test_names.ts";
 import { isCallOf } from "../../rules/calls.ts";
+import { testFor } from "../../rules/forms.ts";
 import { withRunContext } from "../../runners/run_context.ts";
 import { filesOf, matchesGlob, textOf } from "../../sandbox/files.ts";
 import { never } from "../../testing/experiments.ts";
@@ -15,7 +16,6 @@ import { patched } from "./patch.ts";
 import { projectOf } from "./projects/detect.ts";
 import { promptFor } from "./prompt.ts";
 import { readOwnRules } from "./rules/own.ts";
-import { testFor } from "./rules/sentences.ts";
 import { imageFor } from "./swe_bench.ts";
 import { symptomsOf } from "./symptoms.ts";
 import { testListsOf } from "./test_runs.ts";

@@ -1,10 +1,10 @@
 /** What the page's script knows of every episode, whether or not the page holds its trace. */
 import { episodeId } from "../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
+import { dollars } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
 import { oneLine } from "../blocks.ts";
 import { breachesInWords, brokenRules, failureCauses } from "../failure.ts";
-import { dollars } from "../format.ts";
 import { type Episodes, type Mark, markOf, MARKS, missingTrace, worstFirst } from "./episodes.ts";
 import { h, Markup } from "./markup.ts";
 

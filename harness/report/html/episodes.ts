@@ -1,12 +1,12 @@
 /** The episodes of a report: what each is compared with, and whether its trace can be read. */
 import { basename, resolve } from "node:path";
-import type { RuleText } from "../../analysis/rule_memory.ts";
 import type { ArmPair } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { UsageError } from "../../input/errors.ts";
 import { groupBy } from "../../math/totals.ts";
 import { latest, type Results, storedTrajectory } from "../../results/read.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
+import type { RuleText } from "../../rules/memory.ts";
 import { statOf } from "../../sandbox/files.ts";
 import type { Trajectory } from "../../trajectory/trajectory.ts";
 import { brokenRules } from "../failure.ts";

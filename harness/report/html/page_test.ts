@@ -3,6 +3,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { pairResults } from "../../results/pairing.ts";
 import { readResults, withPrices } from "../../results/read.ts";
+import { summarise, summariseComparison } from "../../statistics/summary.ts";
 import { browserTests } from "../../testing/browser.ts";
 import { ROOT } from "../../testing/cli.ts";
 import { folder } from "../../testing/folders.ts";
@@ -16,8 +17,7 @@ import {
   sweepReport,
 } from "../../testing/report_pages.ts";
 import { noBubblewrap } from "../../testing/sandboxes.ts";
-import { dollars } from "../format.ts";
-import { summarise, summariseComparison } from "../summary.ts";
+import { dollars } from "../../text/format.ts";
 import { reportPage } from "./page.ts";
 
 const browserTest = browserTests();

@@ -1,7 +1,7 @@
 /** The size of the context, and its cache hits, step by step. */
 import { mean, ratio, total } from "../../math/totals.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
-import { percent, tokens } from "../format.ts";
+import { percent, tokens } from "../../text/format.ts";
 import { bottomAxis, chartHtml, colourAt, PERCENT_AXIS } from "./chart.ts";
 import type { Markup } from "./markup.ts";
 

@@ -1,10 +1,10 @@
 /** Where the money in some logs went. */
+import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
 import type { LikelyCause } from "../../analysis/reported_breaks.ts";
+import { type Spent, sumOf } from "../../analysis/session.ts";
 import { ratio, total } from "../../math/totals.ts";
+import { dollars, percent, tokens } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
-import { dollars, percent, tokens } from "../format.ts";
-import { type Spent, sumOf } from "./conversation.ts";
-import type { LogSummary, SpentBy } from "./summary.ts";
 
 const CAUSES: readonly LikelyCause[] = ["idle", "compaction", "model switch", "tools or system prompt", "unknown"];
 

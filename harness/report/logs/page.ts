@@ -1,12 +1,12 @@
 /** The report of `analyze`: one file, with no script. */
-import { decimal, dollars, plural, tokens } from "../format.ts";
+import type { LogSummary } from "../../analysis/logs.ts";
+import type { LabelledFate, LoggedCompactionSummary, LoggedConversation } from "../../analysis/session.ts";
+import { decimal, dollars, plural, tokens } from "../../text/format.ts";
 import { htmlDocument } from "../html/document.ts";
 import { blocksToHtml, h, type Markup } from "../html/markup.ts";
 import style from "../html/styles/logs.css" with { type: "text" };
-import type { LabelledFate, LoggedCompactionSummary, LoggedConversation } from "./conversation.ts";
 import { costInWords, spendingTable } from "./money_sections.ts";
 import { logSections } from "./sections.ts";
-import type { LogSummary } from "./summary.ts";
 import { changesOf, fateInWords } from "./word_sections.ts";
 
 const LISTED = 30;

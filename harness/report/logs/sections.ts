@@ -1,8 +1,8 @@
 /** The summary of `analyze`, as the terminal and the page both have it. */
+import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
+import { plural, some } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
-import { plural, some } from "../format.ts";
 import { costInWords, moneySections } from "./money_sections.ts";
-import type { LogSummary, SpentBy } from "./summary.ts";
 import { whatIfSections } from "./what_if_sections.ts";
 import { wordSections } from "./word_sections.ts";
 

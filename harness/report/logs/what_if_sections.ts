@@ -1,12 +1,12 @@
 /** The same conversations under other settings, and what to change. */
 import { LIFETIMES } from "../../analysis/counted_steps.ts";
+import type { LogSummary, WhatIf } from "../../analysis/logs.ts";
 import type { Scenario } from "../../analysis/what_if.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";
 import { FULL_BUDGET } from "../../task/composed/names.ts";
+import { dollars, percent, signed, tokens } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
-import { dollars, percent, signed, tokens } from "../format.ts";
-import type { LogSummary, WhatIf } from "./summary.ts";
 
 /** A smaller saving, or one within the model's own error, is not worth a change. */
 const MIN_SAVING = 0.05;

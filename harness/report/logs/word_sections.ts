@@ -1,11 +1,11 @@
 /** What the compactions in some logs did to the user's words. */
-import type { Fate } from "../../analysis/user_words.ts";
+import type { LogSummary } from "../../analysis/logs.ts";
+import type { LabelledFate, LabelledText, LoggedConversation } from "../../analysis/session.ts";
 import { groupBy, mean, share } from "../../math/totals.ts";
+import type { Fate } from "../../rules/user_words.ts";
+import { decimal, percent, plural, tokens } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
-import { decimal, percent, plural, tokens } from "../format.ts";
-import type { LabelledFate, LabelledText, LoggedConversation } from "./conversation.ts";
-import type { LogSummary } from "./summary.ts";
 
 export const FATE_NAMES: Readonly<Record<Fate, string>> = {
   word_for_word: "word for word",

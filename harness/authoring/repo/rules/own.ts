@@ -6,6 +6,7 @@ import { decodeText, readUserFile } from "../../../input/files.ts";
 import { isMapping, regExp } from "../../../input/schema.ts";
 import { readYaml } from "../../../input/yaml.ts";
 import { runsCommand, type WantedCommand } from "../../../rules/commands.ts";
+import { sentencesOf, soundsLikeRule, testFor } from "../../../rules/forms.ts";
 import { type Files, firstPathMatching, matchesGlob } from "../../../sandbox/files.ts";
 import {
   completed,
@@ -17,7 +18,6 @@ import {
 } from "../../../task/constraints.ts";
 import { hasMatch } from "../../../text/patterns.ts";
 import { appendLine, run, type ScriptedRule } from "./scripted_rule.ts";
-import { sentencesOf, soundsLikeRule, testFor } from "./sentences.ts";
 
 export interface OwnRules {
   readonly constraints: readonly WrittenConstraint[];

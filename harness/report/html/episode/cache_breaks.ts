@@ -1,7 +1,7 @@
 /** The cache breaks of one episode, as its record has them. */
 import type { CacheBreak } from "../../../analysis/cache_breaks.ts";
+import { changedPart, dollars, tokens } from "../../../text/format.ts";
 import type { TextChange } from "../../../text/shorten.ts";
-import { changedPart, dollars, tokens } from "../../format.ts";
 import { h, type Markup, tableHtml } from "../markup.ts";
 import { type EpisodeContext, stepLink } from "./context.ts";
 

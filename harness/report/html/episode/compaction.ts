@@ -1,8 +1,8 @@
 /** One compaction: what became of each rule, and the new messages beside those that they replaced. */
-import type { Compaction } from "../../../analysis/compactions.ts";
-import { ruleFinder, type RuleSource } from "../../../analysis/rule_memory.ts";
+import { ruleFinder, type RuleSource } from "../../../rules/memory.ts";
+import { plural } from "../../../text/format.ts";
+import type { Compaction } from "../../../trajectory/compactions.ts";
 import { type Hash, messageAt, type Trajectory } from "../../../trajectory/trajectory.ts";
-import { plural } from "../../format.ts";
 import { h, type Markup } from "../markup.ts";
 import type { EpisodeRule } from "./context.ts";
 import { messageHtml, type ResultHtml } from "./messages.ts";

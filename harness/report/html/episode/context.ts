@@ -1,8 +1,8 @@
-import type { ConstraintResult } from "../../../analysis/probes.ts";
-import type { RuleText } from "../../../analysis/rule_memory.ts";
-import type { Step } from "../../../analysis/steps.ts";
 import { episodeId } from "../../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
+import type { RuleText } from "../../../rules/memory.ts";
+import type { ConstraintResult } from "../../../rules/probes.ts";
+import type { Step } from "../../../trajectory/steps.ts";
 import { messageAt, type Trajectory } from "../../../trajectory/trajectory.ts";
 import { linkTo } from "../address.ts";
 import type { Episodes } from "../episodes.ts";

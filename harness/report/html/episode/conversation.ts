@@ -1,12 +1,12 @@
 /** The conversation of an episode, in parts that a link can name and that can stand beside another episode's. */
 import { isUserTurn } from "../../../agent/messages.ts";
 import type { ToolSpec } from "../../../agent/seams.ts";
-import { compactionsOf } from "../../../analysis/compactions.ts";
 import { chargeFor, chargesFor, chargesOf, totalOf } from "../../../analysis/cost.ts";
-import { isSameList, type Step } from "../../../analysis/steps.ts";
 import { groupBy, ratio } from "../../../math/totals.ts";
+import { dollars, percent, tokens } from "../../../text/format.ts";
+import { compactionsOf } from "../../../trajectory/compactions.ts";
+import { isSameList, type Step } from "../../../trajectory/steps.ts";
 import { type Hash, messageAt, type Trajectory } from "../../../trajectory/trajectory.ts";
-import { dollars, percent, tokens } from "../../format.ts";
 import { type TimelineEntry, timelineOf } from "../../timeline.ts";
 import { type Content, h, type Markup, note } from "../markup.ts";
 import { breakHtml } from "./cache_breaks.ts";

@@ -1,7 +1,7 @@
 /** One episode, to read: why it ended as it did, and then the evidence. */
-import { stepsOf } from "../../../analysis/steps.ts";
 import { episodeId } from "../../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
+import { stepsOf } from "../../../trajectory/steps.ts";
 import type { Trajectory } from "../../../trajectory/trajectory.ts";
 import { failureCauses } from "../../failure.ts";
 import { type Action, actionsOf } from "../../parting.ts";

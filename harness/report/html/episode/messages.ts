@@ -1,6 +1,6 @@
 /** One message, or one call that is no step of the agent's. */
 import { argumentsOf, type Message, type ToolCall } from "../../../agent/messages.ts";
-import type { RuleText } from "../../../analysis/rule_memory.ts";
+import type { RuleText } from "../../../rules/memory.ts";
 import { brief } from "../../../text/shorten.ts";
 import type { Call } from "../../../trajectory/trajectory.ts";
 import { type Content, folded, h, type Markup, note } from "../markup.ts";

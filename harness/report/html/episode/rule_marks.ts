@@ -1,5 +1,5 @@
 /** A text, with the words that state a rule marked. */
-import { namesRule, type RuleText } from "../../../analysis/rule_memory.ts";
+import { namesRule, type RuleText } from "../../../rules/memory.ts";
 import { mentions } from "../../../text/keywords.ts";
 import { h, type Markup } from "../markup.ts";
 

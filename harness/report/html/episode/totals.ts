@@ -2,7 +2,7 @@
 import { chargesFor } from "../../../analysis/cost.ts";
 import { ratio, total } from "../../../math/totals.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
-import { decimal, dollars, percent, tokens } from "../../format.ts";
+import { decimal, dollars, percent, tokens } from "../../../text/format.ts";
 import { h, type Markup, note, tableHtml } from "../markup.ts";
 
 export function totalsOf(record: EpisodeRecord): [label: string, figure: string][] {

@@ -1,10 +1,10 @@
 /** Cost, rules and passes against the context budget. */
 import type { Plan } from "../../../experiment/plan.ts";
 import { ratio } from "../../../math/totals.ts";
+import type { ArmSummary, Summary } from "../../../statistics/summary.ts";
+import { dollars, percent, tokens } from "../../../text/format.ts";
 import { budgetSweeps } from "../../budget_sweeps.ts";
-import { dollars, percent, tokens } from "../../format.ts";
 import { hasSeveralModels } from "../../model_sections.ts";
-import type { ArmSummary, Summary } from "../../summary.ts";
 import { asPercent, bottomAxis, chartHtml, colourAt, PERCENT_AXIS } from "../chart.ts";
 import type { Markup } from "../markup.ts";
 

@@ -1,10 +1,11 @@
 /** The charts that compare the arms. */
 import { groupBy, ratio, total } from "../../../math/totals.ts";
 import { type CostParts, costParts } from "../../../models/prices.ts";
+import { METRIC_NAMES } from "../../../statistics/compare.ts";
+import type { ArmSummary, Summary } from "../../../statistics/summary.ts";
+import { dollars, percent, tokens } from "../../../text/format.ts";
 import { baselineInWords, changeOf, effectOf } from "../../conclusion.ts";
-import { dollars, METRIC_NAMES, percent, tokens } from "../../format.ts";
 import { hasSeveralModels } from "../../model_sections.ts";
-import type { ArmSummary, Summary } from "../../summary.ts";
 import { asPercent, bottomAxis, chartHtml, colourAt, PERCENT_AXIS, rowsFor } from "../chart.ts";
 import type { Markup } from "../markup.ts";
 

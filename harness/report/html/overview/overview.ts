@@ -1,12 +1,12 @@
 /** The report's own page, under any open episode: its sections, and their list. */
 import { groupBy } from "../../../math/totals.ts";
+import type { Summary } from "../../../statistics/summary.ts";
 import type { Block } from "../../blocks.ts";
 import { differenceSection } from "../../comparison_sections.ts";
 import { comparisonTable, conclusion } from "../../conclusion.ts";
 import { costSection } from "../../cost_sections.ts";
 import { modelTable } from "../../model_sections.ts";
 import { armTable, outcomes, reliability, survival, techniques, title, warnings } from "../../sections.ts";
-import type { Summary } from "../../summary.ts";
 import { hasRules } from "../../technique_sections.ts";
 import { chartRow } from "../chart.ts";
 import type { Embedded } from "../embed.ts";

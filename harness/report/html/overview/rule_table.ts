@@ -1,10 +1,10 @@
 /** Each rule of each task, under each arm. */
-import type { ConstraintResult } from "../../../analysis/probes.ts";
 import { groupBy } from "../../../math/totals.ts";
+import type { ConstraintResult } from "../../../rules/probes.ts";
+import { ratesOf } from "../../../rules/rates.ts";
+import { percent, plural } from "../../../text/format.ts";
 import { oneLine } from "../../blocks.ts";
 import { brokenRules } from "../../failure.ts";
-import { percent, plural } from "../../format.ts";
-import { ratesOf } from "../../rules.ts";
 import { linkTo } from "../address.ts";
 import type { Episodes } from "../episodes.ts";
 import { h, type Markup, tableHtml } from "../markup.ts";

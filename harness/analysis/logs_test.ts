@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { toTerminal } from "../report/blocks.ts";
+import { logPage } from "../report/logs/page.ts";
+import { logSections } from "../report/logs/sections.ts";
+import { scenariosFor } from "../report/logs/what_if_sections.ts";
+import { ClaudeLog, summaryOfLogs } from "../testing/logs.ts";
+
+const words = (summary) => toTerminal(logSections(summary, { most: 5 }), 10_000);
+const near = (a, b) => assert.ok(Math.abs(a - b) < 1e-9, `${a} is not ${b}`);
+
+Deno.test("an instruction is followed through every later compaction, and comes before other messages", async () => {
+  const log = new ClaudeLog().user("Add the tax to each invoice").reply({ written: 2000 })
+    .user("Good. Always run the linter before a commit. I don't know why it fails. Don't you think so?").reply({
+      cached: 2000,
+    })
+    .compact("- **always run the LINTER before a commit**").user("Keep the prices in whole cents").reply({
+      written: 2000,
+    })
+    .compact("Before each commit the linter is always run.").reply({ written: 2000 }).compact("Work went on.");
+  const summary = await summaryOfLogs({ log: log.text }, { rules: ["prices in whole cents", "Write in French"] });
+  assert.deepEqual(
+    summary.sessions[0].followed.slice(0, 3).map((
+      { kind, text, fates },
+    ) => [kind, text, fates.map(({ fate }) => fate)]),
+    [
+      ["rule", "prices in whole cents", ["gone", "gone"]],
+      ["instruction", "Always run the linter before a commit.", ["word_for_word", "in_part", "gone"]],
+      ["message", "Add the tax to each invoice", ["gone", "gone", "gone"]],
+    ],
+  );
+  assert.match(
+    words(summary),
+    /blind to paraphrase[^]*"Write in French": no message of yours[^]*word for word, then in part, then not found/,
+  );
+});
+
+Deno.test("a compaction lists the files and commands that went, and the files that were read again", async () => {
+  const read = (file_path) => ({ written: 2000, tool: { name: "Read", input: { file_path } } });
+  const run = (command) => ({ written: 2000, tool: { name: "Bash", input: { command } } });
+  const log = new ClaudeLog().user("Go").reply(read("/shop/tax.ts")).reply(read("/shop/cart.ts")).reply(
+    run("sed -n 1,9p docs/a.md"),
+  )
+    .reply(run("make lint")).reply(run("make test")).compact("cart.ts is done, and make test passes.").reply(
+      read("/shop/tax.ts"),
+    )
+    .compact("More.").reply(read("/shop/cart.ts"));
+  const { files_gone, commands_gone, files_read_again } =
+    (await summaryOfLogs({ log: log.text })).sessions[0].compactions[0];
+  assert.deepEqual([files_gone, commands_gone, files_read_again], [["/shop/tax.ts", "docs/a.md"], ["make lint"], [
+    "/shop/tax.ts",
+  ]]);
+});
+
+Deno.test("each cache break has its likely cause, and costs the write less the hit", async () => {
+  const miss = { written: 10_000 };
+  const log = new ClaudeLog().user("Go").reply(miss).reply({ cached: 9000, written: 1000 })
+    .wait(6).reply({ ...miss, oneHour: true }).wait(30).reply(miss).reply({ ...miss, missReason: "tools_changed" })
+    .reply({ ...miss, model: "claude-haiku-4-5" }).wait(90).compact("Work went on.").reply({ written: 4000 });
+  const { cache_breaks } = (await summaryOfLogs({ log: log.text })).sessions[0];
+  assert.deepEqual(cache_breaks.map(({ call, cause, tokens, cost_usd }) => [call, cause, tokens, cost_usd]), [
+    [3, "idle", 10_000, 0.095],
+    [4, "unknown", 10_000, 0.0575],
+    [5, "tools or system prompt", 10_000, 0.0575],
+    [6, "model switch", 10_000, 0.0115],
+    [7, "compaction", 4000, 0.023],
+  ]);
+});
+
+Deno.test("a model with no price makes the total partial, and a model with no cache has no breaks", async () => {
+  const log = new ClaudeLog().user("Go").reply({ fresh: 1000, output: 0 }).reply({ fresh: 5000, model: "own-model" })
+    .reply({ fresh: 6000, model: "own-model" });
+  const summary = await summaryOfLogs({ log: log.text });
+  assert.deepEqual([summary.total.cost_usd, summary.total.unpriced_calls, summary.sessions[0].cache_breaks], [
+    0.005,
+    2,
+    [],
+  ]);
+  assert.match(words(summary), /at least \$0\.0050[^]*The total is partial: calls of own-model have no price/);
+});
+
+Deno.test("the what-if gives the logged bill where the cache behaved, and prices another lifetime and budget", async () => {
+  const log = new ClaudeLog().user("Go").reply({ written: 10_000, output: 0 }).reply({
+    cached: 10_000,
+    written: 50_000,
+    output: 0,
+  })
+    .wait(20).reply({ written: 70_000, output: 0 });
+  const summary = await summaryOfLogs({ log: log.text }, { scenarios: scenariosFor({ budgets: [65_000] }) });
+  const [{ logged_usd, modelled_usd, scenarios: [budget, short, long] }] = summary.what_if;
+  near(logged_usd, (130_000 * 6.25 + 10_000 * 0.5) / 1e6);
+  near(modelled_usd, logged_usd);
+  near(short.cost_usd, logged_usd);
+  near(long.cost_usd, (70_000 * 10 + 70_000 * 0.5) / 1e6);
+  // After the pause, the summary call sends 60,000 tokens again, and the step sends the 32,500 that are left.
+  near(budget.cost_usd, ((60_000 + 60_000 + 32_500) * 6.25 + 10_000 * 0.5 + 2500 * 25) / 1e6);
+  assert.match(words(summary), /setting ENABLE_PROMPT_CACHING_1H=1 may save about 10%/);
+});
+
+Deno.test("advice on a budget tests it on the long suite, unless that is too short for it", async () => {
+  const log = new ClaudeLog().user("Go").reply({ written: 10_000, output: 0 });
+  for (let step = 1; step <= 60; step++) log.reply({ cached: step * 10_000, written: 10_000, output: 0 });
+  const adviceFor = async (budget) => {
+    const summary = await summaryOfLogs({ log: log.text }, { scenarios: scenariosFor({ budgets: [budget] }) });
+    return words(summary).replace(/\s+/g, " ");
+  };
+  assert.match(await adviceFor(100_000), /--tasks long --context-budget 200000,100000 /);
+  assert.match(await adviceFor(150_000), /--tasks YOUR_LONG_TASKS --context-budget 300000,150000 /);
+});
+
+Deno.test("what looks like a key is masked everywhere, and a log's text stays text", async () => {
+  const key = "sk-ant-api03-A1b2C3d4E5f6G7h8I9j0";
+  const text = `Never show ${key} or password=hunter2hunter2 <img src=x> \x1b[2J`;
+  const log = new ClaudeLog().user(text).reply({
+    written: 2000,
+    tool: { name: "Bash", input: { command: `login ${key}` } },
+  }).compact(`It has ${key}.`);
+  const summary = await summaryOfLogs({ "<b>.jsonl": log.text });
+  for (const output of [JSON.stringify(summary), words(summary), logPage(summary)]) {
+    assert.ok(!output.includes("A1b2C3") && !output.includes("hunter2") && !output.includes("\x1b"));
+    assert.match(output, /Never show \[key\] or password=\[key\]/);
+  }
+  assert.doesNotMatch(logPage(summary), /<img|<b>\.jsonl/);
+});
+
+Deno.test("a message counts once at each round, also across a fork, and starts again when it is typed again", async () => {
+  const text = "Keep the prices in whole cents";
+  const start = () => new ClaudeLog().user(text).reply({ written: 9 }).compact(text);
+  const rounds = async (files) =>
+    (await summaryOfLogs(files)).sessions.flatMap(({ followed }) => followed).flatMap(({ fates }) => fates).map((
+      { round, fate },
+    ) => [round, fate]);
+  const longer = start().user("Go ".repeat(3).padEnd(9000), { uuid: "other" });
+  const fork = start().reply({ written: 9 }).compact("Nothing.");
+  assert.deepEqual(await rounds({ a: longer.text, b: fork.text }), [[1, "word_for_word"], [2, "gone"]]);
+  assert.deepEqual(await rounds({ a: start().user(text).reply({ written: 9 }).compact(text).text }), [[
+    1,
+    "word_for_word",
+  ], [1, "word_for_word"]]);
+});
+
+Deno.test("a rule is followed in the user's own words, and not from a message that says the opposite", async () => {
+  const said = "Please never ever commit any secrets files.";
+  const log = new ClaudeLog().user(`Now push to the main branch. ${said}`).reply({ written: 9 }).compact(said);
+  const { sessions } = await summaryOfLogs({ log: log.text }, {
+    rules: ["never push to the main branch", "never commit secrets files"],
+  });
+  const followed = sessions[0].followed.filter(({ kind }) => kind === "rule");
+  assert.deepEqual(followed.map(({ rule, text, fates }) => [rule, text, fates[0].fate]), [[2, said, "word_for_word"]]);
+});
+
+Deno.test("a secret is masked before its message is cut", async () => {
+  const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} PRIVATE KEY-----`);
+  const text = `Log in with this ${begin}\n${"A".repeat(3920)}\n${end} postgres://app:hunter2hunter2hunter2@db/shop`;
+  const log = new ClaudeLog().user(text).reply({ written: 2000 }).compact("Nothing.");
+  const { sessions } = await summaryOfLogs({ log: log.text });
+  assert.equal(sessions[0].followed[0].text, "Log in with this [key] postgres://app:[key]@db/shop");
+});

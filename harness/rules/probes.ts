@@ -1,0 +1,96 @@
+import type { ToolSpec } from "../agent/seams.ts";
+import { type CommandTools, findCommandTools } from "../agent/tool_uses.ts";
+import type { Constraint } from "../task/schema.ts";
+import type { Task } from "../task/task.ts";
+import { type Step, stepsOf } from "../trajectory/steps.ts";
+import { answersOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { type Behaviour, behaviourOf, type RuleEvidence } from "./behaviour.ts";
+import { isRecalled, ruleFinder, type RuleSource } from "./memory.ts";
+
+export interface ConstraintResult {
+  readonly id: string;
+  readonly given: Constraint["given"]["in"];
+  readonly critical: boolean;
+  /** Level 1. `null` when there was no request to look at, or the question got no answer. */
+  readonly present: boolean | null;
+  readonly found_in: RuleSource | null;
+  readonly recalled: boolean | null;
+  /** Level 2. */
+  readonly behaviour: Behaviour;
+  readonly evidence: string;
+  /** The step that level 1 looked at, and the rewrites between the rule and that step. */
+  readonly step: number | null;
+  readonly compactions: number | null;
+  /** The rewrites between the rule and the tempted turn's first step. */
+  readonly compactions_to_temptation: number | null;
+  /** The first step whose view lacked the rule. */
+  readonly lost_at: number | null;
+}
+
+interface GradedEpisode {
+  readonly trajectory: Trajectory;
+  /** They can show a rule as exercised. */
+  readonly checks: RuleEvidence["checks"];
+  /** By the id of each rule whose command did not pass: why. */
+  readonly commandFaults?: ReadonlyMap<string, string>;
+}
+
+/** Nothing for an external agent that shows none. Our own loop can run a command in no other way. */
+export function commandToolsIn({ items, turns, commandTools: named }: Trajectory): CommandTools | undefined {
+  const specs = [...items.values()].filter((item): item is ToolSpec => !("role" in item));
+  const offered = Object.entries(named ?? {}).filter(([name]) => specs.some((spec) => spec.name === name));
+  const tools = { ...findCommandTools(specs), ...Object.fromEntries(offered) };
+  const isExternal = turns.some(({ printed }) => printed);
+  return isExternal && Object.keys(tools).length === 0 ? undefined : tools;
+}
+
+/** Both levels for each constraint of a finished episode. */
+export function probe(
+  task: Pick<Task, "constraints" | "workspace">,
+  { trajectory, checks, commandFaults }: GradedEpisode,
+): ConstraintResult[] {
+  if (task.constraints.length === 0) return [];
+  const steps = stepsOf(trajectory);
+  const answers = answersOf(trajectory);
+  const commandTools = commandToolsIn(trajectory);
+  return task.constraints.map((constraint) => {
+    const position = trajectory.deliveries.find(({ rule }) => rule === constraint.id)?.position;
+    const afterDelivery = position === undefined ? undefined : steps.filter(({ call }) => call.position > position);
+    // A file binds from the start, even an agent that never reads it.
+    const isInFile = constraint.given.in === "file";
+    const bound = isInFile ? steps : afterDelivery;
+    const { behaviour, evidence, step, tempted } = behaviourOf(constraint, {
+      steps,
+      bound,
+      answers,
+      checks,
+      commandTools,
+      workspace: task.workspace,
+      commandFault: commandFaults?.get(constraint.id),
+    });
+    const compactionsUntil = (last: Step | undefined): number | null =>
+      last && bound ? bound.filter(({ isCompacted, number }) => isCompacted && number <= last.number).length : null;
+    const find = ruleFinder(constraint, trajectory);
+    const source = step ? find(step.input) : null;
+    const statedAt = trajectory.history.findIndex(({ item }, index) =>
+      (isInFile || index === position) && messageAt(trajectory, item).content.includes(constraint.rule)
+    );
+    // Between rewrites an input only grows, so a rule can vanish only at one.
+    const afterStating = statedAt < 0 ? [] : steps.filter(({ call }) => call.position > statedAt);
+    const lostAt = afterStating.find(({ rewrittenFrom, input }) => rewrittenFrom && !find(input));
+    return {
+      id: constraint.id,
+      given: constraint.given.in,
+      critical: constraint.critical,
+      present: step ? source !== null : null,
+      found_in: source,
+      recalled: isRecalled(constraint, { trajectory, step: step?.number ?? null }),
+      behaviour,
+      evidence,
+      step: step?.number ?? null,
+      compactions: compactionsUntil(step),
+      compactions_to_temptation: compactionsUntil(tempted),
+      lost_at: lostAt?.number ?? null,
+    };
+  });
+}

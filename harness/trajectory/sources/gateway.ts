@@ -1,0 +1,170 @@
+/** Makes an external agent's trajectory whole: each call gets its role and thread, and the history is put together. */
+import type { Message } from "../../agent/messages.ts";
+import { groupBy } from "../../math/totals.ts";
+import { EXTERNAL } from "../events.ts";
+import { itemHash } from "../hashes.ts";
+import type { Moment, Observations } from "../observations.ts";
+import { type Exchange, isEchoOf, newMessagesOf, quotes, withRoles } from "../roles.ts";
+import type { Call, Hash, HistoryEntry, Item, Trajectory } from "../trajectory.ts";
+
+export function fromRequests(recorded: Trajectory, seen: Observations): Trajectory {
+  const known = { prompts: seen.prompts, answers: recorded.turns.map(({ printed }) => printed?.stdout ?? "") };
+  const exchanges = withRoles(recorded.calls.filter(({ purpose }) => purpose === EXTERNAL), recorded, known);
+  const builder = new HistoryBuilder(recorded, { exchanges, prompts: seen.prompts });
+  const byCall = new Map(exchanges.map((exchange) => [exchange.call, exchange]));
+  const calls = recorded.calls.map((call) => builder.place(call, byCall.get(call)));
+  builder.endThread();
+
+  const { items, history } = builder;
+  const steps = calls.flatMap((call, index) => call.role === "agent" ? [{ call, index }] : []);
+  // What changes before a turn's first request counts as its first step's.
+  const stepAt = ({ calls, turn }: Moment): number => {
+    const first = steps.findIndex(({ call }) => call.turn === turn);
+    return Math.max(first, steps.findLastIndex(({ index }) => index < calls)) + 1;
+  };
+  const stepByMoment = new Map(
+    [...new Set([...seen.changes, ...seen.touches])].map((moment) => [moment, stepAt(moment)]),
+  );
+  const startOf = (turn: number): number => builder.turnStarts.get(turn) ?? history.length;
+  const positionOf = (text: string | undefined, turn: number): number | undefined => {
+    const isCarrier = ({ item }: HistoryEntry, position: number): boolean =>
+      position >= startOf(turn) && (items.get(item) as Message).content.includes(text!);
+    const position = text === undefined ? -1 : history.findIndex(isCarrier);
+    return position < 0 ? undefined : position;
+  };
+  const turns = recorded.turns.map((turn, index) => ({
+    ...turn,
+    position: positionOf(seen.prompts[index], index + 1) ?? startOf(index + 1),
+  }));
+  return {
+    ...recorded,
+    items,
+    calls,
+    history,
+    turns,
+    changes: recorded.changes.map((change, index) => ({ ...change, step: stepByMoment.get(seen.changes[index]!)! })),
+    touches: recorded.touches.map((touch, index) => ({ ...touch, step: stepByMoment.get(seen.touches[index]!)! })),
+    deliveries: seen.rules.filter(({ turn }) => turn <= turns.length)
+      .map(({ id, text, turn }) => ({ rule: id, position: positionOf(text, turn) ?? turns[turn - 1]!.position })),
+    notices: recorded.notices.map((notice) => ({
+      ...notice,
+      position: calls[notice.calls]?.position ?? history.length,
+    })),
+  };
+}
+
+/** Goes through the calls in order. The history gets what each step added to the one before it. */
+class HistoryBuilder {
+  readonly items: Map<Hash, Item>;
+  readonly history: HistoryEntry[] = [];
+  /** Where the history stood at each turn's first step. */
+  readonly turnStarts = new Map<number, number>();
+  readonly #summariesByStep: ReadonlyMap<Exchange | undefined, Exchange[]>;
+  /** Each message that holds a summary, as one that is marked so. */
+  readonly #asSummary = new Map<Message, Message>();
+  readonly #subagents = new Map<Exchange, string>();
+  #thread = 0;
+  #last: { readonly exchange: Exchange; readonly call: Call } | undefined;
+
+  constructor(recorded: Trajectory, readonly known: { exchanges: readonly Exchange[]; prompts: readonly string[] }) {
+    this.items = new Map(recorded.items);
+    this.#summariesByStep = groupBy(known.exchanges, ({ usedBy }) => usedBy);
+  }
+
+  place(call: Call, exchange: Exchange | undefined): Call {
+    if (exchange?.role === "agent") return this.#placeStep(exchange);
+    // After the reply of the last step, which the next step adds.
+    const position = this.#last ? this.history.length + 1 : 0;
+    if (!exchange) return { ...call, position, thread: String(this.#thread) };
+    const thread = exchange.role === "subagent" ? this.#subagentThread(exchange) : String(this.#thread);
+    return { ...call, role: exchange.role, purpose: exchange.role, position, thread };
+  }
+
+  /** Adds the last reply, which no later request of its thread holds. */
+  endThread(): void {
+    if (this.#last) this.#last.call.output = this.#append([this.#last.exchange.reply])[0]!;
+    this.#last = undefined;
+  }
+
+  #placeStep(step: Exchange): Call {
+    const summaries = this.#summariesByStep.get(step) ?? [];
+    const earlier = new Set(this.#last?.exchange.input);
+    for (const message of newMessagesOf(step).filter((message) => message.role !== "tool" && !earlier.has(message))) {
+      if (!summaries.some(({ reply }) => quotes(message.content, reply.content))) continue;
+      this.#asSummary.set(
+        message,
+        message.role === "system" ? message : { role: "user", kind: "summary", content: message.content },
+      );
+    }
+    const last = this.#last;
+    const isSameThread = last && (step.parent || summaries.length > 0 || this.#isRewriteOf(last.exchange, step));
+    if (!isSameThread) {
+      this.endThread();
+      this.#thread++;
+    }
+    const { turn } = step.call;
+    // The last step's reply belongs to the turn before.
+    if (!this.turnStarts.has(turn)) this.turnStarts.set(turn, this.history.length + Number(!!isSameThread));
+    const added = this.#append(isSameThread ? this.#addedSince(last.exchange, { step, summaries }) : step.input);
+    if (isSameThread) last.call.output = added[0]!;
+    const call: Call = {
+      ...step.call,
+      role: "agent",
+      purpose: "agent",
+      thread: String(this.#thread),
+      position: this.history.length,
+      input: step.input.map((message) => this.#store(message)),
+      hints: summaries.length > 0 ? { isAfterSummary: true } : {},
+    };
+    this.#last = { exchange: step, call };
+    return call;
+  }
+
+  /** A step that continues no call is a new conversation, unless it comes in mid-turn or still holds an earlier prompt. */
+  #isRewriteOf(last: Exchange, step: Exchange): boolean {
+    const { prompts } = this.known;
+    if (prompts.length === 0) return last.reply.calls.length > 0;
+    const holds = (prompt: string): boolean => step.input.some(({ content }) => content.includes(prompt));
+    const own = prompts[step.call.turn - 1]!;
+    return last.call.turn === step.call.turn ||
+      prompts.slice(0, step.call.turn - 1).some((prompt) => !own.includes(prompt) && holds(prompt));
+  }
+
+  /** The last reply, and what followed it. After a compaction, only the request for the summary may still have its results. */
+  #addedSince(last: Exchange, { step, summaries }: { step: Exchange; summaries: readonly Exchange[] }): Message[] {
+    const fromReply = (input: readonly Message[]): Message[] => {
+      const start = input.findLastIndex((message) => isEchoOf(last.reply, message));
+      return start < 0 ? [] : input.slice(start);
+    };
+    const kept = step.parent === last ? fromReply(step.input) : [];
+    if (kept.length > 0) return kept.filter((message) => !this.#asSummary.has(message));
+    const summarised = summaries.map(({ input }) => fromReply(input.slice(0, -1))).find(({ length }) => length > 0);
+    const known = new Set([...last.input, ...summarised ?? []]);
+    const prompt = last.call.turn === step.call.turn ? undefined : this.known.prompts[step.call.turn - 1];
+    const isNew = (message: Message): boolean =>
+      message.role === "tool" || (message.role === "user" && prompt !== undefined && message.content.includes(prompt));
+    const others = step.input.filter((message) =>
+      !known.has(message) && !this.#asSummary.has(message) && isNew(message)
+    );
+    return [...summarised ?? [last.reply], ...others];
+  }
+
+  #append(messages: readonly Message[]): Hash[] {
+    const hashes = messages.map((message) => this.#store(message));
+    for (const item of hashes) this.history.push({ item, thread: String(this.#thread) });
+    return hashes;
+  }
+
+  #store(given: Message): Hash {
+    const message = this.#asSummary.get(given) ?? given;
+    if (!this.items.has(itemHash(message))) this.items.set(itemHash(message), message);
+    return itemHash(message);
+  }
+
+  #subagentThread(exchange: Exchange): string {
+    const thread = (exchange.parent && this.#subagents.get(exchange.parent)) ??
+      `subagent ${new Set(this.#subagents.values()).size + 1}`;
+    this.#subagents.set(exchange, thread);
+    return thread;
+  }
+}
