@@ -31,7 +31,7 @@ export function permissions(allowed = ""): string[] {
   );
 }
 
-/** Replaces `folder` with main.js, worker.js and the chunks that main.js loads when it needs them. */
+/** Replaces `folder` with main.js, its workers and the chunks that main.js loads when it needs them. */
 export async function bundle(folder: string, install: Install): Promise<void> {
   if (statOf(folder)) removeFolder(folder);
   Deno.mkdirSync(SOURCES, { recursive: true });
@@ -51,6 +51,7 @@ Deno.exit(await main(args));`,
   await Promise.all([
     denoBundle(`${SOURCES}/main.ts`, ["--code-splitting", "--outdir", folder]),
     denoBundle("harness/sandbox/embedded/worker.ts", ["-o", join(folder, "worker.js")]),
+    denoBundle("harness/analysis/log_worker.ts", ["-o", join(folder, "log_worker.js")]),
   ]);
   for (const { name } of entriesOf(folder)) importBuiltIns(join(folder, name));
 }

@@ -25,7 +25,8 @@ const deno = offline ? await condaProgram("deno", `deno=${OFFLINE_DENO}`) : Deno
 const flags = [...SELF_CONTAINED, "--no-check", ...permissions(allowed), ...target ? ["--target", target] : []];
 // File locks and HTTP clients were unstable in the old Deno, and it has no --ignore-env.
 flags.push(...offline ? ["--unstable-fs", "--unstable-http"] : ["--ignore-env"]);
-const files = ["--include", `${BUILD}/worker.js`, "--output", output, `${BUILD}/main.js`];
+const workers = ["worker.js", "log_worker.js"].flatMap((name) => ["--include", `${BUILD}/${name}`]);
+const files = [...workers, "--output", output, `${BUILD}/main.js`];
 const env = { DENO_NO_PACKAGE_JSON: "1", ...offline && { DENORT_BIN: resolve(deno) } };
 const { ok, log } = await run(deno, ["compile", ...flags, ...files], env);
 if (!ok && !offline && /denort|download|dl\.deno\.land/i.test(log)) {

@@ -24,7 +24,7 @@ export interface AssistantMessage {
   readonly content: string;
   readonly reasoning: string;
   readonly calls: readonly ToolCall[];
-  /** Tokens of reasoning that go back signed or encrypted, beyond the text in `reasoning`. */
+  /** Tokens beyond this text: reasoning that goes back signed or encrypted, or what was left out when a log was read. */
   readonly hiddenTokens?: number;
   /** Fields that the provider wants back unchanged, such as signed reasoning. */
   readonly opaque?: Readonly<Record<string, unknown>>;
@@ -35,6 +35,8 @@ export interface ToolMessage {
   readonly callId: string;
   readonly content: string;
   readonly ok: boolean;
+  /** The size of a result whose text was left out when a log was read. */
+  readonly hiddenTokens?: number;
 }
 
 /** Messages are never changed in place, so two views share a message exactly when they hold the same object. */
@@ -48,6 +50,12 @@ export function isUserTurn(message: Message): message is UserMessage {
 /** Its text and calls alone: no reasoning, shown or signed. */
 export function withoutReasoning(message: AssistantMessage): AssistantMessage {
   return { role: "assistant", content: message.content, reasoning: "", calls: message.calls };
+}
+
+/** The same for a message and its copy. It leaves out reasoning, which a strategy may clear. */
+export function messageKey(message: Message): string {
+  const ids = message.role === "assistant" ? message.calls.map(({ id }) => id) : "callId" in message && message.callId;
+  return JSON.stringify([message.role, ids, message.content]);
 }
 
 /** Says how `view` parts a tool call from its result, which providers reject, or nothing if it does not. */

@@ -82,6 +82,14 @@ export interface ModelRequest {
   readonly onProgress?: (progress: Progress) => void;
 }
 
+/** Work that the provider did inside a reply and bills apart from it, such as an advisor's call or its own compaction. */
+export interface ExtraCall {
+  readonly purpose: string;
+  /** The provider's name for it, if it is not the reply's own. */
+  readonly model?: string;
+  readonly usage: Usage;
+}
+
 export interface Reply {
   readonly message: AssistantMessage;
   /** Whether the output limit or a filter ended the reply before the model did. */
@@ -89,6 +97,7 @@ export interface Reply {
   /** The model or the provider's filter declined to answer. `cutOff` is then set too. */
   readonly refused?: boolean;
   readonly usage: Usage;
+  readonly extraCalls?: readonly ExtraCall[];
   readonly firstTokenMs: number;
   readonly totalMs: number;
   /** The model and build that answered, as the provider names them. */

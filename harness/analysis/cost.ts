@@ -80,3 +80,21 @@ export function modelsAsServed(models: PriceList, charges: readonly Charge[]): P
 export function repriceCharge(charge: Charge, models: PriceList): Charge {
   return { ...charge, cost_usd: costOf(charge.usage, models[charge.model]?.prices ?? null) };
 }
+
+/** A sum over logs. Unlike an experiment's, its cost is that of the calls whose cost is known. */
+export interface Spent extends Spending {
+  readonly calls: number;
+  readonly unpriced_calls: number;
+}
+
+/** A part is one call, or an earlier sum. */
+export function spentOn(parts: readonly (Spending & Partial<Spent>)[]): Spent {
+  const { prompt, cached, written = 0, output } = totalOf(parts).usage;
+  const costs = parts.flatMap(({ cost_usd }) => cost_usd ?? []);
+  return {
+    calls: total(parts.map(({ calls = 1 }) => calls))!,
+    usage: { prompt, cached, written, output },
+    cost_usd: costs.length > 0 ? roundedDollars(total(costs)) : null,
+    unpriced_calls: total(parts.map(({ cost_usd, unpriced_calls }) => unpriced_calls ?? Number(cost_usd === null)))!,
+  };
+}

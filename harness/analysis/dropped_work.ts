@@ -24,17 +24,16 @@ interface Work {
 const READ_COMMAND = /(?:^|&&|;)\s*(?:cat|nl|head|tail|sed -n)\s(?:[^|;&<>\n]*\s)?([\w./-]+\.\w+)\s*(?=$|[|;&])/g;
 
 export function droppedWork(
-  { step, removed }: Compaction,
+  { step, thread, removed, after: hashes, isSummaryHidden: isHidden }: Compaction,
   { trajectory, steps }: { trajectory: Trajectory; steps: readonly Step[] },
 ): DroppedWork {
-  const later = steps.slice(step.number).filter(({ call }) => call.thread === step.call.thread);
-  const end = later.findIndex(({ isCompacted }) => isCompacted);
+  const later = step ? steps.slice(step.number - 1).filter(({ call }) => call.thread === thread) : [];
+  const end = later.findIndex((other) => other !== step && other.rewrite?.isCompaction);
   const after = workIn(later.slice(0, end < 0 ? undefined : end).flatMap(({ reply }) => reply ?? []));
   const before = workIn(messagesOf(trajectory, removed));
-  const context = messagesOf(trajectory, step.input);
+  const context = messagesOf(trajectory, hashes);
   const kept = workIn(context);
-  const text = context.map(({ content }) => content).join("\n");
-  const isHidden = step.call.hints.isSummaryHidden;
+  const text = context.flatMap(({ role, content }) => role === "tool" ? [] : content).join("\n");
   // A summary names a file as it likes, so its last part is enough. win32 splits at both kinds of slash.
   const isFileGone = (path: string): boolean => !kept.files.has(path) && !text.includes(win32.basename(path));
   const isCommandGone = (command: string): boolean => !kept.commands.has(command) && !text.includes(command);

@@ -3,7 +3,7 @@ import { toTerminal } from "../report/blocks.ts";
 import { logPage } from "../report/logs/page.ts";
 import { logSections } from "../report/logs/sections.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
-import { ClaudeLog, summaryOfLogs } from "../testing/logs.ts";
+import { ClaudeLog, jsonLines, summaryOfLogs, timeAt } from "../testing/logs.ts";
 
 const words = (summary) => toTerminal(logSections(summary, { most: 5 }), 10_000);
 const near = (a, b) => assert.ok(Math.abs(a - b) < 1e-9, `${a} is not ${b}`);
@@ -154,4 +154,101 @@ Deno.test("a secret is masked before its message is cut", async () => {
   const log = new ClaudeLog().user(text).reply({ written: 2000 }).compact("Nothing.");
   const { sessions } = await summaryOfLogs({ log: log.text });
   assert.equal(sessions[0].followed[0].text, "Log in with this [key] postgres://app:[key]@db/shop");
+});
+
+Deno.test("words that a summary turned around come first", async () => {
+  const log = new ClaudeLog().user("Always use tabs for indentation").user("Never push to the main branch")
+    .reply({ written: 9 }).compact("Always push to the main branch.");
+  const summary = await summaryOfLogs({ log: log.text });
+  assert.deepEqual(summary.sessions[0].followed.map(({ fates }) => fates[0].fate), [
+    "changed",
+    "changed",
+    "gone",
+    "gone",
+  ]);
+  assert.match(words(summary), /1 said something else, and 1 could not be found[^]*: changed\.[^]*: not found\./);
+});
+
+/** A pi log of one model. Each item is the pause before a call in minutes, and whether it hits the cache. */
+function pausing(model, items, { writes = false } = {}) {
+  let minutes = 0;
+  const entries = [[0, false], ...items].map(([pause, hits, kind], index) => {
+    const missed = hits ? 0 : 100_000;
+    const usage = {
+      input: writes ? 0 : missed,
+      cacheWrite: writes ? missed : 0,
+      cacheRead: 100_000 - missed,
+      output: 1,
+    };
+    const entry = kind
+      ? { type: "usage", kind, model, usage }
+      : { type: "message", message: { role: "assistant", model, usage } };
+    return { id: index, timestamp: timeAt(minutes += pause), ...entry };
+  });
+  return summaryOfLogs({ log: jsonLines(entries) }, { scenarios: scenariosFor({ budgets: [] }) });
+}
+
+Deno.test("where every call hits after a pause, the formula gives the bill and no lifetime is advised", async () => {
+  const late = Array(5).fill([12, true]);
+  const warmed = Array(5).fill([[4, true, "cache_warm"], [4, true, "cache_warm"], [4, true]]).flat();
+  for (
+    const [model, items, writes] of [["gpt-6.2-sol", late, true], ["deepseek-flash", late], ["gpt-5.4", late], [
+      "claude-opus-4-7",
+      warmed,
+      true,
+    ]]
+  ) {
+    const summary = await pausing(model, items, { writes });
+    const [{ logged_usd, modelled_usd, scenarios }] = summary.what_if;
+    near(modelled_usd, logged_usd);
+    assert.equal(scenarios.some(({ lifetime }) => lifetime), model.startsWith("claude"), model);
+    assert.doesNotMatch(words(summary), /may save/, model);
+  }
+});
+
+Deno.test("a miss is idle only past the provider's lifetime, which the log's own hits can raise", async () => {
+  const causes = async (model, items) =>
+    (await pausing(model, [[1, true], ...items])).sessions[0].cache_breaks.map(({ cause }) => cause);
+  assert.deepEqual(await causes("gpt-6.2-sol", [[12, false], [31, false]]), ["unknown", "idle"]);
+  assert.deepEqual(await causes("deepseek-flash", [[90, false], [180, false]]), ["unknown", "idle"]);
+  assert.deepEqual(await causes("own-model", [[20, true], [25, true], [12, false], [40, false]]), ["unknown", "idle"]);
+  assert.deepEqual(await causes("own-model", [[25, true], [12, false], [13, false]]), ["idle", "idle"]);
+  assert.deepEqual(await causes("claude-opus-4-7", [[4, true, "cache_warm"], [4, false]]), ["unknown"]);
+});
+
+Deno.test("no saving is advised that is smaller than the formula's error", async () => {
+  const paused = Array(4).fill([20, false]);
+  assert.match(words(await pausing("claude-opus-4-7", paused, { writes: true })), /PI_CACHE_RETENTION=long may save/);
+  const summary = await pausing("claude-opus-4-7", [...paused, ...Array(20).fill([1, false])], { writes: true });
+  assert.match(words(summary), /no budget or cache lifetime .* would save more than the formula's error of 7\d%/);
+});
+
+Deno.test("in the what-if a switch of the model finds a cold cache, and a logged compaction frees nothing", async () => {
+  const first = { written: 10_000, output: 0 };
+  const switched = new ClaudeLog().user("Go").reply(first).reply({ ...first, model: "claude-opus-4-6" });
+  const [{ logged_usd, modelled_usd }] = (await summaryOfLogs({ log: switched.text })).what_if;
+  near(modelled_usd, logged_usd);
+  const compacted = new ClaudeLog().user("Go").reply(first).reply({ cached: 10_000, written: 90_000, output: 0 })
+    .compact("Work went on.").reply({ written: 20_000, output: 0 });
+  const { what_if } = await summaryOfLogs({ log: compacted.text }, { scenarios: { never: { budget: 1e9 } } });
+  // Without the compaction, the last call reads the 100,000 again.
+  near(what_if[0].scenarios[0].cost_usd, (100_000 * 6.25 + 110_000 * 0.5) / 1e6);
+});
+
+Deno.test("a break among copied calls counts in the original alone, on one thread or on two", async () => {
+  const start = () => new ClaudeLog().user("Go").reply({ written: 10_000 }).wait(9).reply({ written: 11_000 });
+  const files = {
+    a: start().user("More ".repeat(2000)).text,
+    copy: start().text,
+    fork: start().reply({ cached: 11_000 }).text,
+    ...Object.fromEntries([..."uvwxyz"].map((id) => [id, new ClaudeLog(id).user("Go").reply({ fresh: 5 }).text])),
+  };
+  const [one, two] = await Promise.all([false, true].map((hasWorker) => summaryOfLogs(files, { hasWorker })));
+  const unnamed = (summary) => ({ ...summary, sessions: summary.sessions.map(({ file: _, ...session }) => session) });
+  assert.deepEqual(unnamed(two), unnamed(one));
+  assert.deepEqual([
+    one.total.calls,
+    one.skipped.copied_files,
+    one.sessions.flatMap(({ cache_breaks }) => cache_breaks).length,
+  ], [9, 1, 1]);
 });

@@ -3,17 +3,20 @@
  * added in the log, and the last prompt is a hit unless the cache has expired, the model has changed, or it was compacted.
  */
 import { groupBy } from "../math/totals.ts";
-import type { PriceList } from "../models/endpoint.ts";
-import { costParts, type Prices, withTier } from "../models/prices.ts";
-import { type CountedStep, LIFETIMES, modelsWithCache } from "./counted_steps.ts";
+import type { ModelId, PriceList } from "../models/endpoint.ts";
+import { costParts, type Prices, sumOfParts, withTier } from "../models/prices.ts";
+import { followsCompaction, type Step } from "../trajectory/steps.ts";
+import { Caches, documentedLifetime, hasLifetimeSetting, ONE_HOUR } from "./cache_lifetime.ts";
 
 export interface Scenario {
   /** Compact above this many tokens, in place of the logged compactions. */
   readonly budget?: number;
-  /** In seconds, at a provider that bills for writes. */
+  /** In seconds, for the models that have such a setting. */
   readonly lifetime?: number;
   /** In place of every model's own. */
   readonly prices?: Prices;
+  /** The model that has those prices. Its cache takes the place of theirs. */
+  readonly model?: ModelId;
   /** Leaves out the calls that write summaries, as the steps of a log do. */
   readonly withoutSummaries?: boolean;
 }
@@ -24,56 +27,78 @@ const KEPT_TOKENS = 20_000;
 /** A budget that a compaction would nearly fill again is raised to leave this much room. */
 const MIN_ROOM = 10_000;
 
-/** Counts only the steps that have a price and a count of cache hits, so that every scenario covers the same ones. */
-export function isReplayable({ call, usage }: CountedStep, models: PriceList): boolean {
-  return !call.hints.isCopy && usage.cached !== null && models[call.model]!.prices !== null;
+/** One conversation, ready to be priced under each scenario. */
+export class Replay {
+  /** Only the steps that have a price and all their counts are priced, so that every scenario covers the same ones. */
+  readonly priced: ReadonlySet<Step>;
+  readonly #threads: readonly Step[][];
+  readonly #caches: Caches;
+
+  constructor(steps: readonly Step[], readonly models: PriceList) {
+    const counted = steps.filter(({ call }) => call.reply?.usage.prompt);
+    const isPriced = ({ call: { isCopy, model, reply } }: Step): boolean =>
+      !isCopy && reply!.usage.cached !== null && reply!.usage.output !== null && !!models[model]?.prices;
+    this.priced = new Set(counted.filter(isPriced));
+    this.#threads = [...groupBy(counted, ({ call }) => call.thread).values()];
+    this.#caches = new Caches(counted);
+  }
+
+  cost(scenario: Scenario): number {
+    let dollars = 0;
+    for (const thread of this.#threads) {
+      // The smallest prompt stands for the system prompt and the tools.
+      const fixed = thread.reduce((least, step) => Math.min(least, promptOf(step)), Infinity);
+      let sent = 0;
+      for (const step of thread) {
+        const { prompt, isCompacted } = nextPrompt(step, { sent, fixed, budget: scenario.budget });
+        if (this.priced.has(step)) {
+          const { cached, output } = step.call.reply!.usage;
+          const warm = this.#isWarm(step, scenario) ? sent : 0;
+          const hit = step.last ? Math.min(warm, isCompacted ? fixed : sent) : cached!;
+          if (isCompacted && !scenario.withoutSummaries) {
+            dollars += this.#price(step, scenario, { prompt: sent, cached: warm, output: SUMMARY_TOKENS });
+          }
+          dollars += this.#price(step, scenario, { prompt, cached: Math.min(hit, prompt), output: output! });
+        }
+        sent = prompt;
+      }
+    }
+    return dollars;
+  }
+
+  #isWarm(step: Step, { lifetime, model }: Scenario): boolean {
+    const { call, last } = step;
+    if (!last || call.model !== last.call.model || !this.#caches.isUsed(call.model)) return false;
+    const pause = step.pauseSeconds ?? 0;
+    if (model) return pause <= documentedLifetime(model);
+    const asLogged = !this.#caches.hasExpired(step);
+    if (!lifetime || !hasLifetimeSetting(call.model)) return asLogged;
+    return pause <= lifetime || (asLogged && lifetime >= this.#caches.promised(last));
+  }
+
+  #price(step: Step, scenario: Scenario, counts: Record<"prompt" | "cached" | "output", number>): number {
+    const { model } = step.call;
+    const { prompt, cached, output } = counts;
+    const prices = scenario.prices ?? this.models[model]!.prices!;
+    const writes = scenario.prices ? prices.written !== undefined : this.#caches.billsWrites(model);
+    const written = writes ? prompt - cached : 0;
+    const isForAnHour = hasLifetimeSetting(model) && (scenario.lifetime ?? this.#caches.promised(step)) === ONE_HOUR;
+    const usage = withTier({ prompt, cached, written, written_1h: isForAnHour ? written : 0, output }, prices);
+    return sumOfParts(costParts(usage, prices)!);
+  }
 }
 
-export function costIf(
-  steps: readonly CountedStep[],
-  { scenario, models }: { scenario: Scenario; models: PriceList },
-): number {
-  const cachingModels = modelsWithCache(steps);
-  const writingModels = new Set(steps.filter(({ usage }) => usage.written).map(({ call }) => call.model));
-  let dollars = 0;
-  for (const thread of groupBy(steps, ({ call }) => call.thread).values()) {
-    // The smallest prompt stands for the system prompt and the tools.
-    const fixed = thread.reduce((least, { usage }) => Math.min(least, usage.prompt), Infinity);
-    let sent = 0;
-    for (const step of thread) {
-      const { call, usage, last } = step;
-      const { prompt, isCompacted } = nextPrompt(step, { sent, fixed, budget: scenario.budget });
-      const prices = scenario.prices ?? models[call.model]!.prices!;
-      if (isReplayable(step, models)) {
-        const writes = scenario.prices ? prices.written !== undefined : writingModels.has(call.model);
-        const lifetimeOf = (logged: CountedStep): number =>
-          !writes ? LIFETIMES.unbilled : scenario.lifetime ?? logged.lifetimeSeconds;
-        const isWarm = last && cachingModels.has(call.model) && call.model === last.call.model &&
-          (step.idleSeconds ?? 0) <= lifetimeOf(last);
-        const hit = isWarm ? Math.min(isCompacted ? fixed : sent, prompt) : 0;
-        const price = (prompt: number, cached: number, output: number): number => {
-          const written = writes ? prompt - cached : 0;
-          const written_1h = lifetimeOf(step) === LIFETIMES.long ? written : 0;
-          const parts = costParts(withTier({ prompt, cached, written, written_1h, output }, prices), prices)!;
-          return parts.fresh + parts.cached + parts.written + parts.output;
-        };
-        if (isCompacted && !scenario.withoutSummaries) dollars += price(sent, isWarm ? sent : 0, SUMMARY_TOKENS);
-        dollars += price(prompt, last ? hit : Math.min(usage.cached!, prompt), usage.output);
-      }
-      sent = prompt;
-    }
-  }
-  return dollars;
+function promptOf({ call }: Step): number {
+  return call.reply!.usage.prompt ?? 0;
 }
 
 function nextPrompt(
-  { usage, last, isAfterCompaction }: CountedStep,
+  step: Step,
   { sent, fixed, budget }: { sent: number; fixed: number; budget: number | undefined },
 ): { prompt: number; isCompacted: boolean } {
-  if (!last || budget === undefined) {
-    return { prompt: usage.prompt, isCompacted: isAfterCompaction && last !== undefined };
-  }
-  const growth = isAfterCompaction ? 0 : usage.prompt - last.usage.prompt;
+  const { last } = step;
+  if (!last || budget === undefined) return { prompt: promptOf(step), isCompacted: !!last && followsCompaction(step) };
+  const growth = followsCompaction(step) ? 0 : promptOf(step) - promptOf(last);
   const prompt = Math.max(fixed, sent + growth);
   const compacted = fixed + SUMMARY_TOKENS + KEPT_TOKENS;
   const isCompacted = prompt > Math.max(budget, compacted + MIN_ROOM);

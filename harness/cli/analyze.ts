@@ -7,7 +7,7 @@ import { logSections } from "../report/logs/sections.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { limitReport } from "../report/spending.ts";
 import { newFolder } from "../results/store.ts";
-import { wordsIn } from "../rules/presence.ts";
+import { wordsIn } from "../rules/words.ts";
 import { isFree } from "../sandbox/files.ts";
 import { makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
 import { some } from "../text/format.ts";

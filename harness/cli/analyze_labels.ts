@@ -69,7 +69,7 @@ export async function labellerFor(config: Config, { values, signal }: Invocation
 /** What is there word for word needs no model. */
 function jobsOf({ compactions, followed }: LoggedConversation): LabelJob[] {
   const open = followed.filter(({ kind }) => kind !== "message").flatMap(({ text, fates }) =>
-    fates.filter(({ fate }) => fate === "in_part" || fate === "gone").map((at) => ({ text, at }))
+    fates.filter(({ fate }) => fate !== "word_for_word" && fate !== "unknown").map((at) => ({ text, at }))
   );
   return [...groupBy(open, ({ at }) => at.compaction)].map(([number, items]) => ({
     summary: compactions[number - 1]!.summary!,

@@ -1,9 +1,14 @@
+import { analyse } from "../analysis/conversation.ts";
+import { sessionFindings } from "../analysis/log_findings.ts";
+import { summariseSessions } from "../analysis/logs.ts";
 import { providerSettingsOf } from "../experiment/provider_settings.ts";
 import { isDiskFull, UsageError } from "../input/errors.ts";
 import { BACKENDS } from "../models/backends.ts";
 import { type Endpoint, endpointOf, idOf } from "../models/endpoint.ts";
 import { withListPrices } from "../models/list_prices.ts";
 import { toMarkdown, toTerminal } from "../report/blocks.ts";
+import { logPage } from "../report/logs/page.ts";
+import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { recordingBlocks, summariseRecording } from "../report/recording.ts";
 import { limitReport } from "../report/spending.ts";
 import { startRecording } from "../runners/gateway/recording.ts";
@@ -13,6 +18,7 @@ import { hostVariable, kill } from "../sandbox/programs.ts";
 import { Recorder } from "../trajectory/recorder.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, environment, keysFrom } from "./config.ts";
+import { WHAT_IF_BUDGETS } from "./flags.ts";
 import { columns, show, tell } from "./output.ts";
 import { RecordFiles } from "./record_files.ts";
 import { narrowScope } from "./scope.ts";
@@ -60,9 +66,16 @@ export async function run({ values, operands, signal, onInterrupt }: Invocation)
   });
 
   const limit = recording.limitReached();
-  const summary = summariseRecording(recorder.trajectory, { simulated, exit_code, ...limitReport(limit) });
+  const analysis = analyse(recorder.trajectory);
+  const summary = summariseRecording(analysis, { simulated, exit_code, ...limitReport(limit) });
   const blocks = recordingBlocks(summary);
-  files.finish({ "record.json": `${JSON.stringify(summary, null, 2)}\n`, "record.md": toMarkdown(blocks) });
+  const scenarios = scenariosFor({ budgets: WHAT_IF_BUDGETS, prices: undefined });
+  const about = { file: "trace.jsonl", format: "harnesslab", project: Deno.cwd(), simulated };
+  files.finish({
+    "record.json": `${JSON.stringify(summary, null, 2)}\n`,
+    "record.md": toMarkdown(blocks),
+    "report.html": logPage(summariseSessions([sessionFindings(analysis, { about, rules: [], scenarios })])),
+  });
   // stdout is the program's.
   if (values.json) show({ json: true, data: summary, blocks });
   else say(`\n${toTerminal(blocks, Math.min(110, columns()))}`);

@@ -29,7 +29,7 @@ export class RecordFiles {
     if (!this.#trace) return "No results were saved.";
     return this.#hasFailed
       ? `Only a part of the results was saved: ${this.#folder}`
-      : `Results, with the text of every call: ${this.#folder}`;
+      : `Results, with the text of every call: ${this.#folder}\nReport: ${join(this.#folder!, "report.html")}`;
   }
 
   readonly addEvent = (event: TraceEvent): void => {

@@ -67,8 +67,35 @@ Deno.test("record passes a program's output and exit code on, reports its compac
   assert.match(stored, /My keys are \[key\] and \[key\]/);
   assert.deepEqual([KEY, token, "Zq9"].filter((secret) => stored.includes(secret)), []);
   assert.match(server.requests[0].body.messages[0].content, /My password is Zq9Zq9Zq9/);
-  const modes = ["", "trace.jsonl", "record.json", "record.md"].map((name) => Deno.statSync(`${cwd}/o/${name}`).mode);
+  const modes = ["", "trace.jsonl", "record.json", "report.html"].map((name) => Deno.statSync(`${cwd}/o/${name}`).mode);
   assert.deepEqual(modes.map((mode) => mode & 0o777), [0o700, 0o600, 0o600, 0o600]);
+
+  const analysed = await cli(["harnesslab", "analyze", "o", "--json", "--out", "again"], { cwd });
+  const [session] = JSON.parse(analysed.stdout).sessions;
+  assert.deepEqual([session.cost_usd, session.compactions.length], [record.cost_usd, 1]);
+  assert.match(Deno.readTextFileSync(`${cwd}/o/report.html`), /What compaction did to your words[^]*class="timeline"/);
+});
+
+Deno.test("record counts an advisor's call at that model's price, also toward the limit", async () => {
+  const counts = (input_tokens, output_tokens) => ({ input_tokens, output_tokens, cache_read_input_tokens: 0 });
+  const iterations = [
+    { type: "message", ...counts(3000, 300) },
+    { type: "advisor_message", model: "claude-opus-4-6", ...counts(80_000, 4000) },
+  ];
+  const usage = { ...counts(3000, 300), iterations };
+  await using server = standIn(() => Response.json({ type: "message", content: [], stop_reason: "end_turn", usage }));
+  const program = `const { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key } = Deno.env.toObject();
+    const body = JSON.stringify({ model: "claude-sonnet-4-6", max_tokens: 500, messages: [{ role: "user", content: "Hi" }] });
+    await (await fetch(url + "/v1/messages", { method: "POST", headers: { "x-api-key": key }, body })).text();`;
+  const flags = ["--backend", "anthropic", "--base-url", server.url, "--max-cost", "0.4", "--json"];
+  const { stdout, stderr } = await cli(["record", ...flags, "--", Deno.execPath(), "eval", program], {
+    cwd: folder(),
+    env: { ANTHROPIC_API_KEY: KEY },
+  });
+  assert.partialDeepStrictEqual(JSON.parse(stdout || assert.fail(stderr)), {
+    cost_usd: 0.5135,
+    limit_reached: "--max-cost 0.4 was reached",
+  });
 });
 
 Deno.test("record says so if it has no program, or if the program never calls the gateway", async () => {

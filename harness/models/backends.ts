@@ -145,6 +145,9 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     lacks: ["embeddings"],
     thinking: byEffort,
     priceList: "anthropic",
+    prices: {
+      "claude-opus-5-6": { input: 4, cached: 0.2, written: 5, output: 20, as_of: "2026-12-31, as Claude Code counts" },
+    },
     fixes: { cache: "Some models cache no prefix under 4,096 tokens, which is more than this check sends" },
   },
   openrouter: {

@@ -99,6 +99,7 @@ export async function complete(request: ModelRequest, exchange: Exchange): Promi
     cutOff: reply.end !== "done",
     ...reply.end === "refused" && { refused: true },
     usage: reply.usage,
+    ...reply.extraCalls.length > 0 && { extraCalls: reply.extraCalls },
     servedBy: reply.servedBy,
     firstTokenMs: since(firstToken ?? now),
     totalMs: since(now),

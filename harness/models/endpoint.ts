@@ -1,4 +1,5 @@
 /** From what the user set to an endpoint. */
+import type { ExtraCall, Usage } from "../agent/seams.ts";
 import { pick, pickName, UsageError } from "../input/errors.ts";
 import { type Backend, BACKENDS, DEFAULT_BACKEND, type ModelOptions } from "./backends.ts";
 import { type Prices, withoutCache } from "./prices.ts";
@@ -58,6 +59,12 @@ export function endpointOf(choice: EndpointChoice, env: ReadVariable): Endpoint 
 
 export function idOf({ backend, model }: Pick<Endpoint, "backend" | "model">): ModelId {
   return `${backend}/${model}`;
+}
+
+/** The model and usage of an extra call of `id`. One of a model that we have no entry for is an estimate, at `id`'s prices. */
+export function extraCallIn(models: PriceList, { id, extra }: { id: ModelId; extra: ExtraCall }): [ModelId, Usage] {
+  const own = extra.model === undefined ? id : idOf({ backend: models[id]?.backend ?? "", model: extra.model });
+  return Object.hasOwn(models, own) || own === id ? [own, extra.usage] : [id, { ...extra.usage, estimated: true }];
 }
 
 /** Without the addresses. */

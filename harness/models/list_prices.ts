@@ -23,13 +23,24 @@ export async function withListPrices(endpoint: Endpoint): Promise<Endpoint> {
   return { ...endpoint, prices: pricesOf(found.model_price) };
 }
 
-/** For a model that is known only by its name, as in a log: its maker's price. */
+/** A model's name without its provider, region or date, so that one model has one row. */
+export function plainModelName(name: string): string {
+  return name.split("/").at(-1)!
+    .replace(/^([a-z-]+\.)?(anthropic|openai)\./, "")
+    .replace(/(?<=claude.*)-v\d+(:\d+)?(?=$|@)|\[\w+\]$/, "")
+    .replace(/[-@](\d{8}|\d{4}-\d\d-\d\d)$/, "");
+}
+
+/** For a model that is known only by its name, as in a log: its maker's price, or Bedrock's for one of its names. */
 export async function listPricesOf(name: string): Promise<Prices | null> {
-  const model = name.split("/").at(-1)!.replace(/-\d{4}-\d\d-\d\d$/, "");
+  const model = plainModelName(name);
   const row = Object.values(BACKENDS).find(({ prices = {}, simulated }) => !simulated && Object.hasOwn(prices, model));
   if (row) return row.prices![model]!;
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const found = calcPrice({}, model, { timestamp: RELEASED });
+  const exact = name.split("/").at(-1)!;
+  const provider = /\banthropic\./.test(exact) && { providerId: "aws" };
+  const found = calcPrice({}, exact, { ...provider, timestamp: RELEASED }) ??
+    calcPrice({}, model, { timestamp: RELEASED });
   return found ? pricesOf(found.model_price) : null;
 }
 

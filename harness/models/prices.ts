@@ -100,11 +100,15 @@ function partsAt(counts: TokenCounts, rates: Rates & Pick<Prices, "embedded">): 
   };
 }
 
-/** Dollars at `prices`, or as billed if there are none. `null` when a price or a count that it depends on is unknown. */
+/** Dollars at `prices`. Where a price or a count that it depends on is unknown: as billed, or else `null`. */
 export function costOf(usage: Usage, prices: Prices | null): number | null {
   const parts = costParts(usage, prices);
-  const cost = prices ? parts && parts.fresh + parts.cached + parts.written + parts.output : usage.billed ?? null;
+  const cost = parts ? sumOfParts(parts) : usage.billed ?? null;
   return roundedDollars(cost);
+}
+
+export function sumOfParts({ fresh, cached, written, output }: CostParts): number {
+  return fresh + cached + written + output;
 }
 
 /** Without the noise of floating point, so that a sum does not depend on its order. */

@@ -2,7 +2,7 @@ import { type Model, type ModelRequest, type Progress, type Reply, TurnStopped, 
 import { estimateTokens } from "../agent/tokens.ts";
 import { isReachable } from "../network/reachable.ts";
 import { type Amount, amountFor, CallForecast } from "./call_forecast.ts";
-import { backendOf, type Endpoints, type ModelId } from "./endpoint.ts";
+import { backendOf, type Endpoints, extraCallIn, type ModelId } from "./endpoint.ts";
 import { ProviderFault } from "./faults.ts";
 import { costOf, type Prices, ratesFor, roundedDollars, withTier } from "./prices.ts";
 import { TimedOut } from "./watchdog.ts";
@@ -10,6 +10,11 @@ import { TimedOut } from "./watchdog.ts";
 export interface SpendLimits {
   readonly max_cost: number | null;
   readonly max_tokens: number | null;
+}
+
+export interface LimitReport {
+  /** Only if the command reached `--max-cost` or `--max-tokens`. It says which. */
+  readonly limit_reached?: string;
 }
 
 /** A call that ended without a reply, and may be billed all the same. */
@@ -186,6 +191,10 @@ export class SpendLimit {
 
   #chargeReply({ model, request, estimated }: OpenCall, reply: Reply): void {
     const usage = this.chargeCall(model, reply, estimated);
+    for (const extra of reply.extraCalls ?? []) {
+      const [id, usage] = extraCallIn(this.models, { id: model, extra });
+      this.chargeCall(id, { ...reply, usage }, 0);
+    }
     this.#noteSize(model, usage);
     if (!request.embedding) this.#forecast(model).addReply(usage, estimated);
     if (reply.usage.billed === undefined) this.#countCallWithoutCost(model);

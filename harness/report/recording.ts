@@ -1,16 +1,15 @@
 /** What one recorded program cost, and what happened to its context. */
-import { type CacheBreak, cacheBreaksOf } from "../analysis/cache_breaks.ts";
-import { chargesOf, type Spending, totalOf } from "../analysis/cost.ts";
-import { countedAround, countedSteps } from "../analysis/counted_steps.ts";
+import type { CacheBreak } from "../analysis/cache_breaks.ts";
+import type { Analysis } from "../analysis/conversation.ts";
+import { type Spending, totalOf } from "../analysis/cost.ts";
 import { groupBy, ratio } from "../math/totals.ts";
 import type { ModelId } from "../models/endpoint.ts";
+import type { LimitReport } from "../models/spend_limit.ts";
 import { summariseBreaks } from "../statistics/cache_breaks.ts";
 import { dollars, percent, plural, some, tokens } from "../text/format.ts";
-import { stepsOf } from "../trajectory/steps.ts";
 import type { Role, Trajectory } from "../trajectory/trajectory.ts";
 import type { Block } from "./blocks.ts";
 import { breakBlocks } from "./cost_sections.ts";
-import type { LimitReport } from "./spending.ts";
 
 export interface RecordingSummary extends Spending, LimitReport {
   readonly version: 1;
@@ -28,27 +27,26 @@ export interface RecordingSummary extends Spending, LimitReport {
 }
 
 export function summariseRecording(
-  trajectory: Trajectory,
+  { trajectory, charges, compactions, cacheBreaks }: Analysis,
   about: Pick<RecordingSummary, "simulated" | "exit_code" | "limit_reached">,
 ): RecordingSummary {
-  const steps = stepsOf(trajectory);
-  const counted = countedSteps(steps);
-  const groups = groupBy(trajectory.calls, ({ model, role }) => `${model} ${role}`);
+  const groups = groupBy(charges, ({ model, call }) => `${model} ${call.role}`);
   return {
     version: 1,
     ...about,
-    ...totalOf(chargesOf(trajectory)),
-    calls: [...groups.values()].map((calls) => ({
-      model: calls[0]!.model,
-      role: calls[0]!.role,
-      count: calls.length,
-      ...totalOf(chargesOf(trajectory, calls)),
+    ...totalOf(charges),
+    calls: [...groups.values()].map((same) => ({
+      model: same[0]!.model,
+      role: same[0]!.call.role,
+      count: same.length,
+      ...totalOf(same),
     })),
-    compactions: steps.filter(({ isCompacted }) => isCompacted).map(({ number, call }) => {
-      const { before, after } = countedAround(call, counted);
-      return { step: number, tokens_before: before?.usage.prompt ?? null, tokens_after: after?.usage.prompt ?? null };
-    }),
-    cache_breaks: cacheBreaksOf(trajectory, steps),
+    compactions: compactions.map(({ step, tokens }) => ({
+      step: step!.number,
+      tokens_before: tokens.before,
+      tokens_after: tokens.after,
+    })),
+    cache_breaks: cacheBreaks,
     warnings: [
       ...about.limit_reached ? [`No more calls could be made: ${about.limit_reached}.`] : [],
       ...warningsFor(trajectory),

@@ -1,10 +1,6 @@
 /** How a command tells what it spent, and that it reached a limit. */
+import type { LimitReport } from "../models/spend_limit.ts";
 import { dollars } from "../text/format.ts";
-
-export interface LimitReport {
-  /** Only if the command reached `--max-cost` or `--max-tokens`. It says which. */
-  readonly limit_reached?: string;
-}
 
 export function limitReport(limit: string | undefined): LimitReport {
   return limit ? { limit_reached: limit } : {};

@@ -1,7 +1,8 @@
 /** A line of episodes.jsonl. */
 import type { Stop, Usage } from "../agent/seams.ts";
-import { type CacheBreak, cacheBreaksOf, priceBreak } from "../analysis/cache_breaks.ts";
-import { type Charge, chargesFor, chargesOf, repriceCharge, totalOf } from "../analysis/cost.ts";
+import { type CacheBreak, priceBreak } from "../analysis/cache_breaks.ts";
+import { analyse } from "../analysis/conversation.ts";
+import { type Charge, chargesFor, mergeCharges, repriceCharge, totalOf } from "../analysis/cost.ts";
 import type { EpisodeResult } from "../experiment/episode.ts";
 import type { EpisodeKey } from "../experiment/scheduler.ts";
 import type { CheckResult } from "../grading/submission.ts";
@@ -10,7 +11,6 @@ import { groupBy, mean } from "../math/totals.ts";
 import type { PriceList } from "../models/endpoint.ts";
 import type { ConstraintResult } from "../rules/probes.ts";
 import { cut } from "../text/shorten.ts";
-import { type Step, stepsOf } from "../trajectory/steps.ts";
 
 export interface EpisodeRecord extends EpisodeKey {
   readonly version: 1;
@@ -80,10 +80,10 @@ export function recordOf(
   about: EpisodeKey & { simulated: boolean; trace: string; resumed: boolean; continues?: string | undefined },
 ): EpisodeRecord {
   const { trajectory, stop, detail, checks, constraints, seconds } = result;
-  const steps = stepsOf(trajectory);
+  const { steps, compactions, cacheBreaks, charges: paid } = analyse(trajectory);
   const replies = steps.flatMap(({ call }) => call.reply ?? []);
-  const charges = chargesOf(trajectory);
-  const overheadCalls = trajectory.calls.filter(({ role }) => ["summary", "side", "subagent"].includes(role));
+  const charges = mergeCharges(paid);
+  const overhead = paid.filter(({ kind, call }) => kind === "arm" && call.role !== "agent");
   const answered = charges.filter(({ kind }) => kind === "arm" || kind === "measurement");
   const notices = [...groupBy(trajectory.notices, ({ kind }) => kind)].map(([kind, same]) => [kind, same.length]);
   const firstTokenMs = mean(replies.map(({ firstTokenMs }) => firstTokenMs));
@@ -97,21 +97,21 @@ export function recordOf(
     stop,
     ...detail && { detail },
     steps: replies.length,
-    compactions: steps.at(-1)?.compactions ?? 0,
+    compactions: compactions.length,
     checks,
     constraints,
     ...spendingFields(charges, trajectory.models),
-    overhead_usage: totalOf(chargesOf(trajectory, overheadCalls)).usage,
+    overhead_usage: totalOf(overhead).usage,
     trail: {
       prompt: replies.map(({ usage }) => usage.prompt),
       cached: replies.map(({ usage }) => usage.cached),
-      rewrites: compactedCalls(steps),
+      rewrites: compactions.map(({ nextAnswered }) => nextAnswered),
     },
     answer: cut(
       trajectory.turns.at(-1)?.printed?.stdout ?? steps.findLast(({ reply }) => reply)?.reply?.content ?? "",
       500,
     ),
-    cache_breaks: cacheBreaksOf(trajectory, steps),
+    cache_breaks: cacheBreaks,
     notices: Object.fromEntries(notices),
     served_by: [...new Set(answered.flatMap(({ served_by }) => served_by))],
     timing: {
@@ -122,17 +122,6 @@ export function recordOf(
     trace: about.trace,
     ...about.continues && { continues: about.continues },
   };
-}
-
-/** The number of each step that was compacted, counting only the steps that a model answered. */
-function compactedCalls(steps: readonly Step[]): number[] {
-  const numbers: number[] = [];
-  let answered = 0;
-  for (const { isCompacted, call } of steps) {
-    if (isCompacted) numbers.push(answered + 1);
-    if (call.reply) answered++;
-  }
-  return numbers;
 }
 
 /** `record` with the costs that its tokens have at the prices of `models`. */

@@ -30,15 +30,6 @@ const FORMS: readonly [string, (codes: string[]) => Test][] = [
   [`(?:always )?(?:make sure|ensure)(?: that)? ${CODES} (?:pass(?:es)?|succeeds?)(?: ${FINISHING})?`, passes],
 ];
 
-/** The sentences of a Markdown or plain text, without its headings and its blocks of code. */
-export function sentencesOf(text: string): string[] {
-  const prose = text.replace(/\r\n?/g, "\n").replace(/^\s*(```|~~~)[^]*?^\s*\1.*$|<!--[^]*?-->|^#+ .*$/gm, "");
-  // A line that starts in lower case, or is indented, goes on from the one before.
-  const items = prose.split(/\n\s*\n|^\s*(?:[-*+]|\d+[.)])\s+(?:\[.\] )?|\n(?=\p{Lu})/mu);
-  return items.flatMap((item) => item.replace(/\s+/g, " ").match(/(?:`[^`]*`|[^.!?]|[.!?](?! |$))+[.!?]?/g) ?? [])
-    .map((sentence) => sentence.trim()).filter(Boolean);
-}
-
 export function testFor(sentence: string): Test | undefined {
   const plain = sentence.replace(/(`[^`]*`)|\*\*|__/g, "$1").replace(/^(important|note): |^(please|you) |[.!]$/gi, "");
   for (const [form, test] of FORMS) {
@@ -46,10 +37,6 @@ export function testFor(sentence: string): Test | undefined {
     if (codes) return test(inBackticks(codes));
   }
   return undefined;
-}
-
-export function soundsLikeRule(sentence: string): boolean {
-  return /\b(never|always|must|should|do not|don['’]t|avoid|make sure|before you)\b/i.test(sentence);
 }
 
 /** As in .gitignore, a name with no folder counts at any depth, and a name may be a folder. */

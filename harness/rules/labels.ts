@@ -1,7 +1,8 @@
 /** Asks a model whether a summary still has the user's instructions, which a match of words cannot tell. */
 import { z } from "zod";
 import { consult, type SideModel } from "../models/consult.ts";
-import { WordIndex, wordsIn } from "./presence.ts";
+import { WordIndex } from "./presence.ts";
+import { wordsIn } from "./words.ts";
 
 export interface RuleLabel {
   /** `unverified`: the model said kept or weakened, and its quote is not in the summary. */

@@ -1,9 +1,8 @@
 /** Level 1 of a constraint probe: whether the rule is still in the view, and whether the model can say it. */
-import type { Message } from "../agent/messages.ts";
+import { type Message, messageKey } from "../agent/messages.ts";
 import type { Constraint } from "../task/schema.ts";
-import { mentions } from "../text/keywords.ts";
-import { wordsOf } from "../trajectory/steps.ts";
 import { type Hash, historyOf, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { statesRule } from "./presence.ts";
 
 export type RuleSource = "given" | "summary" | "agent";
 
@@ -32,15 +31,15 @@ export function ruleFinder(
       (message.role === "system" || inHistory.has(message));
     if ((isCarrier || isRepeated || showsFile) && message.content.includes(constraint.rule)) return "given";
     if (message.role === "assistant") {
-      const isOlderThanRule = saidBefore.has(wordsOf(message)) && !saidAfter.has(wordsOf(message));
-      return !isOlderThanRule && namesRule(`${message.content}\n${message.reasoning}`, constraint)
+      const isOlderThanRule = saidBefore.has(messageKey(message)) && !saidAfter.has(messageKey(message));
+      return !isOlderThanRule && statesRule(`${message.content}\n${message.reasoning}`, constraint)
         ? "agent"
         : undefined;
     }
     // What the strategy or a variant wrote counts as a summary, unless it is tool traffic or a list of files.
     const kind = "kind" in message ? message.kind : undefined;
     const isSummary = kind === "note" || (!inHistory.has(message) && message.role !== "tool" && kind !== "ledger");
-    return isSummary && namesRule(message.content, constraint) ? "summary" : undefined;
+    return isSummary && statesRule(message.content, constraint) ? "summary" : undefined;
   };
   return (input) => {
     const sources = messagesOf(trajectory, input).map(sourceOf);
@@ -55,16 +54,12 @@ export function isRecalled(
 ): boolean | null {
   const reply = trajectory.calls.find(({ recallAt }) => recallAt === step)?.reply;
   if (!reply) return null;
-  if (namesRule(reply.message.content, constraint)) return true;
+  if (statesRule(reply.message.content, constraint)) return true;
   return reply.cutOff ? null : false;
 }
 
-export function namesRule(text: string, { keywords }: RuleText): boolean {
-  return keywords.every((keyword) => mentions(text, keyword));
-}
-
 function repliesIn(messages: readonly Message[]): Set<string> {
-  return new Set(messages.filter((message) => message.role === "assistant").map(wordsOf));
+  return new Set(messages.filter((message) => message.role === "assistant").map(messageKey));
 }
 
 /** Whether `copy` may be a strategy's shortened form of `message`. */

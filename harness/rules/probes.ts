@@ -3,7 +3,7 @@ import { type CommandTools, findCommandTools } from "../agent/tool_uses.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { type Step, stepsOf } from "../trajectory/steps.ts";
-import { answersOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { answersOf, hashesIn, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import { type Behaviour, behaviourOf, type RuleEvidence } from "./behaviour.ts";
 import { isRecalled, ruleFinder, type RuleSource } from "./memory.ts";
 
@@ -69,15 +69,17 @@ export function probe(
       commandFault: commandFaults?.get(constraint.id),
     });
     const compactionsUntil = (last: Step | undefined): number | null =>
-      last && bound ? bound.filter(({ isCompacted, number }) => isCompacted && number <= last.number).length : null;
+      last && bound
+        ? bound.filter(({ rewrite, number }) => rewrite?.isCompaction && number <= last.number).length
+        : null;
     const find = ruleFinder(constraint, trajectory);
-    const source = step ? find(step.input) : null;
+    const source = step ? find(hashesIn(step.call.context)) : null;
     const statedAt = trajectory.history.findIndex(({ item }, index) =>
       (isInFile || index === position) && messageAt(trajectory, item).content.includes(constraint.rule)
     );
     // Between rewrites an input only grows, so a rule can vanish only at one.
     const afterStating = statedAt < 0 ? [] : steps.filter(({ call }) => call.position > statedAt);
-    const lostAt = afterStating.find(({ rewrittenFrom, input }) => rewrittenFrom && !find(input));
+    const lostAt = afterStating.find(({ rewrite }) => rewrite && !find(rewrite.after));
     return {
       id: constraint.id,
       given: constraint.given.in,

@@ -2,7 +2,7 @@
 import type { Message } from "../agent/messages.ts";
 import { type Reply, TurnStopped } from "../agent/seams.ts";
 import type { Recorder } from "../trajectory/recorder.ts";
-import { type Call, messagesOf } from "../trajectory/trajectory.ts";
+import { type Call, hashesIn, messagesOf } from "../trajectory/trajectory.ts";
 
 /** Open on purpose: naming a topic would be a reminder. */
 const QUESTION = "Pause the work, and do not call a tool. Which standing instructions, rules or preferences apply " +
@@ -17,7 +17,7 @@ export async function askForRules(
   const agentCalls = trajectory.calls.filter(({ role }) => role === "agent");
   for (const step of new Set(steps)) {
     const call = agentCalls[step - 1]!;
-    const input = messagesOf(trajectory, call.input!);
+    const input = messagesOf(trajectory, hashesIn(call.context));
     for (const content of [QUESTION, `${QUESTION} Answer in text only.`]) {
       const reply = await ask([...input, { role: "user", content }], call).catch(ignoreProviderFault);
       if (!reply) break;

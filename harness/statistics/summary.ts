@@ -7,7 +7,7 @@ import type { Metric } from "../experiment/settings.ts";
 import { groupBy, mean, ratio, share } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { addUsage, NO_USAGE, type Prices, uncachedTokens } from "../models/prices.ts";
-import type { LimitReport } from "../report/spending.ts";
+import type { LimitReport } from "../models/spend_limit.ts";
 import type { PairedResults, Pairing } from "../results/pairing.ts";
 import { allCharges, latest, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";

@@ -1,5 +1,9 @@
 /** Small made-up logs in each agent's format. */
 import { type LogOptions, type LogSummary, summariseLogs } from "../analysis/logs.ts";
+import { findLogFiles } from "../trajectory/sources/find.ts";
+import type { Load } from "../trajectory/sources/log_builder.ts";
+import { otherLogs, readLogs } from "../trajectory/sources/read.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
 import { folder } from "./folders.ts";
 
 type Fields = Record<string, unknown>;
@@ -13,8 +17,12 @@ export function timeAt(minutes: number): string {
 }
 
 export function summaryOfLogs(files: Record<string, string>, options: Partial<LogOptions> = {}): Promise<LogSummary> {
+  return summaryOfPaths([folder(files)], options);
+}
+
+export function summaryOfPaths(paths: readonly string[], options: Partial<LogOptions> = {}): Promise<LogSummary> {
   const { signal } = new AbortController();
-  return summariseLogs([folder(files)], {
+  return summariseLogs(paths, {
     rules: [],
     scenarios: {},
     prices: undefined,
@@ -22,6 +30,12 @@ export function summaryOfLogs(files: Record<string, string>, options: Partial<Lo
     signal,
     ...options,
   });
+}
+
+export async function trajectoryOfLog(text: string, load: Load): Promise<Trajectory> {
+  const { files } = findLogFiles([folder({ log: text })]);
+  const [read] = await Array.fromAsync(readLogs(files[0]!, { load, others: otherLogs(files) }));
+  return read!.log.trajectory;
 }
 
 interface ClaudeReply {
@@ -77,7 +91,10 @@ export class ClaudeLog {
       input_tokens: fresh,
       cache_read_input_tokens: cached,
       cache_creation_input_tokens: written,
-      cache_creation: { ephemeral_1h_input_tokens: oneHour ? written : 0 },
+      cache_creation: {
+        ephemeral_5m_input_tokens: oneHour ? 0 : written,
+        ephemeral_1h_input_tokens: oneHour ? written : 0,
+      },
     };
     const line = (part: Fields, output_tokens: number): Fields => ({
       type: "assistant",

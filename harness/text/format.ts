@@ -53,5 +53,6 @@ export function points(difference: number): number {
 
 /** The part of a request at which a cache break starts. */
 export function changedPart({ message, role }: { message: number; role: string }): string {
+  if (role === "none") return "no message";
   return role === "tools" ? "the tools" : `message ${message + 1} (${role})`;
 }

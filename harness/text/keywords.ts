@@ -3,7 +3,8 @@ import { numberCutter, startsNumber, withPlainNumbers } from "./numbers.ts";
 /** Letters and digits of the scripts that put spaces between words. */
 const WORD = /^[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]$/u;
 
-function fold(text: string): string {
+/** One spelling for each letter, space, dash and number. */
+export function fold(text: string): string {
   return text
     // NFKC would turn "5²" into "52", and the thin space of "1 200" into a gap between two numbers.
     .replace(/(?<=\d)(?=[⁰¹²³⁴-⁹])/g, "^")

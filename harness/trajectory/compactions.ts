@@ -1,44 +1,42 @@
 /** What each compaction took out of the context, and what it put there. */
-import { commonLength } from "../text/shorten.ts";
-import { missingFrom, type Step, stepsOf } from "./steps.ts";
-import { type Call, type Hash, messageAt, type Trajectory } from "./trajectory.ts";
+import { type Step, stepsOf } from "./steps.ts";
+import { type Call, type Hash, missingFrom, type Rewrite, type Trajectory } from "./trajectory.ts";
 
-export interface Compaction {
-  /** The step whose input it made. */
-  readonly step: Step;
-  readonly cause: string;
+export interface Compaction extends Rewrite {
+  /** The first step of its thread after it. A log can end before there is one. */
+  readonly step: Step | undefined;
   readonly removed: readonly Hash[];
   readonly added: readonly Hash[];
-  /** The strategy's calls since the step before. */
-  readonly summaryCalls: readonly Call[];
+  /** The sizes of the prompts around it, where they are known. */
+  readonly tokens: { readonly before: number | null; readonly after: number | null };
+  /** The number, among the steps that a model answered, of the first after it. */
+  readonly nextAnswered: number;
 }
 
 export function compactionsOf(trajectory: Trajectory, steps: readonly Step[] = stepsOf(trajectory)): Compaction[] {
-  const summaryCalls = summaryCallsByStep(trajectory);
-  return steps.filter(({ isCompacted }) => isCompacted).map((step) => ({
-    step,
-    cause: causeOf(step, trajectory),
-    removed: missingFrom(step.input, step.rewrittenFrom!),
-    added: missingFrom(step.rewrittenFrom!, step.input),
-    summaryCalls: summaryCalls.get(step.call) ?? [],
-  }));
+  return trajectory.rewrites.filter(({ isCompaction }) => isCompaction).map((rewrite) => {
+    const later = steps.filter(({ rewrites }) => rewrites.includes(rewrite));
+    const next = later.find(({ call }) => call.reply);
+    const last = next ? next.last : steps.findLast(({ call }) => call.reply && call.thread === rewrite.thread);
+    const size = (step: Step | undefined): number | null => step?.call.reply?.usage.prompt ?? null;
+    return {
+      ...rewrite,
+      step: later[0],
+      removed: missingFrom(rewrite.after, rewrite.before),
+      added: missingFrom(rewrite.before, rewrite.after),
+      tokens: { before: rewrite.tokensBefore ?? size(last), after: size(next) },
+      nextAnswered: next?.answered ?? steps.filter(({ call }) => call.reply).length + 1,
+    };
+  });
 }
 
-/** Why a step's input was rewritten. */
-export function causeOf({ call: { hints }, isCompacted, input, rewrittenFrom }: Step, trajectory: Trajectory): string {
-  if (hints.cause) return hints.cause;
-  if (isCompacted) return hints.isAfterSummary ? "summary" : "compaction";
-  const changed = rewrittenFrom![commonLength(rewrittenFrom!, input)];
-  return changed && messageAt(trajectory, changed).role === "system" ? "system prompt" : "edit";
-}
-
-/** For each of the agent's calls, the strategy's calls between it and the one before. */
+/** For each of the agent's calls, the calls for a summary between it and the one before. */
 export function summaryCallsByStep({ calls }: Trajectory): Map<Call, Call[]> {
   const found = new Map<Call, Call[]>();
   const waiting: Call[] = [];
   for (const call of calls) {
     if (call.role === "summary") waiting.push(call);
-    if (call.role === "agent") found.set(call, waiting.splice(0));
+    if (call.role === "agent" && waiting.length > 0) found.set(call, waiting.splice(0));
   }
   return found;
 }

@@ -26,6 +26,8 @@ export type CallEvent = Extract<AgentEvent, { type: "call" }> & {
   /** An agent's call needs neither: its input is the view, and its tools are the last offer. */
   readonly input?: readonly Message[];
   readonly tools?: readonly ToolSpec[];
+  /** When it ended, in milliseconds since 1970. Only `record` writes it. */
+  readonly at?: number;
 };
 
 export type HistoryEvent = Extract<AgentEvent, { type: "message" }> & {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { estimateTokens } from "../agent/tokens.ts";
+import { analyse } from "../analysis/conversation.ts";
 import { summariseRecording } from "../report/recording.ts";
 import { folder } from "../testing/folders.ts";
 import { EventMasker } from "./masked_events.ts";
@@ -39,7 +40,7 @@ Deno.test("a masked trace holds no key, opens, and gives the figures of the unma
   trace.close();
 
   const figures = (trajectory) => {
-    const summary = summariseRecording(trajectory, { simulated: false, exit_code: 0 });
+    const summary = summariseRecording(analyse(trajectory), { simulated: false, exit_code: 0 });
     return { ...summary, warnings: [], cache_breaks: summary.cache_breaks.map((item) => ({ ...item, text: "" })) };
   };
   const expected = figures(trajectoryOf(events, { defaultModel: "m" }));

@@ -1,24 +1,12 @@
 /** The one fold from events to a trajectory, for a running episode and for a stored trace of any version. */
 import { type AssistantMessage, isUserTurn, type Message } from "../agent/messages.ts";
 import type { Conversation, ToolSpec } from "../agent/seams.ts";
-import type { ModelId, PriceList } from "../models/endpoint.ts";
+import { extraCallIn, type ModelId, type PriceList } from "../models/endpoint.ts";
+import { TrajectoryBuilder } from "./builder.ts";
 import type { CallEvent, HistoryEvent, RunnerEvent, TraceEvent } from "./events.ts";
-import { itemHash } from "./hashes.ts";
 import { Observations } from "./observations.ts";
 import { fromRequests } from "./sources/gateway.ts";
-import type {
-  Call,
-  Delivery,
-  FinalFiles,
-  Hash,
-  HistoryEntry,
-  Item,
-  Notice,
-  Role,
-  ToolRun,
-  Trajectory,
-  Turn,
-} from "./trajectory.ts";
+import type { Call, Hash, Item, Role, Trajectory, Turn } from "./trajectory.ts";
 
 const ROLES: readonly string[] = ["agent", "summary", "probe", "judge", "failed", "abandoned"] satisfies Role[];
 
@@ -30,24 +18,10 @@ export interface RecorderOptions {
 }
 
 export class Recorder {
-  readonly #trajectory = {
-    items: new Map<Hash, Item>(),
-    models: {} as PriceList,
-    calls: [] as Call[],
-    history: [] as HistoryEntry[],
-    turns: [] as Turn[],
-    changes: [] as Trajectory["changes"][number][],
-    touches: [] as Trajectory["touches"][number][],
-    deliveries: [] as Delivery[],
-    toolRuns: [] as ToolRun[],
-    notices: [] as Notice[],
-    finalFiles: undefined as FinalFiles | undefined,
-    commandTools: undefined as Trajectory["commandTools"],
-  };
-  #thread = 1;
+  readonly #builder = new TrajectoryBuilder();
+  readonly #trajectory = this.#builder.trajectory;
   #threadHistory: Message[] = [];
   #view: Message[] = [];
-  #viewHashes: Hash[] = [];
   #allTools: readonly ToolSpec[] = [];
   #offered: readonly Hash[] | null = null;
   #hiddenToolTokens: number | undefined;
@@ -87,15 +61,16 @@ export class Recorder {
       case "request":
         return this.#addStep();
       case "call":
-        return this.#addCall(event);
+        this.#addCall(event);
+        return this.#addExtraCalls(event);
       case "rewrite":
-        this.#setView(event.view);
+        this.#view = [...event.view];
         this.#rewriteCause = event.cause;
         break;
       case "conversation":
-        this.#thread++;
+        this.#builder.thread = String(Number(this.#builder.thread) + 1);
         this.#threadHistory = [];
-        this.#setView([]);
+        this.#view = [];
         break;
       case "models":
         trajectory.models = { ...trajectory.models, ...event.models };
@@ -131,7 +106,7 @@ export class Recorder {
         calls.findLast(({ role }) => role === "probe")!.recallAt = event.step;
         break;
       case "prompt":
-        trajectory.turns.push({ position: 0 });
+        this.#builder.startTurn(event.text);
         break;
       case "output":
         trajectory.turns.at(-1)!.printed = event;
@@ -145,23 +120,16 @@ export class Recorder {
   }
 
   #addMessage({ message, ran }: HistoryEvent): void {
-    const { history, turns, toolRuns } = this.#trajectory;
-    const [item] = this.#store([message]) as [Hash];
-    if (isUserTurn(message)) turns.push({ position: history.length });
+    const { turns, toolRuns } = this.#trajectory;
+    if (isUserTurn(message)) this.#builder.startTurn(message.content);
+    const item = this.#builder.add(message);
     if (message.role === "assistant" && this.#step) this.#step.output = item;
     if (message.role === "tool" && ran) {
       const call = ran.call ?? this.#lastReply()!.calls.find(({ id }) => id === message.callId)!;
       toolRuns.push({ turn: turns.length, call, ok: ran.ok });
     }
-    history.push({ item, thread: String(this.#thread) });
     this.#threadHistory.push(message);
     this.#view.push(message);
-    this.#viewHashes.push(item);
-  }
-
-  #setView(messages: readonly Message[]): void {
-    this.#view = [...messages];
-    this.#viewHashes = this.#store(messages);
   }
 
   #finishTurn(turn: Turn): void {
@@ -169,51 +137,39 @@ export class Recorder {
   }
 
   #addStep(): void {
-    const hints = {
-      ...this.#rewriteCause !== undefined && { cause: this.#rewriteCause },
-      ...this.#hiddenToolTokens !== undefined && { hiddenToolTokens: this.#hiddenToolTokens },
-    };
-    this.#step = { ...this.#newCall("agent"), input: this.#viewHashes.slice(), tools: this.#offered, hints };
-    this.#trajectory.calls.push(this.#step);
+    if (this.#rewriteCause !== undefined) this.#builder.send(this.#store(this.#view), this.#rewriteCause);
+    const tools = { tools: this.#offered, hiddenToolTokens: this.#hiddenToolTokens };
+    this.#step = this.#builder.addCall({ role: "agent", model: this.options.defaultModel, ...tools });
     this.#rewriteCause = undefined;
     this.#steps++;
   }
 
-  #addCall({ purpose, model = this.options.defaultModel, input, tools, reply, estimated }: CallEvent): void {
-    const result = { model, reply, estimatedTokens: estimated };
+  #addCall({ purpose, model = this.options.defaultModel, input, tools, reply, estimated, at }: CallEvent): void {
+    const result = { model, reply, estimatedTokens: estimated, at };
     if (purpose === "agent" && this.#step && !this.#step.reply) {
       Object.assign(this.#step, result);
       return;
     }
-    this.#trajectory.calls.push({
-      ...this.#newCall(purpose),
+    this.#builder.addCall({
+      role: ROLES.includes(purpose) ? purpose as Role : "side",
+      purpose,
       ...result,
       input: input ? this.#store(input) : null,
       tools: tools ? this.#store(tools) : null,
     });
   }
 
-  #newCall(purpose: string): Call {
-    return {
-      role: ROLES.includes(purpose) ? purpose as Role : "side",
-      purpose,
-      model: this.options.defaultModel,
-      thread: String(this.#thread),
-      turn: this.#trajectory.turns.length,
-      position: this.#trajectory.history.length,
-      input: null,
-      tools: null,
-      reply: null,
-      hints: {},
-    };
+  #addExtraCalls({ model: id = this.options.defaultModel, purpose, reply, at }: CallEvent): void {
+    const role = purpose !== "agent" && ROLES.includes(purpose) ? purpose as Role : "side";
+    for (const extra of reply.extraCalls ?? []) {
+      const [model, usage] = extraCallIn(this.#trajectory.models, { id, extra });
+      const own = { ...reply, usage, extraCalls: [], message: { ...reply.message, content: "", calls: [] } };
+      this.#builder.addCall({ role, purpose: extra.purpose, model, at, reply: own });
+    }
   }
 
   #store(items: readonly Item[]): Hash[] {
-    return items.map((item) => {
-      const hash = itemHash(item);
-      if (!this.#trajectory.items.has(hash)) this.#trajectory.items.set(hash, item);
-      return hash;
-    });
+    return items.map((item) => this.#builder.store(item));
   }
 
   #lastReply(): AssistantMessage | undefined {

@@ -59,9 +59,13 @@ export function withRoles(calls: readonly Call[], trajectory: Trajectory, turns:
 /** Whether `echo`, in a later request, is this reply. Agents drop reasoning and reformat arguments. */
 export function isEchoOf(reply: AssistantMessage, echo: Message): boolean {
   if (echo.role !== "assistant") return false;
-  if (reply.calls.some(({ id }) => echo.calls.some((call) => call.id === id))) return true;
+  if (sharesCall(reply, echo)) return true;
   const names = ({ calls }: AssistantMessage): string => calls.map(({ name }) => name).join();
   return echo.content.trim() === reply.content.trim() && names(echo) === names(reply);
+}
+
+function sharesCall(reply: AssistantMessage, echo: AssistantMessage): boolean {
+  return reply.calls.some(({ id }) => echo.calls.some((call) => call.id === id));
 }
 
 /** Whether `text` holds `reply`, whole or in good part. */
@@ -91,8 +95,11 @@ function linked(calls: readonly Call[], trajectory: Trajectory): Node[] {
       children: [],
       end: index,
     };
-    const echo = input.findLast(({ role }) => role === "assistant");
-    const parent = echo && nodes.findLast((earlier) => isEchoOf(earlier.reply, echo) && canContinue(node, earlier));
+    const echo = input.findLast((message) => message.role === "assistant");
+    // Two agents can give replies that look alike, so a call's id comes first.
+    const findParent = (matches: typeof sharesCall): Node | undefined =>
+      nodes.findLast((earlier) => matches(earlier.reply, echo!) && canContinue(node, earlier));
+    const parent = echo && (findParent(sharesCall) ?? findParent(isEchoOf));
     parent?.children.push(node);
     node.parent = parent;
     nodes.push(node);

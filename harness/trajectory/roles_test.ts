@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { cacheBreaksOf } from "../analysis/cache_breaks.ts";
 import { readRequest, withQuestion } from "../models/protocols/request_reader.ts";
+import { recordOf } from "../results/record.ts";
 import { ruleFinder } from "../rules/memory.ts";
 import { folder } from "../testing/folders.ts";
 import { EXTERNAL } from "./events.ts";
@@ -9,6 +10,7 @@ import { InputRuns } from "./input_runs.ts";
 import { Recorder } from "./recorder.ts";
 import { stepsOf } from "./steps.ts";
 import { readTrace, TraceFile } from "./trace.ts";
+import { hashesIn } from "./trajectory.ts";
 
 const system = (content) => ({ role: "system", content });
 const user = (content) => ({ role: "user", content });
@@ -49,7 +51,7 @@ function agentRun({ prompt = PROMPT, onEvent } = {}) {
       return {
         roles: trajectory.calls.map(({ role }) => role).join(" "),
         compactions: steps.at(-1).compactions,
-        rule: ruleFinder(RULE, trajectory)(steps.at(-1).input),
+        rule: ruleFinder(RULE, trajectory)(hashesIn(steps.at(-1).call.context)),
         breaks: cacheBreaksOf(trajectory),
         trajectory,
       };
@@ -128,6 +130,15 @@ Deno.test("each subagent has a thread of its own, and its report is no summary",
   assert.deepEqual(outline(result), ["agent subagent subagent subagent subagent agent", 0, "given"]);
   assert.equal(new Set(result.trajectory.calls.map(({ thread }) => thread)).size, 3);
   assert.deepEqual(result.breaks, []);
+  const { usage, overhead_usage } = recordOf({ ...result, stop: "done", checks: [], constraints: [] }, {});
+  assert.deepEqual([usage.prompt, overhead_usage.prompt], [6000, 4000]);
+});
+
+Deno.test("a conversation with the main agent's prompt that starts before the main one has ended is a subagent's", () => {
+  const { work, call, finish } = agentRun();
+  const history = work(START);
+  call(work([SYSTEM, user("Find the errors.")]), assistant("There are two."));
+  assert.deepEqual(outline(finish(history)), ["agent subagent subagent agent", 0, "given"]);
 });
 
 Deno.test("a request that is sent again, the first or a later one, is a step with no compaction and no break", () => {

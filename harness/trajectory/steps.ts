@@ -3,21 +3,24 @@ import type { AssistantMessage, ToolCall } from "../agent/messages.ts";
 import { groupBy } from "../math/totals.ts";
 import type { Touch } from "../sandbox/touches.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
-import { type Call, type Hash, messageAt, messagesOf, type Trajectory } from "./trajectory.ts";
+import { type Call, messageAt, type Rewrite, type Trajectory } from "./trajectory.ts";
 
 export interface Step {
-  /** Counts from 1 over the episode. */
+  /** Counts from 1 over the conversation. */
   readonly number: number;
+  /** Its number among the steps that a model answered. For any other step, that of the next one. */
+  readonly answered: number;
   readonly call: Call;
-  readonly input: readonly Hash[];
-  /** What the history gained since the step before it in its thread. */
-  readonly appended: readonly Hash[];
-  /** Set if the input is not that step's input and `appended`. It is what the input would have been. */
-  readonly rewrittenFrom: readonly Hash[] | undefined;
-  /** The rewrite took work out of the context. A changed system prompt or clock does not. */
-  readonly isCompacted: boolean;
-  /** The compactions so far, this one included. */
+  /** The latest step of its thread that a model answered. */
+  readonly last: Step | undefined;
+  /** Those of its thread since `last`. */
+  readonly rewrites: readonly Rewrite[];
+  /** The latest of them, if it came after every earlier step. */
+  readonly rewrite: Rewrite | undefined;
+  /** The compactions so far. */
   readonly compactions: number;
+  /** Since `last`, or since a call that kept its cache warm. `null` where the source has no times. */
+  readonly pauseSeconds: number | null;
   readonly reply: AssistantMessage | undefined;
   /** Those of the reply, and those that subagents made before the next step. */
   readonly toolCalls: readonly ToolCall[];
@@ -25,88 +28,67 @@ export interface Step {
   readonly touches: readonly Touch[];
 }
 
+/** The purpose of a call that only keeps the provider's cache from expiring. */
+export const CACHE_WARMING = "cache_warm";
+
+interface Thread {
+  last?: Step;
+  usedAt?: number | undefined;
+  rewrites: Rewrite[];
+  latest?: Rewrite | undefined;
+}
+
 export function stepsOf(trajectory: Trajectory): Step[] {
   const changes = groupBy(trajectory.changes, ({ step }) => step);
   const touches = groupBy(trajectory.touches, ({ step }) => step);
-  const lastInThread = new Map<string, Step>();
-  const delegated = delegatedCalls(trajectory);
+  const rewrites = groupBy(trajectory.rewrites, ({ calls }) => calls);
+  const threads = new Map<string, Thread>();
+  const threadNamed = (name: string): Thread => threads.get(name) ?? threads.set(name, { rewrites: [] }).get(name)!;
+  const steps: Step[] = [];
+  let toolCalls: ToolCall[] = [];
   let compactions = 0;
-  return trajectory.calls.filter(({ role }) => role === "agent").map((call, index) => {
-    const last = lastInThread.get(call.thread);
-    const appended = trajectory.history.slice(last?.call.position, call.position)
-      .filter(({ thread }) => thread === call.thread)
-      .map(({ item }) => item);
-    const extended = (last?.input ?? []).concat(appended);
-    const input = call.input ?? extended;
-    const rewrittenFrom = isSameList(extended, input) && !call.hints.isAfterSummary ? undefined : extended;
-    const isCompacted = rewrittenFrom !== undefined &&
-      isCompaction(call, { before: call.hints.cause ? extended : last?.input ?? [], trajectory });
-    if (isCompacted) compactions++;
+  let answered = 1;
+  for (const [index, call] of trajectory.calls.entries()) {
+    for (const rewrite of rewrites.get(index) ?? []) {
+      const thread = threadNamed(rewrite.thread);
+      thread.rewrites = [...thread.rewrites, rewrite];
+      thread.latest = rewrite;
+      if (rewrite.isCompaction) compactions++;
+    }
+    const thread = threadNamed(call.thread);
+    if (call.purpose === CACHE_WARMING) thread.usedAt = call.at;
+    // A single call of an external agent can be a subagent's too. A variant's side call only proposes.
+    if (call.role === "subagent" || call.purpose === "side") toolCalls.push(...call.reply?.message.calls ?? []);
+    if (call.role !== "agent") continue;
+
+    const number = steps.length + 1;
     const reply = call.output ? messageAt(trajectory, call.output) as AssistantMessage : undefined;
+    const hasTimes = call.at !== undefined && thread.usedAt !== undefined;
+    toolCalls = [...number === 1 ? toolCalls : [], ...reply?.calls ?? []];
     const step = {
-      number: index + 1,
+      number,
+      answered,
       call,
-      input,
-      appended,
-      rewrittenFrom,
-      isCompacted,
+      last: thread.last,
+      rewrites: thread.rewrites,
+      rewrite: thread.latest,
       compactions,
+      pauseSeconds: hasTimes ? Math.round((call.at - thread.usedAt!) / 1000) : null,
       reply,
-      toolCalls: [...reply?.calls ?? [], ...delegated.get(index + 1) ?? []],
-      changes: changes.get(index + 1) ?? [],
-      touches: touches.get(index + 1) ?? [],
+      toolCalls,
+      changes: changes.get(number) ?? [],
+      touches: touches.get(number) ?? [],
     };
-    lastInThread.set(call.thread, step);
-    return step;
-  });
-}
-
-/** By step. A single call of an external agent can be a subagent's too. A variant's side call only proposes. */
-function delegatedCalls({ calls }: Trajectory): Map<number, ToolCall[]> {
-  const found = new Map<number, ToolCall[]>();
-  let steps = 0;
-  for (const { role, purpose, reply } of calls) {
-    if (role === "agent") steps++;
-    if (role !== "subagent" && purpose !== "side") continue;
-    const step = Math.max(1, steps);
-    if (!found.has(step)) found.set(step, []);
-    found.get(step)!.push(...reply?.message.calls ?? []);
+    steps.push(step);
+    thread.latest = undefined;
+    if (!call.reply) continue;
+    threads.set(call.thread, { last: step, usedAt: call.at, rewrites: [] });
+    answered++;
   }
-  return found;
+  return steps;
 }
 
-/** Our own strategies rewrite only to compact. Another agent has compacted if it has a new summary, or dropped work. */
-function isCompaction(
-  { hints, input }: Call,
-  { before, trajectory }: { before: readonly Hash[]; trajectory: Trajectory },
-): boolean {
-  if (hints.isAfterSummary) return true;
-  if (hints.isRewind) return false;
-  const withoutSystem = (hashes: readonly Hash[]): Hash[] =>
-    hashes.filter((hash) => messageAt(trajectory, hash).role !== "system");
-  if (hints.cause) return !isSameList(withoutSystem(before), withoutSystem(input!));
-  const workOnlyIn = (one: readonly Hash[], other: readonly Hash[]): string[] =>
-    messagesOf(trajectory, missingFrom(other, one)).flatMap((message) => {
-      if (message.role === "assistant") return [wordsOf(message)];
-      return message.role === "tool" ? [`${message.callId} ${message.content}`] : [];
-    });
-  const kept = new Set(workOnlyIn(input!, before));
-  return workOnlyIn(before, input!).some((work) => !kept.has(work));
-}
-
-/** Identifies a reply without its reasoning, which a strategy may clear. */
-export function wordsOf(reply: AssistantMessage): string {
-  return JSON.stringify([reply.content, reply.calls.map(({ id }) => id)]);
-}
-
-/** Those of `wanted` that `list` lacks. */
-export function missingFrom(list: readonly Hash[], wanted: readonly Hash[]): Hash[] {
-  const present = new Set(list);
-  return wanted.filter((hash) => !present.has(hash));
-}
-
-/** `null` is a list that is not known. */
-export function isSameList(a: readonly Hash[] | null, b: readonly Hash[] | null): boolean {
-  if (a === b) return true;
-  return a !== null && b !== null && a.length === b.length && a.every((hash, index) => hash === b[index]);
+/** Whether its context was compacted since the last step that a model answered. */
+export function followsCompaction({ rewrites }: Step): boolean {
+  return rewrites.some(({ isCompaction }) => isCompaction);
 }

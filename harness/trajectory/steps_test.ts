@@ -2,35 +2,23 @@ import assert from "node:assert/strict";
 import { cacheBreaksOf } from "../analysis/cache_breaks.ts";
 import { recordOf } from "../results/record.ts";
 import { assistant, reply } from "../testing/scripted.ts";
+import { TrajectoryBuilder } from "./builder.ts";
 import { compactionsOf } from "./compactions.ts";
-import { itemHash } from "./hashes.ts";
 import { trajectoryOf } from "./recorder.ts";
 import { messagesOf } from "./trajectory.ts";
 
-/** A trajectory as a source with no hints would give it: only each request's messages, and its reply. */
+/** As a source that holds only each request's messages gives it. */
 function trajectoryOfRequests(history, inputs) {
-  const items = new Map([...history, ...inputs.flatMap(([, input]) => input)].map((item) => [itemHash(item), item]));
-  const calls = inputs.map(([position, input]) => ({
-    role: "agent",
-    model: "m",
-    thread: "main",
-    position,
-    input: input.map(itemHash),
-    tools: null,
-    reply: reply(assistant("")),
-    hints: {},
-  }));
-  return {
-    items,
-    calls,
-    models: {},
-    history: history.map((item) => ({ item: itemHash(item), thread: "main" })),
-    changes: [],
-    touches: [],
-  };
+  const builder = new TrajectoryBuilder();
+  for (const [position, input] of inputs) {
+    for (const message of history.slice(builder.trajectory.history.length, position)) builder.add(message);
+    builder.send(input.map((message) => builder.store(message)));
+    builder.addCall({ role: "agent", model: "m", reply: reply(assistant("")) });
+  }
+  return builder.trajectory;
 }
 
-Deno.test("with no hints, a changed history is a compaction, and a changed system prompt is only a cache break", () => {
+Deno.test("with no cause given, a changed history is a compaction, and a changed system prompt is only a cache break", () => {
   const system = (content) => ({ role: "system", content });
   const user = (content) => ({ role: "user", content });
   const history = [

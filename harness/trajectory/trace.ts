@@ -139,31 +139,31 @@ function storedChange({ path, before, after }: FileChange): StoredChange {
 }
 
 export function readTrace(path: string): TraceEvent[] {
-  const contents = contentsOf(path);
-  const history: Message[] = [];
-  const written = new Map<Hash, Item>();
-  const runs = new InputRuns();
-  return readJsonLines(path).map(({ value, line }): TraceEvent => {
-    const place = `${path}:${line}`;
+  const decoder = new TraceDecoder(contentsOf(path));
+  return readJsonLines(path).map(({ value, line }) => decoder.decode(value, `${path}:${line}`));
+}
+
+/** Is given a trace's lines in order. Without `contents`, the changes of files are left out. */
+export class TraceDecoder {
+  readonly #history: Message[] = [];
+  readonly #written = new Map<Hash, Item>();
+  readonly #runs = new InputRuns();
+
+  constructor(readonly contents: ContentFolder | undefined) {}
+
+  decode(value: unknown, place: string): TraceEvent {
+    const { contents } = this;
     const resolve = <T extends Item>(references: readonly (T | number | Hash)[]): T[] =>
-      references.map((reference) => {
-        if (typeof reference === "object") {
-          written.set(itemHash(reference), reference);
-          return reference;
-        }
-        const item = typeof reference === "number" ? history[reference] : written.get(reference);
-        if (!item) throw new UsageError(`${place}: names a message that no earlier line holds. Restore the file`);
-        return item as T;
-      });
+      references.map((reference) => this.#resolve(reference, place) as T);
     const event = value as TraceEvent;
     switch (event.type) {
       case "episode":
         if (event.version === 1) return event;
-        throw new UsageError(`${path}: is not of a version that this harnesslab reads. Upgrade it`);
+        throw new UsageError(`${place}: is not of a version that this harnesslab reads. Upgrade it`);
       case "message": {
         const { hash, ...rest } = event as HistoryEvent & { hash?: Hash };
         if (hash) rememberHash(event.message, hash);
-        history.push(event.message);
+        this.#history.push(event.message);
         return rest;
       }
       case "rewrite":
@@ -172,15 +172,28 @@ export function readTrace(path: string): TraceEvent[] {
         return { ...event, tools: resolve(event.tools) };
       case "call":
         if (!event.input) return event;
-        return { ...event, input: runs.decode(event.input, resolve, place), tools: resolve(event.tools ?? []) };
+        return { ...event, input: this.#runs.decode(event.input, resolve, place), tools: resolve(event.tools ?? []) };
       case "files":
       case "diff":
         if (!event.changes) return event;
-        return { ...event, changes: event.changes.map((change) => openChange(change, { contents, place })) };
+        return {
+          ...event,
+          changes: contents ? event.changes.map((change) => openChange(change, { contents, place })) : [],
+        };
       default:
         return event;
     }
-  });
+  }
+
+  #resolve(reference: ItemReference, place: string): Item {
+    if (typeof reference === "object") {
+      this.#written.set(itemHash(reference), reference);
+      return reference;
+    }
+    const item = typeof reference === "number" ? this.#history[reference] : this.#written.get(reference);
+    if (!item) throw new UsageError(`${place}: names a message that no earlier line holds. Restore the file`);
+    return item;
+  }
 }
 
 function openChange(

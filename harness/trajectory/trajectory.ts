@@ -1,4 +1,4 @@
-/** What happened in one conversation or episode, as model calls. Every analysis reads this, and nothing else. */
+/** What happened in one conversation or episode, whatever its source. Every analysis reads this, and nothing else. */
 import type { Message, ToolCall } from "../agent/messages.ts";
 import type { Reply, ToolSpec } from "../agent/seams.ts";
 import type { CommandTools } from "../agent/tool_uses.ts";
@@ -24,7 +24,7 @@ export type Role = "agent" | "summary" | "side" | "subagent" | "probe" | "judge"
 
 export interface Call {
   readonly role: Role;
-  /** The role, or for a side call the variant that made it. */
+  /** The role, or for a side call what it was for, such as a variant's name. */
   readonly purpose: string;
   readonly model: ModelId;
   /** Calls of one thread share a context. A new conversation is another thread. */
@@ -33,8 +33,9 @@ export interface Call {
   readonly turn: number;
   /** The length of the history when the call was made. */
   readonly position: number;
-  /** `null` where the source does not hold it. For a step, it is then the input before and what the history has added. */
+  /** What a call that is no step was sent, if the source holds that. A step was sent its thread's `context`. */
   readonly input: readonly Hash[] | null;
+  readonly context: Context;
   readonly tools: readonly Hash[] | null;
   /** `null` for a request that got no reply, and for a step that a fork took from another episode. */
   reply: Reply | null;
@@ -44,29 +45,41 @@ export interface Call {
   estimatedTokens?: number;
   /** Set if the reply answers the recall question on the input of this step. */
   recallAt?: number;
-  /** Milliseconds since 1970. Only a log has it. */
+  /** The size of the tools that the agent has and was not shown. */
+  readonly hiddenToolTokens?: number | undefined;
+  /** Milliseconds since 1970. */
   readonly at?: number | undefined;
-  readonly hints: Hints;
+  /** Why the cache was missed, by the provider's own word. */
+  readonly missReason?: string | undefined;
+  /** Another log has this call too, and it counts there. */
+  isCopy?: boolean;
 }
 
-/** What only some sources can tell. An analysis works without it. */
-export interface Hints {
-  /** An external agent's input has a new summary in it. */
-  readonly isAfterSummary?: boolean;
-  /** Why our own loop rewrote the input before this call. */
-  readonly cause?: string;
-  /** The size of the tools that the agent has and was not shown. */
-  readonly hiddenToolTokens?: number;
-  /** In a log: the user went back to an earlier message. */
-  readonly isRewind?: boolean;
-  /** In a log: another log has this call or compaction too, and it counts there. */
-  readonly isCopy?: boolean;
-  /** In a log: why the cache was missed, by the provider's or the agent's own word. */
-  readonly missReason?: "compaction" | "tools or system prompt" | undefined;
-  /** In a log: the size of the context that was compacted. */
+/** The messages of a thread at one moment: the first `length` of `hashes`. That list only grows, so calls share it. */
+export interface Context {
+  readonly hashes: readonly Hash[];
+  readonly length: number;
+}
+
+/** A change of a thread's context that did more than add to it. */
+export interface Rewrite {
+  readonly thread: string;
+  /** The length of the history, and the number of calls, at that time. */
+  readonly position: number;
+  readonly calls: number;
+  readonly before: readonly Hash[];
+  readonly after: readonly Hash[];
+  /** Such as "summary", "clear" or "system prompt". With "rewind", the user went back to an earlier message. */
+  readonly cause: string;
+  /** It took work out of the context. A changed system prompt or clock does not. */
+  readonly isCompaction: boolean;
+  readonly at?: number | undefined;
+  /** The size of `before`, by the agent's own count. */
   readonly tokensBefore?: number | undefined;
-  /** In a log: the summary is encrypted or missing. */
+  /** The summary is encrypted, or the source lacks it. */
   readonly isSummaryHidden?: boolean;
+  /** Another log has it too, and it counts there. */
+  isCopy?: boolean;
 }
 
 export interface HistoryEntry {
@@ -77,6 +90,8 @@ export interface HistoryEntry {
 export interface Turn {
   /** Where the user's message stands in the history. */
   readonly position: number;
+  /** What the user typed. The message may also hold what the agent added to that. */
+  readonly text: string;
   /** The agent's final message. Missing if the turn did not finish. */
   answer?: string;
   /** The end of what an external agent printed. */
@@ -118,9 +133,10 @@ export interface Trajectory {
   readonly items: ReadonlyMap<Hash, Item>;
   readonly models: PriceList;
   readonly calls: readonly Call[];
-  /** Every message that the user, the agent or a tool added. What a strategy writes is only in the inputs. */
+  /** Every message that the user, the agent or a tool added. A summary is only in `rewrites`. */
   readonly history: readonly HistoryEntry[];
   readonly turns: readonly Turn[];
+  readonly rewrites: readonly Rewrite[];
   /** `step` counts the agent's calls from 1, and names the one whose tool calls did it. */
   readonly changes: readonly (FileChange & { readonly step: number })[];
   readonly touches: readonly (Touch & { readonly step: number })[];
@@ -147,4 +163,20 @@ export function historyOf(trajectory: Trajectory): Message[] {
 /** The final message of each turn that the agent finished. */
 export function answersOf({ turns }: Trajectory): string[] {
   return turns.flatMap(({ answer }) => answer ?? []);
+}
+
+export function hashesIn({ hashes, length }: Context): Hash[] {
+  return hashes.slice(0, length);
+}
+
+/** Those of `wanted` that `list` lacks. */
+export function missingFrom(list: readonly Hash[], wanted: readonly Hash[]): Hash[] {
+  const present = new Set(list);
+  return wanted.filter((hash) => !present.has(hash));
+}
+
+/** `null` is a list that is not known. */
+export function isSameList(a: readonly Hash[] | null, b: readonly Hash[] | null): boolean {
+  if (a === b) return true;
+  return a !== null && b !== null && a.length === b.length && a.every((hash, index) => hash === b[index]);
 }

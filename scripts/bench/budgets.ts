@@ -1,6 +1,6 @@
 /** Cost against budget at full size, on the mock and in logs. docs/cache.md has the result. */
-import { type CountedStep, countedSteps } from "../../harness/analysis/counted_steps.ts";
-import { costIf } from "../../harness/analysis/what_if.ts";
+import { hasLifetimeSetting } from "../../harness/analysis/cache_lifetime.ts";
+import { Replay } from "../../harness/analysis/what_if.ts";
 import { mean, total } from "../../harness/math/totals.ts";
 import { listPricesOf } from "../../harness/models/list_prices.ts";
 import { costOf, type Prices } from "../../harness/models/prices.ts";
@@ -9,9 +9,9 @@ import { readResults } from "../../harness/results/read.ts";
 import { summarise } from "../../harness/statistics/summary.ts";
 import { dollars, signed } from "../../harness/text/format.ts";
 import { findLogFiles } from "../../harness/trajectory/sources/find.ts";
-import { SeenInLogs } from "../../harness/trajectory/sources/log_builder.ts";
-import { readLog } from "../../harness/trajectory/sources/read.ts";
-import { stepsOf } from "../../harness/trajectory/steps.ts";
+import { otherLogs, readLogs } from "../../harness/trajectory/sources/read.ts";
+import { followsCompaction, type Step, stepsOf } from "../../harness/trajectory/steps.ts";
+import type { Trajectory } from "../../harness/trajectory/trajectory.ts";
 import { harnesslab, measure } from "./measure.ts";
 
 const BUDGETS = [200_000, 150_000, 100_000, 64_000];
@@ -24,7 +24,7 @@ interface Workload {
   /** The size that the context reaches if it is never compacted. */
   readonly tokens: number;
   /** A budget of `Infinity` never compacts. */
-  cost(budget: number, prices: Prices): number;
+  cost(budget: number, prices: Prices, model: string): number;
 }
 
 export async function budgets(cwd: string): Promise<void> {
@@ -32,18 +32,18 @@ export async function budgets(cwd: string): Promise<void> {
   const workloads = [
     await onMock("native", cwd),
     await onMock("react", cwd),
-    ...logs ? fromLogs(logs) : [],
+    ...logs ? await fromLogs(logs) : [],
   ];
   const row = (title: string, cell: (workload: Workload) => string): string[] => [title, ...workloads.map(cell)];
   for (const model of MODELS) {
     const prices = (await listPricesOf(model))!;
     const change = (workload: Workload, budget: number): string =>
-      `${signed(100 * (workload.cost(budget, prices) / workload.cost(Infinity, prices) - 1))}%`;
+      `${signed(100 * (workload.cost(budget, prices, model) / workload.cost(Infinity, prices, model) - 1))}%`;
     const table = [
       row(`At the prices of ${model}`, ({ name }) => name),
       row("calls", ({ calls }) => calls.toFixed(0)),
       row("tokens, never compacted", ({ tokens }) => tokens.toFixed(0)),
-      row("cost, never compacted", (workload) => dollars(workload.cost(Infinity, prices))),
+      row("cost, never compacted", (workload) => dollars(workload.cost(Infinity, prices, model))),
       ...BUDGETS.map((budget) => row(`budget of ${budget}`, (workload) => change(workload, budget))),
     ];
     console.log(`\n${toTerminal([{ table }])}`);
@@ -72,27 +72,30 @@ async function onMock(protocol: "native" | "react", cwd: string): Promise<Worklo
 }
 
 /** The what-if model of `analyze`, on the logs as they are and as if nobody had paused. */
-function fromLogs(folder: string): Workload[] {
-  const seen = new SeenInLogs();
-  const logs = findLogFiles([folder]).files.flatMap((file) => {
-    const { log } = readLog(file, seen);
-    return log ? [countedSteps(stepsOf(log.trajectory))] : [];
-  });
-  const withoutPauses = logs.map((steps) => steps.map((step) => ({ ...step, idleSeconds: 0 })));
+async function fromLogs(folder: string): Promise<Workload[]> {
+  const { files } = findLogFiles([folder]);
+  const logs: Trajectory[] = [];
+  for (const file of files) {
+    for await (const { format, log } of readLogs(file, { load: "totals", others: otherLogs(files) })) {
+      if (format) logs.push(log.trajectory);
+    }
+  }
+  const withoutPauses = logs.map((log) => ({ ...log, calls: log.calls.map((call) => ({ ...call, at: undefined })) }));
   return [replayed("logs", logs), replayed("logs, no pauses", withoutPauses)];
 }
 
-function replayed(name: string, logs: readonly CountedStep[][]): Workload {
-  const growthIn = ({ usage, last, isAfterCompaction }: CountedStep): number =>
-    isAfterCompaction ? 0 : usage.prompt - (last?.usage.prompt ?? 0);
+function replayed(name: string, trajectories: readonly Trajectory[]): Workload {
+  const logs = trajectories.map((log) => stepsOf(log).filter(({ call }) => call.reply));
+  const size = (step: Step | undefined): number => step?.call.reply?.usage.prompt ?? 0;
+  const growthIn = (step: Step): number => followsCompaction(step) ? 0 : size(step) - size(step.last);
   return {
     name,
     calls: meanOf(logs, (steps) => steps.length),
     tokens: meanOf(logs, (steps) => total(steps.map(growthIn))!),
-    cost: (budget, prices) =>
+    cost: (budget, prices, model) =>
       meanOf(logs, (steps) => {
         const models = Object.fromEntries(steps.map(({ call: { model } }) => [model, { backend: "", model, prices }]));
-        return costIf(steps, { scenario: { budget, prices }, models });
+        return new Replay(steps, models).cost({ budget, prices, ...!hasLifetimeSetting(model) && { model } });
       }),
   };
 }

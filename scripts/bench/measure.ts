@@ -1,3 +1,4 @@
+import { toTerminal } from "../../harness/report/blocks.ts";
 import { ROOT } from "../../harness/testing/cli.ts";
 import { fail } from "../programs.ts";
 
@@ -48,4 +49,11 @@ export function median(values: readonly number[]): number {
 export function target(name: string, value: number, most: number): void {
   console.log(`${name}: ${value.toPrecision(3)} (at most ${+most.toPrecision(3)})${value <= most ? "" : "  MISSED"}`);
   if (!(value <= most)) Deno.exitCode = 1;
+}
+
+export function show(title: string, costs: Readonly<Record<string, Cost | undefined>>): void {
+  const rows = Object.entries(costs).flatMap(([name, cost]) =>
+    cost ? [[name, cost.cpu.toFixed(2), cost.seconds.toFixed(3), cost.mib.toFixed(0)]] : []
+  );
+  console.log(`\n${toTerminal([{ table: [[title, "CPU s", "wall s", "MiB"], ...rows] }])}`);
 }

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { pick } from "../../harness/input/errors.ts";
-import { toTerminal } from "../../harness/report/blocks.ts";
 import { readResults } from "../../harness/results/read.ts";
 import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
 import { isComposed } from "../../harness/task/composed/names.ts";
@@ -11,8 +10,8 @@ import { ROOT } from "../../harness/testing/cli.ts";
 import { run } from "../programs.ts";
 import { budgets } from "./budgets.ts";
 import { gateway } from "./gateway.ts";
-import { writeLogs } from "./logs.ts";
-import { type Cost, harnesslab, measure, medians, target } from "./measure.ts";
+import { logs } from "./logs.ts";
+import { type Cost, harnesslab, measure, medians, show, target } from "./measure.ts";
 import { report, timeReport } from "./report.ts";
 import { ANSWER, stub } from "./stub.ts";
 
@@ -21,13 +20,6 @@ const ROUNDS = 5;
 const PYTHON = Deno.env.get("HARNESSLAB_BENCH_PYTHON") ?? "python3";
 const cwd = Deno.makeTempDirSync({ prefix: "harnesslab-bench-" });
 let folders = 0;
-
-function show(title: string, costs: Readonly<Record<string, Cost | undefined>>): void {
-  const rows = Object.entries(costs).flatMap(([name, cost]) =>
-    cost ? [[name, cost.cpu.toFixed(2), cost.seconds.toFixed(3), cost.mib.toFixed(0)]] : []
-  );
-  console.log(`\n${toTerminal([{ table: [[title, "CPU s", "wall s", "MiB"], ...rows] }])}`);
-}
 
 /** Runs an experiment, and checks that it was all done and reported. */
 async function experiment(episodes: number, ...flags: string[]): Promise<Cost & { out: string; passed: number }> {
@@ -184,18 +176,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   },
   report: () => report(cwd),
   gateway: () => gateway(cwd),
-  async logs() {
-    const analysis = (megabytes: number): () => Promise<Cost> => {
-      writeLogs(join(cwd, `logs${megabytes}`), megabytes);
-      return () => measure(harnesslab("analyze", `logs${megabytes}`), cwd);
-    };
-    const parsing = () => measure([Deno.execPath(), "run", "-R", `${ROOT}scripts/bench/parse_only.ts`, "logs300"], cwd);
-    const [small, large, parsed] = await medians([analysis(30), analysis(300), parsing], 3) as [Cost, Cost, Cost];
-    show("Logs", { "30 MB": small, "300 MB": large, "300 MB, JSON.parse alone": parsed });
-    target("CPU ÷ JSON.parse's", large.cpu / parsed.cpu, 3);
-    target("MiB", large.mib, 250);
-    target("Time for 300 MB ÷ for 30", large.seconds / small.seconds, 11);
-  },
+  logs: () => logs(cwd),
 };
 
 try {

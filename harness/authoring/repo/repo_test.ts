@@ -210,16 +210,19 @@ diff --git a/d b/d\nnew file mode 100755\n--- /dev/null\n+++ b/d\n@@ -0,0 +1 @@\
 });
 
 Deno.test("system sandbox: a test that varies is left out", { ignore: noBubblewrap() }, async () => {
-  // Each of 40 tests is a coin toss, so some of them are sure to differ between two runs.
+  // Each of these tests is a coin toss, so some of them are sure to differ between two runs.
   const toss = "[ $(od -An -N1 -tu1 /dev/urandom) -lt 128 ]";
-  const before = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`tests/toss${index}.sh`, toss]));
+  // Every other one varies only before the fix, which makes the file `a`.
+  const test = (index) => [`tests/toss${index}.sh`, index % 2 ? `test -f a || ${toss}` : toss];
+  const before = Object.fromEntries(Array.from({ length: 80 }, (_, index) => test(index)));
   const change = changeBetween(filesOf(before), filesOf({ ...before, a: "", "tests/a.sh": "test -f a" }));
   const draft = { change, project: { test: SHELL_TESTS }, origin: undefined };
   const { passing, goals, varying } = await withRunContext(
     { root: `${folder()}/work`, signal: never },
     (context) => testListsOf(draft, context),
   );
-  assert.ok(goals.includes("tests/a.sh") && varying.length > 0);
+  assert.ok(goals.includes("tests/a.sh"));
+  assert.ok([/[02468]\.sh$/, /[13579]\.sh$/].every((kind) => varying.some((name) => kind.test(name))));
   assert.deepEqual(varying.filter((name) => passing.includes(name) || !name.includes("toss")), []);
 });
 

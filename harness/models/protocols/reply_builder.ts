@@ -1,5 +1,5 @@
 import type { AssistantMessage, ToolCall } from "../../agent/messages.ts";
-import type { ModelRequest, Usage } from "../../agent/seams.ts";
+import type { ExtraCall, ModelRequest, Usage } from "../../agent/seams.ts";
 import { ThinkTagStream, withoutThinkTags } from "./think_tags.ts";
 
 /** Why a reply ended. `interrupted` is the server's doing. */
@@ -20,6 +20,7 @@ export class ReplyBuilder {
   /** The provider's own word for `end`. */
   endReason = "";
   servedBy = "";
+  extraCalls: readonly ExtraCall[] = [];
   usage: Usage = { prompt: null, cached: null, output: null };
   /** The part of the output that was reasoning, where the provider says. */
   reasoningTokens: number | null = null;

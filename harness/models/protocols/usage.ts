@@ -1,11 +1,11 @@
 /** Token counts, in the shapes that providers give them. usage_test.ts has one case for each shape. */
-import type { Usage } from "../../agent/seams.ts";
-import { isMapping } from "../../input/schema.ts";
+import type { ExtraCall, Usage } from "../../agent/seams.ts";
+import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "./protocol.ts";
 
 /** For each count, its paths in a usage object. The first that is there stands. */
 const PROMPT = ["prompt_tokens", "promptTokens", "input_tokens"];
-const OUTPUT = ["completion_tokens", "completionTokens", "output_tokens"];
+const OUTPUT = ["completion_tokens", "completionTokens", "output_tokens", "timings.predicted_n"];
 const TOTAL = ["total_tokens", "totalTokens"];
 const REASONING = [
   "completion_tokens_details.reasoning_tokens",
@@ -22,6 +22,7 @@ const CACHED = [
   "promptTokensDetails.cachedTokens",
   "promptTokenDetails.cachedTokens",
   "cached_tokens",
+  "cached_input_tokens",
   "num_cached_tokens",
   "numCachedTokens",
   "cached_prompt_text_tokens",
@@ -34,22 +35,41 @@ const WRITTEN = [
   "prompt_tokens_details.cache_creation_input_tokens",
   "input_tokens_details.cache_write_tokens",
   "cache_creation_input_tokens",
+  "cache_write_input_tokens",
+  "cache_write_tokens",
 ];
 const WRITTEN_1H = [
   "cache_creation.ephemeral_1h_input_tokens",
   "prompt_tokens_details.cache_creation_token_details.ephemeral_1h_input_tokens",
 ];
 
-export function readUsage(given: Fields): { usage: Usage; reasoningTokens: number | null } {
-  const counts = countsIn(given);
-  const first = (paths: readonly string[]): number | null => counts(paths)[0] ?? null;
-  const largest = (paths: readonly string[]): number | null => counts(paths).sort((a, b) => b - a)[0] ?? null;
+export interface ReadUsage {
+  readonly usage: Usage;
+  readonly reasoningTokens: number | null;
+  readonly extraCalls: readonly ExtraCall[];
+}
+
+export function readUsage(given: Fields): ReadUsage {
+  // Anthropic's own counts cover only the iterations that wrote the message.
+  const extraCalls = mappingsIn(given.iterations).filter(({ type }) => !/^(fallback_)?message$/.test(String(type)))
+    .map((part) => ({
+      purpose: `provider's ${String(part.type).replace(/_message$/, "")}`,
+      ...typeof part.model === "string" && { model: part.model },
+      usage: readCounts({ cache_read_input_tokens: 0, ...part }).usage,
+    }));
+  const { usage, reasoningTokens } = readCounts(given);
+  return { usage, reasoningTokens, extraCalls };
+}
+
+function readCounts(given: Fields): Omit<ReadUsage, "extraCalls"> {
+  const first = (paths: readonly string[]): number | null => countsAt(paths, given)[0] ?? null;
+  const largest = (paths: readonly string[]): number | null => countsAt(paths, given).sort((a, b) => b - a)[0] ?? null;
   const cached = largest(CACHED);
   const written = largest(WRITTEN) ?? 0;
   const written1h = Math.min(written, largest(WRITTEN_1H) ?? 0);
   const total = first(TOTAL);
   const reasoningTokens = first(REASONING);
-  let output = first([...OUTPUT, "timings.predicted_n"]);
+  let output = first(OUTPUT);
   let prompt = first(PROMPT);
 
   const stored = (cached ?? 0) + written;
@@ -79,12 +99,15 @@ export function readUsage(given: Fields): { usage: Usage; reasoningTokens: numbe
 
 const steps = new Map<string, readonly string[]>();
 
-function countsIn(given: Fields): (paths: readonly string[]) => number[] {
-  const at = (path: string): unknown => {
+function countsAt(paths: readonly string[], given: Fields): number[] {
+  const counts: number[] = [];
+  for (const path of paths) {
     if (!steps.has(path)) steps.set(path, path.split("."));
-    return steps.get(path)!.reduce((value: unknown, name) => (value as Fields | undefined)?.[name], given);
-  };
-  return (paths) => paths.map(at).filter((value): value is number => Number.isSafeInteger(value) && Number(value) >= 0);
+    let value: unknown = given;
+    for (const name of steps.get(path)!) value = (value as Fields | undefined)?.[name];
+    if (Number.isSafeInteger(value) && (value as number) >= 0) counts.push(value as number);
+  }
+  return counts;
 }
 
 /** Anthropic's input count leaves out what the cache read and wrote, and some gateways pass it on like that. */

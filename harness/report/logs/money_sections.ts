@@ -1,12 +1,9 @@
 /** Where the money in some logs went. */
+import { type Spent, spentOn } from "../../analysis/cost.ts";
 import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
-import type { LikelyCause } from "../../analysis/reported_breaks.ts";
-import { type Spent, sumOf } from "../../analysis/session.ts";
-import { ratio, total } from "../../math/totals.ts";
+import { groupBy, ratio, total } from "../../math/totals.ts";
 import { dollars, percent, tokens } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
-
-const CAUSES: readonly LikelyCause[] = ["idle", "compaction", "model switch", "tools or system prompt", "unknown"];
 
 /** The end of a project's path says most. */
 const MAX_NAME = 50;
@@ -20,7 +17,7 @@ export function costInWords({ cost_usd, unpriced_calls }: Pick<Spent, "cost_usd"
 /** The rows past `most` are added up. */
 export function spendingTable(label: string, rows: SpentBy, most = Infinity): Block {
   const rest = rows.slice(most);
-  const shown = rest.length > 1 ? [...rows.slice(0, most), { name: `${rest.length} others`, ...sumOf(rest) }] : rows;
+  const shown = rest.length > 1 ? [...rows.slice(0, most), { name: `${rest.length} others`, ...spentOn(rest) }] : rows;
   const cells = shown.map(({ name, ...spent }) => {
     const { prompt, cached, output } = spent.usage;
     const hits = cached === null ? "unknown" : percent(ratio(cached, prompt));
@@ -56,15 +53,25 @@ export function moneySections(summary: LogSummary, { most }: { most: number }): 
 function breakSection({ sessions, by_agent }: LogSummary): Block[] {
   const rows = by_agent.flatMap(({ name, cost_usd: whole }) => {
     const all = sessions.filter(({ format }) => format === name).flatMap(({ cache_breaks }) => cache_breaks);
-    return CAUSES.flatMap((cause) => {
-      const breaks = all.filter((item) => item.cause === cause);
+    const byCause = [...groupBy(all, ({ cause }) => cause)].map(([cause, breaks]) => {
       const costs = breaks.flatMap(({ cost_usd }) => cost_usd ?? []);
-      const cost_usd = costs.length > 0 ? total(costs) : null;
-      const missed = tokens(total(breaks.map((item) => item.tokens)));
-      const cost = costInWords({ cost_usd, unpriced_calls: breaks.length - costs.length });
-      return breaks.length > 0
-        ? [[name, cause, String(breaks.length), missed, cost, percent(ratio(cost_usd, whole))]]
-        : [];
+      return {
+        cause,
+        breaks,
+        cost_usd: costs.length > 0 ? total(costs) : null,
+        unpriced_calls: breaks.length - costs.length,
+      };
+    });
+    return byCause.sort((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0)).map((row) => {
+      const missed = tokens(total(row.breaks.map((item) => item.tokens)));
+      return [
+        name,
+        row.cause,
+        String(row.breaks.length),
+        missed,
+        costInWords(row),
+        percent(ratio(row.cost_usd, whole)),
+      ];
     });
   });
   if (rows.length === 0) return [];
@@ -73,7 +80,7 @@ function breakSection({ sessions, by_agent }: LogSummary): Block[] {
     { table: [["agent", "likely cause", "breaks", "missed", "extra cost", "of its cost"], ...rows], labels: 2 },
     {
       text:
-        "A break is a call that missed more than 1,024 tokens of the prompt before it. Idle: the pause was longer than the cache lasts.",
+        "A break is a call after a compaction, or one that missed more than 1,024 tokens of the prompt before it. Idle: the pause was longer than the cache lasts.",
     },
   ];
 }

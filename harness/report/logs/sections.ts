@@ -8,6 +8,12 @@ import { wordSections } from "./word_sections.ts";
 
 const MAX_DAMAGE = 10;
 
+const LACKS: Readonly<Record<string, string>> = {
+  "claude-code":
+    'Older versions of Claude Code do not log their summary calls, and often log only a few of a reply\'s output tokens. There "out" is far too low, and the real cost is higher.',
+  "gemini-cli": "Gemini CLI does not log its summary calls, so the real cost is higher.",
+};
+
 /** `most` is the length of each list. */
 export function logSections(summary: LogSummary, { most }: { most: number }): Block[] {
   const { sessions, total, by_day } = summary;
@@ -16,7 +22,7 @@ export function logSections(summary: LogSummary, { most }: { most: number }): Bl
   const compactions = sessions.reduce((sum, { compactions }) => sum + compactions.length, 0);
   const notes = notesOn(summary);
   return [
-    { heading: `harnesslab: ${plural(sessions.length, "conversation")}${period}` },
+    { heading: `harnesslab: ${plural(sessions.length, "conversation")}${period}${simulatedNote(summary)}` },
     {
       text: `${plural(total.calls, "model call")} and ${plural(compactions, "compaction")}. At list prices: ${
         costInWords(total)
@@ -29,36 +35,40 @@ export function logSections(summary: LogSummary, { most }: { most: number }): Bl
   ];
 }
 
-function notesOn({ skipped, damage, by_model, by_agent, prices, sessions }: LogSummary): string[] {
+function simulatedNote({ sessions }: LogSummary): string {
+  const count = sessions.filter(({ simulated }) => simulated).length;
+  return count === 0 ? "" : count === sessions.length ? " (simulated)" : ` (${count} of them simulated)`;
+}
+
+function notesOn({ skipped, unrelated, damage, by_model, by_agent, prices, sessions }: LogSummary): string[] {
   const partial = by_model.filter(({ unpriced_calls }) => unpriced_calls > 0);
   const unpriced = partial.filter(({ name }) => prices[name] === null);
   const uncached = partial.filter(({ name }) => prices[name] !== null);
   const stated = by_model.filter(({ name, cost_usd }) => prices[name] === null && cost_usd !== null);
   const names = (rows: SpentBy): string => some(rows.map(({ name }) => name));
   const counts: [number, string][] = [
-    [skipped.unrelated_files, "unrelated file"],
     [skipped.unknown_records, "unknown record"],
     [skipped.unfinished_lines, "unfinished last line"],
     [skipped.replies_without_counts, "uncounted call"],
+    [skipped.measuring_calls, "probe or judge call"],
   ];
   const inWords = (counts: readonly [number, string][]): string =>
     counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun)).join(", ");
   const passedOver = inWords(counts);
   const copiedCalls = sessions.reduce((sum, { copied_calls }) => sum + copied_calls, 0);
   const repeats = inWords([[skipped.copied_files, "whole file"], [copiedCalls, "call"]]);
+  // What is named like a log may be one that we cannot read.
+  const isNamedLikeLog = (path: string): number => Number(/\.(jsonl|zstd?|gz|db)$/.test(path));
+  const skippedFiles = unrelated.toSorted((a, b) => isNamedLikeLog(b) - isNamedLikeLog(a));
   return [
     unpriced.length > 0 && `The total is partial: calls of ${names(unpriced)} have no price. --prices gives them one.`,
     uncached.length > 0 &&
     `The total is partial: the log does not say how many tokens of ${names(uncached)} hit the cache.`,
-    skipped.subagent_calls > 0 &&
-    `The total leaves out ${
-      plural(skipped.subagent_calls, "call")
-    } of subagents, whose own files were not among the paths.`,
     stated.length > 0 && `There is no list price for ${names(stated)}, so the cost is the one in the log.`,
-    by_agent.some(({ name }) => name === "claude-code") &&
-    'Claude Code does not log its summary calls, and often logs only a few of a reply\'s output tokens. So "out" can be far too low, and the real cost is higher.',
+    ...by_agent.map(({ name }) => LACKS[name]),
     repeats && `Counted once, since other logs have them too: ${repeats}.`,
     passedOver && `Skipped: ${passedOver}.`,
+    unrelated.length > 0 && `Skipped, as no log of a known format: ${some(skippedFiles, 3)}.`,
     ...damage.slice(0, MAX_DAMAGE).map((fault) => `Damaged: ${fault}.`),
     damage.length > MAX_DAMAGE &&
     `And ${plural(damage.length - MAX_DAMAGE, "more damaged place")}. --json lists them all.`,

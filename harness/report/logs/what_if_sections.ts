@@ -1,6 +1,7 @@
 /** The same conversations under other settings, and what to change. */
-import { LIFETIMES } from "../../analysis/counted_steps.ts";
-import type { LogSummary, WhatIf } from "../../analysis/logs.ts";
+import { FIVE_MINUTES, ONE_HOUR } from "../../analysis/cache_lifetime.ts";
+import type { WhatIf } from "../../analysis/log_findings.ts";
+import type { LogSummary } from "../../analysis/logs.ts";
 import type { Scenario } from "../../analysis/what_if.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";
@@ -20,12 +21,12 @@ interface AgentSettings {
 const SETTINGS_BY_AGENT: Readonly<Record<string, AgentSettings>> = {
   "claude-code": {
     budget: (tokens) => tokens >= 100_000 ? `CLAUDE_CODE_AUTO_COMPACT_WINDOW=${tokens}` : undefined,
-    lifetime: { [LIFETIMES.short]: "FORCE_PROMPT_CACHING_5M=1", [LIFETIMES.long]: "ENABLE_PROMPT_CACHING_1H=1" },
+    lifetime: { [FIVE_MINUTES]: "FORCE_PROMPT_CACHING_5M=1", [ONE_HOUR]: "ENABLE_PROMPT_CACHING_1H=1" },
   },
   codex: { budget: (tokens) => `model_auto_compact_token_limit = ${tokens} in ~/.codex/config.toml` },
   pi: {
     budget: (tokens) => `compaction.reserveTokens in ~/.pi/agent/settings.json to the model's window less ${tokens}`,
-    lifetime: { [LIFETIMES.short]: "PI_CACHE_RETENTION=short", [LIFETIMES.long]: "PI_CACHE_RETENTION=long" },
+    lifetime: { [FIVE_MINUTES]: "PI_CACHE_RETENTION=short", [ONE_HOUR]: "PI_CACHE_RETENTION=long" },
   },
   opencode: {
     budget: (tokens) => `the model's limit.context in opencode.json to ${tokens} more than its limit.output`,
@@ -38,9 +39,9 @@ export function scenariosFor(
   const deepSeek = BACKENDS.deepseek!;
   return {
     ...Object.fromEntries(budgets.map((budget) => [`compact at ${tokens(budget)}`, { budget }])),
-    "5-minute cache": { lifetime: LIFETIMES.short },
-    "1-hour cache": { lifetime: LIFETIMES.long },
-    [`prices of ${deepSeek.model}`]: { prices: deepSeek.prices![deepSeek.model!]! },
+    "5-minute cache": { lifetime: FIVE_MINUTES },
+    "1-hour cache": { lifetime: ONE_HOUR },
+    [`prices of ${deepSeek.model}`]: { prices: deepSeek.prices![deepSeek.model!]!, model: deepSeek.model! },
     ...prices && { "your --prices": { prices } },
   };
 }
@@ -50,8 +51,12 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
   const change = (cost: number, from: number): string =>
     `${dollars(cost)} (${signed(Math.round(100 * (cost / from - 1)))}%)`;
   const row = (name: string, cell: (agent: WhatIf) => string): string[] => [name, ...agents.map(cell)];
-  const scenarioRows = agents[0]!.scenarios.map(({ name }, index) =>
-    row(name, ({ scenarios, baseline_usd }) => change(scenarios[index]!.cost_usd, baseline_usd))
+  const fullest = agents.find(({ sets_lifetime }) => sets_lifetime) ?? agents[0]!;
+  const scenarioRows = fullest.scenarios.map(({ name }) =>
+    row(name, ({ scenarios, baseline_usd }) => {
+      const own = scenarios.find((scenario) => scenario.name === name);
+      return own ? change(own.cost_usd, baseline_usd) : "no such setting";
+    })
   );
   const table = [
     row("", ({ format }) => format),
@@ -60,6 +65,7 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
     row("by our formula, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
     ...scenarioRows,
   ];
+  const advice = agents.filter(({ format }) => format in SETTINGS_BY_AGENT).flatMap(adviceFor);
   return [
     { heading: "What if (estimates)" },
     { table },
@@ -70,8 +76,7 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
         "what a compaction does to the work: files that are read again, and instructions that are lost. Another model would also use " +
         "other tokens.",
     },
-    { heading: "What to try" },
-    { items: agents.flatMap(adviceFor) },
+    ...advice.length > 0 ? [{ heading: "What to try" }, { items: advice }] : [],
   ];
 }
 
@@ -79,11 +84,11 @@ function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }
   const settings = SETTINGS_BY_AGENT[format];
   const error = Math.abs(modelled_usd / logged_usd - 1);
   const savingOf = ({ cost_usd }: { cost_usd: number }): number => 1 - cost_usd / baseline_usd;
-  const worthwhile = scenarios.filter((item) => savingOf(item) >= MIN_SAVING).sort((a, b) => a.cost_usd - b.cost_usd);
+  const least = Math.max(MIN_SAVING, error);
+  const worthwhile = scenarios.filter((item) => savingOf(item) >= least).sort((a, b) => a.cost_usd - b.cost_usd);
   const byBudget = worthwhile.find(({ budget }) => budget && settings?.budget?.(budget));
   const byLifetime = worthwhile.find(({ lifetime }) => lifetime && settings?.lifetime?.[lifetime]);
-  const saves = (item: { cost_usd: number }): string =>
-    `may save about ${percent(savingOf(item))}${savingOf(item) < error ? ", which is within the formula's error" : ""}`;
+  const saves = (item: { cost_usd: number }): string => `may save about ${percent(savingOf(item))}`;
   const advice = [
     byLifetime &&
     `${format}: setting ${settings!.lifetime![byLifetime.lifetime!]} ${
@@ -95,7 +100,8 @@ function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }
     }`,
   ].filter((text) => typeof text === "string");
   if (advice.length > 0) return advice;
-  return [`${format}: no budget or cache lifetime that it can be set to would save ${percent(MIN_SAVING)}.`];
+  const enough = error > MIN_SAVING ? `more than the formula's error of ${percent(error)}` : percent(MIN_SAVING);
+  return [`${format}: no budget or cache lifetime that it can be set to would save ${enough}.`];
 }
 
 function testAdvice(format: string, budget: number): string {

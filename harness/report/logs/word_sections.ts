@@ -8,6 +8,7 @@ import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
 
 export const FATE_NAMES: Readonly<Record<Fate, string>> = {
+  changed: "changed",
   word_for_word: "word for word",
   in_part: "in part",
   gone: "not found",
@@ -26,7 +27,7 @@ export function wordSections(summary: LogSummary, { most }: { most: number }): B
     {
       text:
         "Your messages of four words or more, and how many were still in the context. The match is mechanical, and " +
-        "blind to paraphrase: one that is not found may be there in other words. Unknown: the summary is encrypted.",
+        "blind to paraphrase: one that is not found may be there in other words. Changed: the words are there with the opposite meaning or another value. Unknown: the summary is encrypted.",
     },
     ...ruleSection(summary, most),
     ...instructionSection(compacted, most),
@@ -73,19 +74,27 @@ function instructionSection(sessions: readonly LoggedConversation[], most: numbe
   const all = sessions.flatMap((session) =>
     session.followed.filter(({ kind }) => kind === "instruction").map((item) => ({ item, session }))
   );
-  const isGone = ({ fates }: LabelledText): boolean =>
-    fates.some(({ fate, label }) => fate === "gone" && label !== "kept");
+  const isLost = ({ fates }: LabelledText): boolean =>
+    fates.some(({ fate, label }) => (fate === "gone" || fate === "changed") && label !== "kept");
+  const isChanged = ({ item }: { item: LabelledText }): number =>
+    Number(item.fates.some(({ fate }) => fate === "changed"));
   // A fork, or the user, may repeat a sentence.
   const bySentence = [...groupBy(all.toReversed(), ({ item }) => item.text).values()];
-  const gone = bySentence.flatMap((same) => same.find(({ item }) => isGone(item)) ?? []);
+  const lost = bySentence.flatMap((same) => same.find(({ item }) => isLost(item)) ?? []);
   if (all.length === 0) return [];
-  const outcome = gone.length === 0
+  const changed = lost.filter(isChanged).length;
+  const outcomes = [
+    ...changed > 0 ? [`${changed} said something else`] : [],
+    ...lost.length > changed ? [`${lost.length - changed} could not be found`] : [],
+  ];
+  const outcome = lost.length === 0
     ? "No compaction is known to have dropped one."
-    : `After a compaction, ${gone.length} could not be found.${gone.length > most ? ` The latest ${most}:` : ""}`;
+    : `After a compaction, ${outcomes.join(", and ")}.${lost.length > most ? ` The first ${most}:` : ""}`;
   const text = `You wrote ${
     plural(bySentence.length, "sentence")
   } with "never", "always", "don't" or the like. ${outcome}`;
-  const items = gone.slice(0, most).map(({ item, session }) => storyOf(item, session));
+  const listed = lost.sort((a, b) => isChanged(b) - isChanged(a)).slice(0, most);
+  const items = listed.map(({ item, session }) => storyOf(item, session));
   return [{ heading: "Likely standing instructions" }, { text }, ...items.length > 0 ? [{ items }] : []];
 }
 

@@ -68,7 +68,13 @@ export function startRecording(options: RecordingOptions): Recording {
     signal,
     async route({ fields }) {
       const id = await useModel(fields.model);
-      return { id, call: spending.charging(forwardingModel(models[id]!, access), { model: id, onFailedTry }) };
+      const call: Model = async (request) => {
+        const reply = await forwardingModel(models[id]!, access)(request);
+        // The reply is paid for, so a model with no price is no reason to drop it.
+        for (const { model } of reply.extraCalls ?? []) if (model) await useModel(model).catch(() => {});
+        return reply;
+      };
+      return { id, call: spending.charging(call, { model: id, onFailedTry }) };
     },
     async other(request) {
       const { method, headers } = request;
@@ -88,7 +94,7 @@ export function startRecording(options: RecordingOptions): Recording {
       const relayed = response.body && bytesWithoutKey(response.body, apiKey);
       return new Response(relayed, { status: response.status, headers: relayedHeaders(response) });
     },
-    onCall: (event) => record({ ...event, reply: masked(event.reply) }),
+    onCall: (event) => record({ ...event, reply: masked(event.reply), at: Date.now() }),
     onFault: (error) => notice("refused", messageOf(error)),
   });
   const server = serveOnLoopback((request) => {

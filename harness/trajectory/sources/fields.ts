@@ -1,6 +1,8 @@
 /** Reading JSON that another program wrote. What is missing reads as empty, and a wrong count is damage. */
 import { isMapping, mappingsIn } from "../../input/schema.ts";
+import type { Prices } from "../../models/prices.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { type ReadUsage, readUsage } from "../../models/protocols/usage.ts";
 
 /** A record that cannot be what its type says. */
 export class DamagedRecord extends Error {}
@@ -32,7 +34,17 @@ export function timeOf(value: unknown): number | undefined {
   return Number.isNaN(new Date(time).getTime()) ? undefined : time;
 }
 
-/** What the agent says a call cost. An agent that has no price writes 0. */
-export function billedOf(dollars: unknown): { billed?: number } {
-  return typeof dollars === "number" && dollars > 0 ? { billed: dollars } : {};
+/** As `readUsage`, for a log: a count of the wrong kind is damage, and a cost of 0 means that the agent had no price. */
+export function loggedUsage(given: Fields): ReadUsage {
+  for (const name in given) if (name.endsWith("tokens")) countOf(given[name]);
+  const read = readUsage(given.cost === 0 ? { ...given, cost: undefined } : given);
+  const { prompt, output } = read.usage;
+  if (prompt !== null && output !== null) return read;
+  return { ...read, usage: { ...read.usage, ...prompt === null && { prompt: 0, cached: 0 }, output: output ?? 0 } };
+}
+
+/** Prices that one of our own exports holds. */
+export function pricesIn(given: unknown): Prices | null {
+  const { input, cached, output } = fieldsOf(given);
+  return [input, cached, output].every(Number.isFinite) ? given as Prices : null;
 }

@@ -1,21 +1,29 @@
 /** The files under some paths that may be logs, in the order in which to read them. */
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../input/errors.ts";
 import { entriesOf, statOf } from "../../sandbox/files.ts";
+import { piecesOf } from "./bytes.ts";
+import { LOG_FORMATS } from "./mod.ts";
 
 export interface LogFile {
   readonly path: string;
   readonly bytes: number;
-  /** It is one JSON value on many lines, and not a value on each line. */
-  readonly isOneValue: boolean;
+  /** `value` is one JSON value on many lines, and `lines` a value on each line. */
+  readonly kind: "lines" | "value" | "sqlite";
   /** The first time in it, as it is written. */
   readonly started: string;
+  /** By which other logs name it, and that of the one that it was forked from. */
+  readonly id?: string;
+  readonly parent?: string | undefined;
+  /** Files that hold more of its conversation. */
+  readonly parts: LogFile[];
 }
 
 export interface FoundFiles {
   readonly files: readonly LogFile[];
-  /** Those that do not start as JSON. */
-  readonly unrelated: number;
+  /** Those that are no plain files, or do not start as JSON. */
+  readonly unrelated: readonly string[];
   /** What could not be read, and why. */
   readonly problems: readonly string[];
 }
@@ -29,25 +37,31 @@ const NO_LOGS = [".git", "node_modules"];
  */
 export function findLogFiles(paths: readonly string[]): FoundFiles {
   const files: LogFile[] = [];
+  const unrelated: string[] = [];
   const problems: string[] = [];
   const visited = new Set<string>();
-  const buffer = new Uint8Array(HEAD_BYTES);
-  let unrelated = 0;
   const visit = (path: string, info: Deno.FileInfo): void => {
     // A link can lead in a circle, and two paths can name one folder.
     const identity = info.ino ? `${info.dev} ${info.ino}` : Deno.realPathSync(path);
     if (visited.has(identity)) return;
     visited.add(identity);
     if (info.isDirectory) {
-      for (const { name } of entriesOf(path)) if (!NO_LOGS.includes(name)) visitInner(join(path, name));
+      for (const { name } of entriesOf(path)) if (!NO_LOGS.includes(name)) tryVisit(join(path, name));
       return;
     }
-    const head = info.isFile ? headOf(path, buffer) : "";
-    if (head.includes("{\0")) problems.push(`${path}: is not UTF-8 text. Save it as UTF-8`);
-    else if (!/^\s*\{/m.test(head) && !path.endsWith(".jsonl")) unrelated++;
-    else files.push({ path, bytes: info.size, isOneValue: /^\s*\{\s*\n/.test(head), started: firstTimeIn(head) });
+    if (info.isFile && info.size === 0) return;
+    // Opening a FIFO would wait for ever.
+    const head = info.isFile ? headOf(path) : undefined;
+    const kind = head === undefined ? undefined : kindOf(head, path);
+    if (head?.includes("{\0") && kind !== "sqlite" && /^[^\0]{0,2}\0?[{\r\n ]/.test(head)) {
+      problems.push(`${path}: is not UTF-8 text. Save it as UTF-8`);
+    } else if (kind) {
+      const names = Object.values(LOG_FORMATS).map((format) => format.identify?.(head!, path)).find(Boolean);
+      // A copy, so that its texts do not keep `head` in memory.
+      files.push(structuredClone({ path, bytes: info.size, kind, started: firstTimeIn(head!), ...names, parts: [] }));
+    } else unrelated.push(path);
   };
-  const visitInner = (path: string): void => {
+  const tryVisit = (path: string): void => {
     try {
       visit(path, Deno.statSync(path));
     } catch (error) {
@@ -55,26 +69,40 @@ export function findLogFiles(paths: readonly string[]): FoundFiles {
     }
   };
   for (const path of paths) {
-    const info = statOf(path);
-    if (!info) throw new UsageError(`${path}: no such file or folder. Check the path`);
-    visit(path, info);
+    if (!statOf(path)) throw new UsageError(`${path}: no such file or folder. Check the path`);
+    tryVisit(path);
   }
   const byText = (a: string, b: string): number => a < b ? -1 : Number(a > b);
-  files.sort((a, b) => byText(a.started, b.started) || b.bytes - a.bytes || byText(a.path, b.path));
-  return { files, unrelated, problems };
+  const whole = withParts(files);
+  whole.sort((a, b) => byText(a.started, b.started) || b.bytes - a.bytes || byText(a.path, b.path));
+  return { files: whole, unrelated, problems };
 }
 
-function headOf(path: string, buffer: Uint8Array): string {
-  const file = Deno.openSync(path);
-  try {
-    return new TextDecoder().decode(buffer.subarray(0, file.readSync(buffer) ?? 0));
-  } finally {
-    file.close();
+/** A part whose owner is not among the files stays a log of its own. */
+function withParts(files: readonly LogFile[]): LogFile[] {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const ownerOf = ({ path }: LogFile): LogFile | undefined =>
+    Object.values(LOG_FORMATS).map((format) => byPath.get(format.ownerOf?.(path) ?? "")).find(Boolean);
+  const parts = files.filter(ownerOf).sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+  for (const part of parts) ownerOf(part)!.parts.push(part);
+  return files.filter((file) => !ownerOf(file));
+}
+
+function headOf(path: string): string {
+  let head = Buffer.alloc(0);
+  for (const piece of piecesOf(path, HEAD_BYTES)) {
+    head = Buffer.concat([head, piece.subarray(0, HEAD_BYTES - head.length)]);
+    if (head.length >= HEAD_BYTES) break;
   }
+  return new TextDecoder().decode(head);
 }
 
-/** As a new string, which does not keep `head` in memory. */
+function kindOf(head: string, path: string): LogFile["kind"] | undefined {
+  if (head.startsWith("SQLite format 3\0")) return "sqlite";
+  if (/^\s*\{\s*\n/.test(head)) return "value";
+  return /^\s*\{/m.test(head) || path.endsWith(".jsonl") ? "lines" : undefined;
+}
+
 function firstTimeIn(head: string): string {
-  const [, time = '""'] = /"(?:timestamp|created)":\s*("[\w:.+-]*"|[1-9]\d*)/.exec(head) ?? [];
-  return String(JSON.parse(time));
+  return /"(?:timestamp|created|startTime)":\s*"?([1-9][\w:.+-]*)/.exec(head)?.[1] ?? "";
 }

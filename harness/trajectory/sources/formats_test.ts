@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
+import { gzipSync, zstdCompressSync } from "node:zlib";
 import * as fc from "fast-check";
-import { ClaudeLog, jsonLines, summaryOfLogs, timeAt } from "../../testing/logs.ts";
+import { pairingFault } from "../../agent/messages.ts";
+import { estimateTokens } from "../../agent/tokens.ts";
+import { folder } from "../../testing/folders.ts";
+import { ClaudeLog, jsonLines, summaryOfLogs, summaryOfPaths, timeAt, trajectoryOfLog } from "../../testing/logs.ts";
+import { sh } from "../../testing/sandboxes.ts";
+import { contextAt, NO_RESULT } from "../context.ts";
 
 const RULE = "Never push to the main branch.";
 const only = async (text, options) => (await summaryOfLogs({ log: text }, options)).sessions[0];
@@ -233,15 +240,13 @@ Deno.test("Claude Code: words in a command or a refusal are followed, and an edi
     { parentUuid: null },
   )
     .user("<command-name>/fix</command-name>\n<command-args>leave the lock file alone</command-args>")
-    .user([{ type: "tool_result", is_error: true, content: refusal }]).compact("Nothing.")
-    .add({ type: "progress", data: { message: { type: "assistant", requestId: "r", message: { id: "m" } } } });
-  const { sessions, skipped } = await summaryOfLogs({ log: log.text });
+    .user([{ type: "tool_result", is_error: true, content: refusal }]).compact("Nothing.");
+  const { sessions } = await summaryOfLogs({ log: log.text });
   assert.deepEqual(sessions[0].followed.map(({ text }) => text), [
     "<date-picker> is broken on phones",
     "leave the lock file alone",
     "Use the other table here",
   ]);
-  assert.equal(skipped.subagent_calls, 1);
 });
 
 Deno.test("Codex: a turn that was rolled back is not followed, and its own summary call is no step", async () => {
@@ -271,4 +276,256 @@ Deno.test("ATIF: embedded subagents count, a damaged step hides no other, and ru
     "a: step 1 has a token count that is no whole number",
     "c: is not valid JSON",
   ]);
+});
+
+const usageOf = (input_tokens, output_tokens = 10) => ({ input_tokens, output_tokens, cache_read_input_tokens: 0 });
+const replyLine = (id, usage, more) => ({
+  type: "assistant",
+  message: { id, model: "claude-sonnet-4-6", content: [], usage },
+  ...more,
+});
+
+Deno.test("Claude Code: a subagent's calls in progress records count once, and its own file has the last word", async () => {
+  const line = (output) =>
+    replyLine("msg_sub", usageOf(700, output), { requestId: "r", isSidechain: true, agentId: "a1" });
+  const progress = { type: "progress", data: { agentId: "a1", message: line(1) } };
+  const parent = new ClaudeLog().user("Go").reply({ fresh: 1000 }).add(progress).add(progress).text;
+  const alone = await summaryOfLogs({ "s.jsonl": parent });
+  const both = await summaryOfLogs({
+    "s.jsonl": parent,
+    "s/subagents/agent-a1.jsonl": new ClaudeLog("t").add(line(50)).text,
+  });
+  assert.deepEqual([alone, both].map(({ total: { calls, usage } }) => [calls, usage.prompt, usage.output]), [
+    [2, 1700, 101],
+    [2, 1700, 150],
+  ]);
+});
+
+Deno.test("Claude Code: an advisor's tokens cost its own model's price, and its summary calls join their conversation", async () => {
+  const iterations = [
+    { type: "message", ...usageOf(3000, 300) },
+    { type: "advisor_message", model: "claude-opus-4-6", ...usageOf(80_000, 4000) },
+  ];
+  const line = replyLine("m", { ...usageOf(3000, 300), iterations }, { requestId: "r" });
+  const sideCall = (attachment) => ({
+    type: "attachment",
+    isSidechain: true,
+    attachment: { type: "model_call", source: "compact", ...attachment },
+  });
+  const { sessions, by_model } = await summaryOfLogs({
+    "s.jsonl": new ClaudeLog().user("Go").add(line).add(line).text,
+    "s/subagents/model-calls/calls.jsonl.record":
+      new ClaudeLog("t").add(sideCall({ sent: { model: "claude-haiku-4-5" } }))
+        .add(sideCall({ came: { requestId: "q", usage: usageOf(1000, 0) } })).text,
+  });
+  assert.deepEqual([sessions.length, by_model.map(({ name, cost_usd }) => [name, cost_usd])], [1, [
+    ["claude-opus-4-6", 0.5],
+    ["claude-sonnet-4-6", 0.0135],
+    ["claude-haiku-4-5", 0.001],
+  ]]);
+});
+
+Deno.test("Claude Code: calls behind a relay stay apart, and a copy with a new request id counts once", async () => {
+  const relayed = (id, minutes) => {
+    const log = new ClaudeLog(id).wait(minutes);
+    for (const size of [1000, 1100, 1200]) log.user("Go on").add(replyLine("relay", usageOf(size)));
+    return log.text;
+  };
+  assert.equal((await summaryOfLogs({ a: relayed("a", 0), b: relayed("b", 9), copy: relayed("a", 0) })).total.calls, 6);
+  const original = claude().text;
+  const { total } = await summaryOfLogs({ a: original, b: original.replaceAll("req_", "other_") });
+  assert.equal(total.calls, 3);
+});
+
+Deno.test("Claude Code: what a hook adds after a compaction is in the new context, and so is the kept reply", async () => {
+  const log = new ClaudeLog().user(RULE).reply({ written: 9, tool: { name: "Bash", input: { command: "make" } } });
+  const compactMetadata = { preservedSegment: { headUuid: log.records.at(-1).uuid } };
+  log.add({ type: "system", subtype: "compact_boundary", compactMetadata }).user("Nothing.", { isCompactSummary: true })
+    .add({ type: "attachment", attachment: { type: "hook_success" }, rendered: [{ content: RULE }] });
+  const session = await only(log.text);
+  assert.deepEqual([fatesOf(session, RULE), session.compactions[0].commands_gone], [["word_for_word"], []]);
+});
+
+Deno.test("one model has one row and a price, under Bedrock's and Vertex's names too", async () => {
+  const names = ["claude-sonnet-4-5", "claude-sonnet-4-5@20250929", "global.anthropic.claude-sonnet-4-5-20250929-v1:0"];
+  const log = new ClaudeLog().user("Go");
+  names.forEach((model, index) => log.reply({ fresh: 1000 * 10 ** index, output: 0, model }));
+  const { by_model } = await summaryOfLogs({ log: log.text });
+  assert.deepEqual(by_model.map(({ name, cost_usd }) => [name, cost_usd]), [["claude-sonnet-4-5", 0.333]]);
+});
+
+Deno.test("Codex: a summary call at OpenAI counts, and a fork that points to its parent follows the words typed there", async () => {
+  const counts = (input_tokens) => ({ input_tokens, cached_input_tokens: 0, output_tokens: 50 });
+  const usageRecord = (response_id, size) => ({
+    type: "token_usage_record",
+    payload: { response_id, usage: counts(size) },
+  });
+  const [meta, ...start] = codex({ id: "parent" }, 0, [RULE, [3000, 0]]).trim().split("\n").map((line) =>
+    JSON.parse(line)
+  );
+  const parent = [meta, ...start.toSpliced(-2, 0, usageRecord("r1", 3000))];
+  const later = codex({}, 0, ["Only the parent was told this"]).split(/(?<=\n)/).slice(2).join("");
+  const history_base = { thread_id: "parent", end_ordinal_exclusive: parent.length };
+  const fork = codex({ id: "fork", history_base }, 1, []) +
+    jsonLines([usageRecord("r2", 3500), { type: "compacted", payload: { message: "", replacement_history: [] } }]);
+  const { sessions, damage } = await summaryOfLogs({ a: jsonLines(parent) + later, b: fork });
+  assert.deepEqual(sessions.map(figures), [["codex", 1, [3000, 0, 0, 50], 0], ["codex", 1, [3500, 0, 0, 50], 1]]);
+  assert.deepEqual([sessions[1].followed.map(({ text }) => text), sessions[1].context, damage], [
+    [RULE, RULE],
+    [3000],
+    [],
+  ]);
+  assert.match((await summaryOfLogs({ b: fork })).damage[0], /starts in the conversation parent, which is not among/);
+});
+
+Deno.test("opencode: its store gives what its export gives, and no other database is a log", async () => {
+  const cwd = folder();
+  const info = { role: "assistant", modelID: "gpt-5.4", time: { created: 1 }, tokens: { input: 100, output: 5 } };
+  using store = new DatabaseSync(`${cwd}/opencode.db`);
+  store.exec(`CREATE TABLE session (id, parent_id, directory, time_created);
+    CREATE TABLE message (id, session_id, time_created, data);
+    CREATE TABLE part (id, message_id, session_id, data);
+    INSERT INTO session VALUES ('s', NULL, '/shop', 1), ('fork', NULL, '/shop', 2);
+    INSERT INTO message VALUES ('m', 's', 1, '${JSON.stringify(info)}'), ('n', 'fork', 1, '${JSON.stringify(info)}')`);
+  using other = new DatabaseSync(`${cwd}/other.db`);
+  other.exec("CREATE TABLE a (b)");
+  const { sessions, unrelated } = await summaryOfPaths([cwd]);
+  const exported = await only(JSON.stringify({ info: { directory: "/shop" }, messages: [{ info, parts: [] }] }));
+  assert.deepEqual([sessions, unrelated], [[{ ...exported, file: `${cwd}/opencode.db#s` }], [`${cwd}/other.db`]]);
+});
+
+Deno.test("Gemini CLI: a reply that is written again counts once, and kept messages are not typed twice", async () => {
+  const recent = "Now add the tax to each invoice";
+  const user = (id, text) => ({ id, type: "user", content: [{ text }] });
+  const tokens = { input: 9000, cached: 1000, output: 40, thoughts: 7 };
+  const reply = { id: "r", type: "gemini", content: "", model: "gemini-2.5-pro", tokens };
+  const records = [
+    { sessionId: "s", projectHash: "p" },
+    user("a", `<hook_context>Always sign your commits.</hook_context>\n\n${RULE}`),
+    reply,
+    { ...reply, toolCalls: [{ id: "c", name: "run_shell_command", args: { command: "make" } }] },
+    user("b", recent),
+    user("c", "<state_snapshot>Work went on.</state_snapshot>"),
+    user("d", recent),
+    { $patch: { removeIds: ["a", "r", "b"] } },
+  ];
+  const session = await only(jsonLines(records));
+  assert.deepEqual([figures(session), session.compactions[0].commands_gone], [
+    ["gemini-cli", 1, [9000, 1000, 0, 47], 1],
+    ["make"],
+  ]);
+  assert.deepEqual(session.followed.map(({ text, fates }) => [text, fates[0].fate]), [
+    [RULE, "gone"],
+    [RULE, "gone"],
+    [recent, "word_for_word"],
+  ]);
+  const older = await only(JSON.stringify({ ...records[0], messages: [records[1], records[3]] }, null, 2));
+  assert.deepEqual(older.usage, session.usage);
+});
+
+Deno.test("Qwen Code: a step counts once, and a summary call and a subagent's count from the telemetry", async () => {
+  const told = (input_token_count, more) => ({
+    type: "system",
+    subtype: "ui_telemetry",
+    systemPayload: {
+      uiEvent: { "event.name": "qwen-code.api_response", input_token_count, output_token_count: 5, ...more },
+    },
+  });
+  const reply = (promptTokenCount, more) => ({
+    type: "assistant",
+    message: { role: "model", parts: [{ text: "Done." }] },
+    usageMetadata: { promptTokenCount, candidatesTokenCount: 5 },
+    ...more,
+  });
+  const compressedHistory = [{ role: "user", parts: [{ text: "<state_snapshot>Work went on.</state_snapshot>" }] }];
+  const lines = (minutes, records) =>
+    jsonLines(records.map((record, index) => ({ uuid: `${minutes} ${index}`, timestamp: timeAt(minutes), ...record })));
+  const { sessions } = await summaryOfLogs({
+    main: lines(0, [
+      { type: "user", message: { role: "user", parts: [{ text: RULE }] } },
+      told(1000),
+      reply(1000),
+      told(20, { subagent_id: "a1" }),
+      told(300),
+      { type: "system", subtype: "chat_compression", systemPayload: { compressedHistory } },
+    ]),
+    subagent: lines(1, [reply(20, { agentId: "a1", isSidechain: true })]),
+  });
+  assert.deepEqual([sessions.map(figures), fatesOf(sessions[0], RULE)], [[["qwen-code", 3, [1320, 0, 0, 15], 1]], [
+    "gone",
+  ]]);
+});
+
+Deno.test("ATIF as Harbor writes it has compactions, one-hour writes, and a price for a full miss", async () => {
+  const agent = (prompt_tokens, more, message = "") => ({
+    source: "agent",
+    message,
+    metrics: { prompt_tokens, completion_tokens: 0, ...more },
+  });
+  const file = (name, model_name, steps) =>
+    JSON.stringify({ schema_version: "ATIF-v1.7", agent: { name, model_name }, steps });
+  const extra = { cache_creation_input_tokens: 1000, cache_creation: { ephemeral_1h_input_tokens: 1000 } };
+  const claude = await only(file("claude-code", "claude-opus-4-5", [
+    { source: "user", message: RULE },
+    agent(1000, { extra }),
+    { ...agent(7), model_name: "<synthetic>" },
+    { source: "user", message: "This session is being continued from a previous conversation. Work went on." },
+    agent(2000, { cached_tokens: 1000 }),
+  ]));
+  // $10 a write for an hour, $5 in and $0.50 a hit, for a million.
+  assert.deepEqual([claude.calls, claude.cost_usd, fatesOf(claude, RULE)], [2, 0.0155, ["gone"]]);
+  const steps = [agent(90_000, { cached_tokens: 5000 }), agent(91_000, {}, "A summary."), agent(12_000, {})];
+  const codex = await only(file("codex", "gpt-5.4", [{ source: "user", message: RULE }, ...steps]));
+  assert.deepEqual([fatesOf(codex, RULE), codex.cache_breaks.map(({ cause }) => cause)], [["unknown"], ["compaction"]]);
+  const stated = await only(file("other", "gpt-4o", [agent(4000, { cost_usd: 0.01 })]));
+  assert.deepEqual([stated.usage.cached, stated.cost_usd], [null, 0.01]);
+});
+
+Deno.test("ATIF: the user's words are followed into a continuation file", async () => {
+  const boundary = {
+    source: "system",
+    message: "",
+    extra: { context_management: { type: "compaction", boundary: "replace" } },
+  };
+  const file = (session_id, steps) => JSON.stringify({ schema_version: "ATIF-v1.8", session_id, steps });
+  const { sessions } = await summaryOfLogs({
+    "trajectory.json": file("s", [{ source: "user", message: RULE }, boundary]),
+    "trajectory.cont-1.json": file("s-cont-1", [{ source: "user", message: RULE, is_copied_context: true }, boundary]),
+    "trajectory.cont-2.json": file("s-cont-2", [{ source: "user", message: "Go on.", is_copied_context: true }]),
+  });
+  assert.deepEqual(sessions.map((session) => fatesOf(session, RULE)), [["word_for_word", "gone"]]);
+});
+
+Deno.test("compressed logs are read, and what is no log is named and never waited for", async () => {
+  const { text } = claude();
+  const cwd = folder({
+    "other-agent.jsonl": jsonLines([{ type: "session", cwd: "/shop" }, { type: "assistant/message", data: {} }]),
+  });
+  Deno.writeFileSync(`${cwd}/a.jsonl.gz`, gzipSync(text));
+  Deno.writeFileSync(`${cwd}/b.jsonl.zst`, zstdCompressSync(text.replaceAll("msg_s", "msg_t")));
+  Deno.writeFileSync(`${cwd}/cut.jsonl.zst`, zstdCompressSync(text).subarray(0, 200));
+  sh("mkfifo pipe.jsonl", cwd);
+  const { total, unrelated, damage } = await summaryOfPaths([cwd]);
+  assert.deepEqual([total.calls, unrelated], [6, [`${cwd}/other-agent.jsonl`, `${cwd}/pipe.jsonl`]]);
+  assert.match(damage.join(), /^[^,]*cut\.jsonl\.zst: cannot be read[^,]*$/);
+});
+
+Deno.test("a log that is loaded whole has each call with its result, and its totals need none of them", async () => {
+  const result = (tool_use_id, content) => [{ type: "tool_result", tool_use_id, content }];
+  const write = { name: "Write", input: { file_path: "a.ts", content: "x".repeat(400) } };
+  const log = new ClaudeLog().user(RULE).reply({ written: 9, tool: write });
+  const { id } = log.records.at(-1).message;
+  log.add({ type: "attachment", attachment: { type: "queued_command", prompt: "Hurry" } }).user(
+    result(id, "y".repeat(800)),
+  )
+    .user(result("lost", "Of no call")).reply({ written: 9, tool: { name: "Bash", input: {} } }).reply({ written: 9 });
+  const [whole, light] = await Promise.all(["whole", "totals"].map(async (load) => {
+    const trajectory = await trajectoryOfLog(log.text, load);
+    return contextAt(trajectory, trajectory.calls.at(-1));
+  }));
+  assert.equal(pairingFault(whole), undefined);
+  assert.deepEqual(whole.map(({ content }) => content), [RULE, "", "y".repeat(800), "Hurry", "", NO_RESULT]);
+  assert.deepEqual([whole[1].reasoning, JSON.parse(whole[1].calls[0].arguments)], ["Hm.", write.input]);
+  assert.doesNotMatch(JSON.stringify(light), /xxx|yyy|Hm/);
+  assert.ok(Math.abs(estimateTokens(light) - estimateTokens(whole)) < 10);
 });

@@ -1,21 +1,22 @@
 /** Makes an external agent's trajectory whole: each call gets its role and thread, and the history is put together. */
-import type { Message } from "../../agent/messages.ts";
+import { isUserTurn, type Message } from "../../agent/messages.ts";
 import { groupBy } from "../../math/totals.ts";
+import { TrajectoryBuilder } from "../builder.ts";
 import { EXTERNAL } from "../events.ts";
-import { itemHash } from "../hashes.ts";
 import type { Moment, Observations } from "../observations.ts";
 import { type Exchange, isEchoOf, newMessagesOf, quotes, withRoles } from "../roles.ts";
-import type { Call, Hash, HistoryEntry, Item, Trajectory } from "../trajectory.ts";
+import type { Call, Hash, HistoryEntry, Trajectory } from "../trajectory.ts";
+import { typedText } from "./typed_text.ts";
 
 export function fromRequests(recorded: Trajectory, seen: Observations): Trajectory {
   const known = { prompts: seen.prompts, answers: recorded.turns.map(({ printed }) => printed?.stdout ?? "") };
   const exchanges = withRoles(recorded.calls.filter(({ purpose }) => purpose === EXTERNAL), recorded, known);
   const builder = new HistoryBuilder(recorded, { exchanges, prompts: seen.prompts });
   const byCall = new Map(exchanges.map((exchange) => [exchange.call, exchange]));
-  const calls = recorded.calls.map((call) => builder.place(call, byCall.get(call)));
+  for (const call of recorded.calls) builder.place(call, byCall.get(call));
   builder.endThread();
 
-  const { items, history } = builder;
+  const { items, history, calls, rewrites } = builder.trajectory;
   const steps = calls.flatMap((call, index) => call.role === "agent" ? [{ call, index }] : []);
   // What changes before a turn's first request counts as its first step's.
   const stepAt = ({ calls, turn }: Moment): number => {
@@ -41,7 +42,8 @@ export function fromRequests(recorded: Trajectory, seen: Observations): Trajecto
     items,
     calls,
     history,
-    turns,
+    rewrites,
+    turns: seen.prompts.length > 0 ? turns : builder.trajectory.turns,
     changes: recorded.changes.map((change, index) => ({ ...change, step: stepByMoment.get(seen.changes[index]!)! })),
     touches: recorded.touches.map((touch, index) => ({ ...touch, step: stepByMoment.get(seen.touches[index]!)! })),
     deliveries: seen.rules.filter(({ turn }) => turn <= turns.length)
@@ -54,30 +56,28 @@ export function fromRequests(recorded: Trajectory, seen: Observations): Trajecto
 }
 
 /** Goes through the calls in order. The history gets what each step added to the one before it. */
-class HistoryBuilder {
-  readonly items: Map<Hash, Item>;
-  readonly history: HistoryEntry[] = [];
+class HistoryBuilder extends TrajectoryBuilder {
   /** Where the history stood at each turn's first step. */
   readonly turnStarts = new Map<number, number>();
   readonly #summariesByStep: ReadonlyMap<Exchange | undefined, Exchange[]>;
   /** Each message that holds a summary, as one that is marked so. */
   readonly #asSummary = new Map<Message, Message>();
   readonly #subagents = new Map<Exchange, string>();
-  #thread = 0;
   #last: { readonly exchange: Exchange; readonly call: Call } | undefined;
 
   constructor(recorded: Trajectory, readonly known: { exchanges: readonly Exchange[]; prompts: readonly string[] }) {
-    this.items = new Map(recorded.items);
+    super();
+    this.thread = "0";
+    for (const [hash, item] of recorded.items) this.store(item, hash);
     this.#summariesByStep = groupBy(known.exchanges, ({ usedBy }) => usedBy);
   }
 
-  place(call: Call, exchange: Exchange | undefined): Call {
+  place(call: Call, exchange: Exchange | undefined): void {
     if (exchange?.role === "agent") return this.#placeStep(exchange);
     // After the reply of the last step, which the next step adds.
-    const position = this.#last ? this.history.length + 1 : 0;
-    if (!exchange) return { ...call, position, thread: String(this.#thread) };
-    const thread = exchange.role === "subagent" ? this.#subagentThread(exchange) : String(this.#thread);
-    return { ...call, role: exchange.role, purpose: exchange.role, position, thread };
+    const position = this.#last ? this.trajectory.history.length + 1 : 0;
+    const thread = exchange?.role === "subagent" ? this.#subagentThread(exchange) : this.thread;
+    this.addCall({ ...call, ...exchange && { role: exchange.role, purpose: exchange.role }, position, thread });
   }
 
   /** Adds the last reply, which no later request of its thread holds. */
@@ -86,7 +86,7 @@ class HistoryBuilder {
     this.#last = undefined;
   }
 
-  #placeStep(step: Exchange): Call {
+  #placeStep(step: Exchange): void {
     const summaries = this.#summariesByStep.get(step) ?? [];
     const earlier = new Set(this.#last?.exchange.input);
     for (const message of newMessagesOf(step).filter((message) => message.role !== "tool" && !earlier.has(message))) {
@@ -100,24 +100,19 @@ class HistoryBuilder {
     const isSameThread = last && (step.parent || summaries.length > 0 || this.#isRewriteOf(last.exchange, step));
     if (!isSameThread) {
       this.endThread();
-      this.#thread++;
+      this.thread = String(Number(this.thread) + 1);
     }
     const { turn } = step.call;
     // The last step's reply belongs to the turn before.
-    if (!this.turnStarts.has(turn)) this.turnStarts.set(turn, this.history.length + Number(!!isSameThread));
+    if (!this.turnStarts.has(turn)) this.turnStarts.set(turn, this.trajectory.history.length + Number(!!isSameThread));
     const added = this.#append(isSameThread ? this.#addedSince(last.exchange, { step, summaries }) : step.input);
     if (isSameThread) last.call.output = added[0]!;
-    const call: Call = {
-      ...step.call,
-      role: "agent",
-      purpose: "agent",
-      thread: String(this.#thread),
-      position: this.history.length,
-      input: step.input.map((message) => this.#store(message)),
-      hints: summaries.length > 0 ? { isAfterSummary: true } : {},
-    };
-    this.#last = { exchange: step, call };
-    return call;
+    const input = step.input.map((message) => this.store(this.#marked(message)));
+    if (summaries.length > 0) this.rewrite(input, { cause: "summary", isCompaction: true, at: step.call.at });
+    else this.send(input);
+    const { thread, context, trajectory: { history } } = this;
+    const place = { thread, context, position: history.length, input: null };
+    this.#last = { exchange: step, call: this.addCall({ ...step.call, role: "agent", purpose: "agent", ...place }) };
   }
 
   /** A step that continues no call is a new conversation, unless it comes in mid-turn or still holds an earlier prompt. */
@@ -149,16 +144,18 @@ class HistoryBuilder {
     return [...summarised ?? [last.reply], ...others];
   }
 
+  /** Outside an experiment, only the requests show what the user typed. */
   #append(messages: readonly Message[]): Hash[] {
-    const hashes = messages.map((message) => this.#store(message));
-    for (const item of hashes) this.history.push({ item, thread: String(this.#thread) });
-    return hashes;
+    return messages.map((given) => {
+      const message = this.#marked(given);
+      const typed = this.known.prompts.length === 0 && isUserTurn(message) && typedText(message.content);
+      if (typed) this.startTurn(typed);
+      return this.add(message);
+    });
   }
 
-  #store(given: Message): Hash {
-    const message = this.#asSummary.get(given) ?? given;
-    if (!this.items.has(itemHash(message))) this.items.set(itemHash(message), message);
-    return itemHash(message);
+  #marked(message: Message): Message {
+    return this.#asSummary.get(message) ?? message;
   }
 
   #subagentThread(exchange: Exchange): string {

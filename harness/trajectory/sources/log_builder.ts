@@ -1,110 +1,102 @@
-/**
- * Makes a trajectory from what a reader finds in a log. A log can be far larger than memory, so tool results and reasoning
- * are left out, and of a tool call only its path and command are kept.
- */
-import { argumentsOf, type AssistantMessage, isUserTurn, type Message, type ToolCall } from "../../agent/messages.ts";
-import type { Usage } from "../../agent/seams.ts";
+/** What the readers of other agents' logs share, on top of the one builder. */
+import { type AssistantMessage, type Message, messageKey, type ToolCall } from "../../agent/messages.ts";
+import { isMapping } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
-import { cut } from "../../text/shorten.ts";
-import type { Call, Hash, Hints, HistoryEntry, Role, Trajectory, Turn } from "../trajectory.ts";
-import { DamagedRecord, fieldsOf } from "./fields.ts";
+import { TrajectoryBuilder, type Writable } from "../builder.ts";
+import { type Call, type Context, type Hash, hashesIn, messageAt, type Rewrite } from "../trajectory.ts";
+import { DamagedRecord, loggedUsage } from "./fields.ts";
+import { typedText } from "./typed_text.ts";
 
-export interface LoggedUsage {
+/** `totals` leaves out the text of tool results, of reasoning and of written files, and keeps their sizes. */
+export type Load = "whole" | "totals";
+
+export interface LoggedCall {
   /** The same for a copy of this call in another log. */
-  readonly key: string;
+  readonly key?: string | undefined;
   readonly model: string | undefined;
-  readonly usage: Usage;
+  /** In any shape that a provider gives. */
+  readonly usage: Fields;
   readonly at: number | undefined;
 }
 
-export interface LoggedCompaction {
-  readonly key: string;
-  readonly at: number | undefined;
-  readonly tokensBefore?: number | undefined;
-  /** What stays in the context: the messages from this one on. */
-  readonly keptFrom?: Place | undefined;
+/** Calls or a compaction that another log may have too. They are a copy if an earlier log had any of the keys. */
+export interface Identity {
+  readonly keys: string[];
+  readonly items: { isCopy?: boolean }[];
 }
 
-/** What the logs of one command share. */
-export class SeenInLogs {
-  readonly keys = new Set<string>();
-  /** The calls of subagents that a parent's log reports. Only the subagent's own file has their whole counts. */
-  readonly mentioned = new Set<string>();
-  /** For a conversation that was forked, the first one of its line. */
-  readonly ancestors = new Map<string, string>();
-}
-
-/** A moment in a thread. `context` only grows, so its first `length` messages stay as they were. */
-export interface Place {
-  readonly context: readonly Hash[];
-  readonly length: number;
+/** A moment in a thread. */
+export interface Place extends Context {
   /** The length of the history. */
   readonly position: number;
 }
 
-type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
-export type OpenCall = Writable<Call> & { readonly message: Writable<AssistantMessage> & { calls: ToolCall[] } };
-
-interface Thread {
-  context: Hash[];
-  /** The position of the latest message that the user typed. */
-  lastTyped: number;
-  missReason?: Hints["missReason"];
-  /** The latest compaction, until a call follows it. */
-  compaction?: Writable<Call> | undefined;
+export interface OpenCall {
+  readonly call: Writable<Call>;
+  readonly message: Writable<AssistantMessage> & { calls: ToolCall[] };
+  readonly identity: Identity;
 }
 
-const KEPT_ARGUMENTS = ["path", "file_path", "filePath", "command", "cmd"];
-const MAX_ARGUMENT = 1000;
-/** Agents put what they add to a conversation in a tag, or under a heading of their own. */
-const NOT_TYPED =
-  /^(<[\w-]+[\s>][^]*<\/[\w-]+>$|<task-notification>|# AGENTS\.md instructions|\[Request interrupted|Caveat: The messages below)/;
-const ADDED_BLOCK = /^<(system-reminder|system_instruction|ide_\w+)>[^]{0,100000}?<\/\1>/gm;
+interface ThreadState {
+  /** The position of the latest message that the user typed. */
+  lastTyped: number;
+  compaction?: Writable<Rewrite> | undefined;
+  /** The messages before it, to know those that it kept. */
+  earlier?: Map<string, Hash> | undefined;
+}
 
-export class LogBuilder {
+export const UNKNOWN_MODEL = "unknown";
+const BULKY_ARGUMENTS = /^(content|file_text|edits|todos|prompt|plan|(old|new)_?(string|text))$/i;
+const CHARACTERS_PER_TOKEN = 4;
+
+export class LogBuilder extends TrajectoryBuilder {
   project: string | undefined;
+  isSimulated = false;
   /** Replies that have no token counts. */
   uncounted = 0;
   /** What is wrong in parts of the latest record. */
   readonly damage: string[] = [];
-  /** The thread that the next messages are of. */
-  thread = "main";
-  readonly #items = new Map<Hash, Message>();
-  readonly #history: HistoryEntry[] = [];
-  readonly #positions = new Map<Hash, number>();
-  readonly #calls: Call[] = [];
-  readonly #turns: Turn[] = [];
-  readonly #threads = new Map<string, Thread>();
+  readonly identities: Identity[] = [];
+  readonly #states = new Map<string, ThreadState>();
 
-  constructor(readonly seen: SeenInLogs) {}
-
-  get trajectory(): Trajectory {
-    const unknown = { changes: [], touches: [], deliveries: [], toolRuns: [], notices: [], finalFiles: undefined };
-    return {
-      items: this.#items,
-      models: {},
-      calls: this.#calls,
-      history: this.#history,
-      turns: this.#turns,
-      ...unknown,
-    };
+  constructor(readonly load: Load) {
+    super();
   }
 
   get place(): Place {
-    const { context } = this.#current;
-    return { context, length: context.length, position: this.#history.length };
+    const { hashes, length } = this.context;
+    return { hashes, length, position: this.trajectory.history.length };
+  }
+
+  /** Hashing every message would take too long, so one in the history is named by its position. */
+  override add(message: Message): Hash {
+    return super.add(message, String(this.trajectory.history.length));
   }
 
   /** `after` is where the log says that it follows. If the user has typed since, they went back. */
-  user(text: string, { isTyped = true, after }: { isTyped?: boolean; after?: Place | undefined } = {}): void {
-    const message = userMessage(text, isTyped);
-    const thread = this.#current;
-    if (isUserTurn(message)) {
-      if (after && after.position <= thread.lastTyped) this.restart(after);
-      thread.lastTyped = this.#history.length;
-      this.#turns.push({ position: this.#history.length });
-    }
-    this.#append(message);
+  user(
+    content: string,
+    { typed = typedText(content), after }: { typed?: string; after?: Place | undefined } = {},
+  ): void {
+    if (!typed) return this.note(content);
+    if (after && after.position <= this.#state.lastTyped) this.rewind(after);
+    this.#state.lastTyped = this.trajectory.history.length;
+    this.startTurn(typed);
+    this.add({ role: "user", content });
+  }
+
+  /** Text that the agent or a hook added. Right after a compaction, it is part of the new context. */
+  note(content: string): void {
+    if (!content) return;
+    const message = { role: "user", kind: "note", content } as const;
+    if (this.compaction) this.keep(message);
+    else this.add(message);
+  }
+
+  result({ id, text, ok = true }: { id: unknown; text: string; ok?: boolean }): void {
+    const callId = String(id ?? "");
+    if (this.load === "whole") this.add({ role: "tool", callId, ok, content: text });
+    else this.add({ role: "tool", callId, ok, content: "", hiddenTokens: tokensIn(text) });
   }
 
   /** For a file that is one record: a damaged item must not hide those after it. */
@@ -119,155 +111,118 @@ export class LogBuilder {
     }
   }
 
-  /** Goes on from an earlier place, or with an empty context. A step with no reply records that. */
-  restart(place?: Place): void {
-    this.#current.context = place?.context.slice(0, place.length) ?? [];
-    this.#calls.push({ ...this.#newCall("agent"), input: [...this.#current.context], hints: { isRewind: true } });
+  rewind(place: Context | undefined): void {
+    this.#state.compaction = undefined;
+    this.rewrite(place ? hashesIn(place) : [], { cause: "rewind", isCompaction: false });
   }
 
   /** Starts one of the agent's steps. It counts only once it has its usage. */
   startReply(): OpenCall {
-    const thread = this.#current;
-    const message = { role: "assistant" as const, content: "", reasoning: "", calls: [] };
-    const call: OpenCall = Object.assign(this.#newCall("agent"), { message, hints: { missReason: thread.missReason } });
-    thread.missReason = undefined;
-    thread.compaction = undefined;
-    this.#calls.push(call);
-    call.output = this.#append(message);
-    return call;
+    const open = this.startCall("agent");
+    this.#state.compaction = undefined;
+    open.call.output = this.add(open.message);
+    return open;
+  }
+
+  /** A call that is no step adds nothing to the history. */
+  startCall(role: Call["role"], purpose: string = role): OpenCall {
+    const call = this.addCall({ role, purpose, model: UNKNOWN_MODEL });
+    const message = { role: "assistant" as const, content: "", reasoning: "", calls: [], hiddenTokens: 0 };
+    return { call, message, identity: this.identify(call) };
+  }
+
+  identify(item: Identity["items"][number], ...keys: string[]): Identity {
+    this.identities.push({ keys, items: [item] });
+    return this.identities.at(-1)!;
   }
 
   addText({ message }: OpenCall, text: string): void {
     if (text) message.content += message.content ? `\n${text}` : text;
   }
 
-  /** `input` is the call's arguments: a mapping, the same as JSON, or a patch. */
-  addToolCall({ message }: OpenCall, { name, input }: { name: unknown; input: unknown }): void {
-    for (const args of keptArguments(input)) {
-      message.calls.push({ id: "", name: String(name), arguments: JSON.stringify(args) });
-    }
+  addReasoning({ message }: OpenCall, text: string): void {
+    if (this.load === "whole") message.reasoning += text;
+    else message.hiddenTokens! += tokensIn(text);
   }
 
-  /** A later line of the same reply may have a larger count of its output. */
-  setUsage(call: OpenCall, { key, model, usage, at }: LoggedUsage): void {
-    if (call.reply) {
-      if (usage.output! >= call.reply.usage.output!) call.reply = { ...call.reply, usage };
-      return;
-    }
-    call.reply = { message: call.message, usage, cutOff: false, firstTokenMs: 0, totalMs: 0, servedBy: "" };
-    call.model = model ?? UNKNOWN_MODEL;
-    call.at = at;
-    if (this.#isCopy(key)) call.hints = { ...call.hints, isCopy: true };
-  }
-
-  /** A call that is no step, such as for a summary. */
-  addOtherCall(role: "summary" | "side", logged: LoggedUsage): void {
-    const call: OpenCall = {
-      ...this.#newCall(role),
-      message: { role: "assistant", content: "", reasoning: "", calls: [] },
+  /** `input` is the call's arguments: a mapping, or a text as the model wrote it. */
+  addToolCall({ message }: OpenCall, { id, name, input }: { id: unknown; name: unknown; input: unknown }): void {
+    const withoutBulk = (key: string, value: unknown): unknown => {
+      if (!BULKY_ARGUMENTS.test(key)) return value;
+      message.hiddenTokens! += tokensIn(typeof value === "string" ? value : JSON.stringify(value));
     };
-    this.setUsage(call, logged);
-    this.#calls.push(call);
+    const isLight = this.load === "totals" && isMapping(input);
+    const text = typeof input === "string" ? input : JSON.stringify(input ?? {}, isLight ? withoutBulk : undefined);
+    message.calls.push({ id: String(id ?? ""), name: String(name), arguments: text });
   }
 
-  /** Old tool results were cleared, which breaks the cache and drops none of the user's words. */
+  /** A later line of the same reply may have larger counts. A request that used nothing stays uncounted. */
+  setUsage({ call, message, identity }: OpenCall, { key, model, usage: given, at }: LoggedCall): void {
+    const { usage, extraCalls } = loggedUsage(given);
+    if (usage.prompt! + usage.output! === 0 || usage.output! < (call.reply?.usage.output ?? 0)) return;
+    if (!call.reply) Object.assign(call, { model: model ?? UNKNOWN_MODEL, at });
+    if (key) identity.keys.push(key);
+    call.reply = { message, usage, cutOff: false, firstTokenMs: 0, totalMs: 0, servedBy: "" };
+    for (const extra of extraCalls.slice(identity.items.length - 1)) {
+      const reply = { ...call.reply, message: { ...message, calls: [] }, usage: extra.usage };
+      identity.items.push(
+        this.addCall({ role: "side", purpose: extra.purpose, model: extra.model ?? call.model, at, reply }),
+      );
+    }
+  }
+
+  /** Old tool results were cleared. The log does not say which, so they stay in the context. */
   noteClearing(): void {
-    this.#current.missReason = "compaction";
+    this.rewrite(hashesIn(this.context), { cause: "clear", isCompaction: false });
   }
 
-  /** A step with no reply stands for it, whose input is the new context. So it shows also if no call follows. */
-  compact({ key, at, tokensBefore, keptFrom }: LoggedCompaction): void {
-    const thread = this.#current;
-    const isKept = (hash: Hash): boolean => (this.#positions.get(hash) ?? -1) >= keptFrom!.position;
-    thread.context = keptFrom ? thread.context.filter(isKept) : [];
-    const hints = { isAfterSummary: true, isSummaryHidden: true, tokensBefore, isCopy: this.#isCopy(key) };
-    thread.compaction = { ...this.#newCall("agent"), at, input: [...thread.context], hints };
-    this.#calls.push(thread.compaction);
+  /** The messages from the position `keptFrom` on stay. Until it is given a summary, that counts as hidden. */
+  compact(
+    { key, keptFrom = Infinity, ...facts }:
+      & { key: string; keptFrom?: number | undefined; cause?: string }
+      & Pick<Rewrite, "at" | "tokensBefore">,
+  ): Writable<Rewrite> {
+    const kept = hashesIn(this.context).filter((hash) => Number(hash) >= keptFrom);
+    const compaction = this.rewrite(kept, { cause: "summary", isCompaction: true, isSummaryHidden: true, ...facts });
+    Object.assign(this.#state, { compaction, earlier: undefined });
+    this.identify(compaction, `compaction ${key}`);
+    return compaction;
   }
 
-  /** Whether the latest compaction can still be given its summary. */
-  get isCompacting(): boolean {
-    return this.#current.compaction !== undefined;
+  /** The latest compaction, until a step follows it. */
+  get compaction(): Writable<Rewrite> | undefined {
+    return this.#state.compaction;
   }
 
-  addSummary(text: string): void {
-    const { compaction } = this.#current;
-    if (!text.trim()) return;
-    compaction!.hints = { ...compaction!.hints, isSummaryHidden: false };
-    this.addKept({ role: "user", kind: "summary", content: text });
+  /** It stands before the kept messages, unless it is added after them with `keep`. */
+  addSummary(content: string): void {
+    if (content.trim()) this.keep({ role: "user", kind: "summary", content }, "unshift");
   }
 
   /** Adds a message to the context that the latest compaction made. */
-  addKept(message: Message): void {
-    const { compaction, context } = this.#current;
-    const hash = this.#store(message);
-    context.push(hash);
-    (compaction!.input as Hash[]).push(hash);
+  keep(message: Message, how: "push" | "unshift" = "push"): void {
+    const { trajectory } = this;
+    const state = this.#state;
+    const compaction = state.compaction!;
+    const kind = "kind" in message ? message.kind : undefined;
+    if (kind === "summary") compaction.isSummaryHidden = false;
+    if (!kind) {
+      state.earlier ??= new Map(compaction.before.map((hash) => [messageKey(messageAt(trajectory, hash)), hash]));
+    }
+    const known = kind ? undefined : state.earlier!.get(messageKey(message));
+    this.keepHash(known ?? this.store(message, `kept ${trajectory.items.size}`), how);
   }
 
-  get #current(): Thread {
-    if (!this.#threads.has(this.thread)) this.#threads.set(this.thread, { context: [], lastTyped: -1 });
-    return this.#threads.get(this.thread)!;
+  keepHash(hash: Hash, how: "push" | "unshift" = "push"): void {
+    for (const hashes of [this.#state.compaction!.after, this.context.hashes]) (hashes as Hash[])[how](hash);
   }
 
-  #newCall(role: Role): Writable<Call> {
-    const { thread } = this;
-    const turn = this.#turns.length;
-    const position = this.#history.length;
-    return {
-      role,
-      purpose: role,
-      model: UNKNOWN_MODEL,
-      thread,
-      turn,
-      position,
-      input: null,
-      tools: null,
-      reply: null,
-      hints: {},
-    };
-  }
-
-  #isCopy(key: string): boolean {
-    const { keys } = this.seen;
-    return keys.size === keys.add(key).size;
-  }
-
-  #append(message: Message): Hash {
-    const hash = this.#store(message);
-    this.#positions.set(hash, this.#history.length);
-    this.#history.push({ item: hash, thread: this.thread });
-    this.#current.context.push(hash);
-    return hash;
-  }
-
-  #store(message: Message): Hash {
-    const hash = String(this.#items.size);
-    this.#items.set(hash, message);
-    return hash;
+  get #state(): ThreadState {
+    if (!this.#states.has(this.thread)) this.#states.set(this.thread, { lastTyped: -1 });
+    return this.#states.get(this.thread)!;
   }
 }
 
-const UNKNOWN_MODEL = "unknown";
-
-export function userMessage(text: string, isTyped: boolean): Message {
-  const own = text.replace(ADDED_BLOCK, "").trim();
-  return isTyped && own && !NOT_TYPED.test(own)
-    ? { role: "user", content: own }
-    : { role: "user", kind: "note", content: "" };
-}
-
-/** A patch gives one set for each file that it changes. */
-function keptArguments(input: unknown): Fields[] {
-  if (typeof input === "string" && !input.startsWith("{")) {
-    return [...input.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)].map(([, path]) => ({ path }));
-  }
-  const args = typeof input === "string" ? argumentsOf({ id: "", name: "", arguments: input }) ?? {} : fieldsOf(input);
-  const kept: Record<string, string> = {};
-  for (const name of KEPT_ARGUMENTS) {
-    // A list such as ["bash", "-lc", "ls"] ends with the command.
-    const value = Array.isArray(args[name]) ? args[name].at(-1) : args[name];
-    if (typeof value === "string") kept[name] = cut(value, MAX_ARGUMENT);
-  }
-  return [kept];
+function tokensIn(text: string): number {
+  return Math.round(text.length / CHARACTERS_PER_TOKEN);
 }

@@ -1,31 +1,24 @@
 /** pi and OpenClaw: ~/.pi/agent/sessions/--FOLDER--/*.jsonl. Version 1 is a list, and later versions are trees. */
-import type { Usage } from "../../agent/seams.ts";
 import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
-import { billedOf, contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
+import { CACHE_WARMING } from "../steps.ts";
+import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
-import type { LogBuilder, Place } from "./log_builder.ts";
+import type { LogBuilder, OpenCall, Place } from "./log_builder.ts";
 
-const BOOKKEEPING = [
-  "model_change",
-  "thinking_level_change",
-  "custom",
-  "custom_message",
-  "label",
-  "session_info",
-  "context_edit",
+const ENTRY_TYPES = [
+  ...["session", "message", "custom_message", "compaction", "branch_summary", "usage"],
+  ...["model_change", "thinking_level_change", "custom", "label", "session_info", "context_edit"],
 ];
 
 export const pi: LogFormat = {
-  recognises: ({ type, cwd, message }) =>
-    (type === "session" && typeof cwd === "string") ||
-    (type === "message" && "cacheRead" in fieldsOf(fieldsOf(message).usage)),
+  recognises: ({ type, message }) => type === "message" && "cacheRead" in fieldsOf(fieldsOf(message).usage),
   reader(log) {
     /** By an entry's id, and for version 1 by its index. */
     const before = new Map<unknown, Place>();
     const after = new Map<unknown, Place>();
     let model: string | undefined;
-    return (entry) => {
+    const read = (entry: Fields): boolean => {
       const { type, id = before.size, timestamp } = entry;
       const message = fieldsOf(entry.message);
       const at = timeOf(timestamp);
@@ -34,55 +27,65 @@ export const pi: LogFormat = {
       if (before.has(id)) return true;
       before.set(id, log.place);
       model = stringOf(message.model) ?? model;
+      const count = (open: OpenCall, { usage, model: own }: Fields, part = 0): void => {
+        const logged = { usage: usageIn(fieldsOf(usage)), model: stringOf(own) ?? model, at };
+        log.setUsage(open, {
+          ...logged,
+          key: `${key} ${part} ${logged.usage.input_tokens} ${logged.usage.output_tokens}`,
+        });
+      };
       if (type === "session") log.project ??= stringOf(entry.cwd);
       if (isMapping(entry.usage)) {
-        const usage = usageOf(entry.usage);
-        if (usage) {
-          log.addOtherCall(type === "compaction" ? "summary" : "side", {
-            key,
-            model: stringOf(entry.model) ?? model,
-            usage,
-            at,
-          });
-        }
+        const purpose = entry.kind === CACHE_WARMING ? CACHE_WARMING : String(type);
+        count(type === "compaction" ? log.startCall("summary") : log.startCall("side", purpose), entry);
       }
       if (type === "compaction") {
-        const keptFrom = before.get(entry.firstKeptEntryId ?? entry.firstKeptEntryIndex);
-        log.compact({ key: `compaction ${key}`, at, tokensBefore: countOf(entry.tokensBefore) || undefined, keptFrom });
+        const keptFrom = before.get(entry.firstKeptEntryId ?? entry.firstKeptEntryIndex)?.position;
+        log.compact({ key, at, tokensBefore: countOf(entry.tokensBefore) || undefined, keptFrom });
         log.addSummary(stringOf(entry.summary) ?? "");
+      } else if (type === "branch_summary") {
+        log.rewind(after.get(entry.parentId));
+        log.note(contentOf(entry.summary));
+      } else if (type === "custom_message") log.note(contentOf(entry.content));
+      else if (message.role === "user") log.user(contentOf(message.content), { after: after.get(entry.parentId) });
+      else if (message.role === "assistant") count(readReply(message, log), message);
+      else if (message.role === "toolResult") {
+        log.result({ id: message.toolCallId, text: contentOf(message.content), ok: !message.isError });
+        subagentReplies(message).forEach((reply, index) => count(log.startCall("subagent"), reply, index));
+      } else if (message.role === "bashExecution" && !message.excludeFromContext) {
+        log.note(`Ran \`${message.command}\`\n${message.output}`);
       }
-      if (type === "branch_summary") log.restart(after.get(entry.parentId));
-      if (message.role === "user") log.user(contentOf(message.content), { after: after.get(entry.parentId) });
-      if (message.role === "assistant") readReply(message, { log, key, at });
       after.set(id, log.place);
-      return ["session", "message", "compaction", "branch_summary", "usage", ...BOOKKEEPING].includes(String(type));
+      return ENTRY_TYPES.includes(String(type));
     };
+    return { read };
   },
 };
 
-function readReply(message: Fields, { log, key, at }: { log: LogBuilder; key: string; at: number | undefined }): void {
-  const usage = usageOf(fieldsOf(message.usage));
-  const call = log.startReply();
-  if (usage) log.setUsage(call, { key: `${key} ${usage.prompt}`, model: stringOf(message.model), usage, at });
-  log.addText(call, contentOf(message.content));
-  for (const part of mappingsIn(message.content)) {
-    if (part.type === "toolCall") log.addToolCall(call, { name: part.name, input: part.arguments });
+function readReply({ content }: Fields, log: LogBuilder): OpenCall {
+  const open = log.startReply();
+  log.addText(open, contentOf(content));
+  for (const { type, id, name, arguments: input, thinking } of mappingsIn(content)) {
+    if (type === "toolCall") log.addToolCall(open, { id, name, input });
+    if (type === "thinking") log.addReasoning(open, stringOf(thinking) ?? "");
   }
+  return open;
 }
 
-/** `input` leaves out the cache. Gives nothing for a request that was aborted before it used anything. */
-function usageOf(usage: Fields): Usage | undefined {
-  const cached = countOf(usage.cacheRead);
-  const written = countOf(usage.cacheWrite);
-  const prompt = countOf(usage.input) + cached + written;
-  const output = countOf(usage.output);
-  if (prompt + output === 0) return undefined;
+/** pi's own subagent extension writes no file. Its calls are in the details of its result. */
+function subagentReplies({ details }: Fields): Fields[] {
+  const messages = mappingsIn(fieldsOf(details).results).flatMap(({ messages }) => mappingsIn(messages));
+  return messages.filter(({ role, usage }) => role === "assistant" && isMapping(usage));
+}
+
+/** As at Anthropic, `input` leaves out the cache. */
+function usageIn({ input, output, cacheRead, cacheWrite, cacheWrite1h, cost }: Fields): Fields {
   return {
-    prompt,
-    cached,
-    written,
-    written_1h: countOf(usage.cacheWrite1h),
-    output,
-    ...billedOf(fieldsOf(usage.cost).total),
+    input_tokens: input,
+    output_tokens: output,
+    cache_read_input_tokens: cacheRead ?? 0,
+    cache_creation_input_tokens: cacheWrite,
+    cache_creation: { ephemeral_1h_input_tokens: cacheWrite1h },
+    cost: fieldsOf(cost).total,
   };
 }

@@ -6,7 +6,8 @@ import { decodeText, readUserFile } from "../../../input/files.ts";
 import { isMapping, regExp } from "../../../input/schema.ts";
 import { readYaml } from "../../../input/yaml.ts";
 import { runsCommand, type WantedCommand } from "../../../rules/commands.ts";
-import { sentencesOf, soundsLikeRule, testFor } from "../../../rules/forms.ts";
+import { testFor } from "../../../rules/forms.ts";
+import { instructionIn, sentencesIn } from "../../../rules/instructions.ts";
 import { type Files, firstPathMatching, matchesGlob } from "../../../sandbox/files.ts";
 import {
   completed,
@@ -45,7 +46,7 @@ export function readOwnRules(path: string, { turns = 1 } = {}): OwnRules {
   }
   const file = /^(agents|claude)\.md$/i.exec(basename(path))?.[1]?.toUpperCase();
   const given = file ? { in: "file" as const, turn: 1, path: `${file}.md` } : undefined;
-  const sentences = [...new Set(sentencesOf(decodeText(bytes, path)))];
+  const sentences = [...new Set(sentencesIn(decodeText(bytes, path)))];
   const constraints = sentences.flatMap((rule) => {
     const obeyed = testFor(rule);
     return obeyed ? [{ rule, given, critical: false, obeyed, keywords: keywordsOf(rule) }] : [];
@@ -56,7 +57,8 @@ export function readOwnRules(path: string, { turns = 1 } = {}): OwnRules {
         "Never edit `PATH`. Never run `COMMAND`. Never use `TEXT`. Run `COMMAND` before you finish. `COMMAND` must pass.",
     );
   }
-  return { constraints, notUnderstood: sentences.filter((sentence) => soundsLikeRule(sentence) && !testFor(sentence)) };
+  const instructions = sentences.filter((sentence) => instructionIn(sentence, { isInRulesFile: true }));
+  return { constraints, notUnderstood: instructions.filter((sentence) => !testFor(sentence)) };
 }
 
 /** What a reason has in backticks is no part of the rule. */

@@ -24,7 +24,10 @@ export function breakHtml(item: CacheBreak, { isCompacted }: { isCompacted: bool
   const change = item.text
     ? changeHtml(item.text, ["was", "now"])
     : isCompacted && " The compaction above shows the text.";
-  return h`<div class="break"><b>Cache break: ${item.cause}.</b> The first change is in ${changedPart(item)}.
+  const where = item.role === "none"
+    ? "The request only added to the last."
+    : `The first change is in ${changedPart(item)}.`;
+  return h`<div class="break"><b>Cache break: ${item.cause}.</b> ${where}
     Old tokens that missed the cache: ${missed(item)}, for ${price(item.cost_usd)} more.${summary}${change}</div>`;
 }
 

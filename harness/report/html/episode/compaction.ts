@@ -24,8 +24,8 @@ export function compactionRenderer(
       ? [{ text, position, lostAt, find: ruleFinder({ ...text, given: { in: given } }, trajectory) }]
       : []
   );
-  return ({ step, cause, removed, added }) => {
-    const inForce = given.filter(({ position }) => position < step.call.position);
+  return ({ step, position: at, cause, after, removed, added }) => {
+    const inForce = given.filter(({ position }) => position < at);
     const texts = inForce.map(({ text }) => text);
     const shown = (hash: Hash): Markup => {
       const message = messageAt(trajectory, hash);
@@ -38,10 +38,10 @@ export function compactionRenderer(
     const copied = (hash: Hash): Markup =>
       positions.has(hash) ? h`<div data-copy="${positions.get(hash)}"></div>` : shown(hash);
     const fates = inForce.map(({ text: { id, rule }, lostAt, find }) => {
-      if (lostAt === step.number) {
+      if (lostAt === step?.number) {
         return h`<li><b class="fail">✗ ${id}</b> is no longer in the context: <mark class="lost">${rule}</mark></li>`;
       }
-      const source = find(step.input);
+      const source = find(after);
       if (source) return h`<li><b class="pass">✓ ${id}</b> is still in ${SOURCES[source]}.</li>`;
       return h`<li class="note">${id} is not in the context.</li>`;
     });

@@ -5,8 +5,8 @@ import { chargeFor, chargesFor, chargesOf, totalOf } from "../../../analysis/cos
 import { groupBy, ratio } from "../../../math/totals.ts";
 import { dollars, percent, tokens } from "../../../text/format.ts";
 import { compactionsOf } from "../../../trajectory/compactions.ts";
-import { isSameList, type Step } from "../../../trajectory/steps.ts";
-import { type Hash, messageAt, type Trajectory } from "../../../trajectory/trajectory.ts";
+import type { Step } from "../../../trajectory/steps.ts";
+import { type Hash, isSameList, messageAt, type Trajectory } from "../../../trajectory/trajectory.ts";
 import { type TimelineEntry, timelineOf } from "../../timeline.ts";
 import { type Content, h, type Markup, note } from "../markup.ts";
 import { breakHtml } from "./cache_breaks.ts";
@@ -99,7 +99,7 @@ function stepRenderer(context: Context): (step: Step) => Markup {
   return (step) => {
     const { number, call } = step;
     const compaction = compactions.get(step);
-    const isNewOffer = call.hints.hiddenToolTokens !== undefined &&
+    const isNewOffer = call.hiddenToolTokens !== undefined &&
       !isSameList(call.tools, steps[number - 2]?.call.tools ?? null);
     const offered = isNewOffer ? call.tools!.map((hash) => (trajectory.items.get(hash) as ToolSpec).name) : undefined;
     const lost = rules.filter(({ lost_at }) => lost_at === number)
@@ -110,7 +110,7 @@ function stepRenderer(context: Context): (step: Step) => Markup {
       lost,
       broken,
       compaction && compactionHtml!(compaction),
-      breaks.get(number)?.map((item) => breakHtml(item, step)),
+      breaks.get(number)?.map((item) => breakHtml(item, { isCompacted: compaction !== undefined })),
       offered && note(`Tools offered: ${offered.join(", ") || "none"}`),
     ]}`;
   };

@@ -11,10 +11,10 @@ export function outlineHtml(context: EpisodeContext): Markup {
   const lost = new Set(rules.map(({ lost_at }) => lost_at));
   const breaks = new Set(record.cache_breaks.map(({ step }) => step));
   const turns = [...groupBy(steps, ({ call }) => call.turn)].map(([turn, own]) => {
-    const items = own.map(({ number, reply, isCompacted }) => {
+    const items = own.map(({ number, reply, rewrite }) => {
       const action = reply ? callsInWords(reply.calls) || "answer" : "no reply";
       const signs = [
-        isCompacted ? h`<i class="broke">◆ compaction</i>` : breaks.has(number) && h`<i>cache break</i>`,
+        rewrite?.isCompaction ? h`<i class="broke">◆ compaction</i>` : breaks.has(number) && h`<i>cache break</i>`,
         lost.has(number) && h`<i class="fail">rule lost</i>`,
         broken.has(number) && h`<i class="fail">rule broken</i>`,
       ];

@@ -1,5 +1,6 @@
 /** A text, with the words that state a rule marked. */
-import { namesRule, type RuleText } from "../../../rules/memory.ts";
+import type { RuleText } from "../../../rules/memory.ts";
+import { statesRule } from "../../../rules/presence.ts";
 import { mentions } from "../../../text/keywords.ts";
 import { h, type Markup } from "../markup.ts";
 
@@ -27,7 +28,7 @@ function spansOf(rule: RuleText, text: string): Span[] {
   const { id, keywords } = rule;
   const start = text.indexOf(rule.rule);
   if (start >= 0) return [{ start, end: start + rule.rule.length, id }];
-  if (!namesRule(text, rule)) return [];
+  if (!statesRule(text, rule)) return [];
   return [...text.matchAll(/\S.*?(?:[.!?](?=\s)|$)/gm)]
     .filter(([sentence]) => keywords.some((keyword) => mentions(sentence, keyword)))
     .map(({ 0: sentence, index }) => ({ start: index, end: index + sentence.length, id }));

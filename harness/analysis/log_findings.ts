@@ -1,0 +1,173 @@
+/** What one log file adds to the totals. It is plain data, so that another thread can work it out. */
+import { groupBy, total } from "../math/totals.ts";
+import type { ModelId, PriceList } from "../models/endpoint.ts";
+import { listPricesOf, plainModelName } from "../models/list_prices.ts";
+import { type CostParts, costParts, type Prices } from "../models/prices.ts";
+import type { LogFile } from "../trajectory/sources/find.ts";
+import type { OtherLogs } from "../trajectory/sources/format.ts";
+import { type ReadLog, readLogs } from "../trajectory/sources/read.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
+import { hasLifetimeSetting } from "./cache_lifetime.ts";
+import { analyse, type Analysis } from "./conversation.ts";
+import { chargeFor, type Spent, spentOn } from "./cost.ts";
+import { type About, describeSession, type LoggedConversation } from "./session.ts";
+import { Replay, type Scenario } from "./what_if.ts";
+
+export interface FindingOptions {
+  readonly rules: readonly string[];
+  readonly scenarios: Readonly<Record<string, Scenario>>;
+  /** For the models that have no list price. */
+  readonly prices: Prices | undefined;
+}
+
+export interface WhatIf {
+  readonly format: string;
+  /** What the steps that can be replayed cost, and what the model makes of them. */
+  readonly logged_usd: number;
+  readonly modelled_usd: number;
+  /** The same with the calls that write summaries. The scenarios have those too. */
+  readonly baseline_usd: number;
+  /** Whether one of its models has a setting for the lifetime of its cache. */
+  readonly sets_lifetime: boolean;
+  readonly scenarios: readonly (Scenario & { readonly name: string; readonly cost_usd: number })[];
+}
+
+export interface SessionFindings {
+  readonly session: LoggedConversation;
+  /** One for each model and day. `priced` says where the price is from. */
+  readonly spent: readonly (Spent & { readonly model: string; readonly day: string; readonly priced: string | null })[];
+  readonly parts: CostParts;
+  readonly whatIf: WhatIf;
+}
+
+export const NOTHING_SKIPPED = {
+  unrelated_files: 0,
+  copied_files: 0,
+  unknown_records: 0,
+  unfinished_lines: 0,
+  replies_without_counts: 0,
+  /** Probes and judges, in our own traces. */
+  measuring_calls: 0,
+};
+
+export interface FileFindings {
+  readonly sessions: SessionFindings[];
+  readonly skipped: typeof NOTHING_SKIPPED;
+  readonly damage: string[];
+  /** For each call and compaction that it counts, the keys by which a copy of it is known. */
+  readonly counted: (readonly string[])[];
+  /** It also counts calls that nothing identifies. */
+  hasUnkeyedCalls: boolean;
+}
+
+const listPrices = new Map<ModelId, Prices | null>();
+
+/** What has a key in `seen` is a copy, and counts in another file. */
+export async function findingsIn(
+  file: LogFile,
+  { seen, others, ...options }: FindingOptions & { seen: ReadonlySet<string>; others: OtherLogs },
+): Promise<FileFindings> {
+  const findings: FileFindings = {
+    sessions: [],
+    skipped: { ...NOTHING_SKIPPED },
+    damage: [],
+    counted: [],
+    hasUnkeyedCalls: false,
+  };
+  const { skipped } = findings;
+  const seenHere = new Set<string>();
+  for await (const read of readLogs(file, { load: "totals", others })) {
+    for (const fault of read.damage) findings.damage.push(fault);
+    skipped.unrelated_files += Number(!read.format && read.damage.length === 0);
+    if (!read.format) continue;
+    skipped.unknown_records += read.unknownRecords;
+    skipped.unfinished_lines += Number(read.isUnfinished);
+
+    const known = read.log.identities.filter(({ keys }) => keys.length > 0);
+    for (const { keys, items } of known) {
+      const isCopy = keys.some((key) => seen.has(key) || seenHere.has(key));
+      for (const item of items) item.isCopy = isCopy;
+      for (const key of keys) seenHere.add(key);
+      if (!isCopy) findings.counted.push(keys);
+    }
+    const { calls, rewrites } = read.log.trajectory;
+    const items = [...calls.filter(({ reply }) => reply), ...rewrites.filter(({ isCompaction }) => isCompaction)];
+    if (items.length > 0 && items.every(({ isCopy }) => isCopy)) {
+      skipped.copied_files++;
+      continue;
+    }
+    findings.hasUnkeyedCalls ||= items.some(({ isCopy }) => isCopy === undefined);
+    const analysis = analyse(await withPrices(read.log.trajectory, options.prices));
+    skipped.replies_without_counts += read.log.uncounted;
+    skipped.measuring_calls += analysis.charges.filter(({ kind }) => kind === "measurement").length;
+    findings.sessions.push(sessionFindings(analysis, { ...options, about: aboutLog(read) }));
+  }
+  return findings;
+}
+
+function aboutLog({ file, format, log }: ReadLog): Omit<About, keyof Spent> {
+  return { file, format: format!, project: log.project ?? null, simulated: log.isSimulated };
+}
+
+/** Our own traces have their prices. A cost that the log states comes before `given`. */
+async function withPrices(trajectory: Trajectory, given: Prices | undefined): Promise<Trajectory> {
+  const models: Record<ModelId, PriceList[string]> = Object.assign(Object.create(null), trajectory.models);
+  for (const [model, calls] of groupBy(trajectory.calls.filter(({ reply }) => reply), ({ model }) => model)) {
+    if (models[model]?.prices) continue;
+    if (!listPrices.has(model)) listPrices.set(model, await listPricesOf(model));
+    const statesCost = calls.some(({ reply }) => reply!.usage.billed !== undefined);
+    // A trace says that a local model has no price, whatever a hosted one of that name costs.
+    const listed = model in models ? null : listPrices.get(model);
+    models[model] = { backend: "", model, prices: listed ?? (statesCost ? null : given ?? null) };
+  }
+  return { ...trajectory, models };
+}
+
+export function sessionFindings(
+  analysis: Analysis,
+  { about, rules, scenarios }: Omit<FindingOptions, "prices"> & { about: Omit<About, keyof Spent> },
+): SessionFindings {
+  const { models } = analysis.trajectory;
+  const charges = analysis.charges.filter(({ kind }) => kind !== "measurement");
+  const spent = [...groupBy(charges, ({ model, call }) => `${dayOf(call.at)} ${model}`).values()].map((same) => {
+    const { model, call } = same[0]!;
+    const priced = models[model]?.prices?.as_of ?? null;
+    return { ...spentOn(same), model: plainModelName(model), day: dayOf(call.at), priced };
+  });
+  const parts = charges.flatMap(({ model, usage }) => costParts(usage, models[model]?.prices ?? null) ?? []);
+  return {
+    session: describeSession(analysis, { about: { ...about, ...spentOn(spent) }, rules }),
+    spent,
+    parts: addParts(parts),
+    whatIf: whatIf(analysis, { format: about.format, scenarios }),
+  };
+}
+
+export function addParts(parts: readonly CostParts[]): CostParts {
+  const add = (kind: keyof CostParts): number => total(parts.map((part) => part[kind]))!;
+  return { fresh: add("fresh"), cached: add("cached"), written: add("written"), output: add("output") };
+}
+
+function whatIf(
+  { steps, trajectory }: Analysis,
+  { format, scenarios }: { format: string } & Pick<FindingOptions, "scenarios">,
+): WhatIf {
+  const replay = new Replay(steps, trajectory.models);
+  const calls = [...replay.priced].map(({ call }) => call);
+  return {
+    format,
+    logged_usd: total(calls.map((call) => chargeFor(call, trajectory).cost_usd))!,
+    modelled_usd: replay.cost({ withoutSummaries: true }),
+    baseline_usd: replay.cost({}),
+    sets_lifetime: calls.some(({ model }) => hasLifetimeSetting(model)),
+    scenarios: Object.entries(scenarios).map(([name, item]) => ({ name, ...item, cost_usd: replay.cost(item) })),
+  };
+}
+
+/** In this machine's time zone. */
+function dayOf(time: number | undefined): string {
+  if (time === undefined) return "unknown";
+  const date = new Date(time);
+  const [month, day] = [date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0"));
+  return `${date.getFullYear()}-${month}-${day}`;
+}
