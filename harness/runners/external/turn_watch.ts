@@ -8,16 +8,26 @@ import { BrokenReply } from "../../models/forward.ts";
 import type { CommandResult } from "../../sandbox/shell.ts";
 import type { Workspace } from "../../sandbox/workspace.ts";
 import { brief } from "../../text/shorten.ts";
+import type { CallEvent } from "../../trajectory/events.ts";
 import type { Recorder } from "../../trajectory/recorder.ts";
 import { recordChanges } from "../file_recorder.ts";
 import {
   type AgentRequest,
+  discardBody,
   Gateway,
   type GatewayModel,
   type GatewayOptions,
-  withoutVersion,
+  requestTokens,
 } from "../gateway/gateway.ts";
 import { errorResponse, RefusedRequest, requireNoRemoteWork } from "../gateway/refusals.ts";
+import {
+  asksForWork,
+  countingApi,
+  modelsResponse,
+  probeResponse,
+  tokenCountResponse,
+  unknownPath,
+} from "../gateway/side_requests.ts";
 
 export interface WatchOptions extends Pick<GatewayOptions, "onCall" | "signal"> {
   /** By the name that a request gives. */
@@ -40,7 +50,13 @@ export class TurnWatch {
   readonly #stop = new AbortController();
   readonly #cancelCalls = new AbortController();
   readonly #gateway: Gateway;
-  #requests = 0;
+  /** One for each request within `max_steps`. It settles when the response begins. */
+  readonly #admitted: Promise<unknown>[] = [];
+  /** Of the latest side request that got a 404. */
+  #notFound: RefusedRequest | undefined;
+  /** The provider's count of the largest prompt so far, over our estimate of it. */
+  #tokenScale = 1;
+  #largestPrompt = 0;
   /** Of the latest request, if it failed. The agent was told, and may get over it. */
   #lastFault: unknown;
 
@@ -48,9 +64,10 @@ export class TurnWatch {
     this.signal = AbortSignal.any([options.signal, this.#stop.signal]);
     this.#gateway = new Gateway({
       route: (request) => this.#route(request),
-      other: (request) => this.#other(request),
+      other: (request) => Promise.reject(unknownPath(request)),
       onCall: (event, request) => {
         this.#lastFault = undefined;
+        this.#correctScale(event);
         options.onCall(event, request);
       },
       onFault: (error) => this.#onFault(error),
@@ -58,19 +75,28 @@ export class TurnWatch {
     });
   }
 
-  handle(request: Request): Promise<Response> {
-    // Every request counts, since an agent can ask for summaries, or be refused, for ever.
+  async handle(request: Request): Promise<Response> {
+    if (!asksForWork(request)) return await this.#answerSideRequest(request);
+    // Every other request counts, since an agent can ask for summaries, or be refused, for ever.
     const { max_steps } = this.options;
-    if (++this.#requests > max_steps) {
-      this.#stop.abort(new TurnStopped("max_steps", `It asked for more than ${max_steps} requests in one turn`));
+    if (this.#admitted.length < max_steps && !this.signal.aborted) {
+      const response = this.#gateway.handle(request);
+      this.#admitted.push(response.then(() => {}));
+      return await response;
     }
-    return this.signal.aborted ? Promise.resolve(errorResponse(this.signal.reason)) : this.#gateway.handle(request);
+    await discardBody(request);
+    // Requests that were sent at the same time may still be arriving, and those within the limit get their call.
+    await Promise.all(this.#admitted);
+    this.#stop.abort(new TurnStopped("max_steps", `It asked for more than ${max_steps} requests in one turn`));
+    return errorResponse(this.signal.reason);
   }
 
   async finish(): Promise<void> {
     const timer = setTimeout(() => this.#cancelCalls.abort(), LAST_CALLS_MS);
     await this.#gateway.settled();
     clearTimeout(timer);
+    // With no other request, this was likely meant as the model call, in a protocol that we do not have.
+    if (this.#admitted.length === 0 && this.#notFound) this.#onFault(this.#notFound);
   }
 
   /** `result` is missing if the agent was stopped. Throws if the machine failed. */
@@ -125,15 +151,24 @@ export class TurnWatch {
     for (const path of paths) this.changedPaths.add(path);
   }
 
-  #other({ method, url }: Request): Response {
-    const { pathname } = new URL(url);
-    if (withoutVersion(pathname) !== "/models" || method !== "GET") {
-      throw new RefusedRequest(`The gateway takes only model calls, and ${method} ${brief(pathname, 80)} is none`);
+  async #answerSideRequest(request: Request): Promise<Response> {
+    const api = countingApi(request);
+    if (api) {
+      return await requestTokens(api, request)
+        .then((tokens) => tokenCountResponse(api, Math.round(tokens * this.#tokenScale)))
+        .catch((error) => errorResponse(error));
     }
-    return Response.json({
-      object: "list",
-      data: [...this.options.models.keys()].map((id) => ({ id, object: "model" })),
-    });
+    await discardBody(request);
+    const response = probeResponse(request) ?? modelsResponse(request, [...this.options.models.keys()]);
+    if (response) return response;
+    this.#notFound = unknownPath(request);
+    return errorResponse(this.#notFound, { status: 404 });
+  }
+
+  #correctScale({ estimated, reply: { usage } }: CallEvent): void {
+    if (!estimated || !usage.prompt || usage.prompt < this.#largestPrompt) return;
+    this.#largestPrompt = usage.prompt;
+    this.#tokenScale = usage.prompt / estimated;
   }
 
   #onFault(error: unknown): void {

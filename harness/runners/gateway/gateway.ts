@@ -14,6 +14,7 @@ import { type CallEvent, EXTERNAL } from "../../trajectory/events.ts";
 import { itemHash } from "../../trajectory/hashes.ts";
 import type { Hash, Item } from "../../trajectory/trajectory.ts";
 import { errorResponse, RefusedRequest } from "./refusals.ts";
+import { withoutVersion } from "./side_requests.ts";
 
 export interface GatewayModel {
   readonly id: ModelId;
@@ -47,6 +48,9 @@ const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 /** Docker gives a process 10 s to stop. */
 const GRACE_MS = 5000;
 
+/** The program hung up, or was ended, before it had sent the whole request. That is no fault. */
+class UnfinishedRequest extends RefusedRequest {}
+
 export class Gateway {
   readonly #running = new Set<Promise<unknown>>();
   /** Each request repeats the conversation, so one copy of each message is kept. */
@@ -69,7 +73,8 @@ export class Gateway {
       const model = await this.options.route(request);
       return abandoned.aborted ? errorResponse(abandoned.reason) : await this.#forward(request, model, abandoned);
     } catch (error) {
-      this.options.onFault(error);
+      if (!(error instanceof UnfinishedRequest)) this.options.onFault(error);
+      await discardBody(http);
       return errorResponse(error);
     }
   }
@@ -171,11 +176,6 @@ function isSameMessage(a: Message, b: Message): boolean {
   return a.content === b.content && withoutContent(a) === withoutContent(b);
 }
 
-/** Clients differ in whether they add /v1 to the base URL. */
-export function withoutVersion(path: string): string {
-  return path.replace(/^(\/v1)+(?=\/)/, "");
-}
-
 function apiAt(path: string): Api | undefined {
   return APIS.find((api) => withoutVersion(API_PATHS[api]) === withoutVersion(path));
 }
@@ -183,12 +183,28 @@ function apiAt(path: string): Api | undefined {
 export async function bodyOf({ body }: Request): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > MAX_REQUEST_BYTES) throw new RefusedRequest("The request is larger than 64 MiB");
-    chunks.push(chunk);
+  try {
+    for await (const chunk of body ?? []) {
+      size += chunk.length;
+      if (size > MAX_REQUEST_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    throw new UnfinishedRequest("The request broke off");
   }
+  if (size > MAX_REQUEST_BYTES) throw new RefusedRequest("The request is larger than 64 MiB");
   return Buffer.concat(chunks);
+}
+
+/** Many clients read no response until they have sent all. An unread body also holds up the tunnel's other requests. */
+export async function discardBody({ body, bodyUsed }: Request): Promise<void> {
+  if (!bodyUsed) await body?.pipeTo(new WritableStream()).catch(() => {});
+}
+
+/** Our estimate of the prompt in a request. */
+export async function requestTokens(api: Api, http: Request): Promise<number> {
+  const { messages, tools } = readRequest(api, jsonIn(new TextDecoder().decode(await bodyOf(http))));
+  return estimateTokens([...tools, ...messages]);
 }
 
 export function jsonIn(text: string): Fields {

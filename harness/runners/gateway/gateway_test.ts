@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import Anthropic from "@anthropic-ai/sdk";
+import OpenAI from "openai";
 import { endpointOf } from "../../models/endpoint.ts";
 import { API_PATHS, forwardingModel } from "../../models/forward.ts";
 import { REPLY_WRITERS } from "../../models/mock/replies.ts";
@@ -9,6 +11,7 @@ import { delta, events, refusal, standIn } from "../../testing/stand_in.ts";
 import { Workspace } from "../../sandbox/workspace.ts";
 import { Recorder } from "../../trajectory/recorder.ts";
 import { TurnWatch } from "../external/turn_watch.ts";
+import { startRecording } from "./recording.ts";
 import { serveOnLoopback } from "./server.ts";
 
 const KEY = "sk-real-0123456789abcdef";
@@ -26,7 +29,7 @@ const event = (chunk) => `data: ${JSON.stringify(chunk)}\n\n`;
 const streamOf = (body) => new Response(body, { headers: { "content-type": "text/event-stream" } });
 
 /** The gateway as an agent meets it, in front of a provider that answers with `handler`. */
-function gateway(handler, { apiKey = KEY } = {}) {
+function gateway(handler, { apiKey = KEY, max_steps = 100 } = {}) {
   const provider = standIn(handler);
   const endpoint = endpointOf({ backend: "vllm", base_url: `${provider.url}/v1`, model: "m" }, () => undefined);
   const calls = [];
@@ -34,7 +37,7 @@ function gateway(handler, { apiKey = KEY } = {}) {
   const watch = new TurnWatch({
     rescan: () => Promise.resolve(),
     models: new Map([["m", { id: "vllm/m", call: forwardingModel(endpoint, { apiKey }) }]]),
-    max_steps: 100,
+    max_steps,
     window: null,
     recorder,
     workspace: new Workspace(`${folder()}/work`, new Map()),
@@ -207,4 +210,86 @@ Deno.test("a reply that breaks off is the provider's fault, unless the agent's n
   };
   assert.equal(await stopAfterCall(), "provider_error");
   assert.equal(await stopAfterCall(), "done");
+});
+
+/** Sends the start of a request, as it is written. */
+async function begin(url, text) {
+  const connection = await Deno.connect({ hostname: "127.0.0.1", port: Number(new URL(url).port) });
+  await connection.write(encode(text));
+  return connection;
+}
+
+async function status(connection) {
+  using _ = connection;
+  const bytes = new Uint8Array(12);
+  await connection.read(bytes);
+  return Number(new TextDecoder().decode(bytes).slice(-3));
+}
+
+/** Asks what agents ask beside their calls, and checks each answer. */
+async function askSideRequests(url, { apiKey, model }) {
+  const openai = new OpenAI({ baseURL: `${url}/v1`, apiKey, maxRetries: 0 });
+  const anthropic = new Anthropic({ baseURL: url, apiKey, maxRetries: 0 });
+  const text = "word".repeat(1000);
+  const messages = [{ role: "user", content: text }];
+  const counts = [
+    await anthropic.messages.countTokens({ model: "another", messages }),
+    await anthropic.beta.messages.countTokens({ model, messages }),
+    await openai.responses.inputTokens.count({ model, input: text }),
+    await openai.post("/chat/completions/input_tokens", { body: { model, messages } }),
+  ];
+  assert.deepEqual(counts.map(({ input_tokens }) => input_tokens), [1004, 1004, 1004, 1004]);
+  assert.equal((await openai.models.retrieve(model)).id, model);
+  assert.equal((await anthropic.models.retrieve(model)).display_name, model);
+  assert.deepEqual((await Array.fromAsync(anthropic.models.list())).map(({ id }) => id), [model]);
+  for (const line of ["HEAD /api/hello", "HEAD /v1/messages", "OPTIONS /v1/responses", "GET /", "GET /health"]) {
+    assert.equal(await status(await begin(url, `${line} HTTP/1.0\r\n\r\n`)), 200, line);
+  }
+  const upgrade = "GET /v1/responses HTTP/1.1\r\nhost: a\r\nconnection: Upgrade\r\nupgrade: websocket\r\n\r\n";
+  assert.equal(await status(await begin(url, upgrade)), 426);
+}
+
+Deno.test("side requests are answered by the gateway, and are no steps, calls or refusals", async () => {
+  await using front = gateway(() => REPLY_WRITERS.chat(REPLY, { stream: false }), { max_steps: 1 });
+  await askSideRequests(front.url, { apiKey: "dummy", model: "m" });
+  for (const line of ["GET /v1/models/large", "GET /v1/models/%", "GET /v1/files", "POST /api/event_logging/batch"]) {
+    assert.equal(await status(await begin(front.url, `${line} HTTP/1.0\r\ncontent-length: 0\r\n\r\n`)), 404, line);
+  }
+  assert.deepEqual(front.provider.requests, []);
+
+  await (await front.post(HELLO)).text();
+  await front.watch.finish();
+  assert.equal(front.watch.endOf({ exit: 0, output: "" }, { stdout: "", stderr: "" }).stop, "done");
+  assert.deepEqual([front.calls.length, front.recorder.trajectory.notices], [1, []]);
+  // The count is now scaled to the provider's.
+  const count = await front.post(HELLO, { path: "/v1/messages/count_tokens" });
+  assert.deepEqual(await count.json(), { input_tokens: REPLY.usage.prompt });
+});
+
+Deno.test("a recorded program's side requests to the mock are answered, with no warning", async () => {
+  const endpoint = endpointOf({ backend: "mock" }, () => undefined);
+  const recorder = new Recorder({ defaultModel: "mock/mock" });
+  const settings = { seed: 1, max_cost: null, max_tokens: null };
+  const recording = startRecording({ endpoint, recorder, settings, signal: never });
+  try {
+    const { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: apiKey } = recording.variables;
+    await askSideRequests(url, { apiKey, model: endpoint.model });
+  } finally {
+    await recording.close();
+  }
+  assert.deepEqual(recorder.trajectory.notices, []);
+});
+
+Deno.test("an unknown path is a refusal if the agent made no model call", async () => {
+  await using front = gateway(() => refusal(500, "It must not be asked"));
+  await (await front.post({ contents: [] }, { path: "/v1beta/models/m:generateContent" })).text();
+  await front.watch.finish();
+  assert.match(front.recorder.trajectory.notices[0].detail, /POST \/v1beta\/models\/m:generateContent is none/);
+});
+
+Deno.test("a request that the agent gives up halfway is no refusal", async () => {
+  await using front = gateway(() => refusal(500, "It must not be asked"));
+  const body = new ReadableStream({ pull: (controller) => controller.error(new Error("The connection closed")) });
+  await front.watch.handle(new Request(`${front.url}/v1/messages`, { method: "POST", body }));
+  assert.deepEqual(front.recorder.trajectory.notices, []);
 });

@@ -13,9 +13,10 @@ import { EventMasker } from "../../trajectory/masked_events.ts";
 import type { Recorder } from "../../trajectory/recorder.ts";
 import { failedCall } from "../metering.ts";
 import { passEmbeddings } from "./embeddings.ts";
-import { bodyOf, Gateway, jsonIn, withoutVersion } from "./gateway.ts";
+import { bodyOf, Gateway, jsonIn, requestTokens } from "./gateway.ts";
 import { errorResponse, RefusedRequest } from "./refusals.ts";
 import { gatewayVariables, LOOPBACK_URL, serveOnLoopback } from "./server.ts";
+import { countingApi, modelsResponse, probeResponse, tokenCountResponse, withoutVersion } from "./side_requests.ts";
 
 export interface RecordingOptions {
   /** The backend, with its default model. */
@@ -80,6 +81,8 @@ export function startRecording(options: RecordingOptions): Recording {
       const { method, headers } = request;
       const { pathname, searchParams: query } = new URL(request.url);
       const path = withoutVersion(pathname);
+      const ownAnswer = endpoint.simulated && await answerForMock(request, endpoint.model);
+      if (ownAnswer) return ownAnswer;
       if (spending.reached) throw new RefusedRequest(spending.reached);
       const isAnthropic = headers.has("anthropic-version");
       const body = request.body ? await bodyOf(request) : undefined;
@@ -87,7 +90,7 @@ export function startRecording(options: RecordingOptions): Recording {
       const send = (): Promise<Response> =>
         sendRaw(endpoint, { ...access, ...target, query, method, headers, body, signal });
       const isEmbedding = method === "POST" && path === "/embeddings";
-      if (method !== "GET" && !isEmbedding && !path.endsWith("/count_tokens")) {
+      if (method !== "GET" && !isEmbedding && !countingApi(request)) {
         notice("unmeasured", `${method} ${path}`);
       }
       const response = await (isEmbedding ? embed(jsonIn(new TextDecoder().decode(body)), send) : send());
@@ -98,13 +101,15 @@ export function startRecording(options: RecordingOptions): Recording {
     onFault: (error) => notice("refused", messageOf(error)),
   });
   const server = serveOnLoopback((request) => {
+    const probe = probeResponse(request);
+    if (probe) return probe;
     const hasToken = ["authorization", "x-api-key", "api-key"].some((name) =>
       request.headers.get(name)?.endsWith(token)
     );
     if (hasToken) return gateway.handle(request);
     const message = "The request lacks the token. Send $OPENAI_API_KEY or $ANTHROPIC_API_KEY as the key";
     notice("refused", message);
-    return new Response(errorResponse(new RefusedRequest(message)).body, { status: 401 });
+    return errorResponse(new RefusedRequest(message), { status: 401 });
   });
   return {
     variables: gatewayVariables(`${LOOPBACK_URL}:${server.port}`, token),
@@ -114,6 +119,12 @@ export function startRecording(options: RecordingOptions): Recording {
       await server.close();
     },
   };
+}
+
+/** A real backend counts tokens and lists its models by itself. */
+async function answerForMock(request: Request, model: string): Promise<Response | undefined> {
+  const api = countingApi(request);
+  return api ? tokenCountResponse(api, await requestTokens(api, request)) : modelsResponse(request, [model]);
 }
 
 function requirePrice(endpoint: Endpoint, { max_cost }: ProviderSettings): void {

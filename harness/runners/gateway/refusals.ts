@@ -58,7 +58,7 @@ function hasRemoteUrl(value: unknown): boolean {
 }
 
 /** In a shape that the clients of all three protocols read. They try again after a 502, and not after a 400. */
-export function errorResponse(error: unknown): Response {
+export function errorResponse(error: unknown, { status }: { status?: number } = {}): Response {
   const mayPass = error instanceof ProviderFault && error.remedy !== "give_up";
   const type = mayPass ? "api_error" : "invalid_request_error";
   const isOverflow = error instanceof TurnStopped && error.stop === "overflow";
@@ -67,5 +67,5 @@ export function errorResponse(error: unknown): Response {
     code: isOverflow ? "context_length_exceeded" : null,
     message: `harnesslab: ${messageOf(error)}`,
   };
-  return Response.json({ type: "error", error: details }, { status: mayPass ? 502 : 400 });
+  return Response.json({ type: "error", error: details }, { status: status ?? (mayPass ? 502 : 400) });
 }
