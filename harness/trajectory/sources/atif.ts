@@ -3,10 +3,10 @@ import type { Message } from "../../agent/messages.ts";
 import { isMapping, mappingsIn } from "../../input/schema.ts";
 import { hash } from "../../math/hash.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { contentOf, countOf, fieldsOf, pricesIn, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 import type { LogBuilder, LoggedCall, OpenCall } from "./log_builder.ts";
-import { typedText } from "./typed_text.ts";
 
 /** What `report --atif` says where a task starts another conversation. */
 export const NEW_CONVERSATION = "A new conversation begins.";

@@ -1,10 +1,10 @@
 /** Codex: ~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl. A fork replays its parent's events, or points into its file. */
 import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat, LogReader, OtherLogs } from "./format.ts";
 import type { LogBuilder, OpenCall, Place } from "./log_builder.ts";
-import { typedText } from "./typed_text.ts";
 
 const BOOKKEEPING = ["world_state", "inter_agent_communication_metadata"];
 const RECORD_TYPES = ["session_meta", "turn_context", "response_item", "event_msg", "compacted"];

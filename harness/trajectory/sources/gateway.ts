@@ -1,12 +1,12 @@
 /** Makes an external agent's trajectory whole: each call gets its role and thread, and the history is put together. */
 import { isUserTurn, type Message } from "../../agent/messages.ts";
 import { groupBy } from "../../math/totals.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { TrajectoryBuilder } from "../builder.ts";
 import { EXTERNAL } from "../events.ts";
 import type { Moment, Observations } from "../observations.ts";
 import { type Exchange, isEchoOf, newMessagesOf, quotes, withRoles } from "../roles.ts";
 import type { Call, Hash, HistoryEntry, Trajectory } from "../trajectory.ts";
-import { typedText } from "./typed_text.ts";
 
 export function fromRequests(recorded: Trajectory, seen: Observations): Trajectory {
   const known = { prompts: seen.prompts, answers: recorded.turns.map(({ printed }) => printed?.stdout ?? "") };

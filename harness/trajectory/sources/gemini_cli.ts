@@ -4,12 +4,12 @@
  */
 import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { type Hash, hashesIn } from "../trajectory.ts";
 import { countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat, LogReader } from "./format.ts";
 import { addToolCalls, callsIn, isSnapshot, keptMessages, resultsIn, textIn } from "./google_parts.ts";
 import type { LogBuilder, OpenCall, Place } from "./log_builder.ts";
-import { typedText } from "./typed_text.ts";
 
 export const geminiCli: LogFormat = {
   recognises: ({ sessionId, projectHash }) => typeof sessionId === "string" && typeof projectHash === "string",

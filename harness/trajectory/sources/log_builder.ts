@@ -2,10 +2,10 @@
 import { type AssistantMessage, type Message, messageKey, type ToolCall } from "../../agent/messages.ts";
 import { isMapping } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { TrajectoryBuilder, type Writable } from "../builder.ts";
 import { type Call, type Context, type Hash, hashesIn, messageAt, type Rewrite } from "../trajectory.ts";
 import { DamagedRecord, loggedUsage } from "./fields.ts";
-import { typedText } from "./typed_text.ts";
 
 /** `totals` leaves out the text of tool results, of reasoning and of written files, and keeps their sizes. */
 export type Load = "whole" | "totals";

@@ -1,10 +1,10 @@
 /** opencode: what `opencode export ID` prints. A compaction is a part of a user's message, and then a reply that is the summary. */
 import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 import type { LogBuilder } from "./log_builder.ts";
-import { typedText } from "./typed_text.ts";
 
 export const opencode: LogFormat = {
   recognises: ({ info, messages }) =>

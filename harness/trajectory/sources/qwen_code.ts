@@ -1,12 +1,12 @@
 /** Qwen Code: ~/.qwen/projects/PROJECT/chats/SESSION.jsonl. Its telemetry records have every call, and a step is logged twice. */
 import { isMapping, mappingsIn } from "../../input/schema.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { typedText } from "../../text/typed_text.ts";
 import { messageAt } from "../trajectory.ts";
 import { countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat, LogReader } from "./format.ts";
 import { addToolCalls, callsIn, keptMessages, resultsIn, textIn } from "./google_parts.ts";
 import type { LogBuilder, OpenCall, Place } from "./log_builder.ts";
-import { typedText } from "./typed_text.ts";
 
 export const qwenCode: LogFormat = {
   recognises: ({ type, uuid, message }) =>
