@@ -2,15 +2,16 @@
 import { isMapping } from "../input/schema.ts";
 import { shapeOf } from "../json_schema/subschemas.ts";
 import { quoted } from "../sandbox/shell.ts";
+import { type FileUse, fileUse, patchedPaths, toolKind } from "./known_tools.ts";
 import { argumentsOf, type ToolCall } from "./messages.ts";
 import { callsInScript } from "./script_calls.ts";
 import type { ToolSpec } from "./seams.ts";
 
-export interface ToolUse {
+export interface ToolUse extends FileUse {
   /** Shell scripts. */
   readonly commands: readonly string[];
-  readonly read: readonly string[];
-  readonly changed: readonly string[];
+  /** It searches the files under a path, or with no pattern lists them. */
+  readonly search?: { readonly path: string; readonly pattern: string };
   /** Texts for a tool that we do not know, or for a running program. They may be commands. */
   readonly unclear: readonly string[];
   /** It runs a command that is put together at run time. */
@@ -20,25 +21,8 @@ export interface ToolUse {
 /** For each tool that runs commands, the argument that holds the command. */
 export type CommandTools = Readonly<Record<string, string>>;
 
-type Kind = "runs" | "reads" | "changes" | "script" | "other";
 type Arguments = Readonly<Record<string, unknown>>;
 
-/** The tools of our loop, Claude Code, Codex, pi, opencode, Gemini CLI, Qwen Code and OpenHands, in lower case. */
-const KNOWN_TOOLS: Readonly<Record<Kind, string>> = {
-  runs: "run_command bash shell shell_command exec_command local_shell_call shell_call run_shell_command execute_bash",
-  reads: "read read_file readfile view view_file notebookread",
-  changes: "write write_file edit edit_file multiedit notebookedit replace apply_patch patch",
-  // Codex's tool for JavaScript that calls its other tools. For other agents the name is a shell's.
-  script: "exec",
-  other: "grep grep_search search_file_content search_files glob find ls list list_files list_directory run_tests " +
-    "task agent spawn_agent todowrite todo_write update_plan websearch web_search webfetch web_fetch",
-};
-
-const KINDS = new Map(
-  Object.entries(KNOWN_TOOLS).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind as Kind])),
-);
-
-const PATH_ARGUMENTS = ["path", "file_path", "filePath", "absolute_path", "notebook_path"];
 const COMMAND_ARGUMENT = /^(shell_?|bash_?)?(command|cmd)(s|_?line|_?string)?$/i;
 const SHELL_NAME = /bash|shell|terminal|exec|command|cmd|^(sh|run)$/i;
 const PLAIN_SHELL_NAME = /^(bash|shell|exec|sh|run|terminal)$/i;
@@ -46,21 +30,21 @@ const SAYS_IT_RUNS = /\b(run|execut|launch)\w*\b[^.]{0,60}\b(commands?|programs?
 const SAYS_SHELL = /\b(shell|bash|terminal|command[ -]line)\b/i;
 /** Later sentences speak of other tools, as in "do not use the shell for this". */
 const OWN_SENTENCE = /^[^]{0,300}?(?=[.!]\s|\n\n|$)/;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 const NO_USE: ToolUse = { commands: [], read: [], changed: [], unclear: [], hasHiddenCommand: false };
 
 /** `commandTools` has those that their definitions or a config show. Any other is told from its name. */
 export function toolUse(call: ToolCall, commandTools: CommandTools = {}): ToolUse {
   const args = argumentsOf(call);
-  const kind = KINDS.get(call.name.toLowerCase());
+  const kind = toolKind(call.name);
   if (!args && kind === "script") return scriptUse(call.arguments);
   const named = Object.hasOwn(commandTools, call.name) ? commandTools[call.name] : undefined;
-  if (kind === "changes" && !named) return { ...NO_USE, changed: changedPaths(args ?? { patch: call.arguments }) };
+  if (kind === "changes" && !named) return { ...NO_USE, ...fileUse(call) };
   if (!args) return { ...NO_USE, [named || SHELL_NAME.test(call.name) ? "commands" : "unclear"]: [call.arguments] };
   const argument = named && named in args ? named : commandArgumentByName(call.name, args);
   if (argument !== undefined) return commandUse(scriptsIn(argument, args));
-  if (kind === "reads") return { ...NO_USE, read: pathsIn(args) };
+  if (kind === "reads") return { ...NO_USE, ...fileUse(call) };
+  if (kind === "searches") return { ...NO_USE, search: searchIn(args) };
   return kind === "other" ? NO_USE : { ...NO_USE, unclear: Object.values(args).flatMap(asScript) };
 }
 
@@ -77,8 +61,8 @@ export function findCommandTools(specs: readonly ToolSpec[]): CommandTools {
 
 /** Empty for a tool that takes plain text. */
 function commandParameter({ name, description, parameters }: ToolSpec): string | undefined {
-  const kind = KINDS.get(name.toLowerCase());
-  if (kind === "reads" || kind === "changes" || kind === "other") return undefined;
+  const kind = toolKind(name);
+  if (kind && kind !== "runs" && kind !== "script") return undefined;
   const { properties, required } = shapeOf(parameters);
   if (Object.keys(properties).length === 0) return kind || /^(local_)?shell$/.test(name) ? "" : undefined;
   const texts = Object.keys(properties).filter((key) => takesText(properties[key]));
@@ -133,7 +117,7 @@ function scriptUse(code: string): ToolUse {
   if (!calls) return commandUse([code]);
   const uses = calls.map(({ name, input, isComputed }): ToolUse => {
     const use = toolUse({ id: "", name, arguments: typeof input === "string" ? input : JSON.stringify(input ?? {}) });
-    const mayRun = name === "" || name === "write_stdin" || KINDS.get(name) === "runs";
+    const mayRun = name === "" || name === "write_stdin" || toolKind(name) === "runs";
     const isSeen = name !== "" && use.commands.length + use.unclear.length > 0;
     return { ...use, hasHiddenCommand: isComputed && mayRun && !isSeen };
   });
@@ -146,15 +130,6 @@ function scriptUse(code: string): ToolUse {
   };
 }
 
-function pathsIn(args: Arguments): string[] {
-  return PATH_ARGUMENTS.map((name) => args[name]).filter((path) => typeof path === "string").slice(0, 1);
-}
-
-function changedPaths(args: Arguments): string[] {
-  const paths = pathsIn(args);
-  return paths.length > 0 ? paths : Object.values(args).flatMap(asScript).flatMap(patchedPaths);
-}
-
-function patchedPaths(patch: string): string[] {
-  return [...patch.matchAll(PATCHED_FILE)].map(([, path]) => path!.trim());
+function searchIn(args: Arguments): { path: string; pattern: string } {
+  return { path: String(args.path ?? args.dir_path ?? "."), pattern: String(args.pattern ?? args.query ?? "") };
 }

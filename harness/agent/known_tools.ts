@@ -1,0 +1,62 @@
+/**
+ * The tools of the agents that we know, and the files that a call of one reads or changes.
+ * It imports no package, so that a hook inside another agent can use it.
+ */
+import { argumentsOf, type ToolCall } from "./messages.ts";
+
+export type ToolKind = "runs" | "reads" | "changes" | "searches" | "script" | "other";
+
+export interface FileUse {
+  readonly read: readonly string[];
+  readonly changed: readonly string[];
+}
+
+/** The tools of our loop, Claude Code, Codex, pi, opencode, Gemini CLI, Qwen Code and OpenHands, in lower case. */
+const KNOWN_TOOLS: Readonly<Record<ToolKind, string>> = {
+  runs: "run_command bash shell shell_command exec_command local_shell_call shell_call run_shell_command execute_bash",
+  reads: "read read_file readfile view view_file notebookread",
+  changes: "write write_file edit edit_file multiedit notebookedit replace apply_patch patch",
+  searches: "grep grep_search search_file_content search_files ls list list_files list_directory",
+  // Codex's tool for JavaScript that calls its other tools. For other agents the name is a shell's.
+  script: "exec",
+  other: "glob find run_tests task agent spawn_agent todowrite todo_write update_plan " +
+    "websearch web_search webfetch web_fetch",
+};
+
+const KINDS = new Map(
+  Object.entries(KNOWN_TOOLS).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind as ToolKind])),
+);
+
+const PATH_ARGUMENTS = ["path", "file_path", "filePath", "absolute_path", "notebook_path"];
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+/** A path that a script puts together at run time, as in `${name}.ts` or `" + name + "`. */
+const COMPUTED_PATH = /\$\{|["'`]\s*(\+|$)/;
+
+export function toolKind(name: string): ToolKind | undefined {
+  return KINDS.get(name.toLowerCase());
+}
+
+/** It has no parser. So of a command or a script, it sees only the files that a patch in it names. */
+export function fileUse(call: ToolCall): FileUse {
+  const kind = toolKind(call.name);
+  const args = argumentsOf(call);
+  const paths = PATH_ARGUMENTS.map((name) => args?.[name]).filter((path) => typeof path === "string").slice(0, 1);
+  const texts = args ? Object.values(args).flat().filter((value) => typeof value === "string") : [call.arguments];
+  if (kind === "reads") return { read: paths, changed: [] };
+  if (kind === "changes") return { read: [], changed: paths.length > 0 ? paths : texts.flatMap(patchedPaths) };
+  const isPatch = (kind === "runs" || kind === "script") && call.arguments.includes("apply_patch");
+  if (!isPatch) return { read: [], changed: [] };
+  const isScript = kind === "script" && !args;
+  return { read: [], changed: texts.flatMap(isScript ? patchedPathsInScript : patchedPaths) };
+}
+
+/** For a patch in Codex's format. */
+export function patchedPaths(patch: string): string[] {
+  return [...patch.matchAll(PATCHED_FILE)].map(([, path]) => path!.trim());
+}
+
+/** In a script the patch is a string literal, so its line breaks may be escaped. */
+function patchedPathsInScript(code: string): string[] {
+  const unescaped = code.replace(/\\([n\\])/g, (_, escaped) => escaped === "n" ? "\n" : "\\");
+  return patchedPaths(unescaped).filter((path) => !COMPUTED_PATH.test(path));
+}
