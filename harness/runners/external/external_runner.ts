@@ -14,6 +14,7 @@ import { metered } from "../metering.ts";
 import type { ProbedRunner } from "../runner.ts";
 import { apiFor, type ExternalAgent } from "./agent.ts";
 import { type AgentPlace, agentSandbox } from "./agent_sandbox.ts";
+import { budgetVariables } from "./budgets.ts";
 import { KeptRequests } from "./kept_requests.ts";
 import { Tunnel } from "./tunnel.ts";
 import { TurnWatch } from "./turn_watch.ts";
@@ -105,5 +106,6 @@ function variablesFor(settings: ExternalSettings, models: Endpoints): Record<str
     // Our own client speaks only chat to the mock, but an agent may speak any protocol to it.
     HARNESSLAB_API: apiFor(settings.agent, settings.api ?? apiOf(endpoint, settings)),
     HARNESSLAB_BUDGET: String(settings.context_budget ?? ""),
+    ...budgetVariables(settings.agent.preset, settings.context_budget),
   };
 }

@@ -1,5 +1,5 @@
 # Each preset is what a user can write under "agent:". Its package is installed into /agent-deps, off the PATH, so that
-# the agent's own Node does not take the place of a task's.
+# the agent's own Node does not take the place of a task's. budgets.ts gives each the variables that set its budget.
 
 pi:
   setup: &npm |
@@ -13,16 +13,15 @@ pi:
   later_command: /agent-deps/node /agent-deps/node_modules/.bin/pi --offline --model gateway/"$HARNESSLAB_MODEL" --print --continue
   instructions: .pi/agent/AGENTS.md
   config:
-    # It compacts at the window less the reserve.
     .pi/agent/models.json: |
       {"providers": {"gateway": {
         "api": "$(echo $HARNESSLAB_API | sed 's/chat/openai-completions/; s/responses/openai-responses/; s/anthropic/anthropic-messages/')",
         "baseUrl": "$([ $HARNESSLAB_API = anthropic ] && echo $ANTHROPIC_BASE_URL || echo $OPENAI_BASE_URL)",
         "apiKey": "$OPENAI_API_KEY",
-        "models": [{"id": "$HARNESSLAB_MODEL", "contextWindow": $((HARNESSLAB_BUDGET + 16384)), "maxTokens": 16384}]
+        "models": [{"id": "$HARNESSLAB_MODEL", "contextWindow": $HARNESSLAB_WINDOW, "maxTokens": 16384}]
       }}}
     .pi/agent/settings.json: |
-      {"compaction": {"reserveTokens": 16384, "keepRecentTokens": $((HARNESSLAB_BUDGET < 80000 ? HARNESSLAB_BUDGET / 4 : 20000))}}
+      {"compaction": {"keepRecentTokens": $((HARNESSLAB_BUDGET < 80000 ? HARNESSLAB_BUDGET / 4 : 20000))}}
   tools:
     read_file: { read: { path: $path } }
     write_file: { write: { path: $path, content: $content } }
@@ -68,18 +67,52 @@ opencode:
   instructions: .config/opencode/AGENTS.md
   apis: [chat]
   config:
-    # It compacts at the context less the output.
     .config/opencode/opencode.json: |
-      {"model": "gateway/$HARNESSLAB_MODEL", "provider": {"gateway": {
+      {"model": "gateway/$HARNESSLAB_MODEL", "compaction": {"reserved": $HARNESSLAB_RESERVE}, "provider": {"gateway": {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": "$OPENAI_BASE_URL", "apiKey": "$OPENAI_API_KEY"},
-        "models": {"$HARNESSLAB_MODEL": {"limit": {"context": $((HARNESSLAB_BUDGET + 16384)), "output": 16384}}}
+        "models": {"$HARNESSLAB_MODEL": {"limit": {"context": $HARNESSLAB_WINDOW, "input": $HARNESSLAB_WINDOW, "output": 16384}}}
       }}}
   tools:
     read_file: { read: { filePath: $path } }
     write_file: { write: { filePath: $path, content: $content } }
     edit_file: { edit: { filePath: $path, oldString: $old_text, newString: $new_text } }
     run_command: { bash: { command: $command } }
+
+# It is not open source, so no test in CI may install it. The gateway serves one model, so each alias names that one.
+claude-code:
+  setup: *npm
+  env:
+    PACKAGE: "@anthropic-ai/claude-code@2.1.358"
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
+    IS_SANDBOX: "1"
+  command: |
+    for alias in HAIKU SONNET OPUS; do export "ANTHROPIC_DEFAULT_${alias}_MODEL=$HARNESSLAB_MODEL"; done
+    /agent-deps/node_modules/@anthropic-ai/claude-code-linux-*64/claude --print --model "$HARNESSLAB_MODEL" \
+      --permission-mode bypassPermissions --disallowedTools WebSearch $([ $HARNESSLAB_TURN = 1 ] || echo --continue)
+  instructions: .claude/CLAUDE.md
+  apis: [anthropic]
+  tools:
+    read_file: { Read: { file_path: $path } }
+    run_command: { Bash: { command: $command } }
+
+qwen-code:
+  setup: *npm
+  env:
+    PACKAGE: "@qwen-code/qwen-code@0.24.4"
+  # Our settings are its defaults, which leaves .qwen/settings.json to the user.
+  command: |
+    export QWEN_CODE_SYSTEM_DEFAULTS_PATH=~/.qwen/defaults.json
+    /agent-deps/node /agent-deps/node_modules/.bin/qwen --auth-type openai --model "$HARNESSLAB_MODEL" --yolo \
+      $([ $HARNESSLAB_TURN = 1 ] || echo --continue)
+  instructions: .qwen/QWEN.md
+  apis: [chat]
+  config:
+    .qwen/defaults.json: |
+      {"model": {"generationConfig": {"contextWindowSize": $HARNESSLAB_WINDOW}},
+       "privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}
+  tools:
+    run_command: { run_shell_command: { command: $command } }
 
 # It cannot resume, so each turn is a new conversation. It reads no file of instructions, so each turn starts with them.
 mini-swe-agent:
