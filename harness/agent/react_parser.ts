@@ -1,4 +1,4 @@
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import type { ToolSpec } from "./seams.ts";
 
 export interface ReactReply {

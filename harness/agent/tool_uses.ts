@@ -1,5 +1,5 @@
 /** What a tool call of any agent does: the commands that it runs, and the files that it reads or changes. */
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import { shapeOf } from "../json_schema/subschemas.ts";
 import { quoted } from "../sandbox/shell.ts";
 import { type FileUse, fileUse, patchedPaths, toolKind } from "./known_tools.ts";

@@ -1,6 +1,7 @@
 /** Lists of paths, in which a comma may be a part of a name. */
 import { resolve } from "node:path";
-import { foldKey, isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
+import { foldKey } from "../input/schema.ts";
 import { statOf } from "../sandbox/files.ts";
 
 const PATH_LISTS = ["tasks", "skip", "plugins"];

@@ -1,15 +1,7 @@
 /** Building blocks for the schemas of files that people type. */
 import { z } from "zod";
 import { messageOf, nearest } from "./errors.ts";
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The mappings in a list. Any other value has none. */
-export function mappingsIn(value: unknown): Record<string, unknown>[] {
-  return Array.isArray(value) ? value.filter(isMapping) : [];
-}
+import { isMapping } from "./mappings.ts";
 
 /** A key as the schemas spell it: `Context-Budget` is `context_budget`. */
 export function foldKey(key: string): string {

@@ -1,5 +1,5 @@
 /** Bringing a JSON Schema of an older draft, or with common slips, to draft 2020-12. */
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import type { JsonSchema } from "./subschemas.ts";
 
 const TYPES: readonly unknown[] = ["object", "array", "string", "number", "integer", "boolean", "null"];

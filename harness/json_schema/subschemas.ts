@@ -1,5 +1,5 @@
 /** Walking a JSON Schema that someone else wrote. */
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
 

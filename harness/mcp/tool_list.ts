@@ -1,5 +1,5 @@
 import type { Transport } from "@modelcontextprotocol/client";
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 
 /**
  * The SDK refuses a whole list of tools for one schema that lacks `type: object`, as a union does, or that has

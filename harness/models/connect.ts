@@ -1,6 +1,6 @@
 /** From an endpoint and an arm's options to a model that can be called. */
 import type { Model } from "../agent/seams.ts";
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import type { Backend, ModelOptions } from "./backends.ts";
 import { httpModel, type ReplyLimits } from "./client.ts";
 import { backendOf, type Endpoint } from "./endpoint.ts";

@@ -1,6 +1,6 @@
 import { type Model, TurnStopped } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import { isOverflow, quotesPromptSize } from "./overflow.ts";
 
 /** What to do about a failed call. */

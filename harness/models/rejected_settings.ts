@@ -1,7 +1,7 @@
 /** Tells a setting that the server rejects in every request from a fault of one request. */
 import { type Model, type ModelRequest, TurnStopped } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import type { ModelOptions } from "./backends.ts";
 import { BadRequest, ProviderFault } from "./faults.ts";
 

@@ -1,7 +1,8 @@
 /** The format of playbook.yaml, and what the mock does for a task without one. */
 import { posix } from "node:path";
 import { z } from "zod";
-import { byName, isMapping, mapping, plainIssue, text } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
+import { byName, mapping, plainIssue, text } from "../input/schema.ts";
 import type { Choice, PlannedCall, Playbook } from "../models/mock/playbook.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
 import { quoted } from "../sandbox/shell.ts";

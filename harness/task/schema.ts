@@ -1,6 +1,7 @@
 /** The format of task.yaml. */
 import { z } from "zod";
-import { byName, count, isMapping, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
+import { byName, count, mapping, oneOrMore, pattern, text, word } from "../input/schema.ts";
 import { TOOL_NAMES } from "../tools/names.ts";
 import { completed, constraintFaults, writtenConstraint } from "./constraints.ts";
 import { imageName, mountList, setupCommands, variables } from "./environment.ts";

@@ -1,7 +1,8 @@
 /** The `servers` of a task or a config. */
 import { z } from "zod";
 import { UsageError } from "../input/errors.ts";
-import { byName, isMapping, mapping, text, word } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
+import { byName, mapping, text, word } from "../input/schema.ts";
 import { BUNDLED, type McpServer } from "../mcp/server.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
 import { quoted } from "../sandbox/shell.ts";

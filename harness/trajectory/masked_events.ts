@@ -1,7 +1,7 @@
 /** Takes likely keys out of a recorded program's events, in a way that keeps the figures. */
 import { Buffer } from "node:buffer";
 import { argumentsOf, type ToolCall } from "../agent/messages.ts";
-import { isMapping } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
 import { isSecretField, withoutLikelyKeys } from "../text/likely_keys/mod.ts";
 import type { TraceEvent } from "./events.ts";
 import type { Item } from "./trajectory.ts";

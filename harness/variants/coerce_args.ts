@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { argumentsOf } from "../agent/messages.ts";
-import { byName, isMapping, mapping, text } from "../input/schema.ts";
+import { isMapping } from "../input/mappings.ts";
+import { byName, mapping, text } from "../input/schema.ts";
 import { defineVariant } from "./variant.ts";
 
 interface Schema {

@@ -1,7 +1,7 @@
 /** The playbooks' calls, as calls of another agent's tools. */
 import type { ToolSpec } from "../../agent/seams.ts";
 import { findCommandTools } from "../../agent/tool_uses.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import { quoted } from "../../sandbox/shell.ts";
 import type { PlannedCall } from "./playbook.ts";
 

@@ -1,4 +1,4 @@
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import { serverError } from "../faults.ts";
 import { RETURNED_FIELDS } from "./chat_format.ts";
 import type { Decoder, Fields } from "./protocol.ts";

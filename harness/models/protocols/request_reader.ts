@@ -1,7 +1,7 @@
 /** Reads another program's request, in any of the three protocols, as our messages. Ids and cache marks are left out. */
 import type { AssistantMessage, Message, ToolCall } from "../../agent/messages.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import { hash } from "../../math/hash.ts";
 import type { Api, Fields } from "./protocol.ts";
 

@@ -3,7 +3,7 @@
  * is sent, since stored traces name requests by a hash of the tools as they are. No parameter is renamed or wrapped, so
  * a call needs no change on its way back.
  */
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import { inCurrentDraft } from "../../json_schema/drafts.ts";
 import { isPointer, type JsonSchema, mapSchemas, shapeOf, targetOf } from "../../json_schema/subschemas.ts";
 import { literalPattern } from "../../text/literal_pattern.ts";

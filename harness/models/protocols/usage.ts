@@ -1,6 +1,6 @@
 /** Token counts, in the shapes that providers give them. usage_test.ts has one case for each shape. */
 import type { ExtraCall, Usage } from "../../agent/seams.ts";
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "./protocol.ts";
 
 /** For each count, its paths in a usage object. The first that is there stands. */

@@ -4,7 +4,7 @@ import type { Message } from "../../agent/messages.ts";
 import type { Model, Reply } from "../../agent/seams.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { messageOf } from "../../input/errors.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import type { ModelId } from "../../models/endpoint.ts";
 import { API_PATHS, type ForwardedRequest, type RawRequest } from "../../models/forward.ts";
 import { type Api, APIS, type Fields } from "../../models/protocols/protocol.ts";

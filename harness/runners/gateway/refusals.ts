@@ -1,7 +1,7 @@
 /** What the gateway does not pass on, and how it says so. */
 import { TurnStopped } from "../../agent/seams.ts";
 import { messageOf } from "../../input/errors.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import { ProviderFault } from "../../models/faults.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { toolDefinitionsIn } from "../../models/protocols/request_reader.ts";

@@ -1,6 +1,6 @@
 /** The Agent Trajectory Interchange Format, which Harbor and `report --atif` write. */
 import type { Message } from "../../agent/messages.ts";
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import { hash } from "../../math/hash.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";

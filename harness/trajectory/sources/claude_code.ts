@@ -1,5 +1,5 @@
 /** Claude Code: ~/.claude/projects/PROJECT/SESSION.jsonl. One reply spans several lines, each with its usage. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat, LogReader, OtherLogs } from "./format.ts";

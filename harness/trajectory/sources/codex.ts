@@ -1,5 +1,5 @@
 /** Codex: ~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl. A fork replays its parent's events, or points into its file. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";

@@ -1,5 +1,5 @@
 /** Reading JSON that another program wrote. What is missing reads as empty, and a wrong count is damage. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Prices } from "../../models/prices.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { type ReadUsage, readUsage } from "../../models/protocols/usage.ts";

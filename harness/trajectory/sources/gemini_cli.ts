@@ -2,7 +2,7 @@
  * Gemini CLI: ~/.gemini/tmp/PROJECT/chats/session-*.jsonl. It is a journal, in which a message with a known id replaces
  * the earlier one. Older versions write one JSON value with all the messages.
  */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { type Hash, hashesIn } from "../trajectory.ts";

@@ -1,6 +1,6 @@
 /** Messages as lists of parts, in the form of Google's API. Gemini CLI and Qwen Code both log them so. */
 import type { Message } from "../../agent/messages.ts";
-import { mappingsIn } from "../../input/schema.ts";
+import { mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { contentOf, fieldsOf } from "./fields.ts";
 import type { LogBuilder, OpenCall } from "./log_builder.ts";

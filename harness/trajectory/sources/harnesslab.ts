@@ -1,5 +1,5 @@
 /** Our own traces: an episode's, that of `record`, and a conversation of `agent`. */
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { TraceHeader } from "../events.ts";
 import { Recorder } from "../recorder.ts";

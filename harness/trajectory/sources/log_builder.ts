@@ -1,6 +1,6 @@
 /** What the readers of other agents' logs share, on top of the one builder. */
 import { type AssistantMessage, type Message, messageKey, type ToolCall } from "../../agent/messages.ts";
-import { isMapping } from "../../input/schema.ts";
+import { isMapping } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { TrajectoryBuilder, type Writable } from "../builder.ts";

@@ -1,5 +1,5 @@
 /** mini-swe-agent: one *.traj.json for each task. Each reply holds the provider's own response. It never compacts. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { contentOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";

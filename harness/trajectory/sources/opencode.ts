@@ -1,5 +1,5 @@
 /** opencode: what `opencode export ID` prints. A compaction is a part of a user's message, and then a reply that is the summary. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";

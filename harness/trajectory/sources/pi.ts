@@ -1,5 +1,5 @@
 /** pi and OpenClaw: ~/.pi/agent/sessions/--FOLDER--/*.jsonl. Version 1 is a list, and later versions are trees. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { CACHE_WARMING } from "../steps.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";

@@ -1,5 +1,5 @@
 /** Qwen Code: ~/.qwen/projects/PROJECT/chats/SESSION.jsonl. Its telemetry records have every call, and a step is logged twice. */
-import { isMapping, mappingsIn } from "../../input/schema.ts";
+import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { messageAt } from "../trajectory.ts";

@@ -1,13 +1,14 @@
 /** A log file as trajectories. Its format is told from its content. */
 import { messageOf } from "../../input/errors.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { piecesOf } from "./bytes.ts";
 import { DamagedRecord, fieldsOf } from "./fields.ts";
 import type { LogFile } from "./find.ts";
 import type { LogReader, OtherLogs } from "./format.ts";
+import { linesIn, recordsIn, valuesIn } from "./lines.ts";
 import { type Load, LogBuilder } from "./log_builder.ts";
 import { LOG_FORMATS } from "./mod.ts";
 import { sessionsInStore } from "./opencode_store.ts";
-import { linesOf, SIGN_OF_ONE_VALUE, valuesIn, wholeValue } from "./records.ts";
 
 export interface ReadLog {
   /** For a conversation in a database, the path and `#ID`. */
@@ -29,6 +30,8 @@ export interface ReadOptions {
 
 /** A file is no log if it shows no format in this many lines. */
 const LINES_TO_RECOGNISE = 500;
+/** Shows that a file which cannot be parsed was a log. */
+const SIGN_OF_ONE_VALUE = /[^\\]"(ATIF-v[\d.]+|model_stats|sessionID|projectHash)"/;
 
 /** One for each conversation in the file, and at least one. */
 export async function* readLogs(file: LogFile, options: ReadOptions): AsyncGenerator<ReadLog> {
@@ -58,9 +61,7 @@ export function otherLogs(files: readonly LogFile[]): OtherLogs {
       for (const member of line) line.add(byId.get(member)?.parent ?? member);
       return [...line].at(-1)!;
     },
-    *recordsOf(id) {
-      for (const { text } of byId.has(id) ? linesOf(byId.get(id)!) : []) yield* (valuesIn(text) ?? []).map(fieldsOf);
-    },
+    recordsOf: (id) => byId.has(id) ? recordsIn(piecesOf(byId.get(id)!.path)) : [],
   };
 }
 
@@ -85,7 +86,7 @@ class Reading {
 
   addFile(file: LogFile): void {
     this.path = file.path;
-    for (const { number, isLast, text } of linesOf(file)) {
+    for (const { number, isLast, text } of linesIn(piecesOf(file.path), file.kind)) {
       const values = file.kind === "lines" ? valuesIn(text) : wholeValue(text);
       if (values) { for (const value of values) this.add(fieldsOf(value), number); }
       else if (!this.#format && text.startsWith("{") && SIGN_OF_ONE_VALUE.test(text)) {
@@ -125,5 +126,15 @@ class Reading {
       if (!(error instanceof DamagedRecord)) throw error;
       this.#damage.push(`${this.path}:${number}: ${error.message}`);
     }
+  }
+}
+
+function wholeValue(text: string): unknown[] {
+  try {
+    return [JSON.parse(text)];
+  } catch (error) {
+    if (!SIGN_OF_ONE_VALUE.test(text)) return [];
+    const line = /\(line (\d+)/.exec(messageOf(error))?.[1];
+    throw new DamagedRecord(`is not valid JSON${line ? `, at line ${line}` : ""}`);
   }
 }

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { messageOf, UsageError } from "../../../input/errors.ts";
-import { isMapping } from "../../../input/schema.ts";
+import { isMapping } from "../../../input/mappings.ts";
 import { type Files, filesOf, matchesGlob, textAt } from "../../../sandbox/files.ts";
 import { quoted } from "../../../sandbox/shell.ts";
 import type { Project } from "./project.ts";

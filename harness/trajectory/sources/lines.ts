@@ -1,8 +1,7 @@
-/** The JSON records of a log file. A log can be far larger than memory, so they come one at a time. */
+/** The JSON records in a log's bytes. A log can be far larger than memory, so they come one at a time. */
 import { Buffer } from "node:buffer";
-import { messageOf } from "../../input/errors.ts";
-import { piecesOf } from "./bytes.ts";
-import { DamagedRecord } from "./fields.ts";
+import type { Fields } from "../../models/protocols/protocol.ts";
+import { DamagedRecord, fieldsOf } from "./fields.ts";
 import type { LogFile } from "./find.ts";
 
 export interface Line {
@@ -15,16 +14,14 @@ export interface Line {
 const LINE_BREAK = 10;
 /** In one line, or in a file that is one JSON value. */
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
-/** Shows that a file which cannot be parsed was a log. */
-export const SIGN_OF_ONE_VALUE = /[^\\]"(ATIF-v[\d.]+|model_stats|sessionID|projectHash)"/;
 
 /** A file of one value is one line. */
-export function* linesOf({ path, kind }: LogFile): Generator<Line> {
+export function* linesIn(pieces: Iterable<Uint8Array>, kind: LogFile["kind"] = "lines"): Generator<Line> {
   const decoder = new TextDecoder();
   let started: Uint8Array[] = [];
   let startedBytes = 0;
   let number = 0;
-  for (const piece of piecesOf(path)) {
+  for (const piece of pieces) {
     let start = 0;
     for (let end; kind === "lines" && (end = piece.indexOf(LINE_BREAK, start)) >= 0; start = end + 1) {
       const line = piece.subarray(start, end);
@@ -42,14 +39,9 @@ export function* linesOf({ path, kind }: LogFile): Generator<Line> {
   yield { number: ++number, text: decoder.decode(Buffer.concat(started)), isLast: true };
 }
 
-export function wholeValue(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch (error) {
-    if (!SIGN_OF_ONE_VALUE.test(text)) return [];
-    const line = /\(line (\d+)/.exec(messageOf(error))?.[1];
-    throw new DamagedRecord(`is not valid JSON${line ? `, at line ${line}` : ""}`);
-  }
+/** Leaves out the lines that are damaged. */
+export function* recordsIn(pieces: Iterable<Uint8Array>): Generator<Fields> {
+  for (const { text } of linesIn(pieces)) yield* (valuesIn(text) ?? []).map(fieldsOf);
 }
 
 /** Gives nothing for a line that is damaged. An agent that resumes may write its first record with no line break before it. */
