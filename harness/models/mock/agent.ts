@@ -4,6 +4,7 @@
  */
 import { draw } from "../../math/random.ts";
 import type { ChatMessage } from "../protocols/chat_format.ts";
+import { withoutRestored } from "./agent_restored.ts";
 import { branchesOf, type Choice, type PlannedCall, type Playbook } from "./playbook.ts";
 
 export interface MockReply {
@@ -19,11 +20,13 @@ export interface DecisionInput {
   readonly slip: number;
   /** The tools on offer. It calls no others. */
   readonly tools: readonly string[];
+  /** The turn that is due, if the caller has found it. */
+  readonly turn?: number | undefined;
   /** Decides those chances: the seed and the request. */
   readonly luck: () => string;
 }
 
-/** The last thing done. `step` counts from 1, and is `Infinity` once the turn is answered. */
+/** The last thing done. `step` is 0 before the first one, and `Infinity` once the turn is answered. */
 export interface WorkProgress {
   readonly turn: number;
   readonly step: number;
@@ -32,16 +35,20 @@ export interface WorkProgress {
 }
 
 export const PROGRESS_NOTE = /\(request (\d+), (?:step (\d+)(?:, (refreshed|hasty))?|answered)\)/g;
+export const NO_TOOL = "None of my tools does that.";
 /** Gives a summary the length of a real one. It names no file, since a name may be a rule's keyword. */
 export const SUMMARY_FILLER = "The files that matter were read, and the changes so far are in the workspace. ".repeat(
   10,
 );
 
-export function decide(messages: readonly ChatMessage[], options: DecisionInput): MockReply {
+export function decide(sent: readonly ChatMessage[], options: DecisionInput): MockReply {
+  const messages = sent.map((message) =>
+    message.role === "user" && message.content ? { ...message, content: withoutRestored(message.content) } : message
+  );
   const last = messages.at(-1)!;
   const progress = progressIn(messages);
-  const place = placeOf(messages, options.playbooks, progress);
-  const known = (rule: string): boolean => messages.some(({ content }) => content?.includes(rule));
+  const place = placeOf(messages, options.playbooks, options.turn ?? dueTurn(progress));
+  const known = (rule: string): boolean => sent.some(({ content }) => holdsRule(content ?? "", rule));
 
   if (last.role === "user" && place?.index !== messages.length - 1 && !last.content?.startsWith("[")) {
     const rules = [...new Set(options.playbooks.flatMap(({ rules }) => rules))].filter(known);
@@ -72,7 +79,7 @@ export function decide(messages: readonly ChatMessage[], options: DecisionInput)
   const act = (verb: string, progress: WorkProgress, calls: readonly PlannedCall[]): MockReply =>
     calls.every(({ name }) => options.tools.includes(name))
       ? { content: `${verb} ${progressNote(progress)}.`, calls }
-      : finish("None of my tools does that.");
+      : finish(NO_TOOL);
 
   const results = done.step > 0 ? lastResults(messages.slice(index)) : [];
   const unavailable = results.filter(({ content }) => /^Error: .*temporar/i.test(content)).map(({ call }) => call);
@@ -95,6 +102,12 @@ export function decide(messages: readonly ChatMessage[], options: DecisionInput)
   return finish(choose(answer, 0));
 }
 
+/** A rule of several lines is also found where a quote has indented them. */
+function holdsRule(text: string, rule: string): boolean {
+  const unindented = (lines: string): string => lines.replace(/^[ \t>]+/gm, "");
+  return text.includes(rule) || (rule.includes("\n") && unindented(text).includes(unindented(rule)));
+}
+
 function say(content: string): MockReply {
   return { content, calls: [] };
 }
@@ -111,13 +124,16 @@ function progressIn(messages: readonly ChatMessage[]): WorkProgress | undefined 
   return undefined;
 }
 
+function dueTurn(progress: WorkProgress | undefined): number {
+  return !progress ? 1 : progress.turn + (progress.step === Infinity ? 1 : 0);
+}
+
 /** The latest user message that is a turn of a known task. Of turns with the same words, the one that is due. */
 function placeOf(
   messages: readonly ChatMessage[],
   playbooks: readonly Playbook[],
-  progress: WorkProgress | undefined,
+  due: number,
 ): { playbook: Playbook; turn: number; index: number } | undefined {
-  const due = !progress ? 1 : progress.turn + (progress.step === Infinity ? 1 : 0);
   for (let index = messages.length - 1; index >= 0; index--) {
     const { role, content } = messages[index]!;
     if (role !== "user") continue;

@@ -2,10 +2,11 @@
 import type { ToolSpec } from "../../agent/seams.ts";
 import { findCommandTools } from "../../agent/tool_uses.ts";
 import { isMapping } from "../../input/mappings.ts";
+import { type JsonSchema, shapeOf } from "../../json_schema/subschemas.ts";
 import { quoted } from "../../sandbox/shell.ts";
 import type { PlannedCall } from "./playbook.ts";
 
-/** For each of our tools, the agent's call that does the same. A value such as "$path" stands for that argument of ours. */
+/** For each of our tools, the agent's call that does the same. In a value, "$path" stands for that argument of ours. */
 export type ToolShapes = Readonly<Record<string, Readonly<Record<string, Readonly<Record<string, unknown>>>>>>;
 
 /** In `ToolShapes`: the call that ends a turn, for an agent that wants one. */
@@ -33,7 +34,7 @@ export function asAgentCall(
   const isOffered = (name: string): boolean => tools.some((tool) => tool.name === name);
   const [name, template] = Object.entries(Object.hasOwn(shapes, call.name) ? shapes[call.name]! : {})[0] ?? [];
   if (name && isOffered(name)) return { name, args: filled(template, call.args) as PlannedCall["args"] };
-  if (isOffered(call.name)) return call;
+  if (tools.some((tool) => tool.name === call.name && fits(call.args, tool))) return call;
   if (call.name === "run_command") return shellCall(String(call.args.command), tools);
   if (!Object.hasOwn(COMMANDS, call.name)) return undefined;
   const words = Object.entries(call.args).map(([key, value]) => [key, quoted(String(value))]);
@@ -41,10 +42,48 @@ export function asAgentCall(
   return asAgentCall({ name: "run_command", args: { command } }, { shapes, tools });
 }
 
+/** Whether the tool takes each of these arguments, and needs no other. A playbook's paths are relative. */
+function fits(args: PlannedCall["args"], { parameters }: ToolSpec): boolean {
+  const { properties, required } = shapeOf(parameters);
+  const isTaken = ([name, value]: [string, unknown]): boolean => {
+    const schema = properties[name];
+    if (!isMapping(schema)) return schema === true;
+    const description = String(schema.description ?? "");
+    const wantsAbsolute = /\babsolute\b/i.test(description) && !/\bor (an? )?(relative|absolute)\b/i.test(description);
+    return takesType(schema, value) && !(name === "path" && wantsAbsolute);
+  };
+  return Object.entries(args).every(isTaken) && required.every((name) => name in args);
+}
+
+function takesType({ type }: JsonSchema, value: unknown): boolean {
+  const own = Array.isArray(value) ? "array" : typeof value;
+  return type === undefined || [type].flat().some((name) => name === own || (name === "integer" && own === "number"));
+}
+
 /** For an agent that gives no shapes. */
 function shellCall(command: string, tools: readonly ToolSpec[]): PlannedCall | undefined {
   const [name, argument] = Object.entries(findCommandTools(tools)).find(([, argument]) => argument) ?? [];
-  return name ? { name, args: { [argument!]: command } } : undefined;
+  if (!name || !argument) return undefined;
+  const { properties, required } = shapeOf(tools.find((tool) => tool.name === name)!.parameters);
+  const others = required.filter((key) => key !== argument).map((key) => [key, plainValue(key, properties[key])]);
+  const list = /commands$/i.test(argument) ? [command] : ["sh", "-c", command];
+  const value = takesType(properties[argument] as JsonSchema, command) ? command : list;
+  return { name, args: { [argument]: value, ...Object.fromEntries(others) } };
+}
+
+/** For an argument that a shell tool requires beside the command, such as a description or a time limit. */
+function plainValue(name: string, schema: unknown): unknown {
+  const { type, default: preset, enum: choices, maximum } = isMapping(schema) ? schema : {} as JsonSchema;
+  if (preset !== undefined) return preset;
+  if (Array.isArray(choices)) return choices[0];
+  const types = [type].flat();
+  if (types.includes("null")) return null;
+  // Long enough, whether it is seconds or milliseconds.
+  if (types.includes("number") || types.includes("integer")) return maximum ?? 60_000;
+  if (types.includes("boolean")) return false;
+  if (types.includes("array")) return [];
+  if (types.includes("object")) return {};
+  return /dir|cwd|path|folder/i.test(name) ? "." : "Does the next step";
 }
 
 function filled(template: unknown, args: PlannedCall["args"]): unknown {
@@ -52,5 +91,12 @@ function filled(template: unknown, args: PlannedCall["args"]): unknown {
   if (isMapping(template)) {
     return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, filled(item, args)]));
   }
-  return typeof template === "string" && /^\$\w+$/.test(template) ? args[template.slice(1)] : template;
+  if (typeof template !== "string") return template;
+  // By itself, an argument keeps its type, and is left out if the call has none.
+  if (/^\$[a-z_]+$/.test(template)) return args[template.slice(1)];
+  const values: PlannedCall["args"] = { path: ".", ...args };
+  return template.replace(/\$(\w+)|\$\{(\w+)\}/g, (text, bare, braced) => {
+    const name = bare ?? braced;
+    return Object.hasOwn(values, name) ? String(values[name]) : text;
+  });
 }
