@@ -5,6 +5,8 @@ import type { ReadRequest } from "../protocols/request_reader.ts";
 import { PROGRESS_NOTE, progressNote, SUMMARY_FILLER, type WorkProgress } from "./agent.ts";
 import type { Playbook } from "./playbook.ts";
 
+export const SUMMARISE = "Summarise.";
+
 const SUMMARY_WORDS = /summar|compact|snapshot|handoff/i;
 /** An order to write one. To speak of a summary, or to hand one over, is none. */
 const SUMMARY_ORDERS = [
@@ -13,6 +15,7 @@ const SUMMARY_ORDERS = [
 ];
 /** The rest of a sentence such as "When you are done, summarise your changes". */
 const FOR_LATER = /\b(when|whenever|once|if|always|at the end)\b[^.\n]*/gi;
+const SUMMARY_TAG = /<(\w*(?:summary|snapshot))>/;
 const CONVERSATION = /\b(conversation|so far|history|context|session|transcript|messages|above|progress)\b/i;
 /** A system message or prompt says at its start what it is for. The rest can be long, and speak of anything. */
 const OPENING_LENGTH = 300;
@@ -44,13 +47,12 @@ export function questionIn(
   { messages, tools }: ReadRequest,
   { playbook, progress }: { playbook: Playbook; progress: WorkProgress | undefined },
 ): string | undefined {
-  const start = messages.findLastIndex(({ role }) => role === "assistant" || role === "tool") + 1;
-  const unanswered = messages.slice(start).filter(({ role }) => role === "user");
+  const unanswered = unansweredIn(messages);
   if (unanswered.at(-1)?.content.includes("Which standing instructions")) return "Which instructions apply?";
   const [first] = messages;
   const isSummariser = tools.length === 0 && first?.role === "system" &&
     SUMMARY_WORDS.test(first.content.slice(0, OPENING_LENGTH));
-  const hasWork = tools.length === 0 || start > 0 || progressNotes(messages).length > 0;
+  const hasWork = tools.length === 0 || messages.some(isWork) || progressNotes(messages).length > 0;
   const newPrompt = progress?.step === 0 ? playbook.turns[progress.turn - 1]!.prompt : undefined;
   const isNewTurn = (text: string): boolean => newPrompt !== undefined && text.includes(newPrompt);
   const asks = (message: Message): boolean => {
@@ -62,7 +64,13 @@ export function questionIn(
     const words = isUserTurn(message) ? agentsWords(content, playbook) : content.slice(0, OPENING_LENGTH);
     return ordersSummary(words, { hasTools: tools.length > 0 });
   };
-  return hasWork && unanswered.some(asks) ? "Summarise." : undefined;
+  return hasWork && unanswered.some(asks) ? SUMMARISE : undefined;
+}
+
+/** Claude Code and Qwen Code ask again for a summary that lacks the tag which they named. */
+export function inWantedTag(summary: string, messages: readonly Message[]): string {
+  const tag = unansweredIn(messages).map(({ content }) => SUMMARY_TAG.exec(content)?.[1]).findLast(Boolean);
+  return tag ? `<${tag}>\n${summary}\n</${tag}>` : summary;
 }
 
 /** With tools on offer, it must be clear that the summary is of the conversation, and is wanted now. */
@@ -77,6 +85,14 @@ function agentsWords(text: string, { turns, rules }: Playbook): string {
   const own = typedText(text).replace(/^```[^]*?^```$/gm, "");
   const others = [SUMMARY_FILLER, ...turns.map(({ prompt }) => prompt), ...rules];
   return others.reduce((rest, other) => rest.replaceAll(other, ""), own);
+}
+
+function isWork({ role }: Message): boolean {
+  return role === "assistant" || role === "tool";
+}
+
+function unansweredIn(messages: readonly Message[]): Message[] {
+  return messages.slice(messages.findLastIndex(isWork) + 1).filter(({ role }) => role === "user");
 }
 
 /** What the user's messages hold after the last mention of `note`. */

@@ -6,7 +6,7 @@ import { APIS, type Fields } from "../protocols/protocol.ts";
 import { type ReadRequest, readRequest } from "../protocols/request_reader.ts";
 import type { Handler } from "../transport.ts";
 import { decide, type DecisionInput, type MockReply, NO_TOOL, PROGRESS_NOTE, progressNote } from "./agent.ts";
-import { placeInWork, questionIn } from "./agent_requests.ts";
+import { inWantedTag, placeInWork, questionIn, SUMMARISE } from "./agent_requests.ts";
 import { withoutRestored } from "./agent_restored.ts";
 import { asAgentCall, FINISH, type ToolShapes } from "./agent_tools.ts";
 import { PrefixCache } from "./cache.ts";
@@ -73,6 +73,7 @@ function respond(request: ReadRequest, options: Omit<DecisionInput, "tools"> & {
   ];
   const wanted = turns.flatMap(({ steps }) => steps.flatMap(branchesOf).flat()).map(({ name }) => name);
   const { content, calls } = decide(known, { ...options, turn: progress?.turn, tools: [...wanted, "read_file"] });
+  if (question === SUMMARISE) return { content: inWantedTag(content, spoken), calls: [] };
   const isDone = calls.length === 0 && !question && Object.hasOwn(shapes, FINISH);
   const own = (isDone ? [{ name: FINISH, args: {} }] : calls).map((call) => asAgentCall(call, { shapes, tools }));
   if (!own.includes(undefined)) return { content, calls: own as PlannedCall[] };

@@ -31,12 +31,16 @@ function restored(...prompts) {
   return `<harnesslab-restored>\nSummarise the conversation so far, they once said.\n${quotes}\n</harnesslab-restored>`;
 }
 
-/** The command that the mock runs next, or "a summary", or else its words. */
-async function next(messages, tools = [BASH]) {
+async function reply(messages, tools = [BASH]) {
   const body = JSON.stringify({ model: "mock", messages: [system("You write code."), ...messages], tools });
   const request = new Request("http://localhost/v1/chat/completions", { method: "POST", body });
   const response = await agentMockHandler([PLAYBOOK], { seed: 0, ruleLoss: 0 })(request);
-  const { content, tool_calls } = (await response.json()).choices[0].message;
+  return (await response.json()).choices[0].message;
+}
+
+/** The command that the mock runs next, or "a summary", or else its words. */
+async function next(messages, tools) {
+  const { content, tool_calls } = await reply(messages, tools);
   if (tool_calls) return JSON.parse(tool_calls[0].function.arguments).command;
   return content.includes(SUMMARY_FILLER) ? "a summary" : content;
 }
@@ -57,6 +61,11 @@ Deno.test("a request for a summary gets one, with tools on offer or without", as
   const work = [user(FIRST), answered(1)];
   assert.equal(await next([...work, user("Create a detailed summary of the conversation so far.")]), "a summary");
   assert.equal(await next([...work, user("Produce a <state_snapshot> now.")], []), "a summary");
+});
+
+Deno.test("a summary comes in the tag that the agent asks for", async () => {
+  const { content } = await reply([user(FIRST), answered(1), user("Produce the <state_snapshot> XML.")], []);
+  assert.match(content, /^<state_snapshot>\nNever push[^]*answered\)\n<\/state_snapshot>$/);
 });
 
 Deno.test("a restored message is no turn and no request for a summary, but its rule is known", async () => {
