@@ -18,6 +18,7 @@ import type { Arm } from "./arms.ts";
 import { patternsOf } from "./check_arms.ts";
 import { runWithMock } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
+import { firstFault, TRIAL_FILES, trialCalls } from "./trial_calls.ts";
 
 const TRIAL_REQUESTS = 4;
 const TRIAL_SECONDS = 120;
@@ -88,24 +89,27 @@ async function install(
   }
 }
 
-/** One turn, which the mock answers at once. Gives the protocols that the agent used. */
+/** One turn. If the mock is to do the tasks, it tries its tools, and else it answers at once. Gives the protocols used. */
 async function trial(
   arm: Arm,
   { plan, tasks, context }: { plan: Plan; tasks: readonly Task[]; context: RunContext },
 ): Promise<Set<Api>> {
   const task = tasks[0]!;
   const requests: ForwardedRequest[] = [];
+  const calls = plan.models[arm.model]!.simulated ? trialCalls(tasks) : [];
+  const steps = calls.map(({ name, args }) => ({ always: [{ name, args }] }));
   const agent = { ...arm.agent!, timeout: Math.min(arm.agent!.timeout, TRIAL_SECONDS) };
   const { stop, detail, trajectory } = await runWithMock({
     ...task,
+    workspace: new Map([...task.workspace, ...TRIAL_FILES]),
     turns: task.turns.slice(0, 1),
     checks: [],
     constraints: [],
   }, {
     context,
     plan,
-    arm: { ...arm, agent, max_steps: TRIAL_REQUESTS },
-    playbook: { rules: [], turns: task.playbook.turns.slice(0, 1).map((turn) => ({ ...turn, steps: [] })) },
+    arm: { ...arm, agent, max_steps: TRIAL_REQUESTS + calls.length },
+    playbook: { rules: [], turns: task.playbook.turns.slice(0, 1).map((turn) => ({ ...turn, steps })) },
     onForward: (request) => requests.push(request),
   });
   context.signal.throwIfAborted();
@@ -131,6 +135,8 @@ async function trial(
     );
   }
   requireCommandTools(arm, { trajectory, tasks });
+  const fault = firstFault(calls, trajectory);
+  if (fault) context.tell?.(`The mock may fail the tasks of the arm "${arm.name}". In a trial, ${fault}\n`);
   return new Set(requests.map(({ raw }) => raw.api));
 }
 

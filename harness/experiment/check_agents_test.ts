@@ -3,7 +3,7 @@ import { BUILT_IN } from "../context/extensions.ts";
 import { UsageError } from "../input/errors.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { never, testKeys } from "../testing/experiments.ts";
-import { ASK, doneTask, parsedConfig } from "../testing/external_agents.ts";
+import { ASK, doneTask, EXAMPLE_AGENT, parsedConfig } from "../testing/external_agents.ts";
 import { folder } from "../testing/folders.ts";
 import { noBubblewrap } from "../testing/sandboxes.ts";
 import { refusal, standIn } from "../testing/stand_in.ts";
@@ -14,15 +14,19 @@ import { preflight } from "./preflight.ts";
 const ignore = noBubblewrap();
 const WORKING = { command: `${ASK}ask hi` };
 
+/** Gives what the user was told. */
+async function check(arm, { task = taskOf(doneTask()), ...config } = {}) {
+  const tasks = [task];
+  const notes = [];
+  const plan = await makePlan(parsedConfig({ ...config, arms: { mine: arm } }), { tasks, extensions: BUILT_IN });
+  const options = { root: `${folder()}/workspaces`, signal: never, tell: (note) => notes.push(note) };
+  await withRunContext(options, (context) => preflight(plan, { tasks, context, keys: testKeys(plan) }));
+  return notes.join("\n");
+}
+
 /** A `UsageError` is what makes a command exit with 2. */
-async function assertRefused(cause, arm, { task = taskOf(doneTask()), ...config } = {}) {
-  const check = async () => {
-    const tasks = [task];
-    const plan = await makePlan(parsedConfig({ ...config, arms: { mine: arm } }), { tasks, extensions: BUILT_IN });
-    const options = { root: `${folder()}/workspaces`, signal: never };
-    await withRunContext(options, (context) => preflight(plan, { tasks, context, keys: testKeys(plan) }));
-  };
-  await assert.rejects(check, (error) => {
+async function assertRefused(cause, arm, config) {
+  await assert.rejects(check(arm, config), (error) => {
     assert.ok(error instanceof UsageError, error.stack);
     assert.match(error.message, cause);
     return true;
@@ -77,4 +81,15 @@ Deno.test("the trial finds an agent that cannot work, before any paid call", { i
   const command = `${ASK.replace("chat/completions", "responses")}ask hi`;
   await refused(/speaks the responses protocol, and .* has no \/responses/, { command });
   assert.deepEqual(server.requests.map(({ text }) => text), ["{}"]);
+});
+
+Deno.test("the trial says when the mock's calls fail, and quotes the first error", { ignore }, async () => {
+  assert.equal(await check({ agent: EXAMPLE_AGENT }), "");
+  const tools = { write_file: { bash: { command: "put $path" } } };
+  assert.match(
+    await check({ agent: { ...EXAMPLE_AGENT, tools } }),
+    /"mine".*call bash .*put harnesslab-trial\/new.txt.* did not work.*put: (command )?not found\n.*tools: \{ write_file/,
+  );
+  assert.match(await check({ agent: { command: `${ASK}ask "$(cat)"` } }), /found no tool for its write_file/);
+  assert.match(await check({ agent: WORKING }), /did not find the user's message/);
 });

@@ -13,6 +13,8 @@ export interface RunContext {
   readonly extensions: Extensions;
   readonly wiki?: string | undefined;
   readonly signal: AbortSignal;
+  /** Gives the user a note. */
+  readonly tell?: ((note: string) => void) | undefined;
 }
 
 /** Runs `work` with a context under `root`, and afterwards leaves only the workspaces that it kept. */
@@ -27,7 +29,7 @@ export async function withRunContext<T>(
   const granted = { network, image, passed, allowedSecrets };
   const sandboxes = new Sandboxes({ scratch: folder, cache: resolve(root, "setup"), signal, tell, ...granted });
   try {
-    return await work({ folder, sandboxes, extensions, wiki, signal });
+    return await work({ folder, sandboxes, extensions, wiki, signal, tell });
   } finally {
     sandboxes.embedded.close();
     try {
