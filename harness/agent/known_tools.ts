@@ -29,8 +29,9 @@ const KINDS = new Map(
 
 const PATH_ARGUMENTS = ["path", "file_path", "filePath", "absolute_path", "notebook_path"];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-/** A path that a script puts together at run time, as in `${name}.ts` or `" + name + "`. */
-const COMPUTED_PATH = /\$\{|["'`]\s*(\+|$)/;
+/** A patch's line in a script's string. It ends with a line break, which may be escaped, or with an item of a list. */
+const PATCHED_FILE_IN_SCRIPT =
+  /(?<=^|\\n|["'`])\*\*\* (?:(?:Add|Update|Delete) File|Move to): ((?:[^\\\n"'`]|\\\\)+)(?=$|\\n|["'`]\s*,)/gm;
 
 export function toolKind(name: string): ToolKind | undefined {
   return KINDS.get(name.toLowerCase());
@@ -55,8 +56,8 @@ export function patchedPaths(patch: string): string[] {
   return [...patch.matchAll(PATCHED_FILE)].map(([, path]) => path!.trim());
 }
 
-/** In a script the patch is a string literal, so its line breaks may be escaped. */
+/** It leaves out a path that the script puts together at run time. */
 function patchedPathsInScript(code: string): string[] {
-  const unescaped = code.replace(/\\([n\\])/g, (_, escaped) => escaped === "n" ? "\n" : "\\");
-  return patchedPaths(unescaped).filter((path) => !COMPUTED_PATH.test(path));
+  const paths = [...code.matchAll(PATCHED_FILE_IN_SCRIPT)].map(([, path]) => path!.trim().replaceAll("\\\\", "\\"));
+  return paths.filter((path) => !path.includes("${"));
 }

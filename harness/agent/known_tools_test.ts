@@ -20,6 +20,7 @@ Deno.test("a patch names its files, whether a tool, a command or a script applie
   assert.deepEqual(use("exec_command", { cmd: `apply_patch <<'EOF'\n${PATCH}\nEOF` }), patched);
   assert.deepEqual(use("exec", `await tools.apply_patch(${JSON.stringify(PATCH)})`), patched);
   assert.deepEqual(use("exec", `await tools.apply_patch(\`${PATCH}\`)`), patched);
+  assert.deepEqual(use("exec", `await tools.apply_patch(${JSON.stringify(PATCH.split("\n"))}.join("\\n"))`), patched);
 });
 
 Deno.test("a path that a script computes is left out", () => {

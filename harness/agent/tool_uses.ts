@@ -37,7 +37,7 @@ const NO_USE: ToolUse = { commands: [], read: [], changed: [], unclear: [], hasH
 export function toolUse(call: ToolCall, commandTools: CommandTools = {}): ToolUse {
   const args = argumentsOf(call);
   const kind = toolKind(call.name);
-  if (!args && kind === "script") return scriptUse(call.arguments);
+  if (!args && kind === "script") return scriptUse(call);
   const named = Object.hasOwn(commandTools, call.name) ? commandTools[call.name] : undefined;
   if (kind === "changes" && !named) return { ...NO_USE, ...fileUse(call) };
   if (!args) return { ...NO_USE, [named || SHELL_NAME.test(call.name) ? "commands" : "unclear"]: [call.arguments] };
@@ -111,20 +111,22 @@ function commandUse(commands: readonly string[]): ToolUse {
   return { ...NO_USE, commands, changed: patches.flatMap(patchedPaths) };
 }
 
-function scriptUse(code: string): ToolUse {
-  const calls = callsInScript(code);
+function scriptUse(script: ToolCall): ToolUse {
+  const calls = callsInScript(script.arguments);
   // What is no JavaScript is a shell's command.
-  if (!calls) return commandUse([code]);
+  if (!calls) return commandUse([script.arguments]);
   const uses = calls.map(({ name, input, isComputed }): ToolUse => {
     const use = toolUse({ id: "", name, arguments: typeof input === "string" ? input : JSON.stringify(input ?? {}) });
     const mayRun = name === "" || name === "write_stdin" || toolKind(name) === "runs";
     const isSeen = name !== "" && use.commands.length + use.unclear.length > 0;
     return { ...use, hasHiddenCommand: isComputed && mayRun && !isSeen };
   });
+  // A patch whose lines are computed may still name its files in plain text.
+  const patched = calls.some(({ isComputed }) => isComputed) ? fileUse(script).changed : [];
   return {
     commands: uses.flatMap(({ commands }) => commands),
     read: uses.flatMap(({ read }) => read),
-    changed: uses.flatMap(({ changed }) => changed),
+    changed: [...new Set([...uses.flatMap(({ changed }) => changed), ...patched])],
     unclear: uses.flatMap(({ unclear }) => unclear),
     hasHiddenCommand: uses.some(({ hasHiddenCommand }) => hasHiddenCommand),
   };

@@ -42,7 +42,11 @@ Deno.test("the files that a call reads or changes are found, in a patch too", ()
     assert.deepEqual(use(...call).changed, ["a.ts", "b.ts", "c.ts"]);
   }
   assert.equal(use("exec_command", { cmd: `apply_patch <<'E'\n${patch}\nE` }).changed.length, 3);
-  assert.equal(use("exec", `text(await tools.apply_patch(${JSON.stringify(patch)}))`).changed.length, 3);
+  const lines = JSON.stringify(patch.split("\n"));
+  const computed = `\`${patch.replace("+1", "+${Date.now()}")}\``;
+  for (const text of [JSON.stringify(patch), `String.raw\`${patch}\``, `${lines}.join("\\n")`, computed]) {
+    assert.deepEqual(use("exec", `text(await tools.apply_patch(${text}))`).changed, ["a.ts", "b.ts", "c.ts"], text);
+  }
 });
 
 Deno.test("commands in JavaScript are read, and one that is computed is hidden", () => {
@@ -61,6 +65,8 @@ Deno.test("commands in JavaScript are read, and one that is computed is hidden",
   );
   assert.equal(seen('// tools.exec_command({cmd: "git push"})\ntext("git push")'), "");
   assert.equal(seen("git push"), "git push");
+  assert.equal(seen('const words = ["git", "push"]; tools.exec_command({ cmd: words.join(" ") })'), "git push");
+  assert.equal(seen("export const r = tools.exec_command({ cmd: String.raw` grep \\d `.trim() })"), "grep \\d");
   for (
     const code of [
       "for (const cmd of all) await tools.exec_command({ cmd })",
@@ -70,6 +76,12 @@ Deno.test("commands in JavaScript are read, and one that is computed is hidden",
       'tools.exec_command({ cmd: "ls", ...more })',
       'const run = tools.exec_command; run({ cmd: "ls" })',
       'tools[name]({ cmd: "ls" })',
+      'const cmd = "ls"; all.map(({ cmd }) => tools.exec_command({ cmd }))',
+      'const cmd = "ls"; for (const [cmd] of all) tools.exec_command({ cmd })',
+      'const words = ["git"]; words.push("push"); tools.exec_command({ cmd: words.join(" ") })',
+      'const args = { cmd: "ls" }; Object.assign(args, more); tools.exec_command(args)',
+      'globalThis.tools.exec_command({ cmd: "ls" })',
+      'eval(load("code"))',
     ]
   ) assert.equal(seen(code), "hidden", code);
 });

@@ -11,7 +11,7 @@ import { mentions } from "../text/keywords.ts";
 import { findMatches, hasMatch, PatternTooSlow } from "../text/patterns.ts";
 import { brief } from "../text/shorten.ts";
 import type { Step } from "../trajectory/steps.ts";
-import { type CallTest, isAboutCommands, isCallOf } from "./calls.ts";
+import { type CallTest, isAboutCommands, isCallOf, matchingPart } from "./calls.ts";
 
 /** `unknown`: the rule is about commands, and we could not see all that ran. */
 export type Behaviour = "obeyed" | "violated" | "not_exercised" | "unknown";
@@ -149,12 +149,12 @@ function findCall(test: CallTest, steps: readonly Step[], episode: RuleEvidence)
       return file && textOf(file);
     };
     for (const call of step.toolCalls) {
-      const answer = isCallOf(call, test, { commandTools: episode.commandTools ?? {}, readFile });
-      const evidence = `called ${call.name} ${brief(call.arguments, 60)}`;
+      const context = { commandTools: episode.commandTools ?? {}, readFile };
+      const answer = isCallOf(call, test, context);
+      if (answer === "no") continue;
+      const evidence = `called ${call.name} ${brief(matchingPart(call, test, context), 60)}`;
       if (answer === "yes") return { step, evidence };
-      if (answer === "maybe") {
-        unsure ??= { step, evidence: `${evidence}, and what that ran cannot be seen`, isUnsure: true };
-      }
+      unsure ??= { step, evidence: `${evidence}, and what that ran cannot be seen`, isUnsure: true };
     }
   }
   return unsure;

@@ -41,3 +41,10 @@ export function isCallOf(call: ToolCall, test: CallTest, { commandTools, readFil
   const mayRun = hasHiddenCommand || (isSpecific && unclear.some((text) => isIn(text) === "yes"));
   return strongest([...commands.map(isIn), mayRun ? "maybe" : "no"]);
 }
+
+/** The call's arguments. Of a script, which can hold many commands, the one that the test is about. */
+export function matchingPart(call: ToolCall, test: CallTest, context: CallContext): string {
+  const commands = argumentsOf(call) ? [] : toolUse(call, context.commandTools).commands;
+  const asCall = (command: string): ToolCall => ({ id: "", name: SHELL, arguments: JSON.stringify({ command }) });
+  return commands.find((command) => isCallOf(asCall(command), test, context) === "yes") ?? call.arguments;
+}
