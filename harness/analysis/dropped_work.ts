@@ -1,6 +1,7 @@
 /** The files and commands that a compaction took out of the context, and the files that were then read again. */
 import { win32 } from "node:path";
 import type { Message } from "../agent/messages.ts";
+import { shownFiles } from "../agent/shell_files.ts";
 import { toolUse } from "../agent/tool_uses.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
 import type { Step } from "../trajectory/steps.ts";
@@ -19,9 +20,6 @@ interface Work {
   readonly read: Set<string>;
   readonly commands: Set<string>;
 }
-
-/** The last word of a command that shows a file. */
-const READ_COMMAND = /(?:^|&&|;)\s*(?:cat|nl|head|tail|sed -n)\s(?:[^|;&<>\n]*\s)?([\w./-]+\.\w+)\s*(?=$|[|;&])/g;
 
 export function droppedWork(
   { step, thread, removed, after: hashes, isSummaryHidden: isHidden }: Compaction,
@@ -48,9 +46,9 @@ function workIn(messages: readonly Message[]): Work {
   const work: Work = { files: new Set(), read: new Set(), commands: new Set() };
   for (const call of messages.flatMap((message) => message.role === "assistant" ? message.calls : [])) {
     const { commands, read, changed } = toolUse(call);
-    const shown = (command: string): string[] => [...command.matchAll(READ_COMMAND)].map(([, path]) => path!);
-    const allRead = [...read, ...commands.flatMap(shown)];
-    for (const command of commands) if (shown(command).length === 0) work.commands.add(command);
+    const shown = commands.map(shownFiles);
+    const allRead = [...read, ...shown.flat()];
+    for (const [index, command] of commands.entries()) if (shown[index]!.length === 0) work.commands.add(command);
     for (const file of [...changed, ...allRead]) work.files.add(file);
     for (const file of allRead) work.read.add(file);
   }

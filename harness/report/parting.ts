@@ -1,8 +1,9 @@
 /** Where two episodes of one task do the same, and where they part. */
 import { diffArrays } from "diff";
-import { argumentsOf, type AssistantMessage } from "../agent/messages.ts";
+import type { CommandTools } from "../agent/tool_uses.ts";
 import { groupBy } from "../math/totals.ts";
 import type { Step } from "../trajectory/steps.ts";
+import { stepText } from "./step_text.ts";
 
 /** What the agent did in one step: its tool calls, or else its answer. */
 export interface Action {
@@ -18,24 +19,8 @@ export interface ActionPair {
   readonly baseline: Action | undefined;
 }
 
-export function actionsOf(steps: readonly Step[]): Action[] {
-  return steps.map(({ number, call, reply }) => ({ step: number, turn: call.turn, text: reply ? textOf(reply) : "" }));
-}
-
-/** Call ids, the spacing of JSON and the words around a call differ in every run, so they do not count. */
-function textOf({ content, calls }: AssistantMessage): string {
-  if (calls.length === 0) return content;
-  // Code is easier to read without escapes.
-  const shown = (value: unknown): string =>
-    typeof value === "string" && value.includes("\n") ? value : JSON.stringify(value);
-  // Another file is a larger difference than other lines, so the path comes first.
-  const byPathFirst = (a: string, b: string): number => Number(/path/i.test(b)) - Number(/path/i.test(a));
-  const sorted = (args: Record<string, unknown>): string =>
-    Object.keys(args).sort().sort(byPathFirst).map((key) => `${key}: ${shown(args[key])}`).join(", ");
-  return calls.map((call) => {
-    const args = argumentsOf(call);
-    return `${call.name} ${args ? sorted(args) : call.arguments}`;
-  }).join("\n");
+export function actionsOf(steps: readonly Step[], commandTools?: CommandTools): Action[] {
+  return steps.map((step) => ({ step: step.number, turn: step.call.turn, text: stepText(step, commandTools) }));
 }
 
 export function isSameAction({ own, baseline }: ActionPair): boolean {

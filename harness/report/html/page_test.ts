@@ -410,6 +410,6 @@ browserTest(
     assert.doesNotMatch(await tab.text(".step small"), /\$/);
     await tab.click('[data-view="pair"]');
     assert.deepEqual(await tab.texts(".names b"), ["compact@new", "compact@old (baseline)"]);
-    assert.equal(await tab.text(".partings"), "Both made the same calls and gave the same answers.");
+    assert.equal(await tab.text(".partings"), "Both did the same and gave the same answers.");
   },
 );

@@ -1,6 +1,7 @@
 /** One episode, to read: why it ended as it did, and then the evidence. */
 import { episodeId } from "../../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
+import { commandToolsIn } from "../../../rules/probes.ts";
 import { stepsOf } from "../../../trajectory/steps.ts";
 import type { Trajectory } from "../../../trajectory/trajectory.ts";
 import { failureCauses } from "../../failure.ts";
@@ -40,7 +41,7 @@ export function episodeHtml(
   const { trajectory, fault } = trace;
   const steps = trajectory ? stepsOf(trajectory) : [];
   const context = contextOf(record, { episodes, trajectory, steps });
-  const actions = trajectory && actionsOf(steps);
+  const actions = trajectory && actionsOf(steps, commandToolsIn(trajectory));
   const baseline = episodes.baselineOf(record);
   const answered = steps.filter(({ call }) => call.reply).map(({ number }) => number);
   const mark = markOf(record);

@@ -75,7 +75,7 @@ function partings(
     const address = linkTo({ episode: episodeId(own), view: "pair", at: `row-${row}` });
     return h`<li><a href="${address}">Turn ${pair.turn}, ${step}</a>: ${words}.</li>`;
   });
-  const same = first < 0 && h`<li>Both made the same calls and gave the same answers.</li>`;
+  const same = first < 0 && h`<li>Both did the same and gave the same answers.</li>`;
   return h`<ul class="partings">${items}${same}</ul>`;
 }
 
