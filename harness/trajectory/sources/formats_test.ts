@@ -68,6 +68,14 @@ function codex(meta, minutes, events) {
     if (typeof event === "string") {
       return [["response_item", item("user", event)], ["event_msg", { type: "user_message", message: event }]];
     }
+    if ("script" in event) {
+      const call = { type: "custom_tool_call", name: "exec", call_id: crypto.randomUUID(), input: event.script };
+      return [["response_item", call], ["response_item", {
+        type: "custom_tool_call_output",
+        call_id: call.call_id,
+        output: "",
+      }]];
+    }
     if ("kept" in event) {
       return [["compacted", {
         message: event.message ?? "",
@@ -109,6 +117,16 @@ Deno.test("Codex: what an encrypted summary may hold is unknown, and never gone"
   assert.partialDeepStrictEqual(hidden.compactions[0], { summary: null, files_gone: null, tokens_before: 3000 });
   const plain = await only(codex({ id: "a" }, 0, [RULE, other, [3000, 0], { kept: [RULE], message: "Work went on." }]));
   assert.deepEqual([fatesOf(plain, other), plain.compactions[0].summary], [["gone"], "Work went on."]);
+});
+
+Deno.test("Codex: the commands and files in its scripts are seen", async () => {
+  const patch = "*** Begin Patch\n*** Add File: new.ts\n+1\n*** End Patch";
+  const read = { script: `text(await tools.exec_command({cmd: "cat 'a b.md' c.md"}))` };
+  const work = { script: `await tools.apply_patch(String.raw\`${patch}\`); await tools.exec_command({cmd: "make"})` };
+  const events = [RULE, read, work, [3000, 0], { kept: [RULE], message: "Work went on." }, read, [2000, 0]];
+  const { files_gone, commands_gone, files_read_again } = (await only(codex({ id: "a" }, 0, events))).compactions[0];
+  assert.deepEqual([files_gone, commands_gone], [["a b.md", "c.md", "new.ts"], ["make"]]);
+  assert.deepEqual(files_read_again, ["a b.md", "c.md"]);
 });
 
 Deno.test("two records with no line break between them are both read", async () => {
