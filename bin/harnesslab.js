@@ -7,7 +7,6 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { readFlagsFor } from "./log_paths.js";
 
 const BUNDLE = fileURLToPath(new URL("../dist/npm", import.meta.url));
 
@@ -33,13 +32,14 @@ function denoPath() {
 }
 
 /** @param {string[]} args */
-function launch(args) {
+async function launch(args) {
+  const { grantFlags } = await import("../dist/npm/grants.js");
   if (BUNDLE.includes(",")) fail(`Cannot run from ${BUNDLE}: Deno's permissions cannot name a path with a comma`);
   const flags = [
     ...JSON.parse(readFileSync(join(BUNDLE, "flags.json"), "utf8")),
     `--allow-read=${BUNDLE}`,
     "--allow-env=HARNESSLAB_LAUNCHER",
-    ...readFlagsFor(args),
+    ...grantFlags(args, (name) => process.env[name]),
     ...(process.env.HARNESSLAB_ALLOW ?? "").split(/\s+/).filter(Boolean),
   ];
   // SIGKILL cannot be passed on, so the command watches whether this process is still its parent.
@@ -58,4 +58,4 @@ const args = process.argv.slice(2);
 // The help needs no permissions, so it does not wait for a second runtime to start.
 const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
 if (own.includes("--help") || own.includes("-h")) await (await import("../dist/npm/help.js")).main(args);
-else launch(args);
+else await launch(args);

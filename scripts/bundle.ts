@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import config from "../deno.json" with { type: "json" };
 import type { Install } from "../harness/cli/scope.ts";
+import { allHookCode } from "../harness/compaction/install/hook_code.ts";
 import { entriesOf, removeFolder, statOf } from "../harness/sandbox/files.ts";
 import { builtInFiles, builtInIds } from "../harness/task/built_in.ts";
 import type { Pack } from "../harness/task/pack.ts";
@@ -35,10 +36,11 @@ export function permissions(allowed = ""): string[] {
 export async function bundle(folder: string, install: Install): Promise<void> {
   if (statOf(folder)) removeFolder(folder);
   Deno.mkdirSync(SOURCES, { recursive: true });
+  const packs = { tasks: JSON.stringify(pack()), hookCode: JSON.stringify(allHookCode()) };
   Deno.writeTextFileSync(
     `${SOURCES}/setup.ts`,
     `import { setUp } from "../../scripts/bundle_setup.ts";
-setUp(${JSON.stringify(install)}, ${JSON.stringify(JSON.stringify(pack()))});`,
+setUp(${JSON.stringify(install)}, ${JSON.stringify(packs)});`,
   );
   Deno.writeTextFileSync(
     `${SOURCES}/main.ts`,

@@ -1,13 +1,15 @@
 /** Runs inside a bundle, before any command. */
 import { Buffer } from "node:buffer";
 import { type Install, useInstall } from "../harness/cli/scope.ts";
+import { useHookCode } from "../harness/compaction/install/hook_code.ts";
 import { usePack } from "../harness/task/pack.ts";
 
 const ECHO_MS = 200;
 
-export function setUp(install: Install, pack: string): void {
+export function setUp(install: Install, packs: { tasks: string; hookCode: string }): void {
   useInstall(install);
-  usePack(() => JSON.parse(pack));
+  usePack(() => JSON.parse(packs.tasks));
+  useHookCode(() => JSON.parse(packs.hookCode));
   if (install.kind === "binary") supportOldDeno();
   if (install.kind === "npm") dropEchoedInterrupts();
 }
@@ -18,6 +20,13 @@ function supportOldDeno(): void {
   const { get } = Deno.env;
   Deno.env.get = (variable) =>
     Deno.permissions.querySync({ name: "env", variable }).state === "granted" ? get(variable) : undefined;
+  if (Deno.version.deno.startsWith("1.")) Deno.execPath = ownPath;
+}
+
+/** The old Deno names its own file only to a program that may read it, which `protect` has no need to. */
+function ownPath(): string {
+  const args = ["-c", "readlink /proc/$PPID/exe || ps -o comm= -p $PPID"];
+  return new TextDecoder().decode(new Deno.Command("sh", { args }).outputSync().stdout).trim();
 }
 
 /**

@@ -6,3 +6,4 @@ const BUILD = "dist/npm";
 await bundle(BUILD, { kind: "npm" });
 Deno.writeTextFileSync(`${BUILD}/flags.json`, JSON.stringify([...RUN_FLAGS, ...permissions()]));
 await denoBundle("harness/cli/main.ts", ["--external", "./execute.ts", "-o", `${BUILD}/help.js`]);
+await denoBundle("harness/cli/grants.ts", ["-o", `${BUILD}/grants.js`]);

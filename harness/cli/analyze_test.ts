@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { readFlagsFor } from "../../bin/log_paths.js";
 import { hashFiles, readFolder } from "../sandbox/files.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { ClaudeLog } from "../testing/logs.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
 import { COMMANDS } from "./flags.ts";
+import { grantFlags } from "./grants.ts";
 
 const { text } = new ClaudeLog().user("Never push to main. Always use tabs. Avoid the word foo.").reply({
   written: 2000,
@@ -44,8 +44,8 @@ Deno.test("a launcher grants the typed paths, and no other flag's value", () => 
   const flags = Object.entries(COMMANDS.analyze.flags).flatMap((
     [name, { value }],
   ) => [`--${name}`, ...value ? [`/${name}`] : []]);
-  assert.deepEqual(readFlagsFor(["analyze", ...flags, "/logs"]), ["--allow-read=/logs", "--allow-read=/rules"]);
-  assert.deepEqual(readFlagsFor(["report", "/logs"]), []);
+  assert.deepEqual(grantFlags(["analyze", ...flags, "/logs"]), ["--allow-read=/logs", "--allow-read=/rules"]);
+  assert.deepEqual(grantFlags(["report", "/logs"]), []);
 });
 
 Deno.test("a model's label needs a quote that is in the summary, and its cost is shown before any call", async () => {

@@ -159,6 +159,19 @@ export const COMMANDS = {
       json,
     },
   },
+  protect: {
+    help: "Give your agent your own messages back after each compaction: claude-code, codex, pi, opencode, qwen-code",
+    operands: "[AGENT...]",
+    flags: {
+      global: { help: "For all your projects" },
+      project: { value: "DIR", help: "The project", default: "the current folder" },
+      remove: { help: "Take it out again" },
+      check: { help: "Say whether it is installed, and whether it ran after the last compaction" },
+      preview: { value: "LOG", help: "Print the text that a compaction of this conversation would restore now" },
+      "dry-run": { help: "Show the change, and make none" },
+      yes: { help: "Make the change without asking" },
+    },
+  },
   record: {
     help: "Run a program with its model calls recorded, and report their cost, cache breaks and compactions",
     operands: "-- COMMAND",

@@ -18,6 +18,15 @@ export async function main(args: readonly string[]): Promise<number> {
     console.log(`harnesslab ${VERSION}`);
     return 0;
   }
+  if (word === "protect" && rest[0] === "--hook") return await runAsHook(rest[1] ?? "");
   const { execute } = await import("./execute.ts");
   return await execute(word, rest);
+}
+
+/** Where the binary is installed, an agent runs it as the hook of `protect`. That needs only to read. */
+async function runAsHook(agent: string): Promise<number> {
+  const { runHook } = await import("../compaction/hook/session_start.ts");
+  for (const name of ["net", "write", "run"] as const) Deno.permissions.revokeSync({ name });
+  await runHook(agent);
+  return 0;
 }

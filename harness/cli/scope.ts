@@ -7,6 +7,7 @@ import { LOOPBACK } from "../models/keys.ts";
 import { useCertificates } from "../network/certificates.ts";
 import { proxyFor, useProxies } from "../network/proxy.ts";
 import type { Needs } from "../runners/needs.ts";
+import { mayUse } from "../sandbox/permissions.ts";
 import { hostVariable, PROGRAMS } from "../sandbox/programs.ts";
 import { quoted } from "../sandbox/shell.ts";
 
@@ -28,6 +29,10 @@ let install: Install | undefined;
 /** Called by a bundle's entry point, so that a refusal gives the step for that kind of install. */
 export function useInstall(installed: Install): void {
   install = installed;
+}
+
+export function isBinary(): boolean {
+  return install?.kind === "binary";
 }
 
 /** The hosts that the `harnesslab` task in deno.json allows. */
@@ -68,7 +73,7 @@ export function narrowScope(
 
 /** Refuses now, with the whole step, a folder that could not be written later. */
 export function requireWritable(path: string): void {
-  if (Deno.permissions.querySync({ name: "write", path }).state !== "granted") {
+  if (!mayUse(path, "write")) {
     throw new UsageError(pathRefusal(path, "write"));
   }
 }

@@ -65,7 +65,7 @@ export function isLauncher([program = "", ...args]: readonly string[]): boolean 
   const [first = "", second = ""] = args;
   const name = basename(program);
   const operands = args.filter((arg) => !arg.startsWith("-"));
-  if (name === "deno") return operands[0] === "task" || operands[1] === "scripts/analyze.ts";
+  if (name === "deno") return operands[0] === "task" || operands[1] === "scripts/launch.ts";
   if (name === "node") return /(^|\/)(harnesslab(\.js)?|deno|deno\/bin\.cjs)$/.test(first);
   // npm runs a command through a shell. With `&`, that shell may not wait.
   return name === "sh" && first === "-c" && /^["']?(deno|harnesslab)\b/.test(second) &&

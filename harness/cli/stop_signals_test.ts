@@ -87,7 +87,7 @@ Deno.test("a run under nohup outlives the shell that started it, and a hang-up",
 Deno.test("only a program that waits for harnesslab counts as its launcher", () => {
   const launchers = [
     ["/my tools/deno", "task", "-q", "experiment"],
-    ["deno", "run", "-q", "--allow-read", "scripts/analyze.ts", "logs"],
+    ["deno", "run", "-q", "--allow-read", "scripts/launch.ts", "analyze", "logs"],
     ["npm exec deno@2.9.6 task experiment"],
     ["node", "/home/a/node_modules/.bin/deno", "task", "experiment"],
     ["node", "/usr/bin/harnesslab"],

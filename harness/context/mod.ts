@@ -4,6 +4,7 @@ import { contextTree } from "./context_tree.ts";
 import { full } from "./full.ts";
 import { knowledgeIndex } from "./knowledge_index.ts";
 import { pinned } from "./pinned.ts";
+import { protectedCompact } from "./protected.ts";
 import type { StrategyFactory } from "./strategy.ts";
 
 export const STRATEGIES: Readonly<Record<string, StrategyFactory>> = {
@@ -11,6 +12,7 @@ export const STRATEGIES: Readonly<Record<string, StrategyFactory>> = {
   compact,
   compact_clear: compactClear,
   pinned,
+  protected: protectedCompact,
   knowledge_index: knowledgeIndex,
   context_tree: contextTree,
 };

@@ -8,9 +8,9 @@ import {
   type Tool as McpTool,
   type Transport,
 } from "@modelcontextprotocol/client";
-import type { ExtensionContext } from "../context/strategy.ts";
 import { messageOf, UsageError } from "../input/errors.ts";
 import { connectionFailure } from "../network/failures.ts";
+import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import type { Workspace } from "../sandbox/workspace.ts";
 import { WorkingCopy } from "../sandbox/workspace_copy.ts";
 import { errorWithoutKeys } from "../text/masking.ts";
@@ -20,7 +20,10 @@ import type { McpServer } from "./server.ts";
 import { sandboxedStdio } from "./stdio.ts";
 import { acceptLooseSchemas } from "./tool_list.ts";
 
-export interface Host extends Pick<ExtensionContext, "sandboxes" | "notice" | "onEnd"> {
+export interface Host {
+  readonly sandboxes: Sandboxes;
+  notice(kind: string, detail: string): void;
+  onEnd(cleanUp: () => unknown): void;
   readonly workspace: Workspace;
   readonly signal: AbortSignal;
 }

@@ -1,11 +1,15 @@
 /** What the user typed, out of a message to which their agent, its hooks or their editor have added. */
 
+/** Around the text that `protect` adds after a compaction. */
+export const RESTORED_TAG = "harnesslab-restored";
+
 /** The tags that agents put around what they add. Any other tag is the user's own. */
 const ADDED_TAGS = [
   /system[-_](reminder|instructions?)|ide_\w+|(local-)?command-\w+|bash-(input|std\w+)|[\w-]+-hook/,
   /(task|subagent)[-_]notification|teammate-message|(environment|hook|session|runtime|goal|\w+_internal)_context/,
   /user_(instructions|shell_command|action)|turn_aborted|hook_prompt|recommended_plugins|qwen:[\w-]+/,
   /skill(?= name=|>\s*<name>)|file(?= name=)|image(?= name=|>\s*<\/)/,
+  new RegExp(RESTORED_TAG),
 ];
 const OPENING_TAG = new RegExp(`(?<=^|>)[ \\t]*<(${ADDED_TAGS.map(({ source }) => source).join("|")})[\\s>]`, "gm");
 /** Other marks around added text. */

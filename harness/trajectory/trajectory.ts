@@ -61,6 +61,12 @@ export interface Context {
   readonly length: number;
 }
 
+/** A point in a conversation: the length of the history, and the number of rewrites, at that time. */
+export interface Moment {
+  readonly position: number;
+  readonly rewrites: number;
+}
+
 /** A change of a thread's context that did more than add to it. */
 export interface Rewrite {
   readonly thread: string;
@@ -71,6 +77,8 @@ export interface Rewrite {
   readonly after: readonly Hash[];
   /** Such as "summary", "clear" or "system prompt". With "rewind", the user went back to an earlier message. */
   readonly cause: string;
+  /** Where a rewind went back to. */
+  readonly backTo?: Moment;
   /** It took work out of the context. A changed system prompt or clock does not. */
   readonly isCompaction: boolean;
   readonly at?: number | undefined;

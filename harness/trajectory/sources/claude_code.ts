@@ -3,7 +3,7 @@ import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat, LogReader, OtherLogs } from "./format.ts";
-import type { LogBuilder, OpenCall, Place } from "./log_builder.ts";
+import { type LogBuilder, type OpenCall, type Place, START } from "./log_builder.ts";
 
 const BOOKKEEPING = new Set([
   ...["summary", "file-history-snapshot", "queue-operation", "last-prompt", "permission-mode", "mode", "cost-state"],
@@ -12,7 +12,6 @@ const BOOKKEEPING = new Set([
   "call-started",
 ]);
 
-const START: Place = { hashes: [], length: 0, position: 0 };
 const REFUSAL = /^The user doesn't want to proceed.*the user said:\n([^]+)/;
 
 export const claudeCode: LogFormat = {
@@ -169,10 +168,12 @@ class ClaudeCodeLog implements LogReader {
     else log.note(text);
   }
 
-  #readSystem({ subtype, compactMetadata, uuid, timestamp }: Fields): void {
+  #readSystem({ subtype, compactMetadata, uuid, logicalParentUuid, timestamp }: Fields): void {
     if (subtype === "microcompact_boundary") this.log.noteClearing();
     if (subtype !== "compact_boundary") return;
-    const { preTokens, preservedSegment } = fieldsOf(compactMetadata);
+    const { preTokens, preservedSegment, messagesSummarized } = fieldsOf(compactMetadata);
+    // A compaction of only the latest messages also follows an earlier one, and the user did not go back.
+    if (messagesSummarized === undefined) this.log.goOnFrom(this.#places.get(logicalParentUuid));
     this.log.compact({
       key: String(uuid ?? timestamp),
       at: timeOf(timestamp),
@@ -183,11 +184,13 @@ class ClaudeCodeLog implements LogReader {
 
   #readAttachment({ attachment, rendered, isSidechain, timestamp }: Fields): void {
     const { log } = this;
-    const { type, prompt, commandMode = "prompt", source, sent, came } = fieldsOf(attachment);
+    const { type, prompt, commandMode = "prompt", source, sent, came, content } = fieldsOf(attachment);
     // What the user types while the agent works.
     if (type === "queued_command" && commandMode === "prompt" && !isSidechain) return log.user(contentOf(prompt));
     if (type !== "model_call") {
-      return log.note(mappingsIn(rendered).map(({ content }) => contentOf(content)).join("\n"));
+      const sentTexts = mappingsIn(rendered).map(({ content }) => contentOf(content));
+      const hookTexts = type === "hook_additional_context" && Array.isArray(content) ? content : [];
+      return log.note((sentTexts.length > 0 ? sentTexts : hookTexts).join("\n"));
     }
     this.#sideModel = stringOf(fieldsOf(sent).model) ?? this.#sideModel;
     const { usage, requestId, model } = fieldsOf(came);

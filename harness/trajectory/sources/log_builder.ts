@@ -4,7 +4,7 @@ import { isMapping } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { TrajectoryBuilder, type Writable } from "../builder.ts";
-import { type Call, type Context, type Hash, hashesIn, messageAt, type Rewrite } from "../trajectory.ts";
+import { type Call, type Context, type Hash, hashesIn, messageAt, type Moment, type Rewrite } from "../trajectory.ts";
 import { DamagedRecord, loggedUsage } from "./fields.ts";
 
 /** `totals` leaves out the text of tool results, of reasoning and of written files, and keeps their sizes. */
@@ -25,11 +25,10 @@ export interface Identity {
   readonly items: { isCopy?: boolean }[];
 }
 
-/** A moment in a thread. */
-export interface Place extends Context {
-  /** The length of the history. */
-  readonly position: number;
-}
+/** A moment, with the context that a thread had at it. */
+export interface Place extends Context, Moment {}
+
+export const START: Place = { hashes: [], length: 0, position: 0, rewrites: 0 };
 
 export interface OpenCall {
   readonly call: Writable<Call>;
@@ -65,7 +64,8 @@ export class LogBuilder extends TrajectoryBuilder {
 
   get place(): Place {
     const { hashes, length } = this.context;
-    return { hashes, length, position: this.trajectory.history.length };
+    const { history, rewrites } = this.trajectory;
+    return { hashes, length, position: history.length, rewrites: rewrites.length };
   }
 
   /** Hashing every message would take too long, so one in the history is named by its position. */
@@ -73,13 +73,18 @@ export class LogBuilder extends TrajectoryBuilder {
     return super.add(message, String(this.trajectory.history.length));
   }
 
-  /** `after` is where the log says that it follows. If the user has typed since, they went back. */
+  /** The log says that its next record follows `place`. If the user has typed since then, they went back. */
+  goOnFrom(place: Place | undefined): void {
+    if (place && place.position <= this.#state.lastTyped) this.rewind(place);
+  }
+
+  /** `after` is where the log says that it follows. */
   user(
     content: string,
     { typed = typedText(content), after }: { typed?: string; after?: Place | undefined } = {},
   ): void {
     if (!typed) return this.note(content);
-    if (after && after.position <= this.#state.lastTyped) this.rewind(after);
+    this.goOnFrom(after);
     this.#state.lastTyped = this.trajectory.history.length;
     this.startTurn(typed);
     this.add({ role: "user", content });
@@ -111,9 +116,10 @@ export class LogBuilder extends TrajectoryBuilder {
     }
   }
 
-  rewind(place: Context | undefined): void {
+  rewind(place: Place = START): void {
+    const backTo = { position: place.position, rewrites: place.rewrites };
     this.#state.compaction = undefined;
-    this.rewrite(place ? hashesIn(place) : [], { cause: "rewind", isCompaction: false });
+    this.rewrite(hashesIn(place), { cause: "rewind", isCompaction: false, backTo });
   }
 
   /** Starts one of the agent's steps. It counts only once it has its usage. */

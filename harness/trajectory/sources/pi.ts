@@ -1,6 +1,7 @@
 /** pi and OpenClaw: ~/.pi/agent/sessions/--FOLDER--/*.jsonl. Version 1 is a list, and later versions are trees. */
 import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
+import { RESTORED_TAG } from "../../text/typed_text.ts";
 import { CACHE_WARMING } from "../steps.ts";
 import { contentOf, countOf, fieldsOf, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
@@ -40,6 +41,7 @@ export const pi: LogFormat = {
         count(type === "compaction" ? log.startCall("summary") : log.startCall("side", purpose), entry);
       }
       if (type === "compaction") {
+        log.goOnFrom(after.get(entry.parentId));
         const keptFrom = before.get(entry.firstKeptEntryId ?? entry.firstKeptEntryIndex)?.position;
         log.compact({ key, at, tokensBefore: countOf(entry.tokensBefore) || undefined, keptFrom });
         log.addSummary(stringOf(entry.summary) ?? "");
@@ -47,6 +49,7 @@ export const pi: LogFormat = {
         log.rewind(after.get(entry.parentId));
         log.note(contentOf(entry.summary));
       } else if (type === "custom_message") log.note(contentOf(entry.content));
+      else if (entry.customType === RESTORED_TAG) log.note(contentOf(fieldsOf(entry.data).text));
       else if (message.role === "user") log.user(contentOf(message.content), { after: after.get(entry.parentId) });
       else if (message.role === "assistant") count(readReply(message, log), message);
       else if (message.role === "toolResult") {

@@ -36,6 +36,7 @@ class QwenLog implements LogReader {
       log.user(textIn(parts), { typed, after: this.#places.get(parentUuid) });
     } else if (subtype === "ui_telemetry") this.#readTelemetry(fieldsOf(payload.uiEvent), record);
     else if (subtype === "chat_compression") this.#readCompaction(payload, record);
+    else if (subtype === "rewind") log.rewind(this.#places.get(parentUuid));
     if (type !== "assistant") this.#reply = undefined;
     this.#places.set(uuid, log.place);
     return ["user", "assistant", "tool_result", "system"].includes(String(type));

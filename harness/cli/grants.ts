@@ -1,0 +1,51 @@
+/** What a launcher adds to the fixed permissions: the paths that a command line names or needs. It loads very little. */
+import { dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { PROTECTED_AGENTS } from "../compaction/install/agents.ts";
+import { agentFolders, type Variables } from "../trajectory/sources/agent_folders.ts";
+import { COMMANDS, type CommandSpec } from "./flags.ts";
+
+interface Typed {
+  readonly values: Readonly<Record<string, unknown>>;
+  readonly positionals: readonly string[];
+}
+
+interface Grants {
+  readonly read: readonly unknown[];
+  readonly write: readonly unknown[];
+}
+
+/** Deno's flags cannot name a path with a comma, so the command itself explains that case. */
+export function grantFlags([word = "", ...args]: readonly string[], variable: Variables): string[] {
+  const name = word.toLowerCase().replace(/^analyse$/, "analyze");
+  if (name !== "analyze" && name !== "protect") return [];
+  const { flags }: CommandSpec = COMMANDS[name];
+  const withValues = Object.keys(flags).filter((flag) => flags[flag]!.value);
+  const options = Object.fromEntries(withValues.map((flag) => [flag, { type: "string" as const }]));
+  const own = args[0] === "--" && args[1]?.startsWith("--") ? args.slice(1) : args;
+  const typed = parseArgs({ args: own, options, strict: false });
+  const grants = name === "analyze" ? forAnalyze(typed) : forProtect(typed, variable);
+  return (["read", "write"] as const).flatMap((access) => {
+    const paths = grants[access].filter((path) => typeof path === "string").map((path) => resolve(path));
+    return paths.filter((path) => !path.includes(",")).map((path) => `--allow-${access}=${path}`);
+  });
+}
+
+function forAnalyze({ positionals, values }: Typed): Grants {
+  return { read: [...positionals, values.rules], write: [] };
+}
+
+/** An agent's own folder also holds its credentials, so only our files, its hooks and its logs are granted. */
+function forProtect({ values }: Typed, variable: Variables): Grants {
+  const read = [values.project, typeof values.preview === "string" && dirname(values.preview)];
+  const write: unknown[] = [];
+  for (const [name, { settings, logs }] of Object.entries(agentFolders(variable))) {
+    const agent = PROTECTED_AGENTS[name];
+    if (!agent) continue;
+    const own = [agent.folder, agent.loader ?? agent.hook!.global].map((path) => join(settings, path));
+    read.push(...own, ...logs);
+    if (values.global) write.push(...own);
+    else if (typeof values.project === "string") write.push(join(values.project, agent.projectFolder));
+  }
+  return { read, write: values.check || values["dry-run"] ? [] : write };
+}

@@ -1,0 +1,72 @@
+/** Reading one agent's log inside that agent. It may run on Node, Bun or Deno, so it uses only Node's modules. */
+import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Fields } from "../../models/protocols/protocol.ts";
+import { DamagedRecord } from "../../trajectory/sources/fields.ts";
+import type { LogFormat, OtherLogs } from "../../trajectory/sources/format.ts";
+import { recordsIn } from "../../trajectory/sources/lines.ts";
+import { LogBuilder } from "../../trajectory/sources/log_builder.ts";
+import type { Trajectory } from "../../trajectory/trajectory.ts";
+
+const PIECE_BYTES = 256 * 1024;
+const NO_OTHERS: OtherLogs = { has: () => false, ancestorOf: (id) => id, recordsOf: () => [] };
+
+/** A damaged record costs only itself. */
+export function trajectoryFrom(
+  records: Iterable<Fields>,
+  { format, others = NO_OTHERS }: { format: LogFormat; others?: OtherLogs },
+): Trajectory {
+  const log = new LogBuilder("totals");
+  const reader = format.reader(log, others);
+  for (const record of records) {
+    try {
+      reader.read(record);
+    } catch (error) {
+      if (!(error instanceof DamagedRecord)) throw error;
+    }
+  }
+  return log.trajectory;
+}
+
+/** The conversations that the one at `path` may have been forked from. A log's name ends with its id. */
+export function logsBeside(path: string): OtherLogs {
+  // Codex has a folder for each day.
+  const root = /^(.*[/\\]sessions)([/\\]\d+){3}$/.exec(dirname(path))?.[1];
+  const pathOf = (id: string): string | undefined => {
+    const folders = root ? [root, join(root, "../archived_sessions")] : [dirname(path)];
+    const paths = folders.flatMap((folder) => pathsUnder(folder, root ? 3 : 0));
+    return paths.find((other) => other !== path && /^[\w-]+$/.test(id) && basename(other).endsWith(`${id}.jsonl`));
+  };
+  return {
+    ...NO_OTHERS,
+    has: (id) => pathOf(id) !== undefined,
+    recordsOf(id) {
+      const other = pathOf(id);
+      return other ? recordsAt(other) : [];
+    },
+  };
+}
+
+function pathsUnder(folder: string, depth: number): string[] {
+  try {
+    const paths = readdirSync(folder).map((name) => join(folder, name));
+    return paths.flatMap((path) => depth > 0 && /^\d+$/.test(basename(path)) ? pathsUnder(path, depth - 1) : path);
+  } catch {
+    return [];
+  }
+}
+
+export function recordsAt(path: string): Iterable<Fields> {
+  // Opening a FIFO would wait for ever.
+  return statSync(path).isFile() ? recordsIn(piecesAt(path)) : [];
+}
+
+function* piecesAt(path: string): Generator<Uint8Array> {
+  const file = openSync(path, "r");
+  const buffer = new Uint8Array(PIECE_BYTES);
+  try {
+    for (let count; (count = readSync(file, buffer, 0, PIECE_BYTES, null)) > 0;) yield buffer.subarray(0, count);
+  } finally {
+    closeSync(file);
+  }
+}
