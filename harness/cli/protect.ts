@@ -98,7 +98,9 @@ function change(
     print(`${installation.agent.title}\n${describe(change, { removes: values.remove === true })}`);
   }
   if (values.dry_run) return 0;
-  if (!values.yes && !Deno.stdin.isTerminal()) throw new UsageError("Nothing was changed. To make this change, add --yes");
+  if (!values.yes && !Deno.stdin.isTerminal()) {
+    throw new UsageError("Nothing was changed. To make this change, add --yes");
+  }
   if (!values.yes && !confirm("Make this change?")) return 1;
   for (const { change } of planned) change.apply();
   print(values.remove ? "Removed." : nextSteps(planned.map(({ installation }) => installation)));
@@ -123,7 +125,11 @@ function nextSteps(installations: readonly Installation[]): string {
     ...place.isGlobal ? [] : agent.projectNotes,
   ]);
   const check = `${COMMAND} protect --check`;
-  const lines = ["Start your agent again, so that it loads this.", ...notes, `After its next compaction, run: ${check}`];
+  const lines = [
+    "Start your agent again, so that it loads this.",
+    ...notes,
+    `After its next compaction, run: ${check}`,
+  ];
   return `Installed.\n${lines.map((line) => `- ${line}`).join("\n")}`;
 }
 

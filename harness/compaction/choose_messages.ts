@@ -52,7 +52,12 @@ function byImportance(messages: readonly Numbered[]): Set<Numbered> {
   const newestFirst = messages.toReversed();
   const mayStand = ({ text }: Numbered): boolean =>
     instructionsIn(text).length > 0 || (text.length <= MAX_WHOLE && TAKES_BACK.test(text));
-  return new Set([...messages.slice(0, 1), ...newestFirst.slice(0, 1), ...newestFirst.filter(mayStand), ...newestFirst]);
+  return new Set([
+    ...messages.slice(0, 1),
+    ...newestFirst.slice(0, 1),
+    ...newestFirst.filter(mayStand),
+    ...newestFirst,
+  ]);
 }
 
 function instructionsIn(text: string): string[] {

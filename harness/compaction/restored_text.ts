@@ -39,7 +39,9 @@ export function restoredText(past: Past, { kept = [], log, limit = RESTORED_LIMI
   const write = (quotes: readonly Numbered[], leftOut: number): string => {
     const facts = [...keptLine([...still]), `Messages that did not fit: ${leftOut}.`, ...files];
     if (log) facts.push(`The full log: ${log}`);
-    return `<${RESTORED_TAG}>\n${INTRODUCTION}\n\n${quotes.map(quote).join("")}\n${facts.join("\n")}\n</${RESTORED_TAG}>`;
+    return `<${RESTORED_TAG}>\n${INTRODUCTION}\n\n${quotes.map(quote).join("")}\n${
+      facts.join("\n")
+    }\n</${RESTORED_TAG}>`;
   };
   const room = limit - write([], missing.length).length;
   if (room < 0) return "";

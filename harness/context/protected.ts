@@ -18,7 +18,9 @@ export const protectedCompact: StrategyFactory = (context) => {
     const messages = state.history.filter(isUserTurn).map(({ content }) => content.trim());
     const text = restoredText({ messages, ...filesIn(state.history) }, { kept: rewrite.view, limit });
     if (!text) return rewrite;
-    const view = rewrite.view.map((item) => isSummary(item) ? { ...item, content: `${item.content}\n\n${text}` } : item);
+    const view = rewrite.view.map((item) =>
+      isSummary(item) ? { ...item, content: `${item.content}\n\n${text}` } : item
+    );
     return { ...rewrite, view };
   };
 };

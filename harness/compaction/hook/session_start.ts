@@ -29,7 +29,9 @@ function textFor(agent: string, { transcript_path: path, source, agent_id: subag
   const trajectory = trajectoryFrom(recordsAt(path), { format: FORMATS[agent]!, others: logsBeside(path) });
   const compaction = latestCompaction(trajectory);
   // Qwen Code does not store what a hook added, so it needs the same text again when it resumes.
-  if (source === "resume" && agent === "qwen-code") return compaction ? restoredAfter(trajectory, compaction, path) : "";
+  if (source === "resume" && agent === "qwen-code") {
+    return compaction ? restoredAfter(trajectory, compaction, path) : "";
+  }
   if (source !== "compact") return "";
   // Claude Code logs a compaction only after its hooks have run, so the latest in its log is an earlier one.
   const isLogged = compaction && agent !== "claude-code" && isAtEnd(trajectory, compaction.calls);

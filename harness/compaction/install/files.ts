@@ -38,7 +38,10 @@ export function hookFiles(name: string, { root, runtime }: { root: string; runti
     files[script] = `${HEADER}import { runHook } from "./${entryPath(entry)}";\nawait runHook("${name}");\n`;
   }
   const command = `${commandFor(runtime, { script: `${root}/${script}`, name })} 2>/dev/null || true`;
-  return { files, entry: { matcher: hook.matcher, hook: { type: "command", command, timeout: SECONDS, ...hook.fields } } };
+  return {
+    files,
+    entry: { matcher: hook.matcher, hook: { type: "command", command, timeout: SECONDS, ...hook.fields } },
+  };
 }
 
 /** Deno and the binary run it with no right but to read. The binary may read only below the folder that it starts in. */

@@ -114,7 +114,9 @@ export class Installation {
     const isOthersFolder = isLink(folder!) || (text === null && !isFree(folder!));
     const isOthersLoader = loader && (isLink(loader) || textOrNull(loader)?.includes("harnesslab protect") === false);
     if (isOthersFolder || isOthersLoader) {
-      throw new UsageError(`${isOthersFolder ? folder : loader} was not written by protect. Move it away, and try again`);
+      throw new UsageError(
+        `${isOthersFolder ? folder : loader} was not written by protect. Move it away, and try again`,
+      );
     }
     const receipt = text === null ? undefined : parseJson(text, path, "Delete its folder, and try again");
     return isMapping(receipt) ? receipt as unknown as Receipt : undefined;

@@ -1,6 +1,7 @@
 /** From the `agent` of a config to an agent that can run. */
 import { z } from "zod";
 import presetsText from "./presets.yaml" with { type: "text" };
+import { PROTECTED_AGENTS } from "../../compaction/install/agents.ts";
 import { pickName, UsageError } from "../../input/errors.ts";
 import { byName } from "../../input/schema.ts";
 import { readYaml } from "../../input/yaml.ts";
@@ -38,6 +39,10 @@ export function agentOf(given: AgentConfig, { arm }: { arm: string }): ExternalA
   const command = own.command ?? preset.command;
   if (!command) {
     throw new UsageError(`The agent of the arm "${arm}" has no command. Give it "command", or a preset's name`);
+  }
+  if (own.protect && !Object.hasOwn(PROTECTED_AGENTS, preset.preset ?? "")) {
+    const names = Object.keys(PROTECTED_AGENTS).join(", ");
+    throw new UsageError(`The arm "${arm}" has protect, which needs one of these presets: ${names}`);
   }
   return {
     ...preset,

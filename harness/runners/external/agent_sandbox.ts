@@ -51,6 +51,10 @@ export async function agentSandbox(
   const ours = join(root, "ours");
   Deno.mkdirSync(home, { recursive: true });
   writeFiles(ours, filesOf({ "relay.pl": relay }));
+  const { files, config } = agent.protect
+    ? (await import("./protect.ts")).protectFiles(agent, HOME)
+    : { files: {}, config: agent.config };
+  writeFiles(home, filesOf(files));
   const snapshot = new Snapshot(workspace, { shell, sandboxes: place.context.sandboxes });
   let hasRun = false;
   const start = `${
@@ -63,7 +67,7 @@ export async function agentSandbox(
     },
     run({ number, prompt, streams }, signal) {
       hasRun = true;
-      const command = number === 1 ? configWriter(agent) + agent.command : agent.later_command ?? agent.command;
+      const command = number === 1 ? configWriter(config) + agent.command : agent.later_command ?? agent.command;
       writeFiles(ours, filesOf({ prompt, command }));
       return snapshot.running((folder) =>
         shell({
@@ -133,7 +137,7 @@ function fileMounts({ files, files_hash }: ExternalAgent, { arm }: { arm: string
 }
 
 /** Here-documents, so that the shell fills in the variables. */
-function configWriter({ config = {} }: ExternalAgent): string {
+function configWriter(config: ExternalAgent["config"] = {}): string {
   const writer = ([path, content]: [string, string]): string =>
     `mkdir -p ~/${posix.dirname(path)} && cat > ~/${path} <<HARNESSLAB_END\n${content.trimEnd()}\nHARNESSLAB_END\n`;
   return Object.entries(config).map(writer).join("");

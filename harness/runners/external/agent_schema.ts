@@ -23,6 +23,7 @@ export const agentFields = mapping({
   instructions: pathInHome.optional().describe("The file in HOME from which it reads standing instructions."),
   apis: oneOrMore(word(APIS)).optional().describe("The protocols that it can speak. Default: all."),
   compacts: z.boolean().optional().describe("false: it has no use for context_budget."),
+  protect: z.boolean().optional().describe("true: install the files of `harnesslab protect` in its home."),
   timeout: z.number().positive().max(86_400).optional().describe("Seconds for one turn. Default: 1800."),
   command_tools: byName(text, text).optional()
     .describe("Its tools that run commands, each with the argument that holds the command."),

@@ -105,6 +105,7 @@ function variablesFor(settings: ExternalSettings, models: Endpoints): Record<str
     HARNESSLAB_SUMMARY_MODEL: models[(settings.summary_model ?? settings).model]!.model,
     // Our own client speaks only chat to the mock, but an agent may speak any protocol to it.
     HARNESSLAB_API: apiFor(settings.agent, settings.api ?? apiOf(endpoint, settings)),
+    HARNESSLAB_PROTECT: settings.agent.protect ? "1" : "",
     HARNESSLAB_BUDGET: String(settings.context_budget ?? ""),
     ...budgetVariables(settings.agent.preset, settings.context_budget),
   };

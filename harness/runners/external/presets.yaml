@@ -33,8 +33,8 @@ codex:
   env:
     PACKAGE: "@openai/codex@0.177.3"
   # Our sandbox takes the place of its own.
-  command: /agent-deps/node /agent-deps/node_modules/.bin/codex exec --skip-git-repo-check --dangerously-bypass-approvals-and-sandbox -
-  later_command: /agent-deps/node /agent-deps/node_modules/.bin/codex exec resume --last --skip-git-repo-check --dangerously-bypass-approvals-and-sandbox -
+  command: /agent-deps/node /agent-deps/node_modules/.bin/codex exec --skip-git-repo-check --dangerously-bypass-approvals-and-sandbox ${HARNESSLAB_PROTECT:+--dangerously-bypass-hook-trust} -
+  later_command: /agent-deps/node /agent-deps/node_modules/.bin/codex exec resume --last --skip-git-repo-check --dangerously-bypass-approvals-and-sandbox ${HARNESSLAB_PROTECT:+--dangerously-bypass-hook-trust} -
   instructions: .codex/AGENTS.md
   apis: [responses]
   config:
@@ -62,8 +62,8 @@ opencode:
     OPENCODE_DISABLE_AUTOUPDATE: "1"
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
-  command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --pure --auto
-  later_command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --pure --auto --continue
+  command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto
+  later_command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto --continue
   instructions: .config/opencode/AGENTS.md
   apis: [chat]
   config:

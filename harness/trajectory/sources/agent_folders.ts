@@ -13,7 +13,8 @@ export interface AgentFolders {
 export function agentFolders(variable: Variables): Readonly<Record<string, AgentFolders>> {
   const home = variable("HOME") || variable("USERPROFILE");
   if (!home) return {};
-  const folder = (name: string, usual: string): string => resolve((variable(name) || usual).replace(/^~(?=$|\/)/, home));
+  const folder = (name: string, usual: string): string =>
+    resolve((variable(name) || usual).replace(/^~(?=$|\/)/, home));
   const config = folder("XDG_CONFIG_HOME", "~/.config");
   const claude = folder("CLAUDE_CONFIG_DIR", "~/.claude");
   const codex = folder("CODEX_HOME", "~/.codex");
