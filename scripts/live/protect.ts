@@ -31,9 +31,16 @@ const AGENTS: Readonly<Record<string, Agent>> = {
   codex: {
     budget: 14_000,
     logs: ".codex/sessions",
-    fork: ["resume --last", "fork $(ls ~/.codex/sessions/*/*/*/* | tail -1 | grep -oE '[0-9a-f-]{36}.jsonl' | cut -c-36)"],
+    fork: [
+      "resume --last",
+      "fork $(ls ~/.codex/sessions/*/*/*/* | tail -1 | grep -oE '[0-9a-f-]{36}.jsonl' | cut -c-36)",
+    ],
   },
-  pi: { budget: 6000, logs: ".pi/agent/sessions", fork: ["--continue", "--fork $(ls ~/.pi/agent/sessions/*/* | tail -1)"] },
+  pi: {
+    budget: 6000,
+    logs: ".pi/agent/sessions",
+    fork: ["--continue", "--fork $(ls ~/.pi/agent/sessions/*/* | tail -1)"],
+  },
   opencode: { budget: 12_000, logs: ".local/share/opencode/opencode.db*", fork: ["--continue", "--continue --fork"] },
   "qwen-code": { budget: 24_000, logs: ".qwen/projects", fork: ["--continue", "--continue --fork-session"] },
 };
@@ -91,13 +98,17 @@ function armsFor(preset: string, turns: number): [string, object][] {
   ];
 }
 
-function countsIn(trajectory: Trajectory, rule: string): Record<"compactions" | "inTurn" | "requests" | "withRule", number> {
+function countsIn(
+  trajectory: Trajectory,
+  rule: string,
+): Record<"compactions" | "inTurn" | "requests" | "withRule", number> {
   const later = stepsOf(trajectory).filter(({ compactions }) => compactions > 0);
   const compacted = later.filter(({ rewrites }) => rewrites.some(({ isCompaction }) => isCompaction));
   return {
     compactions: compacted.length,
     inTurn: compacted.filter(({ call, last }) => call.turn === last?.call.turn).length,
     requests: later.length,
-    withRule: later.filter(({ call }) => contextAt(trajectory, call).some(({ content }) => content.includes(rule))).length,
+    withRule:
+      later.filter(({ call }) => contextAt(trajectory, call).some(({ content }) => content.includes(rule))).length,
   };
 }

@@ -89,7 +89,12 @@ export function withoutHook(settings: Settings, { depth, padding }: Added = { de
 
 function parse({ name, text }: Settings): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true });
+  let root: Node | undefined;
+  try {
+    root = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true });
+  } catch {
+    throw new UsageError(`${name}: is nested too deeply to read. Nothing was changed`);
+  }
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split("\n").length;
