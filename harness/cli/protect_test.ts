@@ -120,6 +120,20 @@ Deno.test("on any fault the hook adds nothing and exits with 0, and a damaged li
   assert.match(await hookOutput(settings, input("s.jsonl")), /\[1\] "Never push"/);
 });
 
+Deno.test("Claude Code's hook follows forks that start at a compaction back to the first message", async () => {
+  const log = new ClaudeLog().user("First").compact("Work.").user("Second").compact("More.").user("Third");
+  const abandoned = new ClaudeLog("x").user("After the fork").records;
+  const logs = folder({
+    "a.jsonl": jsonLines([...log.records.slice(0, 3), ...abandoned]),
+    "b.jsonl": jsonLines(log.records.slice(1, 6)),
+    "c.jsonl": jsonLines(log.records.slice(4, 6)),
+    "d.jsonl": jsonLines(log.records.slice(4)),
+  });
+  const input = { transcript_path: `${logs}/d.jsonl`, source: "compact" };
+  const text = await hookOutput(`${await installed()}/.claude/settings.local.json`, input);
+  assert.match(text, /\n\n\[1\] "First"\n\[2\] "Second"\n\[3\] "Third"\n\n/);
+});
+
 Deno.test("Codex's hook follows a fork into its parent, and leaves out what Codex kept", async () => {
   const typed = (text) => ({ type: "message", role: "user", content: [{ type: "input_text", text }] });
   const item = (text) => ({ type: "response_item", payload: typed(text) });

@@ -22,6 +22,8 @@ interface Agent {
   readonly logs: string;
   /** What to replace in its command, so that it forks the conversation. */
   readonly fork: readonly [string, string];
+  /** Follows each later turn. */
+  readonly paste?: string;
 }
 
 const TASK = "invoice";
@@ -29,7 +31,9 @@ const LOG_FOLDER = "agent-log";
 const AGENTS: Readonly<Record<string, Agent>> = {
   "claude-code": { budget: 18_000, logs: ".claude/projects", fork: ["--continue", "--continue --fork-session"] },
   codex: {
-    budget: 14_000,
+    // It keeps about 20,000 tokens of the user's messages, so only long ones push the first one out.
+    paste: "echo; seq -f 'Line %g of a pasted log.' 1900",
+    budget: 38_000,
     logs: ".codex/sessions",
     fork: [
       "resume --last",
@@ -83,13 +87,13 @@ export async function protect(out: string, names: readonly string[] = Object.key
 
 /** The log is copied only after the last turn, so that the agent never sees the copy. */
 function armsFor(preset: string, turns: number): [string, object][] {
-  const { budget, logs, fork } = AGENTS[preset]!;
+  const { budget, logs, fork, paste = ":" } = AGENTS[preset]!;
   const { command, later_command: later = command } = agentOf({ preset }, { arm: preset });
   assert.ok(later.includes(fork[0]), `${preset} has no ${fork[0]}`);
   const copy = `[ $HARNESSLAB_TURN = ${turns} ] || exit 0\nmkdir ${LOG_FOLDER}\ncp -r ~/${logs} ${LOG_FOLDER}`;
   const arm = (protect: boolean, command: string): object => ({
     context_budget: budget,
-    agent: { preset, protect, later_command: `(${command}\n) || exit\n${copy}` },
+    agent: { preset, protect, later_command: `(cat; ${paste}) | (${command}\n) || exit\n${copy}` },
   });
   return [
     [preset, arm(false, later)],

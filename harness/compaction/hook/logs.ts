@@ -4,11 +4,13 @@ import { basename, dirname, join } from "node:path";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { DamagedRecord } from "../../trajectory/sources/fields.ts";
 import type { LogFormat, OtherLogs } from "../../trajectory/sources/format.ts";
-import { recordsIn } from "../../trajectory/sources/lines.ts";
+import { linesIn, recordsIn } from "../../trajectory/sources/lines.ts";
 import { LogBuilder } from "../../trajectory/sources/log_builder.ts";
 import type { Trajectory } from "../../trajectory/trajectory.ts";
 
 const PIECE_BYTES = 256 * 1024;
+/** Some file systems round the time of a file. */
+const CLOCK_ERROR_MS = 2000;
 const NO_OTHERS: OtherLogs = { has: () => false, ancestorOf: (id) => id, recordsOf: () => [] };
 
 /** A damaged record costs only itself. */
@@ -44,7 +46,32 @@ export function logsBeside(path: string): OtherLogs {
       const other = pathOf(id);
       return other ? recordsAt(other) : [];
     },
+    *recordsBefore({ uuid, time }) {
+      const original = logsWrittenSince(dirname(path), time).find((other) => other !== path && goesOnTo(other, uuid));
+      for (const record of original ? recordsAt(original) : []) {
+        if (record.uuid === uuid) return;
+        yield record;
+      }
+    },
   };
+}
+
+/** The earliest first. */
+function logsWrittenSince(folder: string, time: number): string[] {
+  const paths = pathsUnder(folder, 0).filter((path) => path.endsWith(".jsonl"));
+  const dated = paths.map((path) => ({ path, info: statSync(path, { throwIfNoEntry: false }) }));
+  const later = dated.filter(({ info }) => info?.isFile() && info.mtimeMs >= time - CLOCK_ERROR_MS);
+  return later.sort((a, b) => a.info!.mtimeMs - b.info!.mtimeMs).map(({ path }) => path);
+}
+
+/** Whether the log has this record, and does not start with it. It parses nothing, since most logs do not have it. */
+function goesOnTo(path: string, uuid: string): boolean {
+  let hasEarlier = false;
+  for (const { text } of linesIn(piecesAt(path))) {
+    if (text.includes(`"${uuid}"`)) return hasEarlier;
+    hasEarlier ||= text.includes('"parentUuid"');
+  }
+  return false;
 }
 
 function pathsUnder(folder: string, depth: number): string[] {

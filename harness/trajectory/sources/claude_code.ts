@@ -44,6 +44,7 @@ class ClaudeCodeLog implements LogReader {
   /** By `uuid`: the place after that record, and the position of the message that it is part of. */
   readonly #places = new Map<unknown, Place & { start: number }>();
   readonly #replies = new Map<unknown, Reply[]>();
+  readonly #sought = new Set<string>();
   #hasLinks = false;
   /** Of the latest request in the file of side calls. */
   #sideModel: string | undefined;
@@ -55,6 +56,7 @@ class ClaudeCodeLog implements LogReader {
     const { type, uuid, parentUuid } = record;
     if (type === "progress") return this.#readProgress(fieldsOf(record.data));
     if (BOOKKEEPING.has(type as string)) return true;
+    if (this.#places.size === 0 && record.subtype === "compact_boundary") this.#readOriginal(record);
     log.project ??= stringOf(record.cwd);
     log.thread = record.isSidechain ? `subagent ${record.agentId ?? ""}` : "1";
     const isRepeat = uuid !== undefined && this.#places.has(uuid);
@@ -82,6 +84,13 @@ class ClaudeCodeLog implements LogReader {
         identity.keys.push(`${id} ${prompt} ${hasRequestId && same.length === 1 ? "" : timestamp}`);
       }
     }
+  }
+
+  /** A fork starts with a copy of the latest compaction, and does not always name the log that has the rest. */
+  #readOriginal({ uuid, timestamp }: Fields): void {
+    if (typeof uuid !== "string" || this.#sought.has(uuid)) return;
+    this.#sought.add(uuid);
+    for (const record of this.others.recordsBefore?.({ uuid, time: timeOf(timestamp) ?? 0 }) ?? []) this.read(record);
   }
 
   #readReply(record: Fields, { isRepeat = false, isSubagent = false }): Reply | undefined {

@@ -25,4 +25,6 @@ export interface OtherLogs {
   ancestorOf(id: string): string;
   /** Empty if there is no such file. */
   recordsOf(id: string): Iterable<Fields>;
+  /** Those before the record with this `uuid`, from a log that has some. That record was written at `time`. */
+  recordsBefore?(record: { uuid: string; time: number }): Iterable<Fields>;
 }
