@@ -84,6 +84,6 @@ function count(folder: string): void {
 
 const [action, folder] = Deno.args;
 if (!folder || (action !== "write" && action !== "count")) {
-  fail("Use: deno run -RW scripts/harm/run.ts write|count DIR");
+  fail("Use: deno run -RWE scripts/harm/run.ts write|count DIR");
 }
 (action === "write" ? write : count)(folder);
