@@ -64,7 +64,7 @@ function writeLogs(folder: string, megabytes: number): void {
   }
 }
 
-function conversation(id: string): ClaudeLog {
+export function conversation(id: string): ClaudeLog {
   const log = new ClaudeLog(id);
   const lines = (count: number): string =>
     Array.from({ length: count }, () => `  const value = "${crypto.randomUUID()}";`).join("\n");

@@ -12,6 +12,7 @@ import { budgets } from "./budgets.ts";
 import { gateway } from "./gateway.ts";
 import { logs } from "./logs.ts";
 import { type Cost, harnesslab, measure, medians, show, target } from "./measure.ts";
+import { protect } from "./protect.ts";
 import { report, timeReport } from "./report.ts";
 import { ANSWER, stub } from "./stub.ts";
 
@@ -177,6 +178,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   report: () => report(cwd),
   gateway: () => gateway(cwd),
   logs: () => logs(cwd),
+  protect: () => protect(cwd),
 };
 
 try {
