@@ -11,7 +11,7 @@ import { folder, readLines } from "../harness/testing/folders.ts";
 import { assertConnects, assertExplainsFailures, assertTrustsEachVariable } from "../harness/testing/network.ts";
 import { noBubblewrap, sh } from "../harness/testing/sandboxes.ts";
 import { standIn } from "../harness/testing/stand_in.ts";
-import { assertMasksKeys, assertRunsTasks, assertScoped, ONCE } from "./install_checks.ts";
+import { assertMasksKeys, assertProtects, assertRunsTasks, assertScoped, ONCE } from "./install_checks.ts";
 
 const PIPED = { stdin: "null", stdout: "piped", stderr: "piped" };
 
@@ -41,6 +41,11 @@ Deno.test("the binary runs verify", async () => {
 Deno.test("the binary masks a vendor's key in a log", async () => {
   const { cwd, run } = alone();
   await assertMasksKeys(run, cwd);
+});
+
+Deno.test("the binary installs protect, and is its hook", async () => {
+  const { cwd, run } = alone(undefined, { PATH: Deno.env.get("PATH") });
+  await assertProtects(run, cwd);
 });
 
 Deno.test("the binary runs the bundled MCP servers, and ReAct", async () => {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import type { finish } from "../harness/testing/cli.ts";
 import { folder } from "../harness/testing/folders.ts";
+import { hookOutput } from "../harness/testing/hooks.ts";
 import { ClaudeLog } from "../harness/testing/logs.ts";
 import { statOf } from "../harness/sandbox/files.ts";
 
@@ -42,4 +43,17 @@ export async function assertScoped(
   const allowed = await (await follow(printed))(...args);
   assert.equal(allowed.code, 0, allowed.stderr);
   assert.ok(statOf(`${out}/episodes.jsonl`));
+}
+
+/** The hook runs from another folder, on a log that is outside the project. */
+export async function assertProtects(run: Run, project: string): Promise<void> {
+  const { code, stderr } = await run("protect", "claude-code", "pi", "--yes");
+  assert.equal(code, 0, stderr);
+  const transcript_path = `${folder({ "s.jsonl": new ClaudeLog().user("Never push").text })}/s.jsonl`;
+  const text = await hookOutput(`${project}/.claude/settings.local.json`, { transcript_path, source: "compact" });
+  assert.match(text, /\[1\] "Never push"/);
+  assert.ok(statOf(`${project}/.pi/extensions/harnesslab/compaction/hook/pi.mjs`));
+  assert.match((await run("protect", "claude-code", "--check")).stdout, /installed in this project/);
+  await run("protect", "--remove", "--yes");
+  assert.deepEqual([statOf(`${project}/.claude`), statOf(`${project}/.pi`)], [undefined, undefined]);
 }

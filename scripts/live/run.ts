@@ -14,6 +14,7 @@ import type { TraceEvent } from "../../harness/trajectory/events.ts";
 import { agents } from "./agents.ts";
 import { canaries } from "./canaries.ts";
 import { mining } from "./mining.ts";
+import { protect } from "./protect.ts";
 import { routing } from "./routing.ts";
 import { llamaServer, type Server, tokensServed } from "./server.ts";
 
@@ -94,6 +95,7 @@ const PARTS: Readonly<Record<string, () => Promise<void> | void>> = {
   },
   routing: () => routing(`${out}/routing`),
   agents: () => agents(`${out}/agents`),
+  protect: () => protect(`${out}/protect`),
   mining: () => mining(`${out}/mining`),
   canaries: () => canaries(`${out}/canaries`),
   async pi() {

@@ -1,6 +1,7 @@
 /** Reading one agent's log inside that agent. It may run on Node, Bun or Deno, so it uses only Node's modules. */
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { fileUse } from "../../agent/known_tools.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { DamagedRecord } from "../../trajectory/sources/fields.ts";
 import type { LogFormat, OtherLogs } from "../../trajectory/sources/format.ts";
@@ -13,12 +14,31 @@ const PIECE_BYTES = 256 * 1024;
 const CLOCK_ERROR_MS = 2000;
 const NO_OTHERS: OtherLogs = { has: () => false, ancestorOf: (id) => id, recordsOf: () => [] };
 
+/** Leaves out what the restored text never needs, so that a very long log takes little time and memory. */
+class WordsBuilder extends LogBuilder {
+  override setUsage(): void {}
+
+  override addText(): void {}
+
+  override note(): void {}
+
+  override result(result: Parameters<LogBuilder["result"]>[0]): void {
+    if (result.ok === false) super.result(result);
+  }
+
+  override addToolCall(...[open, call]: Parameters<LogBuilder["addToolCall"]>): void {
+    super.addToolCall(open, call);
+    const { read, changed } = fileUse(open.message.calls.at(-1)!);
+    if (read.length + changed.length === 0) open.message.calls.pop();
+  }
+}
+
 /** A damaged record costs only itself. */
 export function trajectoryFrom(
   records: Iterable<Fields>,
   { format, others = NO_OTHERS }: { format: LogFormat; others?: OtherLogs },
 ): Trajectory {
-  const log = new LogBuilder("totals");
+  const log = new WordsBuilder("totals");
   const reader = format.reader(log, others);
   for (const record of records) {
     try {

@@ -20,6 +20,8 @@ export interface HookFiles {
 
 const HEADER = "// Written by `harnesslab protect`. Remove it with `harnesslab protect --remove`.\n";
 const SECONDS = 20;
+/** A small young heap takes a third off the memory for a long log. */
+const DENO_FLAGS = "--no-config --no-remote --no-npm --allow-read --v8-flags=--max-semi-space-size=4";
 
 /** `root` is the agent's folder, as the agent will see it. */
 export function hookFiles(name: string, { root, runtime }: { root: string; runtime: Runtime }): HookFiles {
@@ -48,5 +50,5 @@ export function hookFiles(name: string, { root, runtime }: { root: string; runti
 function commandFor({ kind, path }: Runtime, { script, name }: { script: string; name: string }): string {
   if (kind === "binary") return `cd / && ${quoted(path)} protect --hook ${name}`;
   if (kind === "node") return `${quoted(path)} ${quoted(script)}`;
-  return `DENO_NO_UPDATE_CHECK=1 ${quoted(path)} run --no-config --no-remote --no-npm --allow-read ${quoted(script)}`;
+  return `DENO_NO_UPDATE_CHECK=1 ${quoted(path)} run ${DENO_FLAGS} ${quoted(script)}`;
 }

@@ -70,7 +70,8 @@ class ClaudeCodeLog implements LogReader {
     else if (type === "system") this.#readSystem(record);
     else if (type === "attachment") this.#readAttachment(record);
     else return false;
-    if (uuid !== undefined && !isRepeat) this.#places.set(uuid, Object.assign(log.place, { start }));
+    const { hashes, length, position, rewrites } = log.place;
+    if (uuid !== undefined && !isRepeat) this.#places.set(uuid, { hashes, length, position, rewrites, start });
     return true;
   }
 
