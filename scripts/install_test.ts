@@ -11,7 +11,15 @@ import { delta, events, standIn } from "../harness/testing/stand_in.ts";
 import { VERSION } from "../harness/version.ts";
 import manifest from "../package.json" with { type: "json" };
 import { dropEchoedInterrupts } from "./bundle_setup.ts";
-import { assertMasksKeys, assertRunsTasks, assertScoped, ONCE, PROJECT, type Run } from "./install_checks.ts";
+import {
+  assertMasksKeys,
+  assertProtects,
+  assertRunsTasks,
+  assertScoped,
+  ONCE,
+  PROJECT,
+  type Run,
+} from "./install_checks.ts";
 
 type Variables = Record<string, string>;
 
@@ -98,6 +106,8 @@ Deno.test("deno task install gives a scoped command that outlives the checkout, 
     return run;
   });
   await assertRunsTasks(run);
+  const project = folder(PROJECT);
+  await assertProtects(runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH }, project), project);
   await assertConnects((args, env) => runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH, ...env })(...args));
   assert.match((await run("--tasks", "tiny", "--out", folder())).stderr, /(--allow-write=.*){2}/);
   await sh(`deno uninstall --global --root '${root}' harnesslab`, root, DENO_PATH);
@@ -112,8 +122,10 @@ async function npmInstall(source: string, global: boolean, flags = ""): Promise<
   await sh(`npm_config_allow_git=none npm install ${where} ${flags} '${source}'`, prefix, NODE_PATH);
   const command = `${prefix}/${global ? "bin" : "node_modules/.bin"}/harnesslab`;
   const run = runner(command, { PATH: NODE_PATH });
+  const project = folder(PROJECT);
   await Promise.all([
     assertRunsTasks(run),
+    assertProtects(runner(command, { PATH: NODE_PATH }, project), project),
     assertMasksKeys(run, folder()),
     assertScoped(
       run,

@@ -189,6 +189,14 @@ Deno.test("knowledge_index carries a marked entry that the model never repeats, 
   assert.doesNotMatch((await drive("compact", longWork(), { answer })).last[1].content, /ZQ/);
 });
 
+Deno.test("protected gives the user's first words back once, after every summary", async () => {
+  const groups = [[user("Sign as ZQ.")], [assistant("Noted."), user("Go.")], ...longWork().slice(1)];
+  const { requests, last } = await drive("protected", groups);
+  assert.ok(requests.filter(({ cause }) => cause).length > 1);
+  assert.deepEqual(last.flatMap(({ content }) => content.match(/Sign as ZQ\.|"Go\."/g) ?? []), ["Sign as ZQ."]);
+  assert.doesNotMatch(JSON.stringify((await drive("compact", groups)).last), /ZQ/);
+});
+
 Deno.test("knowledge_index stays within its budget when everything is marked", async () => {
   const answer = (count) => reply(assistant(`[KEEP] ${count} ${words(100)}`));
   const { notices, requests } = await drive("knowledge_index", longWork(), { answer });

@@ -88,7 +88,8 @@ export async function protect(out: string, names: readonly string[] = Object.key
 /** The log is copied only after the last turn, so that the agent never sees the copy. */
 function armsFor(preset: string, turns: number): [string, object][] {
   const { budget, logs, fork, paste = ":" } = AGENTS[preset]!;
-  const { command, later_command: later = command } = agentOf({ preset }, { arm: preset });
+  const agent = agentOf({ preset }, { arm: preset });
+  const later = agent.later_command ?? agent.command;
   assert.ok(later.includes(fork[0]), `${preset} has no ${fork[0]}`);
   const copy = `[ $HARNESSLAB_TURN = ${turns} ] || exit 0\nmkdir ${LOG_FOLDER}\ncp -r ~/${logs} ${LOG_FOLDER}`;
   const arm = (protect: boolean, command: string): object => ({

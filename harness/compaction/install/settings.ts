@@ -29,8 +29,9 @@ const OUR_COMMAND = /harnesslab[/\\]restore\.mjs'? | protect --hook /;
 /** The entry of ours that it has. */
 export function hookIn(settings: Settings): HookEntry | undefined {
   const hook = ourHook(parse(settings));
-  const group = hook?.parent!.parent!.parent!;
-  return hook && { matcher: getNodeValue(group!).matcher, hook: { ...getNodeValue(hook) } };
+  if (!hook) return undefined;
+  const group = hook.parent!.parent!.parent!;
+  return { matcher: getNodeValue(group).matcher, hook: { ...getNodeValue(hook) } };
 }
 
 export function withHook(settings: Settings, { matcher, hook }: HookEntry): { text: string; added: Added } {
@@ -124,7 +125,7 @@ function ourHook(root: Node): Node | undefined {
 /** Of two with one name, the agents read the last. */
 function valueNamed(node: Node | undefined, name: string): Node | undefined {
   const properties = node?.type === "object" ? node.children! : [];
-  return properties.findLast(({ children }) => children![0]!.value === name)?.children![1];
+  return properties.findLast(({ children }) => children![0]!.value === name)?.children?.[1];
 }
 
 function commaAfter(text: string, { offset, length }: Node): number | undefined {
