@@ -3,7 +3,8 @@ import { toTerminal } from "../report/blocks.ts";
 import { logPage } from "../report/logs/page.ts";
 import { logSections } from "../report/logs/sections.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
-import { ClaudeLog, jsonLines, summaryOfLogs, timeAt } from "../testing/logs.ts";
+import { followUserWords } from "../rules/user_words.ts";
+import { ClaudeLog, jsonLines, summaryOfLogs, timeAt, trajectoryOfLog } from "../testing/logs.ts";
 
 const words = (summary) => toTerminal(logSections(summary, { most: 5 }), 10_000);
 const near = (a, b) => assert.ok(Math.abs(a - b) < 1e-9, `${a} is not ${b}`);
@@ -251,4 +252,41 @@ Deno.test("a break among copied calls counts in the original alone, on one threa
     one.skipped.copied_files,
     one.sessions.flatMap(({ cache_breaks }) => cache_breaks).length,
   ], [9, 1, 1]);
+});
+
+Deno.test("a hit among misses after a pause is still a hit in the what-if", async () => {
+  const [{ logged_usd, modelled_usd }] = (await pausing("gpt-5.4", [[12, false], [13, false], [25, true]])).what_if;
+  near(modelled_usd, logged_usd);
+});
+
+Deno.test("a cost that the log states comes before the prices that were given", async () => {
+  const costOf = async (cost) => {
+    const usage = { input: 1e6, cacheRead: 0, output: 0, cost: { total: cost } };
+    const log = jsonLines([{ type: "message", message: { role: "assistant", model: "own-model", usage } }]);
+    const { total, cost_parts } = await summaryOfLogs({ log }, { prices: { input: 7, cached: 1, output: 9 } });
+    return [total.cost_usd, cost_parts.fresh];
+  };
+  assert.deepEqual([await costOf(2), await costOf(0)], [[2, 0], [7, 7]]);
+});
+
+Deno.test("the user's words are gone if only a tool's result still has them", async () => {
+  const text = "Keep the prices in whole cents";
+  const log = new ClaudeLog().user(text).reply({ written: 9, tool: { name: "Read", input: { file_path: "NOTES" } } });
+  const { uuid: headUuid, message: { id } } = log.records.at(-1);
+  log.user([{ type: "tool_result", tool_use_id: id, content: text }])
+    .add({ type: "system", subtype: "compact_boundary", compactMetadata: { preservedSegment: { headUuid } } })
+    .user("Work went on.", { isCompactSummary: true });
+  const [{ fates }] = followUserWords(await trajectoryOfLog(log.text, "whole"), []);
+  assert.equal(fates[0].fate, "gone");
+});
+
+Deno.test("a fork that is read at the same time as its original counts only its own calls", async () => {
+  const start = (id) => Array(300).fill().reduce((log) => log.reply({ fresh: 5 }), new ClaudeLog(id).user("Go"));
+  // The original is long, so the other thread has read the fork before the original is done.
+  const pairs = [..."abcdefgh"].flatMap((id) => [
+    [`${id}-original`, start(id).user("More ".repeat(400_000)).text],
+    [`${id}-original-fork`, start(id).reply({ fresh: 6 }).text],
+  ]);
+  const { total } = await summaryOfLogs(Object.fromEntries(pairs), { hasWorker: true });
+  assert.equal(total.calls, 8 * 301);
 });
