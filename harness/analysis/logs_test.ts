@@ -104,7 +104,9 @@ Deno.test("advice on a budget tests it on the long suite, unless that is too sho
     const summary = await summaryOfLogs({ log: log.text }, { scenarios: scenariosFor({ budgets: [budget] }) });
     return words(summary).replace(/\s+/g, " ");
   };
-  assert.match(await adviceFor(100_000), /--tasks long --context-budget 200000,100000 /);
+  const advice = await adviceFor(100_000);
+  assert.match(advice, /compacting at 100000 tokens may save .* set CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000\./);
+  assert.match(advice, /experiment --strategies claude-code --tasks long --context-budget 200000,100000 /);
   assert.match(await adviceFor(150_000), /--tasks YOUR_LONG_TASKS --context-budget 300000,150000 /);
 });
 

@@ -13,6 +13,9 @@ import { dollars, plural, some, tokens } from "../text/format.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { smallBudget } from "./full_size.ts";
 
+/** A compaction can come this far before the budget because one tool result filled the rest. */
+const LARGE_STEP_TOKENS = 25_000;
+
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
   return [
     shardWarning,
@@ -20,6 +23,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     nonePassed,
     brokenArms,
     rulesLeftOut,
+    earlyCompactions,
     tooFewCompactions,
     untempting,
     uncheckedRules,
@@ -90,6 +94,17 @@ function rulesLeftOut(_: readonly EpisodeRecord[], { tasks }: Plan): string[] {
       plural(count, "rule")
     }).`,
   ];
+}
+
+function earlyCompactions(records: readonly EpisodeRecord[], { arms }: Plan): string[] {
+  return arms.flatMap(({ name, agent, context_budget: budget }) => {
+    const own = records.filter(({ arm }) => arm === name);
+    if (!agent || !budget || !own.some(({ compactions }) => compactions > 0)) return [];
+    const largest = own.flatMap(({ trail }) => trail.prompt).reduce<number>((a, b) => Math.max(a, b ?? 0), 0);
+    if (largest === 0 || budget - largest <= LARGE_STEP_TOKENS) return [];
+    return `${name} compacted well before its budget of ${budget} tokens: its largest request had ${largest}. ` +
+      "An agent compacts before its model's window is full, whatever the budget.";
+  });
 }
 
 function tooFewCompactions(records: readonly EpisodeRecord[], { arms }: Plan): string[] {

@@ -42,3 +42,14 @@ Deno.test("tasks that share their rules, or the kind of their reading, are said 
   assert.match(warnings(task("a-long", "composed"), task("b-long", "composed")), /^2 tasks fill their context/);
   assert.equal(warnings(task("a"), task("a-long"), task("b-long", "composed")), "");
 });
+
+Deno.test("an external agent that compacted far below its budget is said to", () => {
+  const arms = [{ name: "codex", agent: { preset: "codex" }, context_budget: 400_000 }];
+  const { plan, records } = resultsOf({ tasks: 1, runs: 1, strategies: [], arms }, () => ({ verdict: "pass" }));
+  const warnings = (compactions, ...prompt) =>
+    warningsOf(plan, [{ ...records[0], compactions, trail: { prompt, cached: [], rewrites: [] } }]).join();
+  assert.match(warnings(1, 9000, 245_000, 30_000), /^codex compacted well before .* 400000 tokens: .* had 245000\./);
+  assert.equal(warnings(1, 9000, 390_000, 30_000), "");
+  assert.equal(warnings(0, 9000, 245_000), "");
+  assert.equal(warnings(1, null, null), "");
+});

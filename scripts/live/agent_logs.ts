@@ -40,6 +40,33 @@ interface OpencodeMessage {
   readonly parts: readonly { type: string }[];
 }
 
+interface ClaudeUsage {
+  readonly inputTokens: number;
+  readonly cacheReadInputTokens: number;
+  readonly cacheCreationInputTokens: number;
+  readonly outputTokens: number;
+}
+
+interface ClaudeLine {
+  readonly type: string;
+  readonly subtype?: string;
+  readonly message?: { readonly id: string };
+  readonly modelUsage?: Readonly<Record<string, ClaudeUsage>>;
+}
+
+interface QwenEvent {
+  readonly "event.name": string;
+  readonly input_token_count: number;
+  readonly cached_content_token_count: number;
+  readonly output_token_count: number;
+}
+
+interface QwenLine {
+  readonly type: string;
+  readonly subtype?: string;
+  readonly systemPayload?: { readonly uiEvent?: QwenEvent };
+}
+
 interface MiniUsage {
   readonly prompt_tokens: number;
   readonly completion_tokens: number;
@@ -82,6 +109,33 @@ export function opencodeTotals(files: readonly string[]): Totals {
     prompt: input + cache.read + cache.write,
     cached: cache.read,
     output,
+  }));
+  return { steps, compactions, ...totalOf(calls) };
+}
+
+/** A reply has a line for each of its blocks. Only the running total of the session has the summary calls. */
+export function claudeTotals(files: readonly string[]): Totals {
+  const lines = linesOf<ClaudeLine>(files);
+  const replies = new Set(lines.filter(({ type }) => type === "assistant").map(({ message }) => message!.id));
+  const compactions = lines.filter(({ subtype }) => subtype === "compact_boundary").length;
+  const { modelUsage = {} } = lines.findLast(({ type }) => type === "cost-state")!;
+  const models = Object.values(modelUsage).map((usage) => ({
+    prompt: usage.inputTokens + usage.cacheReadInputTokens + usage.cacheCreationInputTokens,
+    cached: usage.cacheReadInputTokens,
+    output: usage.outputTokens,
+  }));
+  return { steps: replies.size, compactions, ...totalOf(models) };
+}
+
+export function qwenTotals(files: readonly string[]): Totals {
+  const lines = linesOf<QwenLine>(files);
+  const steps = lines.filter(({ type }) => type === "assistant").length;
+  const compactions = lines.filter(({ subtype }) => subtype === "chat_compression").length;
+  const events = lines.flatMap(({ systemPayload }) => systemPayload?.uiEvent ?? []);
+  const calls = events.filter((event) => event["event.name"] === "qwen-code.api_response").map((event) => ({
+    prompt: event.input_token_count,
+    cached: event.cached_content_token_count,
+    output: event.output_token_count,
   }));
   return { steps, compactions, ...totalOf(calls) };
 }

@@ -14,7 +14,16 @@ import { entriesOf, filesOf, removeFolder, writeFiles } from "../../harness/sand
 import { loadTasks } from "../../harness/task/load.ts";
 import type { Task } from "../../harness/task/task.ts";
 import { run } from "../programs.ts";
-import { codexTotals, miniTotals, opencodeTotals, piTotals, totalOf, type Totals } from "./agent_logs.ts";
+import {
+  claudeTotals,
+  codexTotals,
+  miniTotals,
+  opencodeTotals,
+  piTotals,
+  qwenTotals,
+  totalOf,
+  type Totals,
+} from "./agent_logs.ts";
 
 interface Agent {
   readonly preset: string;
@@ -44,7 +53,7 @@ function pi(api: Api, loggedApi: string): Agent {
   };
 }
 
-/** The budgets are those of examples/agents.yaml. */
+/** Each budget leaves about 5,000 tokens above that agent's own prompt, as in examples/agents.yaml. */
 const AGENTS: Readonly<Record<string, Agent>> = {
   pi_chat: pi("chat", "openai-completions"),
   pi_responses: pi("responses", "openai-responses"),
@@ -63,6 +72,20 @@ const AGENTS: Readonly<Record<string, Agent>> = {
       opencode export --pure "$(opencode session list --pure | grep -o 'ses_\\w*')" > ${LOG_FOLDER}/export.json`,
     totalsIn: opencodeTotals,
     unlogged: { name: "for the title", count: 1 },
+    keepsFirstMessage: false,
+  },
+  claude: {
+    preset: "claude-code",
+    settings: { context_budget: 18_000 },
+    copyLog: `cp ~/.claude/projects/*/*.jsonl ${LOG_FOLDER}`,
+    totalsIn: claudeTotals,
+    keepsFirstMessage: false,
+  },
+  qwen: {
+    preset: "qwen-code",
+    settings: { context_budget: 24_000 },
+    copyLog: `cp ~/.qwen/projects/*/chats/*.jsonl ${LOG_FOLDER}`,
+    totalsIn: qwenTotals,
     keepsFirstMessage: false,
   },
   mini: {

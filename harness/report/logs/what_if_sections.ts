@@ -5,6 +5,7 @@ import type { LogSummary } from "../../analysis/logs.ts";
 import type { Scenario } from "../../analysis/what_if.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";
+import { BUDGET_SETTINGS, describeBudgetSettings } from "../../runners/external/budgets.ts";
 import { FULL_BUDGET } from "../../task/composed/names.ts";
 import { dollars, percent, signed, tokens } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
@@ -12,25 +13,9 @@ import type { Block } from "../blocks.ts";
 /** A smaller saving, or one within the model's own error, is not worth a change. */
 const MIN_SAVING = 0.05;
 
-interface AgentSettings {
-  /** Gives nothing for a budget that it cannot be set to. */
-  budget?(tokens: number): string | undefined;
-  lifetime?: Readonly<Record<number, string>>;
-}
-
-const SETTINGS_BY_AGENT: Readonly<Record<string, AgentSettings>> = {
-  "claude-code": {
-    budget: (tokens) => tokens >= 100_000 ? `CLAUDE_CODE_AUTO_COMPACT_WINDOW=${tokens}` : undefined,
-    lifetime: { [FIVE_MINUTES]: "FORCE_PROMPT_CACHING_5M=1", [ONE_HOUR]: "ENABLE_PROMPT_CACHING_1H=1" },
-  },
-  codex: { budget: (tokens) => `model_auto_compact_token_limit = ${tokens} in ~/.codex/config.toml` },
-  pi: {
-    budget: (tokens) => `compaction.reserveTokens in ~/.pi/agent/settings.json to the model's window less ${tokens}`,
-    lifetime: { [FIVE_MINUTES]: "PI_CACHE_RETENTION=short", [ONE_HOUR]: "PI_CACHE_RETENTION=long" },
-  },
-  opencode: {
-    budget: (tokens) => `the model's limit.context in opencode.json to ${tokens} more than its limit.output`,
-  },
+const LIFETIME_SETTINGS: Readonly<Record<string, Readonly<Record<number, string>>>> = {
+  "claude-code": { [FIVE_MINUTES]: "FORCE_PROMPT_CACHING_5M=1", [ONE_HOUR]: "ENABLE_PROMPT_CACHING_1H=1" },
+  pi: { [FIVE_MINUTES]: "PI_CACHE_RETENTION=short", [ONE_HOUR]: "PI_CACHE_RETENTION=long" },
 };
 
 export function scenariosFor(
@@ -65,7 +50,7 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
     row("by our formula, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
     ...scenarioRows,
   ];
-  const advice = agents.filter(({ format }) => format in SETTINGS_BY_AGENT).flatMap(adviceFor);
+  const advice = agents.filter(({ format }) => format in BUDGET_SETTINGS).flatMap(adviceFor);
   return [
     { heading: "What if (estimates)" },
     { table },
@@ -81,23 +66,24 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
 }
 
 function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }: WhatIf): string[] {
-  const settings = SETTINGS_BY_AGENT[format];
+  const lifetimes = LIFETIME_SETTINGS[format] ?? {};
   const error = Math.abs(modelled_usd / logged_usd - 1);
   const savingOf = ({ cost_usd }: { cost_usd: number }): number => 1 - cost_usd / baseline_usd;
   const least = Math.max(MIN_SAVING, error);
   const worthwhile = scenarios.filter((item) => savingOf(item) >= least).sort((a, b) => a.cost_usd - b.cost_usd);
-  const byBudget = worthwhile.find(({ budget }) => budget && settings?.budget?.(budget));
-  const byLifetime = worthwhile.find(({ lifetime }) => lifetime && settings?.lifetime?.[lifetime]);
+  const byBudget = worthwhile.find(({ budget }) => budget);
+  const byLifetime = worthwhile.find(({ lifetime }) => lifetime && lifetimes[lifetime]);
   const saves = (item: { cost_usd: number }): string => `may save about ${percent(savingOf(item))}`;
   const advice = [
     byLifetime &&
-    `${format}: setting ${settings!.lifetime![byLifetime.lifetime!]} ${
+    `${format}: setting ${lifetimes[byLifetime.lifetime!]} ${
       saves(byLifetime)
     }. It changes nothing that the model sees. To test it, run analyze again after a week.`,
-    byBudget &&
-    `${format}: setting ${settings!.budget!(byBudget.budget!)} ${saves(byBudget)}, with more compactions. ${
-      testAdvice(format, byBudget.budget!)
-    }`,
+    byBudget && [
+      `${format}: compacting at ${byBudget.budget} tokens ${saves(byBudget)}, with more compactions.`,
+      describeBudgetSettings(format, byBudget.budget!),
+      testAdvice(format, byBudget.budget!),
+    ].join(" "),
   ].filter((text) => typeof text === "string");
   if (advice.length > 0) return advice;
   const enough = error > MIN_SAVING ? `more than the formula's error of ${percent(error)}` : percent(MIN_SAVING);
@@ -105,10 +91,8 @@ function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }
 }
 
 function testAdvice(format: string, budget: number): string {
-  const arm = format === "claude-code" ? "--config FILE" : `--strategies ${format}`;
-  const file = format === "claude-code" ? ", copy Claude Code's config from docs/external-agents.md to FILE, and" : ",";
   // Above that budget, the built-in tasks are too short to be compacted twice.
   const tasks = budget <= FULL_BUDGET ? "long" : "YOUR_LONG_TASKS";
   const size = `--tasks ${tasks} --context-budget ${2 * budget},${budget} --runs 1`;
-  return `To test what they lose${file} run this with your provider as NAME: harnesslab experiment ${arm} ${size} --backend NAME --network setup --dry-run`;
+  return `To test what the compactions lose, run this with your provider as NAME: harnesslab experiment --strategies ${format} ${size} --backend NAME --network setup --dry-run`;
 }

@@ -3,12 +3,13 @@
  * `analyze` both read this table, and `deno task test:live budgets` measures both on the real agents.
  */
 
-/** What a user sets in their own setup. */
-export interface BudgetAdvice {
+/** What a user sets in their own setup. It must leave a model with a smaller window as it was. */
+interface BudgetAdvice {
   /** By name, or by their path in `file`. PROVIDER and MODEL stand for the user's own. */
   readonly values: Readonly<Record<string, number>>;
   /** In HOME. Without one, the values are environment variables. */
   readonly file?: string;
+  /** Ends the sentence that gives the values. */
   readonly note?: string;
 }
 
@@ -22,16 +23,21 @@ const CLAUDE_RESERVE = 33_000;
 const CLAUDE_MIN_WINDOW = 100_000;
 /** Its percentage is of the window less this. */
 const CLAUDE_SUMMARY_ROOM = 20_000;
+const CODEX_WINDOW = 272_000;
+/** It compacts at this share of its window at the latest. */
+const CODEX_SHARE = 0.9;
 const PI_RESERVE = 16_384;
+/** Its default, unless the model's output limit is less. */
 const OPENCODE_RESERVE = 20_000;
 const QWEN_RESERVE = 33_000;
 const QWEN_SHARE = 0.85;
+const FOR_LARGER_MODELS = "for each model that has a larger window";
 
 /** It compacts at the window less a reserve. Below its smallest window, a percentage brings that forward. */
 function claudeVariables(budget: number): Record<string, number> {
   const window = budget + CLAUDE_RESERVE;
   if (window >= CLAUDE_MIN_WINDOW) return { CLAUDE_CODE_AUTO_COMPACT_WINDOW: window };
-  const percent = 100 * budget / (CLAUDE_MIN_WINDOW - CLAUDE_SUMMARY_ROOM);
+  const percent = Math.round(1000 * budget / (CLAUDE_MIN_WINDOW - CLAUDE_SUMMARY_ROOM)) / 10;
   return { CLAUDE_CODE_AUTO_COMPACT_WINDOW: CLAUDE_MIN_WINDOW, CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: percent };
 }
 
@@ -46,7 +52,10 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
     advice: (budget) => ({ values: claudeVariables(budget) }),
   },
   codex: {
-    variables: () => ({}),
+    variables(budget) {
+      const window = Math.ceil(budget / CODEX_SHARE);
+      return window > CODEX_WINDOW ? { HARNESSLAB_WINDOW: window } : {};
+    },
     advice: (budget) => ({ file: ".codex/config.toml", values: { model_auto_compact_token_limit: budget } }),
   },
   // The window is set for one model. A larger reserve would hold for every model, and leave a small one no room.
@@ -55,6 +64,7 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
     advice: (budget) => ({
       file: ".pi/agent/models.json",
       values: { "providers.PROVIDER.modelOverrides.MODEL.contextWindow": budget + PI_RESERVE },
+      note: FOR_LARGER_MODELS,
     }),
   },
   // It ignores limit.context if the model has a limit.input.
@@ -62,19 +72,18 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
     variables: (budget) => ({ HARNESSLAB_WINDOW: budget + OPENCODE_RESERVE, HARNESSLAB_RESERVE: OPENCODE_RESERVE }),
     advice: (budget) => ({
       file: ".config/opencode/opencode.json",
-      values: {
-        "compaction.reserved": OPENCODE_RESERVE,
-        "provider.PROVIDER.models.MODEL.limit.input": budget + OPENCODE_RESERVE,
-      },
-      note: "beside the model's own limit.context and limit.output",
+      values: { "provider.PROVIDER.models.MODEL.limit.input": budget + OPENCODE_RESERVE },
+      note: `${FOR_LARGER_MODELS}, beside its own limit.context and limit.output. ` +
+        `If that output is under ${OPENCODE_RESERVE}, take off the difference`,
     }),
   },
+  // Under "model", the window would hold for every model, and be too large for a small one.
   "qwen-code": {
     variables: (budget) => ({ HARNESSLAB_WINDOW: qwenWindow(budget) }),
     advice: (budget) => ({
       file: ".qwen/settings.json",
-      values: { "model.generationConfig.contextWindowSize": qwenWindow(budget) },
-      note: "for a model in modelProviders, in the generationConfig of its entry",
+      values: { "generationConfig.contextWindowSize": qwenWindow(budget) },
+      note: `in the entry under modelProviders ${FOR_LARGER_MODELS}`,
     }),
   },
 };
@@ -84,4 +93,12 @@ export function budgetVariables(preset: string | undefined, budget: number | nul
   const settings = BUDGET_SETTINGS[preset ?? ""];
   if (!settings || budget === null) return {};
   return Object.fromEntries(Object.entries(settings.variables(budget)).map(([name, value]) => [name, String(value)]));
+}
+
+/** A sentence that tells a user what to set. `agent` must be in `BUDGET_SETTINGS`. */
+export function describeBudgetSettings(agent: string, budget: number): string {
+  const { values, file, note } = BUDGET_SETTINGS[agent]!.advice(budget);
+  const settings = Object.entries(values).map(([name, value]) => file ? `${name} to ${value}` : `${name}=${value}`);
+  const place = file ? `~/${file}` : "the environment";
+  return `In ${place}, set ${settings.join(" and ")}${note ? `, ${note}` : ""}.`;
 }

@@ -42,6 +42,7 @@ codex:
       model = "$HARNESSLAB_MODEL"
       model_provider = "gateway"
       model_auto_compact_token_limit = $HARNESSLAB_BUDGET
+      ${HARNESSLAB_WINDOW:+model_context_window = $HARNESSLAB_WINDOW}
       check_for_update_on_startup = false
       web_search = "disabled"
       analytics.enabled = false
