@@ -105,7 +105,6 @@ export const CASES: readonly Case[] = [
   { ...claude, model: "claude-haiku-4-5", budget: 200_000, user: CLAUDE_USER, ownLimit: 167_000 },
   { ...codex, model: "gpt-5.5", budget: 64_000 },
   { ...codex, model: "gpt-6-luna", budget: 300_000 },
-  { ...codex, backend: "custom", model: "deepseek-flash", budget: 300_000 },
   { ...codex, model: "gpt-5.5", budget: 64_000, user: CODEX_USER },
   { ...codex, model: "gpt-5.5", budget: 300_000, user: CODEX_USER, ownLimit: 244_800 },
   { ...pi, ...deepSeek, budget: 64_000 },

@@ -46,9 +46,14 @@ export function growingModel(budget: number, { padding = 0 }: { padding?: number
     const body = api && await request.json();
     if (!api || !body.model) return Response.json({ error: { message: "No model call" } }, { status: api ? 400 : 404 });
     const { messages, tools } = readRequest(api, body);
-    const [message, prompt] = answer(messages, tools.find(({ name }) => name in SHELL_ARGUMENTS)?.name);
+    const [message, prompt] = answer(messages, shellAmong(tools.map(({ name }) => name)));
     const usage = { prompt, cached: 0, output: 20 };
     const reply = { model: body.model, id: crypto.randomUUID(), message, isCutOff: false, usage };
     return REPLY_WRITERS[api](reply, { stream: body.stream === true });
   };
+}
+
+/** Codex's `exec` takes JavaScript. There a plain call fails, which keeps the turn going just as well. */
+function shellAmong(tools: readonly string[]): string | undefined {
+  return tools.includes("exec") ? "exec_command" : tools.find((name) => name in SHELL_ARGUMENTS);
 }
