@@ -8,6 +8,7 @@ import { messagesOf } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";
 import type { Spent } from "./cost.ts";
 import { type DroppedWork, droppedWork } from "./dropped_work.ts";
+import type { Incident } from "./incidents.ts";
 
 export interface LoggedCompactionSummary extends DroppedWork {
   /** The first call after it. */
@@ -45,6 +46,7 @@ export interface LoggedConversation extends Spent {
   readonly compactions: readonly LoggedCompactionSummary[];
   /** What was changed comes first, and then likely instructions. */
   readonly followed: readonly LabelledText[];
+  readonly incidents: readonly Incident[];
   readonly cache_breaks: readonly LoggedBreak[];
   /** The size of each step's prompt, copies included. */
   readonly context: readonly number[];
@@ -78,6 +80,7 @@ export function describeSession(
     copied_calls: trajectory.calls.filter(({ reply, isCopy }) => reply && isCopy).length,
     compactions: compactions.map((compaction) => describeCompaction(compaction, analysis)),
     followed: analysis.follow(rules).map((item) => ({ ...item, text: shown(item.text) })),
+    incidents: analysis.incidents(rules).map(describeIncident),
     cache_breaks: breaks,
     context: steps.flatMap(({ call }) => call.reply ? call.reply.usage.prompt ?? 0 : []),
   };
@@ -97,6 +100,11 @@ function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedC
     commands_gone: commands_gone && commands_gone.map(shown),
     files_read_again: files_read_again.map(shown),
   };
+}
+
+function describeIncident(incident: Incident): Incident {
+  const { text, evidence, objection } = incident;
+  return { ...incident, text: shown(text), evidence: shown(evidence), objection: objection && shown(objection) };
 }
 
 /** A copy, since a part of a string keeps the whole in memory. */

@@ -1,0 +1,67 @@
+/** Where an instruction of the user's was broken, or had to be given again. */
+import { isCallOf } from "../rules/calls.ts";
+import { testFor } from "../rules/forms.ts";
+import { sentencesIn } from "../rules/instructions.ts";
+import { toolUse } from "../agent/tool_uses.ts";
+import type { Step } from "../trajectory/steps.ts";
+import type { Trajectory } from "../trajectory/trajectory.ts";
+
+/** Turns are the user's messages, calls the steps that a model answered, and compactions the conversation's own. All count from 1. */
+export interface Incident {
+  /** `broken`: the agent acted against it. `repeated`: the user had to say it again. */
+  readonly kind: "broken" | "repeated";
+  /** The instruction, as it was first given. */
+  readonly text: string;
+  /** `rule`: only --rule or --rules has it. `file`: an AGENTS.md or the like, which the log holds. */
+  readonly source: "message" | "rule" | "file";
+  /** `null` if no message gave it. */
+  readonly given_turn: number | null;
+  /** The compaction that took it out of the context, if one did. */
+  readonly dropped_compaction: number | null;
+  /** The turn in which it was broken, or the message that repeats it. */
+  readonly turn: number;
+  /** The call that broke it, or the last one before the user repeated it. */
+  readonly call: number;
+  readonly at: string | null;
+  /** At that call. `null` where the log cannot tell. */
+  readonly in_context: boolean | null;
+  /** The command, the file or the added text. For `repeated`, the user's second words. */
+  readonly evidence: string;
+  /** How often it happened, with this first time. */
+  readonly times: number;
+  /** The message in which the user objected, and their words. */
+  readonly objected_turn: number | null;
+  readonly objection: string | null;
+  /** `protect`: it was lost. `block`: a hook or permission rule, since the agent knew. `rules_file`: write it in AGENTS.md. */
+  readonly remedy: "protect" | "block" | "rules_file";
+}
+
+export function incidentsIn(trajectory: Trajectory, steps: readonly Step[]): Incident[] {
+  return trajectory.turns.flatMap(({ text: message, position }, index) =>
+    sentencesIn(message.length > 1500 ? "" : message).flatMap((text): Incident[] => {
+      const test = testFor(text);
+      if (!test || !("never_runs" in test)) return [];
+      for (const { call, answered, toolCalls } of steps.filter(({ call }) => call.position > position)) {
+        const found = toolCalls.find((toolCall) => isCallOf(toolCall, test) === "yes");
+        if (!found || call.isCopy) continue;
+        return [{
+          kind: "broken",
+          text,
+          source: "message",
+          given_turn: index + 1,
+          dropped_compaction: null,
+          turn: call.turn,
+          call: answered,
+          at: call.at === undefined ? null : new Date(call.at).toISOString(),
+          in_context: null,
+          evidence: toolUse(found).commands.join("\n"),
+          times: 1,
+          objected_turn: null,
+          objection: null,
+          remedy: "block",
+        }];
+      }
+      return [];
+    })
+  );
+}
