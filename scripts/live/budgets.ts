@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { join, resolve } from "node:path";
 import { stringify as toToml } from "smol-toml";
-import type { Fields } from "../../harness/models/protocols/protocol.ts";
 import { toTerminal } from "../../harness/report/blocks.ts";
 import { readResults, storedTrajectory } from "../../harness/results/read.ts";
 import { agentOf } from "../../harness/runners/external/agent.ts";
@@ -13,10 +12,12 @@ import { compactionsOf } from "../../harness/trajectory/compactions.ts";
 import { run } from "../programs.ts";
 import { growingModel } from "./growing_model.ts";
 
+type Settings = Record<string, unknown>;
+
 /** An agent as a user has it before the advice: on a provider and models that it knows. */
 interface UserSetup {
   /** What the file that the advice names already holds. */
-  readonly settings?: Fields;
+  readonly settings?: Settings;
   /** Takes the place of the preset's. */
   readonly command: string;
   /** The model that the advice is followed for. */
@@ -73,7 +74,7 @@ const OPENCODE_USER: UserSetup = {
       },
     },
   },
-  command: "npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --pure --auto",
+  command: "npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto",
 };
 const QWEN_USER: UserSetup = {
   model: "qwen3-coder-plus",
@@ -171,7 +172,7 @@ function advisedAgent({ preset, backend, budget }: Case, user: UserSetup): objec
   const names: Record<string, string> = { PROVIDER: backend, MODEL: user.model };
   for (const [advised, value] of Object.entries(values)) {
     const keys = [...user.under ?? [], ...advised.split(".").map((key) => names[key] ?? key)];
-    const parent = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}) as Fields, settings);
+    const parent = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}) as Settings, settings);
     parent[keys.at(-1)!] = value;
   }
   return { ...agent, config: { [file]: file.endsWith(".toml") ? toToml(settings) : JSON.stringify(settings) } };
