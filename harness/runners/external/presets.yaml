@@ -56,14 +56,20 @@ codex:
     run_command: { exec_command: { cmd: $command } }
 
 opencode:
-  setup: *npm
+  # Its grep and glob need ripgrep, which it would download into its cache.
+  setup:
+    - *npm
+    - npm install --prefix /agent-deps --ignore-scripts --no-audit --no-fund "@vscode/ripgrep-linux-$arch@1.18.0"
   env:
     PACKAGE: opencode-ai@1.19.5
     OPENCODE_DISABLE_MODELS_FETCH: "1"
     OPENCODE_DISABLE_AUTOUPDATE: "1"
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
-  command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto
+  command: |
+    mkdir -p ~/.cache/opencode/bin
+    ln -sf /agent-deps/node_modules/@vscode/ripgrep-linux-*64/bin/rg ~/.cache/opencode/bin/rg
+    npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto
   later_command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto --continue
   instructions: .config/opencode/AGENTS.md
   apis: [chat]
