@@ -1,11 +1,13 @@
 /** The files and commands that a compaction took out of the context, and the files that were then read again. */
 import { win32 } from "node:path";
-import type { Message } from "../agent/messages.ts";
+import type { Message, ToolCall } from "../agent/messages.ts";
 import { shownFiles } from "../agent/shell_files.ts";
+import { estimateTokens } from "../agent/tokens.ts";
 import { toolUse } from "../agent/tool_uses.ts";
+import { total } from "../math/totals.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
 import type { Step } from "../trajectory/steps.ts";
-import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { historyOf, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 
 export interface DroppedWork {
   /** Those that the new context no longer names. `null` if the summary cannot be read. */
@@ -13,16 +15,19 @@ export interface DroppedWork {
   readonly commands_gone: readonly string[] | null;
   /** Read before it, and again before the next compaction. */
   readonly files_read_again: readonly string[];
+  /** Our estimate of the results that first showed each of them again. */
+  readonly tokens_read_again: number;
 }
 
 interface Work {
   readonly files: Set<string>;
-  readonly read: Set<string>;
+  /** For each file, the first call that read it, and its share of the files that this call read. */
+  readonly read: Map<string, { call: ToolCall; share: number }>;
   readonly commands: Set<string>;
 }
 
 export function droppedWork(
-  { step, thread, removed, after: hashes, isSummaryHidden: isHidden }: Compaction,
+  { step, thread, position, removed, after: hashes, isSummaryHidden: isHidden }: Compaction,
   { trajectory, steps }: { trajectory: Trajectory; steps: readonly Step[] },
 ): DroppedWork {
   const later = step ? steps.slice(step.number - 1).filter(({ call }) => call.thread === thread) : [];
@@ -35,22 +40,32 @@ export function droppedWork(
   // A summary names a file as it likes, so its last part is enough. win32 splits at both kinds of slash.
   const isFileGone = (path: string): boolean => !kept.files.has(path) && !text.includes(win32.basename(path));
   const isCommandGone = (command: string): boolean => !kept.commands.has(command) && !text.includes(command);
+  const readAgain = [...before.read.keys()].filter((path) => after.read.has(path));
+  const results = new Map(
+    historyOf(trajectory).slice(position).flatMap((item) => item.role === "tool" ? [[item.callId, item] as const] : []),
+  );
+  const sizes = readAgain.map((path) => {
+    const { call, share } = after.read.get(path)!;
+    const result = results.get(call.id);
+    return result ? share * estimateTokens([result]) : 0;
+  });
   return {
     files_gone: isHidden ? null : [...before.files].filter(isFileGone),
     commands_gone: isHidden ? null : [...before.commands].filter(isCommandGone),
-    files_read_again: [...before.read].filter((path) => after.read.has(path)),
+    files_read_again: readAgain,
+    tokens_read_again: Math.round(total(sizes)!),
   };
 }
 
 function workIn(messages: readonly Message[]): Work {
-  const work: Work = { files: new Set(), read: new Set(), commands: new Set() };
+  const work: Work = { files: new Set(), read: new Map(), commands: new Set() };
   for (const call of messages.flatMap((message) => message.role === "assistant" ? message.calls : [])) {
     const { commands, read, changed } = toolUse(call);
     const shown = commands.map(shownFiles);
     const allRead = [...read, ...shown.flat()];
     for (const [index, command] of commands.entries()) if (shown[index]!.length === 0) work.commands.add(command);
     for (const file of [...changed, ...allRead]) work.files.add(file);
-    for (const file of allRead) work.read.add(file);
+    for (const file of allRead) if (!work.read.has(file)) work.read.set(file, { call, share: 1 / allRead.length });
   }
   return work;
 }

@@ -7,11 +7,11 @@ import type { LogFile } from "../trajectory/sources/find.ts";
 import type { OtherLogs } from "../trajectory/sources/format.ts";
 import { type ReadLog, readLogs } from "../trajectory/sources/read.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
-import { hasLifetimeSetting } from "./cache_lifetime.ts";
 import { analyse, type Analysis } from "./conversation.ts";
-import { chargeFor, type Spent, spentOn } from "./cost.ts";
+import { type Spent, spentOn } from "./cost.ts";
 import { type About, describeSession, type LoggedConversation } from "./session.ts";
-import { Replay, type Scenario } from "./what_if.ts";
+import type { Scenario } from "./what_if.ts";
+import { type SessionWhatIf, sessionWhatIf } from "./what_if_totals.ts";
 
 export interface FindingOptions {
   readonly rules: readonly string[];
@@ -20,24 +20,12 @@ export interface FindingOptions {
   readonly prices: Prices | undefined;
 }
 
-export interface WhatIf {
-  readonly format: string;
-  /** What the steps that can be replayed cost, and what the model makes of them. */
-  readonly logged_usd: number;
-  readonly modelled_usd: number;
-  /** The same with the calls that write summaries. The scenarios have those too. */
-  readonly baseline_usd: number;
-  /** Whether one of its models has a setting for the lifetime of its cache. */
-  readonly sets_lifetime: boolean;
-  readonly scenarios: readonly (Scenario & { readonly name: string; readonly cost_usd: number })[];
-}
-
 export interface SessionFindings {
   readonly session: LoggedConversation;
   /** One for each model and day. `priced` says where the price is from. */
   readonly spent: readonly (Spent & { readonly model: string; readonly day: string; readonly priced: string | null })[];
   readonly parts: CostParts;
-  readonly whatIf: WhatIf;
+  readonly whatIf: SessionWhatIf;
 }
 
 export const NOTHING_SKIPPED = {
@@ -139,29 +127,13 @@ export function sessionFindings(
     session: describeSession(analysis, { about: { ...about, ...spentOn(spent) }, rules }),
     spent,
     parts: addParts(parts),
-    whatIf: whatIf(analysis, { format: about.format, scenarios }),
+    whatIf: sessionWhatIf(analysis, { format: about.format, scenarios }),
   };
 }
 
 export function addParts(parts: readonly CostParts[]): CostParts {
   const add = (kind: keyof CostParts): number => total(parts.map((part) => part[kind]))!;
   return { fresh: add("fresh"), cached: add("cached"), written: add("written"), output: add("output") };
-}
-
-function whatIf(
-  { steps, trajectory }: Analysis,
-  { format, scenarios }: { format: string } & Pick<FindingOptions, "scenarios">,
-): WhatIf {
-  const replay = new Replay(steps, trajectory.models);
-  const calls = [...replay.priced].map(({ call }) => call);
-  return {
-    format,
-    logged_usd: total(calls.map((call) => chargeFor(call, trajectory).cost_usd))!,
-    modelled_usd: replay.cost({ withoutSummaries: true }),
-    baseline_usd: replay.cost({}),
-    sets_lifetime: calls.some(({ model }) => hasLifetimeSetting(model)),
-    scenarios: Object.entries(scenarios).map(([name, item]) => ({ name, ...item, cost_usd: replay.cost(item) })),
-  };
 }
 
 /** In this machine's time zone. */

@@ -1,12 +1,15 @@
 /** Many logs, added up. */
 import { groupBy, total } from "../math/totals.ts";
-import { type CostParts, roundedDollars } from "../models/prices.ts";
+import type { CostParts } from "../models/prices.ts";
 import { withoutLikelyKeys } from "../text/likely_keys/mod.ts";
 import { findLogFiles } from "../trajectory/sources/find.ts";
+import { type Advice, rankedAdvice } from "./advice.ts";
+import { addContextParts, type ContextPart } from "./context_fill.ts";
 import { type Spent, spentOn } from "./cost.ts";
-import { addParts, type FindingOptions, NOTHING_SKIPPED, type SessionFindings, type WhatIf } from "./log_findings.ts";
+import { addParts, type FindingOptions, NOTHING_SKIPPED, type SessionFindings } from "./log_findings.ts";
 import { findingsInAll } from "./log_threads.ts";
-import type { LoggedConversation } from "./session.ts";
+import type { LoggedConversation, LoggedResult } from "./session.ts";
+import { addWhatIfs, type WhatIf } from "./what_if_totals.ts";
 
 export interface LogOptions extends FindingOptions {
   /** Is given the share of the bytes that have been read. */
@@ -23,6 +26,10 @@ export interface LogSummary {
   readonly total: Spent;
   /** Of the calls that have a list price. */
   readonly cost_parts: CostParts;
+  /** What filled the context. The costs add up to those of the input in `cost_parts`. */
+  readonly context_parts: readonly ContextPart[];
+  /** The dearest of all conversations. */
+  readonly largest_results: readonly (LoggedResult & { readonly file: string })[];
   readonly by_agent: SpentBy;
   readonly by_project: SpentBy;
   readonly by_model: SpentBy;
@@ -32,6 +39,8 @@ export interface LogSummary {
   readonly prices: Readonly<Record<string, string | null>>;
   readonly rules: readonly string[];
   readonly what_if: readonly WhatIf[];
+  /** What saves most comes first. */
+  readonly advice: readonly Advice[];
   readonly skipped: Readonly<typeof NOTHING_SKIPPED>;
   /** The files that are no logs. */
   readonly unrelated: readonly string[];
@@ -40,6 +49,7 @@ export interface LogSummary {
 }
 
 const MIN_BYTES_FOR_WORKER = 20e6;
+const MAX_RESULTS = 10;
 
 export async function summariseLogs(paths: readonly string[], options: LogOptions): Promise<LogSummary> {
   const { rules, scenarios, prices } = options;
@@ -70,39 +80,29 @@ export function summariseSessions(all: readonly SessionFindings[], rules: readon
   const byCost = <T extends Spent>(parts: readonly T[], nameOf: (part: T) => string): SpentBy =>
     [...groupBy(parts, nameOf)].map(([name, same]) => ({ name, ...spentOn(same) }))
       .sort((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0));
-  const whatIfs = [...groupBy(all.map(({ whatIf }) => whatIf), ({ format }) => format).values()].map(addWhatIfs);
+  const whatIfs = [...groupBy(all, ({ whatIf }) => whatIf.format).values()].map(addWhatIfs)
+    .filter(({ logged_usd }) => logged_usd > 0).sort((a, b) => b.logged_usd - a.logged_usd);
+  const results = sessions.flatMap(({ file, largest_results }) => largest_results.map((item) => ({ ...item, file })));
   return {
     version: 1,
     total: spentOn(sessions),
     cost_parts: addParts(all.map(({ parts }) => parts)),
+    context_parts: addContextParts(sessions.flatMap(({ context_parts }) => context_parts)),
+    largest_results: results.sort((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0) || b.tokens - a.tokens).slice(
+      0,
+      MAX_RESULTS,
+    ),
     by_agent: byCost(sessions, ({ format }) => format),
     by_project: byCost(sessions, ({ project }) => project ?? "unknown"),
     by_model: byCost(spent, ({ model }) => model),
     by_day: byCost(spent, ({ day }) => day).toSorted((a, b) => a.name < b.name ? -1 : 1),
     prices: Object.fromEntries(spent.map(({ model, priced }) => [model, priced])),
     rules: rules.map((rule) => withoutLikelyKeys(rule)),
-    what_if: whatIfs.filter(({ logged_usd }) => logged_usd > 0).sort((a, b) => b.logged_usd - a.logged_usd),
+    what_if: whatIfs,
+    advice: rankedAdvice(whatIfs, sessions),
     skipped: NOTHING_SKIPPED,
     unrelated: [],
     damage: [],
     sessions,
-  };
-}
-
-/** A lifetime that no model of this agent can be set to is left out. */
-function addWhatIfs(parts: readonly WhatIf[]): WhatIf {
-  const add = (cost: (part: WhatIf) => number): number => roundedDollars(total(parts.map(cost)))!;
-  const sets_lifetime = parts.some(({ sets_lifetime }) => sets_lifetime);
-  const scenarios = parts[0]!.scenarios.map((scenario, index) => ({
-    ...scenario,
-    cost_usd: add(({ scenarios }) => scenarios[index]!.cost_usd),
-  }));
-  return {
-    format: parts[0]!.format,
-    logged_usd: add(({ logged_usd }) => logged_usd),
-    modelled_usd: add(({ modelled_usd }) => modelled_usd),
-    baseline_usd: add(({ baseline_usd }) => baseline_usd),
-    sets_lifetime,
-    scenarios: scenarios.filter(({ lifetime }) => !lifetime || sets_lifetime),
   };
 }

@@ -94,7 +94,10 @@ Deno.test("the what-if gives the logged bill where the cache behaved, and prices
   near(long.cost_usd, (70_000 * 10 + 70_000 * 0.5) / 1e6);
   // After the pause, the summary call sends 60,000 tokens again, and the step sends the 32,500 that are left.
   near(budget.cost_usd, ((60_000 + 60_000 + 32_500) * 6.25 + 10_000 * 0.5 + 2500 * 25) / 1e6);
-  assert.match(words(summary), /setting ENABLE_PROMPT_CACHING_1H=1 may save about 10%/);
+  assert.match(
+    words(summary),
+    /1-hour cache may save about \$0.0825 of \$0.8175 \(10%\).* set ENABLE_PROMPT_CACHING_1H=1/,
+  );
 });
 
 Deno.test("advice on a budget tests it on the long suite, unless that is too short for it", async () => {
@@ -105,7 +108,7 @@ Deno.test("advice on a budget tests it on the long suite, unless that is too sho
     return words(summary).replace(/\s+/g, " ");
   };
   const advice = await adviceFor(100_000);
-  assert.match(advice, /compacting at 100000 tokens may save .* set CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000\./);
+  assert.match(advice, /compacting at 100.0k tokens may save .* set CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000\./);
   assert.match(advice, /experiment --strategies claude-code --tasks long --context-budget 200000,100000 /);
   assert.match(await adviceFor(150_000), /--tasks YOUR_LONG_TASKS --context-budget 300000,150000 /);
 });
@@ -221,7 +224,10 @@ Deno.test("a miss is idle only past the provider's lifetime, which the log's own
 
 Deno.test("no saving is advised that is smaller than the formula's error", async () => {
   const paused = Array(4).fill([20, false]);
-  assert.match(words(await pausing("claude-opus-4-7", paused, { writes: true })), /PI_CACHE_RETENTION=long may save/);
+  assert.match(
+    words(await pausing("claude-opus-4-7", paused, { writes: true })),
+    /may save .* set PI_CACHE_RETENTION=long/,
+  );
   const summary = await pausing("claude-opus-4-7", [...paused, ...Array(20).fill([1, false])], { writes: true });
   assert.match(words(summary), /no budget or cache lifetime .* would save more than the formula's error of 7\d%/);
 });

@@ -1,10 +1,13 @@
 /** The analysis of one logged conversation, as `analyze` shows it. Its text is masked here, so nothing later needs to. */
+import { toolUse } from "../agent/tool_uses.ts";
+import { roundedDollars } from "../models/prices.ts";
 import type { RuleLabel } from "../rules/labels.ts";
 import type { FateAt, FollowedText } from "../rules/user_words.ts";
 import { withoutLikelyKeys } from "../text/likely_keys/mod.ts";
 import { brief, cut } from "../text/shorten.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
 import { messagesOf } from "../trajectory/trajectory.ts";
+import { addContextParts, type ContextPart, dearestResults, partOf, type Piece, piecesIn } from "./context_fill.ts";
 import type { Analysis } from "./conversation.ts";
 import type { Spent } from "./cost.ts";
 import { type DroppedWork, droppedWork } from "./dropped_work.ts";
@@ -30,6 +33,18 @@ export interface LoggedBreak {
   readonly cost_usd: number | null;
 }
 
+/** One tool result, and what it cost for as long as it stayed in the context. */
+export interface LoggedResult {
+  /** The first call that sent it. */
+  readonly call: number;
+  readonly tool: string;
+  /** Its command, its files, or else its arguments. */
+  readonly about: string;
+  readonly tokens: number;
+  readonly times_sent: number;
+  readonly cost_usd: number | null;
+}
+
 /** A model's label is added later, if one is asked for. */
 export type LabelledFate = FateAt & { label?: RuleLabel["label"]; quote?: string | null };
 export type LabelledText = Omit<FollowedText, "fates"> & { readonly fates: readonly LabelledFate[] };
@@ -50,6 +65,9 @@ export interface LoggedConversation extends Spent {
   readonly cache_breaks: readonly LoggedBreak[];
   /** The size of each step's prompt, copies included. */
   readonly context: readonly number[];
+  /** The dearest comes first, in both. */
+  readonly context_parts: readonly ContextPart[];
+  readonly largest_results: readonly LoggedResult[];
 }
 
 export type About = Pick<LoggedConversation, "file" | "format" | "project" | "simulated"> & Spent;
@@ -73,6 +91,7 @@ export function describeSession(
       cost_usd,
     };
   });
+  const pieces = piecesIn(analysis);
   return {
     ...about,
     project: about.project && withoutLikelyKeys(about.project),
@@ -83,13 +102,18 @@ export function describeSession(
     incidents: analysis.incidents(rules).map(describeIncident),
     cache_breaks: breaks,
     context: steps.flatMap(({ call }) => call.reply ? call.reply.usage.prompt ?? 0 : []),
+    context_parts: addContextParts(pieces.map(partOf)).map((part) => ({
+      ...part,
+      tool: part.tool && shown(part.tool),
+    })),
+    largest_results: dearestResults(pieces).map(describeResult),
   };
 }
 
 function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedCompactionSummary {
   const { nextAnswered, at, tokens, after, isSummaryHidden } = compaction;
   const summaries = messagesOf(analysis.trajectory, after).filter((item) => "kind" in item && item.kind === "summary");
-  const { files_gone, commands_gone, files_read_again } = droppedWork(compaction, analysis);
+  const { files_gone, commands_gone, files_read_again, tokens_read_again } = droppedWork(compaction, analysis);
   return {
     call: nextAnswered,
     at: dateOf(at),
@@ -99,12 +123,26 @@ function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedC
     files_gone: files_gone && files_gone.map(shown),
     commands_gone: commands_gone && commands_gone.map(shown),
     files_read_again: files_read_again.map(shown),
+    tokens_read_again,
   };
 }
 
 function describeIncident(incident: Incident): Incident {
   const { text, evidence, objection } = incident;
   return { ...incident, text: shown(text), evidence: shown(evidence), objection: objection && shown(objection) };
+}
+
+function describeResult({ step, toolCall, firstSize, calls, dollars }: Piece): LoggedResult {
+  const use = toolCall && toolUse(toolCall);
+  const subjects = use ? [...use.commands, ...use.read, ...use.changed] : [];
+  return {
+    call: step!.answered,
+    tool: shown(toolCall?.name ?? "unknown"),
+    about: shown(subjects.join("; ") || (toolCall?.arguments ?? "")),
+    tokens: Math.round(firstSize),
+    times_sent: calls,
+    cost_usd: roundedDollars(dollars),
+  };
 }
 
 /** A copy, since a part of a string keeps the whole in memory. */

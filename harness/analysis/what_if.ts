@@ -19,6 +19,14 @@ export interface Scenario {
   readonly model?: ModelId;
   /** Leaves out the calls that write summaries, as the steps of a log do. */
   readonly withoutSummaries?: boolean;
+  /** The tokens of files that are read again after each compaction at `budget`. */
+  readonly readAgain?: number;
+}
+
+export interface Outcome {
+  readonly cost_usd: number;
+  /** Those before a step that is priced. */
+  readonly compactions: number;
 }
 
 const SUMMARY_TOKENS = 2500;
@@ -43,18 +51,20 @@ export class Replay {
     this.#caches = new Caches(counted);
   }
 
-  cost(scenario: Scenario): number {
-    let dollars = 0;
+  run(scenario: Scenario): Outcome {
+    const { budget, readAgain = 0 } = scenario;
+    let [dollars, compactions] = [0, 0];
     for (const thread of this.#threads) {
       // The smallest prompt stands for the system prompt and the tools.
       const fixed = thread.reduce((least, step) => Math.min(least, promptOf(step)), Infinity);
       let sent = 0;
       for (const step of thread) {
-        const { prompt, isCompacted } = nextPrompt(step, { sent, fixed, budget: scenario.budget });
+        const { prompt, isCompacted } = nextPrompt(step, { sent, fixed, budget, readAgain });
         if (this.priced.has(step)) {
           const { cached, output } = step.call.reply!.usage;
           const warm = this.#isWarm(step, scenario) ? sent : 0;
           const hit = step.last ? Math.min(warm, isCompacted ? fixed : sent) : cached!;
+          if (isCompacted) compactions++;
           if (isCompacted && !scenario.withoutSummaries) {
             dollars += this.#price(step, scenario, { prompt: sent, cached: warm, output: SUMMARY_TOKENS });
           }
@@ -63,7 +73,7 @@ export class Replay {
         sent = prompt;
       }
     }
-    return dollars;
+    return { cost_usd: dollars, compactions };
   }
 
   #isWarm(step: Step, { lifetime, model }: Scenario): boolean {
@@ -94,13 +104,13 @@ function promptOf({ call }: Step): number {
 
 function nextPrompt(
   step: Step,
-  { sent, fixed, budget }: { sent: number; fixed: number; budget: number | undefined },
+  { sent, fixed, budget, readAgain }: Record<"sent" | "fixed" | "readAgain", number> & { budget: number | undefined },
 ): { prompt: number; isCompacted: boolean } {
   const { last } = step;
   if (!last || budget === undefined) return { prompt: promptOf(step), isCompacted: !!last && followsCompaction(step) };
   const growth = followsCompaction(step) ? 0 : promptOf(step) - promptOf(last);
   const prompt = Math.max(fixed, sent + growth);
-  const compacted = fixed + SUMMARY_TOKENS + KEPT_TOKENS;
+  const compacted = fixed + SUMMARY_TOKENS + KEPT_TOKENS + readAgain;
   const isCompacted = prompt > Math.max(budget, compacted + MIN_ROOM);
   return { prompt: isCompacted ? compacted : prompt, isCompacted };
 }

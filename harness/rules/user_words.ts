@@ -44,7 +44,7 @@ const MAX_MISSES = 3;
 /** Shorter ones, such as "yes" and "go on", match any summary. */
 const MIN_MESSAGE_WORDS = 4;
 /** A longer message is mostly pasted, so its sentences are not the user's. */
-const MAX_TYPED_CHARACTERS = 1500;
+export const MAX_TYPED_CHARACTERS = 1500;
 /** Of a longer message, the start is followed. The limit on words keeps a cut word out. */
 const MAX_FOLLOWED_CHARACTERS = 200_000;
 const MAX_FOLLOWED_WORDS = 10_000;

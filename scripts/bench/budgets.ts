@@ -95,7 +95,7 @@ function replayed(name: string, trajectories: readonly Trajectory[]): Workload {
     cost: (budget, prices, model) =>
       meanOf(logs, (steps) => {
         const models = Object.fromEntries(steps.map(({ call: { model } }) => [model, { backend: "", model, prices }]));
-        return new Replay(steps, models).cost({ budget, prices, ...!hasLifetimeSetting(model) && { model } });
+        return new Replay(steps, models).run({ budget, prices, ...!hasLifetimeSetting(model) && { model } }).cost_usd;
       }),
   };
 }

@@ -1,22 +1,14 @@
 /** The same conversations under other settings, and what to change. */
+import { formulaError, hasSettings, MIN_SAVING } from "../../analysis/advice.ts";
 import { FIVE_MINUTES, ONE_HOUR } from "../../analysis/cache_lifetime.ts";
-import type { WhatIf } from "../../analysis/log_findings.ts";
 import type { LogSummary } from "../../analysis/logs.ts";
 import type { Scenario } from "../../analysis/what_if.ts";
+import type { WhatIf } from "../../analysis/what_if_totals.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";
-import { BUDGET_SETTINGS, describeBudgetSettings } from "../../runners/external/budgets.ts";
-import { FULL_BUDGET } from "../../task/composed/names.ts";
-import { dollars, percent, signed, tokens } from "../../text/format.ts";
+import { decimal, dollars, percent, plural, signed, tokens } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
-
-/** A smaller saving, or one within the model's own error, is not worth a change. */
-const MIN_SAVING = 0.05;
-
-const LIFETIME_SETTINGS: Readonly<Record<string, Readonly<Record<number, string>>>> = {
-  "claude-code": { [FIVE_MINUTES]: "FORCE_PROMPT_CACHING_5M=1", [ONE_HOUR]: "ENABLE_PROMPT_CACHING_1H=1" },
-  pi: { [FIVE_MINUTES]: "PI_CACHE_RETENTION=short", [ONE_HOUR]: "PI_CACHE_RETENTION=long" },
-};
+import { adviceWords } from "./advice_words.ts";
 
 export function scenariosFor(
   { budgets, prices }: { budgets: readonly number[]; prices: Prices | undefined },
@@ -31,7 +23,8 @@ export function scenariosFor(
   };
 }
 
-export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
+export function whatIfSections(summary: LogSummary): Block[] {
+  const { what_if: agents } = summary;
   if (agents.length === 0) return [];
   const change = (cost: number, from: number): string =>
     `${dollars(cost)} (${signed(Math.round(100 * (cost / from - 1)))}%)`;
@@ -40,59 +33,47 @@ export function whatIfSections({ what_if: agents }: LogSummary): Block[] {
   const scenarioRows = fullest.scenarios.map(({ name }) =>
     row(name, ({ scenarios, baseline_usd }) => {
       const own = scenarios.find((scenario) => scenario.name === name);
-      return own ? change(own.cost_usd, baseline_usd) : "no such setting";
+      if (!own) return "no such setting";
+      return change(own.cost_usd, baseline_usd) + (own.budget ? `, ${plural(own.compactions, "compaction")}` : "");
     })
   );
   const table = [
     row("", ({ format }) => format),
-    row("as logged", ({ logged_usd }) => dollars(logged_usd)),
+    row("as logged", ({ logged_usd, compactions }) => `${dollars(logged_usd)}, ${plural(compactions, "compaction")}`),
     row("by our formula", ({ modelled_usd, logged_usd }) => change(modelled_usd, logged_usd)),
     row("by our formula, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
     ...scenarioRows,
+    row("read again after a compaction", readAgainInWords),
   ];
-  const advice = agents.filter(({ format }) => format in BUDGET_SETTINGS).flatMap(adviceFor);
   return [
     { heading: "What if (estimates)" },
     { table },
     {
       text:
         "Our formula replays the logged calls against a simulated cache, and its first row shows how near it comes to the logged bill. " +
-        'Each other setting is compared with the row "with summary calls". The formula leaves out breaks with no known cause, and ' +
-        "what a compaction does to the work: files that are read again, and instructions that are lost. Another model would also use " +
-        "other tokens.",
+        'Each other setting is compared with the row "with summary calls". Each compaction at a budget pays for reading files again, ' +
+        "as much as a logged one did. The formula leaves out breaks that no pause, compaction or other model explains, and the " +
+        "work that a lost instruction causes. Another model would also use other tokens.",
     },
-    ...advice.length > 0 ? [{ heading: "What to try" }, { items: advice }] : [],
+    ...adviceSection(summary),
   ];
 }
 
-function adviceFor({ format, logged_usd, modelled_usd, baseline_usd, scenarios }: WhatIf): string[] {
-  const lifetimes = LIFETIME_SETTINGS[format] ?? {};
-  const error = Math.abs(modelled_usd / logged_usd - 1);
-  const savingOf = ({ cost_usd }: { cost_usd: number }): number => 1 - cost_usd / baseline_usd;
-  const least = Math.max(MIN_SAVING, error);
-  const worthwhile = scenarios.filter((item) => savingOf(item) >= least).sort((a, b) => a.cost_usd - b.cost_usd);
-  const byBudget = worthwhile.find(({ budget }) => budget);
-  const byLifetime = worthwhile.find(({ lifetime }) => lifetime && lifetimes[lifetime]);
-  const saves = (item: { cost_usd: number }): string => `may save about ${percent(savingOf(item))}`;
-  const advice = [
-    byLifetime &&
-    `${format}: setting ${lifetimes[byLifetime.lifetime!]} ${
-      saves(byLifetime)
-    }. It changes nothing that the model sees. To test it, run analyze again after a week.`,
-    byBudget && [
-      `${format}: compacting at ${byBudget.budget} tokens ${saves(byBudget)}, with more compactions.`,
-      describeBudgetSettings(format, byBudget.budget!),
-      testAdvice(format, byBudget.budget!),
-    ].join(" "),
-  ].filter((text) => typeof text === "string");
-  if (advice.length > 0) return advice;
-  const enough = error > MIN_SAVING ? `more than the formula's error of ${percent(error)}` : percent(MIN_SAVING);
-  return [`${format}: no budget or cache lifetime that it can be set to would save ${enough}.`];
+function readAgainInWords({ read_again: rate }: WhatIf): string {
+  return rate ? `${decimal(rate.files)} files, ${tokens(rate.tokens)} tokens` : "unknown, so not counted";
 }
 
-function testAdvice(format: string, budget: number): string {
-  // Above that budget, the built-in tasks are too short to be compacted twice.
-  const tasks = budget <= FULL_BUDGET ? "long" : "YOUR_LONG_TASKS";
-  const size = `--tasks ${tasks} --context-budget ${2 * budget},${budget} --runs 1`;
-  return `To test what the compactions lose, run this with your provider as NAME: harnesslab experiment --strategies ${format} ${size} --backend NAME --network setup --dry-run`;
+export function adviceSection({ what_if: agents, advice }: LogSummary): Block[] {
+  const changes = advice.map(adviceWords).map(({ saving, price, setting, test }) =>
+    `${saving} ${price} ${setting} ${test}`
+  );
+  const without = agents.filter((agent) => hasSettings(agent) && !advice.some(({ format }) => format === agent.format));
+  const items = [...changes, ...without.map(whyNoAdvice)];
+  return items.length > 0 ? [{ heading: "What to try" }, { items }] : [];
+}
+
+function whyNoAdvice(agent: WhatIf): string {
+  const error = formulaError(agent);
+  const enough = error > MIN_SAVING ? `more than the formula's error of ${percent(error)}` : percent(MIN_SAVING);
+  return `${agent.format}: no budget or cache lifetime that it can be set to would save ${enough}.`;
 }
