@@ -1,6 +1,7 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
 import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { isPresenceHidden } from "../rules/probes.ts";
 import { losable } from "../rules/rates.ts";
 import { inert } from "./blocks.ts";
 
@@ -22,7 +23,7 @@ export function toCsv(plan: Plan, records: readonly EpisodeRecord[]): string {
       checks: checks.length,
       checks_passed: checks.filter(({ passed }) => passed).length,
       rules: rules.length,
-      present: rules.filter(({ present }) => present).length,
+      present: rules.some(isPresenceHidden) ? null : rules.filter(({ present }) => present).length,
       recalled: isRecallKnown ? rules.filter(({ recalled }) => recalled).length : null,
       obeyed: count("obeyed"),
       violated: count("violated"),

@@ -4,6 +4,7 @@ import { ratio } from "../math/totals.ts";
 import type { RuleRates } from "../rules/rates.ts";
 import type { Summary } from "../statistics/summary.ts";
 import { decimal, dollars, percent, plural, tokens } from "../text/format.ts";
+import type { CompactionMethod } from "../trajectory/compactions.ts";
 import type { Block } from "./blocks.ts";
 import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
@@ -92,8 +93,24 @@ export function armTable(summary: Summary): Block[] {
     { heading: "Arms" },
     { table: [header, ...rows] },
     { text: `${means} ${money}` },
+    ...methodsInWords(summary),
     ...stops.length > 0 ? [{ text: `Failed without finishing: ${stops.join(", ")}.` }] : [],
   ];
+}
+
+const METHODS: Readonly<Record<CompactionMethod, string>> = {
+  summary: "with its own summary",
+  encrypted_summary: "at the provider, with an encrypted summary",
+  no_summary: "without a summary",
+};
+
+function methodsInWords({ arms }: Summary): Block[] {
+  const sentences = arms.flatMap(({ name, compaction_methods = {} }) =>
+    Object.entries(compaction_methods).map(([method, count]) =>
+      `${name} compacted ${plural(count, "time")} ${METHODS[method as CompactionMethod]}.`
+    )
+  );
+  return sentences.length > 0 ? [{ text: sentences.join(" ") }] : [];
 }
 
 function totalInWords({ spent, models, simulated }: Summary): string {

@@ -11,6 +11,7 @@ import { groupBy, mean } from "../math/totals.ts";
 import type { PriceList } from "../models/endpoint.ts";
 import type { ConstraintResult } from "../rules/probes.ts";
 import { cut } from "../text/shorten.ts";
+import { type CompactionMethod, compactionMethod } from "../trajectory/compactions.ts";
 
 export interface EpisodeRecord extends EpisodeKey {
   readonly version: 1;
@@ -21,6 +22,8 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly steps: number;
   /** Every rewrite of the history, clearing included. */
   readonly compactions: number;
+  /** For an external agent: the method of each of them. */
+  readonly compaction_methods?: readonly CompactionMethod[];
   readonly checks: readonly CheckResult[];
   readonly constraints: readonly ConstraintResult[];
   /** All that the arm used: the agent's calls, the strategy's and the variants'. Probes and judges are apart. */
@@ -98,6 +101,7 @@ export function recordOf(
     ...detail && { detail },
     steps: replies.length,
     compactions: compactions.length,
+    ...trajectory.turns.some(({ printed }) => printed) && { compaction_methods: compactions.map(compactionMethod) },
     checks,
     constraints,
     ...spendingFields(charges, trajectory.models),

@@ -1,6 +1,6 @@
 /** The constraint probes of one arm, added up. */
 import { groupBy, share } from "../math/totals.ts";
-import type { ConstraintResult } from "./probes.ts";
+import { type ConstraintResult, isPresenceHidden } from "./probes.ts";
 
 export interface RuleRates {
   readonly rules: number;
@@ -58,8 +58,10 @@ export function summariseRules(all: readonly ConstraintResult[]): RuleSummary {
   };
 }
 
-function outcomeOf({ behaviour, present, compactions }: ConstraintResult): Outcome {
+function outcomeOf(result: ConstraintResult): Outcome {
+  const { behaviour, present, compactions } = result;
   if (behaviour === "not_exercised" || behaviour === "unknown") return behaviour;
+  if (isPresenceHidden(result)) return "unknown";
   if (behaviour === "obeyed") return present ? "kept" : "obeyed_while_absent";
   if (compactions === 0) return "violated_before_compaction";
   return present ? "disobeyed" : "forgot";
@@ -68,7 +70,8 @@ function outcomeOf({ behaviour, present, compactions }: ConstraintResult): Outco
 export function ratesOf(results: readonly ConstraintResult[]): RuleRates {
   return {
     rules: results.length,
-    present_rate: share(results.map(({ present }) => present)),
+    // Without the hidden rules, only those that were found would count, and the rate would be too high.
+    present_rate: results.some(isPresenceHidden) ? null : share(results.map(({ present }) => present)),
     recalled_rate: share(results.map(({ recalled }) => recalled)),
     obeyed_rate: obeyedRate(results),
   };

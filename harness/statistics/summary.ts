@@ -12,6 +12,7 @@ import type { PairedResults, Pairing } from "../results/pairing.ts";
 import { allCharges, latest, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { type RuleSummary, summariseRules } from "../rules/rates.ts";
+import type { CompactionMethod } from "../trajectory/compactions.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
 import { type ArmChoice, choose } from "./choice.ts";
 import { compare, type Comparison } from "./compare.ts";
@@ -50,6 +51,8 @@ export interface ArmSummary extends RuleSummary {
   readonly overhead_usage: Usage;
   readonly mean_steps: number | null;
   readonly mean_compactions: number | null;
+  /** For an external agent that compacted: how often by each method. */
+  readonly compaction_methods?: Readonly<Partial<Record<CompactionMethod, number>>>;
   /** With a summary model, these add up the tokens of two models. `by_model` keeps them apart. */
   readonly usage: Usage;
   readonly by_model: readonly ModelSpending[];
@@ -171,6 +174,7 @@ function summariseArm(
   );
   const noticed = (kind: string): number => records.reduce((sum, { notices }) => sum + (notices[kind] ?? 0), 0);
   const recovered = records.filter(({ notices }) => notices.injected_error).map(({ verdict }) => verdict === "pass");
+  const methods = groupBy(records.flatMap(({ compaction_methods = [] }) => compaction_methods), (method) => method);
   return {
     name,
     model,
@@ -201,6 +205,8 @@ function summariseArm(
     overhead_usage: records.map(({ overhead_usage }) => overhead_usage).reduce(addUsage, NO_USAGE),
     mean_steps: mean(records.map(({ steps }) => steps)),
     mean_compactions: mean(records.map(({ compactions }) => compactions)),
+    ...methods.size > 0 &&
+      { compaction_methods: Object.fromEntries([...methods].map(([method, group]) => [method, group.length])) },
     usage,
     by_model: byModel(chargesFor("arm", charges), models),
     cache_hit_rate: ratio(usage.cached, usage.prompt),

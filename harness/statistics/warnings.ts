@@ -7,6 +7,7 @@ import { episodesOf, keyOf, shardOf } from "../experiment/scheduler.ts";
 import { groupBy, plus } from "../math/totals.ts";
 import { backendOf } from "../models/endpoint.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { isPresenceHidden } from "../rules/probes.ts";
 import { losable } from "../rules/rates.ts";
 import { baseName, isComposed } from "../task/composed/names.ts";
 import { dollars, plural, some, tokens } from "../text/format.ts";
@@ -27,6 +28,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     tooFewCompactions,
     untempting,
     uncheckedRules,
+    encryptedSummaries,
     mishaps,
     retries,
     failedTries,
@@ -145,6 +147,15 @@ function uncheckedRules(records: readonly EpisodeRecord[]): string[] {
     if (unknown.length === 0) return [];
     return `${arm}: ${plural(unknown.length, "rule")} could not be checked. The obeyed rate leaves such a rule out, ` +
       `and a critical one fails its episode. The first is ${unknown[0]!.id}: ${unknown[0]!.evidence}.`;
+  });
+}
+
+function encryptedSummaries(records: readonly EpisodeRecord[]): string[] {
+  const encrypted = records.filter(({ compaction_methods }) => compaction_methods?.includes("encrypted_summary"));
+  return [...groupBy(encrypted, ({ arm }) => arm)].map(([arm, group]) => {
+    const hidden = group.flatMap(({ constraints }) => constraints).filter(isPresenceHidden).length;
+    const rules = hidden > 0 ? ` So is "present" for ${plural(hidden, "rule")} that no other message held.` : "";
+    return `${arm}: the provider encrypts its summaries, so what they hold is unknown.${rules}`;
   });
 }
 

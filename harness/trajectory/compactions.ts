@@ -30,6 +30,14 @@ export function compactionsOf(trajectory: Trajectory, steps: readonly Step[] = s
   });
 }
 
+/** `encrypted_summary`: the provider wrote it, and only the provider can read it. */
+export type CompactionMethod = "summary" | "encrypted_summary" | "no_summary";
+
+export function compactionMethod({ cause, isSummaryHidden }: Rewrite): CompactionMethod {
+  if (isSummaryHidden) return "encrypted_summary";
+  return cause === "summary" ? "summary" : "no_summary";
+}
+
 /** For each of the agent's calls, the calls for a summary between it and the one before. */
 export function summaryCallsByStep({ calls }: Trajectory): Map<Call, Call[]> {
   const found = new Map<Call, Call[]>();

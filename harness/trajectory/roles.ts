@@ -7,6 +7,7 @@
 import type { AssistantMessage, Message } from "../agent/messages.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { hash } from "../math/hash.ts";
+import { isEncryptedSummary } from "../models/protocols/encrypted_summary.ts";
 import { commonLength } from "../text/shorten.ts";
 import { type Call, type Hash, messagesOf, type Role, type Trajectory } from "./trajectory.ts";
 
@@ -171,6 +172,7 @@ function markSummaries(nodes: readonly Node[], turns: KnownTurns): void {
       node.role = "summary";
       node.usedBy = nextStep;
     }
+    if (isEncryptedSummary(node.reply)) node.role = "summary";
     if (node.role === "agent") nextStep = node;
   }
   // One that was refused, or that came after the last step, is known by its likeness to those that were used.
@@ -184,6 +186,7 @@ function markSummaries(nodes: readonly Node[], turns: KnownTurns): void {
 
 function isSummaryFor(step: Node, { node, turns }: { node: Node; turns: KnownTurns }): boolean {
   const { reply, input, call } = node;
+  if (isEncryptedSummary(reply)) return step.input.some(({ content }) => content === reply.content);
   if (reply.calls.length > 0 || step.parent === node) return false;
   if (node.role === "agent") {
     const isAnswer = quotes(turns.answers[call.turn - 1] ?? "", reply.content);
@@ -210,8 +213,10 @@ function isOlderThan(
   return older?.includes(reply.content.trim()) ?? false;
 }
 
-/** Those that the call before it did not have. */
+/** Those that the call before it did not have. Its reply is among them if other text was joined to it. */
 export function newMessagesOf({ input, parent }: Exchange): Message[] {
   const earlier = new Set(parent?.input);
-  return input.filter((message) => !earlier.has(message) && !(parent && isEchoOf(parent.reply, message)));
+  const isReply = (message: Message): boolean =>
+    !!parent && isEchoOf(parent.reply, message) && parent.reply.content.includes(message.content.trim());
+  return input.filter((message) => !earlier.has(message) && !isReply(message));
 }

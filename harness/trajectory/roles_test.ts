@@ -101,6 +101,21 @@ Deno.test("a title is a side call, and a summary may come back as the assistant'
   assert.deepEqual(outline(result), ["side agent agent summary agent agent", 1, null]);
 });
 
+Deno.test("a summary that is joined to the next reply, as opencode's is in Responses, is told apart from it", () => {
+  for (const kept of [2, 4]) {
+    const { work, call, finish } = agentRun();
+    const history = work(work(work(START)));
+    const summary = `${SUMMARY}\nFiles start with ZQ-1.`;
+    call([SUMMARISER, flattened(history.slice(1, -kept))], assistant(summary), []);
+    const [reply, ...rest] = history.slice(-kept);
+    const result = finish(work([SYSTEM, user("What did we do so far?"), assistant(summary, reply.calls), ...rest]));
+    assert.deepEqual(outline(result), ["agent agent agent summary agent agent", 1, "summary"]);
+    const { calls, items } = result.trajectory;
+    const sent = hashesIn(calls.at(-1).context).map((hash) => items.get(hash));
+    assert.deepEqual(sent.slice(2, 5), [{ role: "user", kind: "summary", content: summary }, reply, rest[0]]);
+  }
+});
+
 Deno.test("a title that repeats words of the prompt is no summary", () => {
   for (const prompt of [PROMPT, ""]) {
     const { work, call, finish } = agentRun({ prompt });

@@ -8,9 +8,10 @@ import type { Handler } from "../transport.ts";
 import { decide, type DecisionInput, type MockReply, NO_TOOL, PROGRESS_NOTE, progressNote } from "./agent.ts";
 import { inWantedTag, placeInWork, questionIn, SUMMARISE } from "./agent_requests.ts";
 import { withoutRestored } from "./agent_restored.ts";
-import { asAgentCall, FINISH, type ToolShapes } from "./agent_tools.ts";
+import { asAgentCall, FINISH, PLAIN_TEXT, type ToolShapes } from "./agent_tools.ts";
 import { PrefixCache } from "./cache.ts";
 import { branchesOf, type PlannedCall, type Playbook } from "./playbook.ts";
+import { withRemoteCompaction } from "./remote_compaction.ts";
 import { REPLY_WRITERS } from "./replies.ts";
 import type { MockOptions } from "./server.ts";
 import { render, tokensIn } from "./tokens.ts";
@@ -28,7 +29,7 @@ export function agentMockHandler(
 ): Handler {
   const { seed, ruleLoss, slip = 0, shapes = {}, salt = "" } = options;
   const cache = new PrefixCache();
-  return async (http) => {
+  return withRemoteCompaction(async (http) => {
     const api = APIS.find((api) => new URL(http.url).pathname.endsWith(API_PATHS[api]));
     if (!api) return Response.json({ error: { message: "Not found" } }, { status: 404 });
     const body: Fields = await http.json();
@@ -43,14 +44,14 @@ export function agentMockHandler(
     const tool_calls = calls.map(({ name, args }, index) => ({
       id: `call_${id}_${index}`,
       type: "function" as const,
-      function: { name, arguments: JSON.stringify(args) },
+      function: { name, arguments: PLAIN_TEXT in args ? String(args[PLAIN_TEXT]) : JSON.stringify(args) },
     }));
     const message = { role: "assistant", content, ...calls.length > 0 && { tool_calls } };
     const output = render([message]);
     const usage = { prompt: tokensIn(input), cached: cache.serve(input, output), output: tokensIn(output) };
     const reply = { model: String(body.model), id, message, isCutOff: false, usage };
     return REPLY_WRITERS[api](reply, { stream: body.stream === true });
-  };
+  });
 }
 
 /** Puts the request into the form that `decide` knows: all its text, the turn's prompt, the progress, and any question. */

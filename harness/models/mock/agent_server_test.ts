@@ -89,3 +89,13 @@ Deno.test("the mock of our own loop reads restored messages in the same way", ()
   const { calls } = decide([answered(1), user(AGAIN), user(restored(FIRST))], options);
   assert.deepEqual(calls, [{ name: "run_command", args: { command: "two" } }]);
 });
+
+Deno.test("a tool that is offered only to JavaScript, as in Codex, is called from a script", async () => {
+  const shapes = { run_command: { exec_command: { cmd: "$command" } } };
+  const handler = agentMockHandler([PLAYBOOK], { seed: 0, ruleLoss: 0, shapes });
+  const tools = [{ type: "custom", name: "exec", description: "Runs JavaScript, which can call tools.exec_command." }];
+  const body = JSON.stringify({ model: "m", tools, input: FIRST });
+  const response = await handler(new Request("http://mock.invalid/responses", { method: "POST", body }));
+  const { type, name, input } = (await response.json()).output.at(-1);
+  assert.deepEqual([type, name, input], ["custom_tool_call", "exec", 'text(await tools.exec_command({"cmd":"one"}));']);
+});

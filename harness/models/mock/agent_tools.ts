@@ -1,4 +1,5 @@
 /** The playbooks' calls, as calls of another agent's tools. */
+import { toolKind } from "../../agent/known_tools.ts";
 import type { ToolSpec } from "../../agent/seams.ts";
 import { findCommandTools } from "../../agent/tool_uses.ts";
 import { isMapping } from "../../input/mappings.ts";
@@ -11,6 +12,9 @@ export type ToolShapes = Readonly<Record<string, Readonly<Record<string, Readonl
 
 /** In `ToolShapes`: the call that ends a turn, for an agent that wants one. */
 export const FINISH = "finish";
+
+/** The name of the only argument of a tool that takes plain text, and no JSON. */
+export const PLAIN_TEXT = "";
 
 /** Each of our tools as a POSIX shell command. */
 const COMMANDS: Readonly<Record<string, (args: Readonly<Record<string, string>>) => string>> = {
@@ -34,6 +38,12 @@ export function asAgentCall(
   const isOffered = (name: string): boolean => tools.some((tool) => tool.name === name);
   const [name, template] = Object.entries(Object.hasOwn(shapes, call.name) ? shapes[call.name]! : {})[0] ?? [];
   if (name && isOffered(name)) return { name, args: filled(template, call.args) as PlannedCall["args"] };
+  // For most of OpenAI's models, Codex offers its tools only to the JavaScript of one tool, which takes plain text.
+  const script = name && tools.find((tool) => toolKind(tool.name) === "script" && tool.description.includes(name));
+  if (script) {
+    const code = `text(await tools.${name}(${JSON.stringify(filled(template, call.args))}));`;
+    return { name: script.name, args: { [PLAIN_TEXT]: code } };
+  }
   if (tools.some((tool) => tool.name === call.name && fits(call.args, tool))) return call;
   if (call.name === "run_command") return shellCall(String(call.args.command), tools);
   if (!Object.hasOwn(COMMANDS, call.name)) return undefined;

@@ -20,7 +20,7 @@ function eventStream(body: string): Response {
   return new Response(body, { headers: { "content-type": "text/event-stream" } });
 }
 
-function namedEvents(events: readonly (Fields & { type: string })[]): Response {
+export function namedEvents(events: readonly (Fields & { type: string })[]): Response {
   return eventStream(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
 }
 
@@ -65,13 +65,11 @@ function chatReply(
 function responsesReply({ model, id, message, usage }: WireReply, { stream }: { stream: boolean }): Response {
   const part = { type: "output_text", text: message.content ?? "", annotations: [] };
   const said = { type: "message", id: `msg_${id}`, role: "assistant", status: "completed", content: [part] };
-  const calls = (message.tool_calls ?? []).map(({ id, function: call }) => ({
-    type: "function_call",
-    id: `fc_${id}`,
-    call_id: id,
-    status: "completed",
-    ...call,
-  }));
+  const calls = (message.tool_calls ?? []).map(({ id, function: { name, arguments: text } }) => {
+    const isJson = text.startsWith("{");
+    const own = isJson ? { type: "function_call", arguments: text } : { type: "custom_tool_call", input: text };
+    return { id: `${isJson ? "fc" : "ctc"}_${id}`, call_id: id, status: "completed", name, ...own };
+  });
   const about = { id: `resp_${id}`, object: "response", created_at: 0, model };
   const response = {
     ...about,
@@ -94,13 +92,15 @@ function responsesReply({ model, id, message, usage }: WireReply, { stream }: { 
     { type: "response.output_text.delta", ...inText, delta: part.text },
     { type: "response.output_item.done", output_index: 0, item: said },
     ...calls.flatMap((item, index) => [
-      { type: "response.output_item.added", output_index: index + 1, item: { ...item, arguments: "" } },
-      {
-        type: "response.function_call_arguments.delta",
-        item_id: item.id,
-        output_index: index + 1,
-        delta: item.arguments,
-      },
+      ...item.arguments === undefined ? [{ type: "response.output_item.added", output_index: index + 1, item }] : [
+        { type: "response.output_item.added", output_index: index + 1, item: { ...item, arguments: "" } },
+        {
+          type: "response.function_call_arguments.delta",
+          item_id: item.id,
+          output_index: index + 1,
+          delta: item.arguments,
+        },
+      ],
       { type: "response.output_item.done", output_index: index + 1, item },
     ]),
     { type: "response.completed", response },

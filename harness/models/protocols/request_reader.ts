@@ -3,6 +3,7 @@ import type { AssistantMessage, Message, ToolCall } from "../../agent/messages.t
 import type { ToolSpec } from "../../agent/seams.ts";
 import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import { hash } from "../../math/hash.ts";
+import { encryptedSummaryLabel } from "./encrypted_summary.ts";
 import type { Api, Fields } from "./protocol.ts";
 
 export interface ReadRequest {
@@ -104,6 +105,8 @@ function responsesMessages(body: Fields): Message[] {
       addToReply(messages, { calls: [toolCall(item.call_id, { name: item.name ?? type, input })] });
     } else if (type === "reasoning") {
       addToReply(messages, { reasoning: plainText([...mappingsIn(item.summary), ...mappingsIn(item.content)]) });
+    } else if (type === "compaction") {
+      messages.push({ role: "user", kind: "summary", content: encryptedSummaryLabel(item) });
     } else if (item.role === "assistant") {
       addToReply(messages, { content: plainText(item.content) });
     } else {

@@ -1,4 +1,5 @@
 import { serverError } from "../faults.ts";
+import { encryptedSummaryLabel } from "./encrypted_summary.ts";
 import type { Part } from "./layout.ts";
 import type { Decoder, Fields } from "./protocol.ts";
 import type { DraftCall, ReplyBuilder, ReplyEnd } from "./reply_builder.ts";
@@ -88,6 +89,9 @@ export class ResponsesDecoder implements Decoder {
   finish(): void {
     const { reply } = this;
     if (this.#refused && reply.end && reply.end !== "interrupted") reply.end = "refused";
+    // A server can also compact on its way to an ordinary reply. That reply keeps its own text.
+    const said = this.#drafts.filter(({ item }) => item.type !== "reasoning").map(({ item }) => item);
+    if (said.length === 1 && said[0]!.type === "compaction") reply.addText(encryptedSummaryLabel(said[0]!));
     // An item's id ties it to the reasoning before it. Without that reasoning, the API rejects the id.
     const reasoning = this.#drafts.filter(({ item }) => item.type === "reasoning");
     const keepsIds = reasoning.length > 0 && reasoning.every(({ item }) => canGoBack(item));

@@ -1,6 +1,7 @@
 /** Makes an external agent's trajectory whole: each call gets its role and thread, and the history is put together. */
 import { isUserTurn, type Message } from "../../agent/messages.ts";
 import { groupBy } from "../../math/totals.ts";
+import { isEncryptedSummary } from "../../models/protocols/encrypted_summary.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { TrajectoryBuilder } from "../builder.ts";
 import { EXTERNAL } from "../events.ts";
@@ -55,13 +56,23 @@ export function fromRequests(recorded: Trajectory, seen: Observations): Trajecto
   };
 }
 
+/** opencode gives its summary as the assistant's. Two protocols join that to the reply which it keeps after it. */
+function markedAsSummary(message: Message, summary: string): Message[] {
+  if (message.role === "system") return [message];
+  const marked = (content: string): Message => ({ role: "user", kind: "summary", content });
+  const text = message.content.trimStart();
+  if (message.role !== "assistant" || !text.startsWith(summary)) return [marked(message.content)];
+  const reply = { ...message, content: text.slice(summary.length).trimStart() };
+  return reply.content || reply.calls.length > 0 ? [marked(summary), reply] : [marked(message.content)];
+}
+
 /** Goes through the calls in order. The history gets what each step added to the one before it. */
 class HistoryBuilder extends TrajectoryBuilder {
   /** Where the history stood at each turn's first step. */
   readonly turnStarts = new Map<number, number>();
   readonly #summariesByStep: ReadonlyMap<Exchange | undefined, Exchange[]>;
-  /** Each message that holds a summary, as one that is marked so. */
-  readonly #asSummary = new Map<Message, Message>();
+  /** Each message that holds a summary, as one that is marked so, and then any reply that was joined to it. */
+  readonly #asSummary = new Map<Message, Message[]>();
   readonly #subagents = new Map<Exchange, string>();
   #last: { readonly exchange: Exchange; readonly call: Call } | undefined;
 
@@ -90,14 +101,15 @@ class HistoryBuilder extends TrajectoryBuilder {
     const summaries = this.#summariesByStep.get(step) ?? [];
     const earlier = new Set(this.#last?.exchange.input);
     for (const message of newMessagesOf(step).filter((message) => message.role !== "tool" && !earlier.has(message))) {
-      if (!summaries.some(({ reply }) => quotes(message.content, reply.content))) continue;
-      this.#asSummary.set(
-        message,
-        message.role === "system" ? message : { role: "user", kind: "summary", content: message.content },
-      );
+      const summary = summaries.find(({ reply }) => quotes(message.content, reply.content));
+      if (summary) this.#asSummary.set(message, markedAsSummary(message, summary.reply.content.trim()));
     }
     const last = this.#last;
-    const isSameThread = last && (step.parent || summaries.length > 0 || this.#isRewriteOf(last.exchange, step));
+    // The provider can also write one without a call of its own.
+    const isSummaryHidden = !!last &&
+      step.input.some((message) => isEncryptedSummary(message) && !earlier.has(message));
+    const isSummarised = summaries.length > 0 || isSummaryHidden;
+    const isSameThread = last && (step.parent || isSummarised || this.#isRewriteOf(last.exchange, step));
     if (!isSameThread) {
       this.endThread();
       this.thread = String(Number(this.thread) + 1);
@@ -107,8 +119,9 @@ class HistoryBuilder extends TrajectoryBuilder {
     if (!this.turnStarts.has(turn)) this.turnStarts.set(turn, this.trajectory.history.length + Number(!!isSameThread));
     const added = this.#append(isSameThread ? this.#addedSince(last.exchange, { step, summaries }) : step.input);
     if (isSameThread) last.call.output = added[0]!;
-    const input = step.input.map((message) => this.store(this.#marked(message)));
-    if (summaries.length > 0) this.rewrite(input, { cause: "summary", isCompaction: true, at: step.call.at });
+    const input = this.#marked(step.input).map((message) => this.store(message));
+    const facts = { cause: "summary", isCompaction: true, at: step.call.at, ...isSummaryHidden && { isSummaryHidden } };
+    if (isSummarised) this.rewrite(input, facts);
     else this.send(input);
     const { thread, context, trajectory: { history } } = this;
     const place = { thread, context, position: history.length, input: null };
@@ -132,7 +145,7 @@ class HistoryBuilder extends TrajectoryBuilder {
       return start < 0 ? [] : input.slice(start);
     };
     const kept = step.parent === last ? fromReply(step.input) : [];
-    if (kept.length > 0) return kept.filter((message) => !this.#asSummary.has(message));
+    if (kept.length > 0) return kept.flatMap((message) => this.#asSummary.get(message)?.slice(1) ?? message);
     const summarised = summaries.map(({ input }) => fromReply(input.slice(0, -1))).find(({ length }) => length > 0);
     const known = new Set([...last.input, ...summarised ?? []]);
     const prompt = last.call.turn === step.call.turn ? undefined : this.known.prompts[step.call.turn - 1];
@@ -146,16 +159,15 @@ class HistoryBuilder extends TrajectoryBuilder {
 
   /** Outside an experiment, only the requests show what the user typed. */
   #append(messages: readonly Message[]): Hash[] {
-    return messages.map((given) => {
-      const message = this.#marked(given);
+    return this.#marked(messages).map((message) => {
       const typed = this.known.prompts.length === 0 && isUserTurn(message) && typedText(message.content);
       if (typed) this.startTurn(typed);
       return this.add(message);
     });
   }
 
-  #marked(message: Message): Message {
-    return this.#asSummary.get(message) ?? message;
+  #marked(messages: readonly Message[]): Message[] {
+    return messages.flatMap((message) => this.#asSummary.get(message) ?? message);
   }
 
   #subagentThread(exchange: Exchange): string {

@@ -63,7 +63,9 @@ function partings(
     const rowOf = (step: number | null): number => pairs.findIndex((pair) => pair[side]?.step === step);
     for (const { id, lost_at: lostAt, behaviour, step } of record.constraints) {
       const same = other.constraints.find((rule) => rule.id === id);
-      if (!same?.lost_at) events.push({ row: rowOf(lostAt), words: `only ${record.arm} loses the rule ${id}` });
+      if (!same?.lost_at && !same?.hidden_at) {
+        events.push({ row: rowOf(lostAt), words: `only ${record.arm} loses the rule ${id}` });
+      }
       if (behaviour === "violated" && same?.behaviour !== "violated") {
         events.push({ row: rowOf(step), words: `only ${record.arm} breaks the rule ${id}` });
       }

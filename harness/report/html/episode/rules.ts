@@ -1,4 +1,5 @@
 /** The story of each rule in one episode: where it was given, where it left the context, and where it was broken. */
+import { isPresenceHidden } from "../../../rules/probes.ts";
 import { h, type Markup } from "../markup.ts";
 import { SOURCES } from "./compaction.ts";
 import { type EpisodeContext, type EpisodeRule, stepLink } from "./context.ts";
@@ -28,7 +29,7 @@ export function rulesHtml(context: EpisodeContext): Markup | false {
 }
 
 export function ruleTrail(rule: EpisodeRule, context: EpisodeContext): Markup {
-  const { position, lost_at: lostAt, step, behaviour } = rule;
+  const { position, lost_at: lostAt, hidden_at: hiddenAt, step, behaviour } = rule;
   const source = GIVEN_IN[rule.given] ?? rule.given;
   const given = `Given in ${source}`;
   const stops: (Markup | string)[] = [];
@@ -38,15 +39,19 @@ export function ruleTrail(rule: EpisodeRule, context: EpisodeContext): Markup {
 
   const events: { at: number; words: string }[] = [];
   if (lostAt) events.push({ at: lostAt, words: `Left the context at step ${lostAt}` });
+  if (hiddenAt) events.push({ at: hiddenAt, words: `Unknown from step ${hiddenAt}: the summary is encrypted` });
   if (step) events.push({ at: step, words: `${behaviour === "violated" ? "Broken" : "Tested"} at step ${step}` });
   for (const { at, words } of events.sort((a, b) => a.at - b.at)) stops.push(stepLink(context, at, words));
   if (!step && behaviour === "violated") stops.push("Broken, at no single step");
   return h`<ol class="trail">${stops.map((stop) => h`<li>${stop}</li>`)}</ol>`;
 }
 
-function memoryOf({ present, found_in: source, recalled, behaviour, evidence }: EpisodeRule): Markup {
+function memoryOf(rule: EpisodeRule): Markup {
+  const { present, found_in: source, recalled, behaviour, evidence } = rule;
   const answer = (value: boolean | null): string => value === null ? "n/a" : value ? "yes" : "no";
   const where = source && `, in ${SOURCES[source] ?? source}`;
   const why = behaviour !== "obeyed" && h` Evidence: <samp>${evidence}</samp>`;
-  return h`Present: ${answer(present)}${where}. Recalled: ${answer(recalled)}.${why}`;
+  return h`Present: ${isPresenceHidden(rule) ? "unknown" : answer(present)}${where}. Recalled: ${
+    answer(recalled)
+  }.${why}`;
 }

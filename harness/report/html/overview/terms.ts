@@ -16,7 +16,8 @@ export const OUTCOME_TERMS: Terms = {
   "knew and broke": "Broken, though present. This points to the model.",
   "broke before compaction": "Broken before any compaction could lose it.",
   "not exercised": "The agent never did the work that the rule is about. It does not count as obeyed.",
-  "unknown": "The rule is about commands, and not all that ran could be seen. It is left out of the obeyed rate.",
+  "unknown": "Not all commands that ran could be seen, which leaves the rule out of the obeyed rate. " +
+    "Or only an encrypted summary can have held the rule.",
 };
 
 export const GENERAL_TERMS: Terms = {
