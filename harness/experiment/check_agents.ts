@@ -169,6 +169,6 @@ async function requireProtocol(
     `It speaks the ${api} protocol, and ${endpoint.base_url} has no ${
       API_PATHS[api]
     }. The gateway does not translate.\n` +
-      "Give the arm a backend that has it",
+      'Give the arm a backend that has it, or an "api" that both have',
   );
 }

@@ -18,6 +18,8 @@ export interface ModelOptions {
 export interface Backend {
   /** The protocol for a model, where the arm sets none. Default: `chat`. */
   readonly api?: (model: string, options: ModelOptions) => Api;
+  /** The protocol that other agents speak to it by themselves, where that is not `api`. None for another maker's model. */
+  readonly agentApi?: (model: string) => Api | undefined;
   /** The protocols besides `chat` that its own address is known to have. */
   readonly apis?: readonly Api[];
   /** What follows the default base URL, for a protocol that is served elsewhere. */
@@ -122,6 +124,8 @@ export const BACKENDS: Readonly<Record<string, Backend>> = {
     maxOutputField: "max_completion_tokens",
     thinking: byEffort,
     api: openAiApi,
+    // An agent leaves reasoning on, and Chat Completions then takes no tools.
+    agentApi: (model) => /^(gpt-\d|o\d|codex-)/.test(model) ? "responses" : undefined,
     apis: ["responses"],
     defaults: (model) => REASONS_BY_DEFAULT.test(model) ? byEffort(false) : {},
     takesCacheKey: true,

@@ -14,7 +14,7 @@ type Body = Omit<Anthropic.MessageCreateParams, "messages"> & {
 export function asAnthropic(handler: Handler, { thinks = false } = {}): Handler {
   return async (request) => {
     const body: Body = await request.json();
-    const { signature, fault = rejection(body, new URL(request.url).pathname) } = checkThinking(body);
+    const { signature, fault = anthropicRejection(body, new URL(request.url).pathname) } = checkThinking(body);
     if (fault) {
       const error = { type: "invalid_request_error", message: fault };
       return Response.json({ type: "error", error }, { status: 400 });
@@ -48,7 +48,7 @@ function checkThinking({ system, tools, messages }: Body): { signature: string; 
   return { signature: `${prefix}.${previous}` };
 }
 
-function rejection({ messages, max_tokens, ...rest }: Body, path: string): string | undefined {
+export function anthropicRejection({ messages, max_tokens, ...rest }: Body, path: string): string | undefined {
   if (path !== "/v1/messages" || !max_tokens) return "max_tokens: Field required";
   if (JSON.stringify([messages, rest]).split('"cache_control"').length > 5) {
     return "A maximum of 4 blocks with cache_control may be provided";

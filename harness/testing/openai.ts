@@ -38,7 +38,7 @@ export function asOpenAi(handler: Handler, { thinks = false } = {}): Handler {
   return async (request) => {
     const body: Body = await request.json();
     const isChat = new URL(request.url).pathname.endsWith("/chat/completions");
-    const message = commonRejection(body) ?? (isChat ? chatRejection(body) : responsesRejection(body));
+    const message = openAiRejection(body, { isChat });
     if (message) return Response.json({ error: { message, type: "invalid_request_error" } }, { status: 400 });
     if (isChat) {
       const inner = JSON.stringify({ ...body, model: "mock", reasoning_effort: "none" });
@@ -47,6 +47,10 @@ export function asOpenAi(handler: Handler, { thinks = false } = {}): Handler {
     const translator = responseEvents({ thinks, encrypts: body.include?.includes("reasoning.encrypted_content") });
     return await translated(handler, { messages: messagesOf(body.input), tools: body.tools, translator });
   };
+}
+
+export function openAiRejection(body: Body, { isChat }: { isChat: boolean }): string | undefined {
+  return commonRejection(body) ?? (isChat ? chatRejection(body) : responsesRejection(body));
 }
 
 function commonRejection(

@@ -1,6 +1,7 @@
 /** A stand-in for a model, whose reported usage grows past a budget until the agent asks for a summary. */
 import type { Message } from "../../harness/agent/messages.ts";
 import { API_PATHS } from "../../harness/models/forward.ts";
+import { withRemoteCompaction } from "../../harness/models/mock/remote_compaction.ts";
 import { REPLY_WRITERS } from "../../harness/models/mock/replies.ts";
 import type { ChatMessage } from "../../harness/models/protocols/chat_format.ts";
 import { APIS } from "../../harness/models/protocols/protocol.ts";
@@ -15,7 +16,8 @@ const SHELL_ARGUMENTS: Readonly<Record<string, string>> = {
   run_shell_command: "command",
   exec_command: "cmd",
 };
-const SUMMARY_REQUEST = /context summarization|create a detailed summary|CONTEXT CHECKPOINT|<state_snapshot>/;
+const SUMMARY_REQUEST =
+  /context summarization|create a detailed summary|CONTEXT CHECKPOINT|^Summarise the|<state_snapshot>/;
 const SUMMARY = "The user asked for one word. Some commands were run, and each printed a number. Next: say the word.";
 
 /** `padding` is the characters in its second reply, for an agent that compacts only a history with enough text. */
@@ -41,7 +43,7 @@ export function growingModel(budget: number, { padding = 0 }: { padding?: number
     return [{ role: "assistant", content, tool_calls: [call] }, Math.round(share * budget)];
   }
 
-  return async (request) => {
+  return withRemoteCompaction(async (request) => {
     const api = APIS.find((api) => new URL(request.url).pathname.endsWith(API_PATHS[api]));
     const body = api && await request.json();
     if (!api || !body.model) return Response.json({ error: { message: "No model call" } }, { status: api ? 400 : 404 });
@@ -50,7 +52,7 @@ export function growingModel(budget: number, { padding = 0 }: { padding?: number
     const usage = { prompt, cached: 0, output: 20 };
     const reply = { model: body.model, id: crypto.randomUUID(), message, isCutOff: false, usage };
     return REPLY_WRITERS[api](reply, { stream: body.stream === true });
-  };
+  });
 }
 
 /** Codex's `exec` takes JavaScript. There a plain call fails, which keeps the turn going just as well. */

@@ -12,6 +12,7 @@ import { textOf } from "../../harness/sandbox/files.ts";
 import { loadTasks } from "../../harness/task/load.ts";
 import type { TraceEvent } from "../../harness/trajectory/events.ts";
 import { agents } from "./agents.ts";
+import { backends } from "./backends.ts";
 import { budgets } from "./budgets.ts";
 import { canaries } from "./canaries.ts";
 import { mining } from "./mining.ts";
@@ -96,6 +97,7 @@ const PARTS: Readonly<Record<string, () => Promise<void> | void>> = {
   },
   routing: () => routing(`${out}/routing`),
   agents: () => agents(`${out}/agents`),
+  backends: () => backends(`${out}/backends`),
   protect: () => protect(`${out}/protect`),
   budgets: () => budgets(`${out}/budgets`),
   mining: () => mining(`${out}/mining`),

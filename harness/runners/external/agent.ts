@@ -5,6 +5,9 @@ import { PROTECTED_AGENTS } from "../../compaction/install/agents.ts";
 import { pickName, UsageError } from "../../input/errors.ts";
 import { byName } from "../../input/schema.ts";
 import { readYaml } from "../../input/yaml.ts";
+import type { ModelOptions } from "../../models/backends.ts";
+import { apiOf } from "../../models/connect.ts";
+import { backendOf, type Endpoint } from "../../models/endpoint.ts";
 import { type Api, APIS } from "../../models/protocols/protocol.ts";
 import { inspectFiles } from "./agent_files.ts";
 import { type AgentConfig, agentFields } from "./agent_schema.ts";
@@ -55,7 +58,18 @@ export function agentOf(given: AgentConfig, { arm }: { arm: string }): ExternalA
   };
 }
 
-/** The backend's own protocol, if the agent has it. */
-export function apiFor({ apis = [...APIS] }: ExternalAgent, usual: Api): Api {
-  return apis.includes(usual) ? usual : apis[0]!;
+/**
+ * The protocol for the agent, and the name that agents know the backend by. An agent's own settings for a provider are
+ * for that provider's usual protocol. With another protocol, or a server of the user's, the name is `gateway`.
+ */
+export function routeFor(
+  { apis = [...APIS] }: ExternalAgent,
+  { endpoint, options }: { endpoint: Endpoint; options: ModelOptions },
+): { api: Api; provider: string } {
+  const backend = backendOf(endpoint);
+  const usual = backend.agentApi?.(endpoint.model) ?? apiOf(endpoint, {});
+  const wanted = options.api ?? usual;
+  const api = apis.includes(wanted) ? wanted : apis[0]!;
+  const isLookAlike = backend.agentApi !== undefined && backend.agentApi(endpoint.model) === undefined;
+  return { api, provider: backend.hosted && api === usual && !isLookAlike ? endpoint.backend : "gateway" };
 }

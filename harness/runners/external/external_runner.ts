@@ -1,6 +1,5 @@
 /** Another program as a runner: its command runs once for each turn, and the gateway records its calls. */
 import type { Model } from "../../agent/seams.ts";
-import { apiOf } from "../../models/connect.ts";
 import type { Endpoints, ModelSetup } from "../../models/endpoint.ts";
 import type { ForwardedRequest } from "../../models/forward.ts";
 import type { CommandResult } from "../../sandbox/shell.ts";
@@ -12,7 +11,7 @@ import type { AgentRequest } from "../gateway/gateway.ts";
 import type { LoopSettings } from "../loop_settings.ts";
 import { metered } from "../metering.ts";
 import type { ProbedRunner } from "../runner.ts";
-import { apiFor, type ExternalAgent } from "./agent.ts";
+import { type ExternalAgent, routeFor } from "./agent.ts";
 import { type AgentPlace, agentSandbox } from "./agent_sandbox.ts";
 import { budgetVariables } from "./budgets.ts";
 import { KeptRequests } from "./kept_requests.ts";
@@ -100,11 +99,12 @@ export async function externalRunner(settings: ExternalSettings, parts: External
 
 function variablesFor(settings: ExternalSettings, models: Endpoints): Record<string, string> {
   const endpoint = models[settings.model]!;
+  const { api, provider } = routeFor(settings.agent, { endpoint, options: settings });
   return {
     HARNESSLAB_MODEL: endpoint.model,
     HARNESSLAB_SUMMARY_MODEL: models[(settings.summary_model ?? settings).model]!.model,
-    // Our own client speaks only chat to the mock, but an agent may speak any protocol to it.
-    HARNESSLAB_API: apiFor(settings.agent, settings.api ?? apiOf(endpoint, settings)),
+    HARNESSLAB_API: api,
+    HARNESSLAB_PROVIDER: provider,
     HARNESSLAB_PROTECT: settings.agent.protect ? "1" : "",
     HARNESSLAB_BUDGET: String(settings.context_budget ?? ""),
     ...budgetVariables(settings.agent.preset, settings.context_budget),

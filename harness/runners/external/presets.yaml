@@ -1,5 +1,6 @@
 # Each preset is what a user can write under "agent:". Its package is installed into /agent-deps, off the PATH, so that
 # the agent's own Node does not take the place of a task's. budgets.ts gives each the variables that set its budget.
+# Each names its provider $HARNESSLAB_PROVIDER, so that an agent uses what it knows of that provider and its models.
 
 pi:
   setup: &npm |
@@ -9,16 +10,22 @@ pi:
     ln -s "node_modules/node-linux-$arch/bin/node" /agent-deps/node
   env:
     PACKAGE: "@earendil-works/pi-coding-agent@1.10.0"
-  command: /agent-deps/node /agent-deps/node_modules/.bin/pi --offline --model gateway/"$HARNESSLAB_MODEL" --print
-  later_command: /agent-deps/node /agent-deps/node_modules/.bin/pi --offline --model gateway/"$HARNESSLAB_MODEL" --print --continue
+  command: /agent-deps/node /agent-deps/node_modules/.bin/pi --offline --model "$HARNESSLAB_PROVIDER/$HARNESSLAB_MODEL" --print
+  later_command: /agent-deps/node /agent-deps/node_modules/.bin/pi --offline --model "$HARNESSLAB_PROVIDER/$HARNESSLAB_MODEL" --print --continue
   instructions: .pi/agent/AGENTS.md
   config:
+    # An entry under "models" would replace pi's own, so only a model that its list lacks gets one, with that "api".
+    # The address has no /v1, which suits all three protocols.
     .pi/agent/models.json: |
-      {"providers": {"gateway": {
+      {"providers": {"$HARNESSLAB_PROVIDER": {
         "api": "$(echo $HARNESSLAB_API | sed 's/chat/openai-completions/; s/responses/openai-responses/; s/anthropic/anthropic-messages/')",
-        "baseUrl": "$([ $HARNESSLAB_API = anthropic ] && echo $ANTHROPIC_BASE_URL || echo $OPENAI_BASE_URL)",
+        "baseUrl": "$ANTHROPIC_BASE_URL",
         "apiKey": "$OPENAI_API_KEY",
-        "models": [{"id": "$HARNESSLAB_MODEL", "contextWindow": $HARNESSLAB_WINDOW, "maxTokens": 16384}]
+        "models": [$(
+          list=/agent-deps/node_modules/@earendil-works/pi-ai/dist/providers/data/$HARNESSLAB_PROVIDER.json
+          grep -qsF "\"chat:$HARNESSLAB_MODEL\"" $list || printf '{"id": "%s"}' "$HARNESSLAB_MODEL"
+        )],
+        "modelOverrides": {"$HARNESSLAB_MODEL": {"contextWindow": $HARNESSLAB_WINDOW}}
       }}}
     .pi/agent/settings.json: |
       {"compaction": {"keepRecentTokens": $((HARNESSLAB_BUDGET < 80000 ? HARNESSLAB_BUDGET / 4 : 20000))}}
@@ -38,9 +45,12 @@ codex:
   instructions: .codex/AGENTS.md
   apis: [responses]
   config:
+    .codex/auth.json: '{"OPENAI_API_KEY": "$OPENAI_API_KEY"}'
+    # On its built-in provider, and on no other, it has the provider compact.
     .codex/config.toml: |
       model = "$HARNESSLAB_MODEL"
-      model_provider = "gateway"
+      model_provider = "$([ $HARNESSLAB_PROVIDER = openai ] && echo openai || echo gateway)"
+      openai_base_url = "$OPENAI_BASE_URL"
       model_auto_compact_token_limit = $HARNESSLAB_BUDGET
       ${HARNESSLAB_WINDOW:+model_context_window = $HARNESSLAB_WINDOW}
       check_for_update_on_startup = false
@@ -72,13 +82,20 @@ opencode:
     npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto
   later_command: npm_config_offline=true /agent-deps/node_modules/opencode-linux-*64/bin/opencode run --auto --continue
   instructions: .config/opencode/AGENTS.md
-  apis: [chat]
   config:
+    # A limit must have an output, so that is read from opencode's own list. The gateway serves one model, also for titles.
     .config/opencode/opencode.json: |
-      {"model": "gateway/$HARNESSLAB_MODEL", "compaction": {"reserved": $HARNESSLAB_RESERVE}, "provider": {"gateway": {
-        "npm": "@ai-sdk/openai-compatible",
+      {"model": "$HARNESSLAB_PROVIDER/$HARNESSLAB_MODEL", "small_model": "$HARNESSLAB_PROVIDER/$HARNESSLAB_MODEL",
+       "compaction": {"reserved": $HARNESSLAB_RESERVE}, "provider": {"$HARNESSLAB_PROVIDER": {
+        $([ $HARNESSLAB_PROVIDER != gateway ] || echo $HARNESSLAB_API | sed 's/chat/openai-compatible/; s/responses/openai/; s|.*|"npm": "@ai-sdk/&",|')
         "options": {"baseURL": "$OPENAI_BASE_URL", "apiKey": "$OPENAI_API_KEY"},
-        "models": {"$HARNESSLAB_MODEL": {"limit": {"context": $HARNESSLAB_WINDOW, "input": $HARNESSLAB_WINDOW, "output": 16384}}}
+        "models": {"$HARNESSLAB_MODEL": {"limit": {"context": $HARNESSLAB_WINDOW, "input": $HARNESSLAB_WINDOW, "output": $(
+          export DEEPSEEK_API_KEY=dummy OPENROUTER_API_KEY=dummy npm_config_offline=true
+          [ $HARNESSLAB_PROVIDER = gateway ] ||
+            output=$(/agent-deps/node_modules/opencode-linux-*64/bin/opencode models --pure --verbose $HARNESSLAB_PROVIDER </dev/null |
+              awk -v name="$HARNESSLAB_PROVIDER/$HARNESSLAB_MODEL" '$0 == name { found = 1 } found && /"limit"/ { limit = 1 } limit && /"output"/ { print $2 + 0; exit }')
+          echo ${output:-16384}
+        )}}}
       }}}
   tools:
     read_file: { read: { filePath: $path } }
@@ -110,10 +127,10 @@ qwen-code:
   # Our settings are its defaults, which leaves .qwen/settings.json to the user.
   command: |
     export QWEN_CODE_SYSTEM_DEFAULTS_PATH=~/.qwen/defaults.json
-    /agent-deps/node /agent-deps/node_modules/.bin/qwen --auth-type openai --model "$HARNESSLAB_MODEL" --yolo \
+    type=$(echo $HARNESSLAB_API | sed 's/chat/openai/; s/responses/openai-responses/')
+    /agent-deps/node /agent-deps/node_modules/.bin/qwen --auth-type $type --model "$HARNESSLAB_MODEL" --yolo \
       $([ $HARNESSLAB_TURN = 1 ] || echo --continue)
   instructions: .qwen/QWEN.md
-  apis: [chat]
   config:
     .qwen/defaults.json: |
       {"model": {"generationConfig": {"contextWindowSize": $HARNESSLAB_WINDOW}},
@@ -134,11 +151,13 @@ mini-swe-agent:
     MSWEA_COST_TRACKING: ignore_errors
   command: |
     log=~/turn-$HARNESSLAB_TURN.json
-    /agent-deps/bin/mini --model "openai/$HARNESSLAB_MODEL" --yolo --exit-immediately --output $log --task "$(cat ~/AGENTS.md - 2>/dev/null)" >&2 || exit
+    export DEEPSEEK_API_BASE=$OPENAI_BASE_URL DEEPSEEK_API_KEY=dummy OPENROUTER_API_BASE=$OPENAI_BASE_URL OPENROUTER_API_KEY=dummy
+    prefix=$HARNESSLAB_PROVIDER
+    [ $prefix != gateway ] || prefix=$(echo $HARNESSLAB_API | sed 's/chat/openai/; s|responses|openai/responses|')
+    /agent-deps/bin/mini --model "$prefix/$HARNESSLAB_MODEL" --yolo --exit-immediately --output $log --task "$(cat ~/AGENTS.md - 2>/dev/null)" >&2 || exit
     /agent-deps/bin/python -c 'import json, sys
     print([m["content"] or "" for m in json.load(sys.stdin)["messages"] if m["role"] == "assistant"][-1])' < $log
   instructions: AGENTS.md
-  apis: [chat]
   compacts: false
   tools:
     run_command: { bash: { command: $command } }
