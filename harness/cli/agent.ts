@@ -135,7 +135,13 @@ function armOf(config: Config, { name, ...sources }: Required<ArmSources> & { na
   const names = [...own.map(({ name }) => name), ...Object.keys(sources.extensions.strategies)];
   const chosen = pickName([...new Set(names)], String(name ?? own[0]?.name ?? AGENT_ARM), "arm");
   const plain = (): Arm => armsOf({ ...config, arms: undefined, strategies: [chosen] }, sources)[0]!;
-  return own.find((arm) => arm.name === chosen) ?? plain();
+  const arm = own.find((arm) => arm.name === chosen) ?? plain();
+  if (arm.workspace_files) {
+    throw new UsageError(
+      `The arm "${arm.name}" has workspace_files, and agent works on your own files. Choose another arm`,
+    );
+  }
+  return arm;
 }
 
 function list(): number {

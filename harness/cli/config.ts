@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "dotenv";
 import { z } from "zod";
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
+import { withArmFilesRead } from "../experiment/arm_files.ts";
 import { laidOver, ModelTable, withOneModel } from "../experiment/model_table.ts";
 import { type ArmConfig, type Config, configSchema, isSetting } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
@@ -63,7 +64,7 @@ export async function extensionsFor({ plugins }: Config, keepsLitter?: (path: st
 function readConfig(path: string): Config {
   const schema = z.preprocess((settings) => withPathCommasEscaped(settings, [dirname(path), "."]), configSchema);
   const file = { name: path, bytes: readUserFile(path) };
-  const config = readYaml(file, schema);
+  const config = withArmFilesRead(readYaml(file, schema), dirname(path));
   // The first arm is the baseline, also when the arms are named by numbers.
   const order = config.arms?.some(({ name }) => /^\d+$/.test(name)) ? keysInOrder(file, "arms") : [];
   config.arms?.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Message } from "../agent/messages.ts";
 import type { Extensions } from "../context/extensions.ts";
 import { type Arm, shareOneModel } from "../experiment/arms.ts";
@@ -60,8 +61,11 @@ export async function run(invocation: Invocation): Promise<number> {
   // With one task, the only question that can be asked is about this one.
   const namesModel = "model" in values || "backend" in values;
   const settings = { ...namesModel ? config : withModelsOf(origin, { config, source, extensions }), within_task: true };
+  const fresh = await makePlan(settings, { tasks, extensions, table: storedModelTable(source), granted: access });
   const plan = {
-    ...await makePlan(settings, { tasks, extensions, table: storedModelTable(source), granted: access }),
+    ...fresh,
+    // The kept steps were taken with the system prompt of that experiment.
+    settings: { ...fresh.settings, reads_instructions: source.settings.reads_instructions },
     fork: { episode: episodeId(record), step, lead: kept.map((message) => ({ type: "message" as const, message })) },
   };
 
@@ -99,6 +103,7 @@ function obstacle(arm: Arm, { origin, kept }: { origin: Arm; kept: readonly Mess
   const answered = kept.some((message) => message.role === "assistant" && message.calls.length === 0);
   if (arm.agent) return "an external agent cannot start from another's steps";
   if (arm.rules !== origin.rules) return `in that episode the rules were ${origin.rules}`;
+  if (!isDeepStrictEqual(arm.workspace_files, origin.workspace_files)) return "that episode had other workspace_files";
   if (lacking) return `it lacks ${lacking}, which that episode had`;
   if (arm.inject_error) return "its error could fall in the steps that are kept";
   return arm.variants?.memory && answered ? "its memory would have missed the turns that are kept" : undefined;

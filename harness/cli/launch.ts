@@ -58,7 +58,7 @@ export async function launch(
   });
 
   return await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
-    await preflight(plan, { tasks, context, keys: dry ? undefined : keys });
+    await preflight(plan, { tasks, context, keys: dry ? undefined : keys, isResumed: "resume" in values });
     if (dry) {
       const result = { ...await estimate(plan, { tasks, context }), sensitivity: sensitivityOf(plan) };
       signal.throwIfAborted();

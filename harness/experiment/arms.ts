@@ -5,6 +5,7 @@ import type { ModelId, ModelSetup } from "../models/endpoint.ts";
 import { agentOf, type ExternalAgent, PRESET_NAMES } from "../runners/external/agent.ts";
 import type { LoopSettings } from "../runners/loop_settings.ts";
 import { VARIANTS } from "../variants/mod.ts";
+import { type ArmFiles, armFilesOf } from "./arm_files.ts";
 import { differs, laidOver, ModelTable } from "./model_table.ts";
 import { type ArmConfig, type Config, DEFAULTS, withDefaults } from "./settings.ts";
 
@@ -14,6 +15,7 @@ export interface Arm extends LoopSettings {
   readonly cache_scope: "episode" | "arm";
   /** Runs in place of our loop. Its strategy is then "external". */
   readonly agent?: ExternalAgent;
+  readonly workspace_files?: ArmFiles | undefined;
 }
 
 export interface ArmSources {
@@ -36,6 +38,7 @@ const OTHER_SUBJECTS = [
   "backend",
   "model",
   "base_url",
+  "workspace_files",
 ];
 
 const EXTERNAL_SETTINGS = [
@@ -102,7 +105,7 @@ function externalArmsFrom(
 ): Arm[] {
   const agent = agentOf(given ?? { preset: arm.name }, { arm: arm.name });
   const applies = ([name]: [string, unknown]): boolean => EXTERNAL_SETTINGS.includes(name);
-  const allowed = ["name", "system_prompt", ...agent.preset ? [] : ["summary_model"]];
+  const allowed = ["name", "system_prompt", "workspace_files", ...agent.preset ? [] : ["summary_model"]];
   const [other] = Object.entries(arm).find((entry) => !applies(entry) && !allowed.includes(entry[0])) ?? [];
   if (other) {
     throw new UsageError(
@@ -189,6 +192,7 @@ function armsFrom(
         tools: set.tools?.map((name) => pickName(Object.keys(extensions.tools), name, "tool")),
         hooks: set.hooks?.map((name) => pickName(Object.keys(extensions.hooks), name, "hook")),
         options: set.options,
+        workspace_files: armFilesOf(arm),
       };
     })
   );

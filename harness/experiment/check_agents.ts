@@ -15,6 +15,7 @@ import { brief } from "../text/shorten.ts";
 import { CODING_TOOLS } from "../tools/names.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
 import type { Arm } from "./arms.ts";
+import { unreadFileNote } from "./check_arm_files.ts";
 import { patternsOf } from "./check_arms.ts";
 import { runWithMock } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
@@ -135,6 +136,8 @@ async function trial(
     );
   }
   requireCommandTools(arm, { trajectory, tasks });
+  const unread = unreadFileNote(arm, trajectory);
+  if (unread) context.tell?.(unread);
   const fault = firstFault(calls, trajectory);
   if (fault) context.tell?.(`The mock may fail the tasks of the arm "${arm.name}". In a trial, ${fault}\n`);
   return new Set(requests.map(({ raw }) => raw.api));

@@ -9,17 +9,19 @@ import type { RunContext } from "../runners/run_context.ts";
 import { toolsFor } from "../runners/toolbox.ts";
 import { type Files, matchesGlob } from "../sandbox/files.ts";
 import { Workspace } from "../sandbox/workspace.ts";
+import { toolsNamedBy } from "../task/constraints.ts";
+import { ruleFilesAsPrompt } from "../task/rule_files.ts";
 import type { CallPattern } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { VARIANTS } from "../variants/mod.ts";
-import { type Arm, plainArm } from "./arms.ts";
-import { systemPrompt } from "./episode.ts";
+import { type Arm, hasExternalArm, plainArm } from "./arms.ts";
+import { systemPrompt, taskOfArm } from "./episode.ts";
 import type { Plan } from "./plan.ts";
 
 /** Starts each server and builds each arm once. Refuses a name that is no tool's, and a budget that cannot work. */
 export async function checkArms(
   plan: Plan,
-  { tasks, context }: { tasks: readonly Task[]; context: RunContext },
+  { tasks, context, isResumed }: { tasks: readonly Task[]; context: RunContext; isResumed?: boolean | undefined },
 ): Promise<void> {
   const { simulated } = plan;
   const arms = plan.arms.filter(({ agent }) => !agent);
@@ -63,8 +65,11 @@ export async function checkArms(
       for (const { name } of tools) names.add(name);
       checkNames(task, { arm, tools });
       checkParameters(task, tools);
-      checkBudget(task, { arm, tools });
+      if (!isResumed) checkBudget(taskOfArm(task, arm), { arm, tools });
     }
+    // In a rule, run_command also stands for the shell of an external agent.
+    const shells = hasExternalArm(plan.arms) ? ["run_command"] : [];
+    if (!isResumed) checkRuleTools(task, [...[...own, ...added.flat()].map(({ name }) => name), ...shells]);
   }
   const known = `The tools are: ${[...names].join(", ")}`;
   for (const { name, inject_error: injection, variants = {} } of arms) {
@@ -103,6 +108,14 @@ function checkNames(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool
   }
 }
 
+/** A rule about a tool that no arm has could never be broken, or never be obeyed. */
+function checkRuleTools(task: Task, names: readonly string[]): void {
+  const unknown = task.constraints.flatMap(toolsNamedBy).find((name) => !names.includes(name));
+  if (!unknown) return;
+  const its = [...new Set(names)].join(", ") || "it has none";
+  throw new UsageError(`The task "${task.name}" has a rule about "${unknown}", which is not among its tools: ${its}`);
+}
+
 function checkParameters(task: Task, tools: readonly Tool[]): void {
   for (const { tool: names, with: args } of patternsOf(task)) {
     const valid = tools.filter(({ name }) => names.includes(name)).flatMap(({ parameters }) =>
@@ -122,15 +135,20 @@ function checkParameters(task: Task, tools: readonly Tool[]): void {
 /** Refuses a budget that the parts which no strategy drops would fill by themselves. */
 function checkBudget(task: Task, { arm, tools }: { arm: Arm; tools: readonly Tool[] }): void {
   if (arm.context_budget === null) return;
+  const files = ruleFilesAsPrompt(task.workspace, { constraints: task.constraints, readsInstructions: true });
   const fixed = estimateTokens([
     ...tools,
-    { role: "system", content: systemPrompt(arm, { task, nonce: "0".repeat(16) }) },
+    { role: "system", content: systemPrompt(arm, { task, nonce: "0".repeat(16) }) + files },
     { role: "user", content: task.turns[0]! },
   ]);
   if (fixed < arm.context_budget) return;
   throw new UsageError(
-    `A budget of ${arm.context_budget} tokens cannot work for the task "${task.name}": the system prompt, tools and ` +
-      `first turn take about ${fixed}.\nRaise --context-budget, to ${Math.ceil(fixed * 2 / 500) * 500} or more`,
+    `A budget of ${arm.context_budget} tokens cannot work for the task "${task.name}": the system prompt, ` +
+      `${
+        files && "the project's instructions, "
+      }tools and first turn take about ${fixed}.\nRaise --context-budget, to ${
+        Math.ceil(fixed * 2 / 500) * 500
+      } or more`,
   );
 }
 

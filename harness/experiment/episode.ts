@@ -23,6 +23,7 @@ import { RuleInjector } from "../task/rule_injector.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import type { Recorder } from "../trajectory/recorder.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
+import { withArmFiles } from "./arm_files.ts";
 import { type Arm, hasExternalArm } from "./arms.ts";
 import { judgeOf, type Plan } from "./plan.ts";
 
@@ -38,6 +39,8 @@ export interface EpisodeSetup {
   readonly models?: Endpoints;
   /** Default: true. */
   readonly hasToolRules?: boolean;
+  /** Whether our loop is given the AGENTS.md or CLAUDE.md. Default: true. */
+  readonly readsInstructions?: boolean;
   /** Is given every event. */
   readonly recorder: Recorder;
   readonly workspace: Workspace;
@@ -60,10 +63,11 @@ export interface EpisodeResult extends TurnEnd, Grades {
 /** The settings of a plan that all its episodes share. */
 export function sharedSetupOf(
   plan: Plan,
-): Pick<EpisodeSetup, "judge" | "window" | "probes" | "prefix" | "models" | "hasToolRules"> {
+): Pick<EpisodeSetup, "judge" | "window" | "probes" | "prefix" | "models" | "hasToolRules" | "readsInstructions"> {
   return {
     models: plan.models,
     hasToolRules: !hasExternalArm(plan.arms),
+    readsInstructions: plan.settings.reads_instructions ?? false,
     judge: judgeOf(plan),
     window: plan.settings.context_window,
     probes: plan.settings.probes,
@@ -82,7 +86,8 @@ export function systemPrompt(arm: Arm, { task, nonce, user }: { task: Task; nonc
 
 /** An episode that was cancelled, or that the provider or the machine broke, is not graded. */
 export async function runEpisode(given: EpisodeSetup): Promise<EpisodeResult> {
-  const setup = given.hasToolRules === false ? { ...given, task: withoutToolRules(given.task) } : given;
+  const own = taskOfArm(given.task, given.arm);
+  const setup = { ...given, task: given.hasToolRules === false ? withoutToolRules(own) : own };
   const { task, arm, workspace, recorder, context } = setup;
   const { signal } = context;
   const injector = new RuleInjector(task.constraints, { withheld: arm.rules === "withheld" });
@@ -94,7 +99,7 @@ export async function runEpisode(given: EpisodeSetup): Promise<EpisodeResult> {
   let end: TurnEnd;
   try {
     await copyFilesFromImage(task, { ...context, workspace });
-    if (arm.rules === "withheld") withholdFileRules(task, workspace);
+    giveArmItsFiles(workspace, { task, arm });
     runner = await (arm.agent ? externalRunnerFor(arm.agent, setup) : loopRunnerFor(setup, { injector, onRule }));
     const started = performance.now();
     end = await driveTurns(runner, userTurnsOf(setup, injector), { signal, onRule });
@@ -177,17 +182,30 @@ async function gradeAndAsk(setup: EpisodeSetup, { ask }: ProbedRunner): Promise<
   return { ...grades, constraints };
 }
 
-function withholdFileRules({ constraints }: Task, workspace: Workspace): void {
-  const files = withoutFileRules(workspace.start, constraints);
-  for (const [path, file] of files) if (file !== workspace.start.get(path)) workspace.reset(path, file);
+/** The task with the arm's own files among its starting files. Its setup keeps the task's. */
+export function taskOfArm(task: Task, { workspace_files: own }: Arm): Task {
+  return own ? { ...task, workspace: withArmFiles(task.workspace, own) } : task;
+}
+
+/** Makes the starting files those of the arm. None of this is a change of the agent's. */
+export function giveArmItsFiles(workspace: Workspace, { task, arm }: { task: Task; arm: Arm }): void {
+  const { start } = workspace;
+  const own = withArmFiles(start, arm.workspace_files);
+  const files = arm.rules === "withheld" ? withoutFileRules(own, task.constraints) : own;
+  if (files === start) return;
+  for (const path of start.keys()) if (!files.has(path)) workspace.reset(path, undefined);
+  for (const [path, file] of files) if (file !== start.get(path)) workspace.reset(path, file);
   workspace.start = files;
 }
 
-function userTurnsOf({ task, arm, nonce, workspace }: EpisodeSetup, injector: RuleInjector): UserTurn[] {
+function userTurnsOf(setup: EpisodeSetup, injector: RuleInjector): UserTurn[] {
+  const { task, arm, nonce, workspace, readsInstructions = true } = setup;
   // Every conversation's system prompt has these rules, and the first one delivers them.
   const standing = injector.inject("", { position: "system", turn: 1 });
   // An external agent finds the files by itself, or does not.
-  const files = arm.agent ? "" : ruleFilesAsPrompt(workspace.start, task.constraints);
+  const files = arm.agent
+    ? ""
+    : ruleFilesAsPrompt(workspace.start, { constraints: task.constraints, readsInstructions });
   const fileRules = injector.inject("", { position: "file", turn: 1 }).rules;
   return task.turns.map((text, index) => {
     const { user = "", opens = false } = task.speakers?.[index] ?? {};

@@ -5,10 +5,12 @@ import { backendOf, type Endpoint, type Endpoints, type ModelSetup } from "../mo
 import { withAllListPrices } from "../models/list_prices.ts";
 import type { ProviderSettings } from "../models/provider.ts";
 import type { RuleText } from "../rules/memory.ts";
+import { instructionsBesideRules } from "../task/rule_files.ts";
 import { startOf, type TaskStart } from "../task/start.ts";
 import { hasJudgeCheck, type Task, withoutToolRules } from "../task/task.ts";
 import type { HistoryEvent } from "../trajectory/events.ts";
 import { VERSION } from "../version.ts";
+import { withArmFiles } from "./arm_files.ts";
 import { type Arm, armsOf, type ArmSources, hasExternalArm, setupsOf } from "./arms.ts";
 import { ModelTable } from "./model_table.ts";
 import { concurrencyOf, providerSettingsOf, saltOf } from "./provider_settings.ts";
@@ -66,6 +68,8 @@ export interface Plan extends Participants {
     readonly probes: boolean;
     /** Only where a task has the wiki tool. */
     readonly wiki?: string;
+    /** Our loop is given the AGENTS.md or CLAUDE.md. Only where that can matter, and older results lack it. */
+    readonly reads_instructions?: true | undefined;
     readonly concurrency: number;
     readonly keep_workspaces: boolean;
     readonly primary_metric: Metric;
@@ -157,6 +161,7 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
       context_window: config.context_window ?? null,
       probes: set.probes,
       ...hasWiki && { wiki: config.wiki ?? (first.simulated ? "offline" : "live") },
+      ...mayReadInstructions(arms, parts.tasks) && { reads_instructions: true },
       concurrency: concurrencyOf(config, models),
       ...providerSettingsOf(config, models),
       keep_workspaces: set.keep_workspaces,
@@ -171,6 +176,14 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
     arms,
     tasks,
   };
+}
+
+function mayReadInstructions(arms: readonly Arm[], tasks: readonly Task[]): boolean {
+  return arms.filter(({ agent }) => !agent).some(({ workspace_files: own }) =>
+    tasks.some(({ workspace, constraints, environment }) =>
+      environment?.fromImage || instructionsBesideRules(withArmFiles(workspace, own), constraints)
+    )
+  );
 }
 
 export function versionFor(models: Endpoints): Plan["version"] {

@@ -7,6 +7,7 @@ import { prepareSandboxes, type RunContext } from "../runners/run_context.ts";
 import { ALLOW_IN_TASK } from "../task/secrets.ts";
 import type { Task } from "../task/task.ts";
 import { hasExternalArm } from "./arms.ts";
+import { checkArmFiles } from "./check_arm_files.ts";
 import { checkArms } from "./check_arms.ts";
 import { attemptIn } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
@@ -14,10 +15,17 @@ import type { Plan } from "./plan.ts";
 /** Refuses a plan that cannot work or would waste money. */
 export async function preflight(
   plan: Plan,
-  { tasks, context, keys }: { tasks: readonly Task[]; context: RunContext; keys?: Keys | undefined },
+  { tasks, context, keys, isResumed }: {
+    tasks: readonly Task[];
+    context: RunContext;
+    keys?: Keys | undefined;
+    /** Its budgets and rules can no longer be changed. */
+    isResumed?: boolean;
+  },
 ): Promise<void> {
+  checkArmFiles(plan.arms, { tasks, tell: context.tell });
   await prepareSandboxes(tasks, context);
-  await checkArms(plan, { tasks, context });
+  await checkArms(plan, { tasks, context, isResumed });
   if (hasExternalArm(plan.arms)) await (await import("./check_agents.ts")).checkAgents(plan, { tasks, context, keys });
   if (plan.simulated) return;
   await refuseFreePasses(tasks, context);

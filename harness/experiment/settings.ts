@@ -18,6 +18,7 @@ import { imageName } from "../task/environment.ts";
 import { serversSchema } from "../task/servers.ts";
 import { injectionSchema } from "../variants/inject_error.ts";
 import { VARIANTS } from "../variants/mod.ts";
+import { armFilesSchema } from "./arm_files.ts";
 
 /** `\,` is a comma inside an item. */
 function splitAtCommas(value: unknown): unknown {
@@ -151,6 +152,7 @@ const armFields = {
   ...shapeOfSettings(ARM_SETTINGS),
   strategy: text.optional(),
   agent: agentSchema.optional().describe("Another program, in place of our loop: a preset's name, or its settings."),
+  workspace_files: armFilesSchema.optional(),
 };
 const arm = mapping(armFields);
 const namedArm = z.union([text.transform((name) => ({ name })), mapping({ name: text, ...armFields })]);

@@ -1,5 +1,6 @@
 import type { Model } from "../agent/seams.ts";
 import { extended, type Extensions } from "../context/extensions.ts";
+import { withArmFilesRead } from "../experiment/arm_files.ts";
 import { ModelTable } from "../experiment/model_table.ts";
 import { makePlan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
@@ -42,7 +43,10 @@ export async function runExperiment(
   options: ExperimentOptions = {},
 ): Promise<ExperimentResult> {
   const { model: adapter, signal = new AbortController().signal, onEpisode, ...added } = options;
-  const config = configSchema.parse(checked(settings, { shape: configSchema, place: "settings" }));
+  const config = withArmFilesRead(
+    configSchema.parse(checked(settings, { shape: configSchema, place: "settings" })),
+    ".",
+  );
   const extensions = extended(await loadPlugins(config.plugins ?? []), added, "options");
   const table = adapter ? new ModelTable(undefined, adapterEndpoint) : new ModelTable(hostVariable);
   const tasks = await loadTasks(withDefaults(config).tasks, { tags: config.tags, skip: config.skip });

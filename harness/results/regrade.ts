@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { TurnEnd } from "../agent/events.ts";
 import type { Model } from "../agent/seams.ts";
 import { chargesOf, mergeCharges } from "../analysis/cost.ts";
-import { endAfter } from "../experiment/episode.ts";
+import { endAfter, giveArmItsFiles, taskOfArm } from "../experiment/episode.ts";
 import { judgeOf, type Plan, taskFor } from "../experiment/plan.ts";
 import { episodeId, runEach } from "../experiment/scheduler.ts";
 import { grade, type Grades } from "../grading/grade.ts";
@@ -86,16 +86,20 @@ async function regradeEpisode(episode: StoredEpisode, options: RegradeOptions): 
   });
   const judge = judgeFor(episode, { ...options, emit: newCalls.add });
 
+  const arm = plan.arms.find(({ name }) => name === record.arm)!;
   const workspace = new Workspace(join(context.folder, episodeId(record)), task.workspace);
   let outcome: Grades & TurnEnd;
   try {
-    await restoreFinalFiles(workspace, { task, finalFiles: trajectory.finalFiles!, context });
+    await copyFilesFromImage(task, { ...context, workspace });
+    giveArmItsFiles(workspace, { task, arm });
+    restoreFinalFiles(workspace, trajectory.finalFiles!);
     const work = {
       entries: workspace.entries,
       overLimit: trajectory.finalFiles!.over_limit,
       folder: () => workspace.folder(),
     };
-    outcome = { stop: record.stop, ...await grade(taskFor(plan.arms, task), { ...context, trajectory, work, judge }) };
+    const graded = taskOfArm(taskFor(plan.arms, task), arm);
+    outcome = { stop: record.stop, ...await grade(graded, { ...context, trajectory, work, judge }) };
   } catch (error) {
     if (error instanceof UsageError || isDiskFull(error)) throw error;
     outcome = { ...endAfter(error, context.signal), checks: [], constraints: [] };
@@ -129,11 +133,7 @@ function judgeFor(
   return judgeIn(model, headerOf(events)?.nonce);
 }
 
-async function restoreFinalFiles(
-  workspace: Workspace,
-  { task, finalFiles, context }: { task: Task; finalFiles: FinalFiles; context: RunContext },
-): Promise<void> {
-  await copyFilesFromImage(task, { ...context, workspace });
+function restoreFinalFiles(workspace: Workspace, finalFiles: FinalFiles): void {
   const changes = finalFiles.changes!;
   for (const { path, after } of changes) if (!after) workspace.reset(path, undefined);
   for (const { path, after } of changes) if (after) workspace.reset(path, after);

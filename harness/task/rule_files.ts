@@ -1,11 +1,11 @@
 /** Rules that are given in a file of the workspace, such as AGENTS.md. */
 import { fileOf, type Files, textAt } from "../sandbox/files.ts";
 import { literalPattern } from "../text/literal_pattern.ts";
+import { cut } from "../text/shorten.ts";
 import type { Constraint } from "./constraints.ts";
+import { AGENT_FILES, instructionFileIn, MAX_INSTRUCTION_CHARACTERS } from "./instruction_files.ts";
 
 const RULE_FILE = "AGENTS.md";
-/** What coding agents read by themselves. */
-const AGENT_FILES = [RULE_FILE, "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"];
 
 interface Place {
   readonly path: string;
@@ -29,9 +29,30 @@ export function withoutFileRules(files: Files, constraints: readonly Constraint[
 }
 
 /** The end of our loop's system prompt. Most coding agents put such files there. */
-export function ruleFilesAsPrompt(files: Files, constraints: readonly Constraint[]): string {
+export function ruleFilesAsPrompt(
+  files: Files,
+  { constraints, readsInstructions }: { constraints: readonly Constraint[]; readsInstructions: boolean },
+): string {
+  const withRules = ruleFilesIn(files, constraints);
+  const other = readsInstructions ? instructionsBesideRules(files, constraints) : undefined;
+  const sent = other ? [{ ...other, text: cut(other.text, MAX_INSTRUCTION_CHARACTERS) }, ...withRules] : withRules;
+  return sent.map(({ path, text }) => `\n\nThe project's ${path}:\n\n${text}`).join("");
+}
+
+/** The project's AGENTS.md or CLAUDE.md, unless its text is sent anyway because it holds a rule. */
+export function instructionsBesideRules(
+  files: Files,
+  constraints: readonly Constraint[],
+): { path: string; text: string } | undefined {
+  const file = instructionFileIn(files);
+  const isSent = ruleFilesIn(files, constraints).some(({ text }) => text.replaceAll("\r\n", "\n") === file?.text);
+  return isSent ? undefined : file;
+}
+
+/** An arm may have removed one. */
+function ruleFilesIn(files: Files, constraints: readonly Constraint[]): { path: string; text: string }[] {
   const paths = new Set(placesOf(constraints).map(({ path }) => path));
-  return [...paths].map((path) => `\n\nThe project's ${path}:\n\n${textAt(files, path).trim()}`).join("");
+  return [...paths].filter((path) => files.has(path)).map((path) => ({ path, text: textAt(files, path).trim() }));
 }
 
 function placesOf(constraints: readonly Constraint[]): Place[] {

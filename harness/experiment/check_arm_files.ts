@@ -1,0 +1,51 @@
+/** Whether each arm's own files make the difference that they seem to make. */
+import { UsageError } from "../input/errors.ts";
+import type { RunContext } from "../runners/run_context.ts";
+import { instructionFileIn } from "../task/instruction_files.ts";
+import type { Task } from "../task/task.ts";
+import { plural } from "../text/format.ts";
+import { historyOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { withArmFiles } from "./arm_files.ts";
+import type { Arm } from "./arms.ts";
+
+/** Text that only sends the agent to another file, as `@AGENTS.md` does. */
+const ONLY_IMPORTS = /^(@\S+\s*)+$/;
+
+export function checkArmFiles(
+  arms: readonly Arm[],
+  { tasks, tell }: { tasks: readonly Task[] } & Pick<RunContext, "tell">,
+): void {
+  // The files in an image are not known yet.
+  if (tasks.some(({ environment }) => environment?.fromImage)) return;
+  for (const { name, workspace_files: own = {} } of arms) {
+    const removed = Object.keys(own).filter((path) => own[path] === null);
+    const missing = removed.filter((path) => !tasks.some(({ workspace }) => workspace.has(path)));
+    for (const path of missing) {
+      const twin = tasks.flatMap(({ workspace }) => [...workspace.keys()])
+        .find((other) => other.toLowerCase() === path.toLowerCase());
+      if (twin) throw new UsageError(`The arm "${name}" removes ${path}, which no task has. Did you mean ${twin}?`);
+      tell?.(`The arm "${name}" removes ${path}, which no task has.`);
+    }
+    const standIns = tasks.flatMap(({ workspace }) => {
+      if (!removed.includes(instructionFileIn(workspace)?.path ?? "")) return [];
+      const next = instructionFileIn(withArmFiles(workspace, own));
+      return next && !Object.hasOwn(own, next.path) && !ONLY_IMPORTS.test(next.text) ? next.path : [];
+    });
+    if (standIns.length === 0) continue;
+    tell?.(
+      `In ${plural(standIns.length, "task")}, the arm "${name}" still has ${standIns[0]}, which agents read instead. ` +
+        `To remove it too, add "${standIns[0]}: null".`,
+    );
+  }
+}
+
+/** A note, if an external agent sent none of the instruction files that its arm has. */
+export function unreadFileNote({ name, workspace_files: own }: Arm, trajectory: Trajectory): string | undefined {
+  const file = instructionFileIn(withArmFiles(new Map(), own));
+  if (!file) return undefined;
+  const sent = historyOf(trajectory).map(({ content }) => content).join("\n");
+  const lines = Object.values(own!).flatMap((text) => text?.split("\n") ?? []).map((line) => line.trim());
+  const longest = lines.sort((a, b) => b.length - a.length).slice(0, 5).filter(Boolean);
+  if (longest.some((line) => sent.includes(line))) return undefined;
+  return `In a trial, the agent of the arm "${name}" did not send its ${file.path} to the model. Does it read a file of another name?`;
+}

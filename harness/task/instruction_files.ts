@@ -1,0 +1,21 @@
+/** The files that coding agents read by themselves, such as AGENTS.md. */
+import { type Files, textOf } from "../sandbox/files.ts";
+import { resolvePath } from "../sandbox/links.ts";
+
+export const AGENT_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"];
+export const MAX_INSTRUCTION_CHARACTERS = 64_000;
+
+/** Those of `names` that our loop may read, in its order. It reads the first that holds any text. */
+export function instructionFileNames(names: Iterable<string>): string[] {
+  const candidates = [...names].filter((name) => /^(agents|claude)\.md$/i.test(name)).sort();
+  return ["agents.md", "claude.md"].flatMap((wanted) => candidates.filter((name) => name.toLowerCase() === wanted));
+}
+
+export function instructionFileIn(files: Files): { path: string; text: string } | undefined {
+  for (const path of instructionFileNames(files.keys())) {
+    const file = files.get(resolvePath(path, files) ?? "");
+    const text = file && textOf(file).replaceAll("\r\n", "\n").trim();
+    if (text) return { path, text };
+  }
+  return undefined;
+}

@@ -1,0 +1,3 @@
+turns:
+  - steps:
+      - write_file: { path: done.txt, content: done }

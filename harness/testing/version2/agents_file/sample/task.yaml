@@ -1,0 +1,3 @@
+prompt: Write done.txt.
+checks:
+  - { name: written, file: done.txt, contains: done }
