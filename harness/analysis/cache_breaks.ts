@@ -13,6 +13,7 @@ import { followsCompaction, type Step, stepsOf } from "../trajectory/steps.ts";
 import { type Call, hashesIn, isSameList, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import { Caches, MISS_TOLERANCE, missedTokens } from "./cache_lifetime.ts";
 import { chargesOf, totalOf } from "./cost.ts";
+import { missCause } from "./miss_causes.ts";
 
 export interface BreakTokens {
   readonly step: number;
@@ -58,7 +59,8 @@ export function cacheBreaksOf(trajectory: Trajectory, steps: readonly Step[] = s
   return [...groupBy(answered, ({ call }) => call.thread).values()].flatMap((thread) =>
     thread.flatMap((step, index) => {
       const { call, last } = step;
-      const miss = last && !call.isCopy && (missAfterChange(step, trajectory) ?? reportedMiss(step, caches));
+      const miss = last && !call.isCopy &&
+        (missAfterChange(step, trajectory) ?? reportedMiss(step, caches, trajectory));
       if (!miss) return [];
       const { byToolsAlone, ...tokens } = miss;
       const nextTools = byToolsAlone
@@ -85,18 +87,11 @@ type Miss =
   & { readonly byToolsAlone?: boolean };
 
 /** The request shows no change, and the counts show a miss all the same. */
-function reportedMiss(step: Step, caches: Caches): Miss | undefined {
-  const { call, last, rewrites } = step;
+function reportedMiss(step: Step, caches: Caches, trajectory: Trajectory): Miss | undefined {
+  const { call } = step;
   const tokens = missedTokens(step) ?? 0;
   if (tokens <= MISS_TOLERANCE || !caches.isUsed(call.model)) return undefined;
-  const causes = [
-    rewrites.findLast(({ cause }) => cause !== "rewind")?.cause,
-    call.model !== last!.call.model && "model switch",
-    caches.hasExpired(step) && "idle",
-    call.missReason,
-    rewrites[0]?.cause,
-  ];
-  const cause = causes.find((cause) => typeof cause === "string") ?? "unknown";
+  const cause = missCause(step, { caches, trajectory });
   return { message: 0, role: "none", cause, tokens, prompt: call.reply!.usage.prompt!, measured: true, freed: 0 };
 }
 

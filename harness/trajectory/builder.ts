@@ -100,7 +100,10 @@ export class TrajectoryBuilder {
       const [before, after] = [context, input].map((hashes) => hashes.filter((hash) => !isSystem(hash)));
       this.rewrite(input, { cause, isCompaction: !isSameList(before!, after!) });
     } else if (this.#dropsWork(context.slice(0, sent), input)) {
-      this.rewrite(input, { cause: "compaction", isCompaction: true });
+      this.rewrite(input, {
+        cause: this.#keepsEveryCall(context.slice(0, sent), input) ? "clear" : "compaction",
+        isCompaction: true,
+      });
     } else {
       const changed = context[commonLength(context, input)];
       this.rewrite(input, { cause: isSystem(changed) ? "system prompt" : "edit", isCompaction: false });
@@ -114,6 +117,16 @@ export class TrajectoryBuilder {
         .map(messageKey);
     const kept = new Set(workOnlyIn(after, before));
     return workOnlyIn(before, after).some((work) => !kept.has(work));
+  }
+
+  /** Every reply and every result is still there, so only the text of results can have gone. */
+  #keepsEveryCall(before: readonly Hash[], after: readonly Hash[]): boolean {
+    const work = (hashes: readonly Hash[]): string[] =>
+      messagesOf(this.trajectory, hashes).flatMap((message) =>
+        message.role === "tool" ? message.callId : message.role === "assistant" ? messageKey(message) : []
+      );
+    const kept = new Set(work(after));
+    return work(before).every((item) => kept.has(item));
   }
 
   get #current(): Thread {

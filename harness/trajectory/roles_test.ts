@@ -166,6 +166,13 @@ Deno.test("a request that is sent again, the first or a later one, is a step wit
   assert.deepEqual(result.breaks, []);
 });
 
+Deno.test("a break from clearing only the text of old results is named so", () => {
+  const { work, finish } = agentRun();
+  const history = work(work(START));
+  const { breaks } = finish(history.with(3, { ...history[3], content: "[cleared]" }));
+  assert.deepEqual(breaks.map(({ cause }) => cause), ["clear"]);
+});
+
 Deno.test("dropping old messages with no summary is a compaction", () => {
   const { work, finish } = agentRun();
   const result = finish([SYSTEM, ...work(work(START)).slice(-2)]);

@@ -22,6 +22,8 @@ export type Item = Message | ToolSpec;
  */
 export type Role = "agent" | "summary" | "side" | "subagent" | "probe" | "judge" | "failed" | "abandoned";
 
+export type LoggedChange = "restart" | "thinking changed" | "tools loaded" | "edit";
+
 export interface Call {
   readonly role: Role;
   /** The role, or for a side call what it was for, such as a variant's name. */
@@ -51,6 +53,10 @@ export interface Call {
   readonly at?: number | undefined;
   /** Why the cache was missed, by the provider's own word. */
   readonly missReason?: string | undefined;
+  /** What a log shows to have changed since the last step, besides the messages. */
+  readonly loggedChange?: LoggedChange | undefined;
+  /** A log shows that the reply had reasoning, even if it lacks the text. */
+  readonly hasReasoned?: boolean;
   /** Another log has this call too, and it counts there. */
   isCopy?: boolean;
 }
@@ -152,6 +158,8 @@ export interface Trajectory {
   readonly toolRuns: readonly ToolRun[];
   readonly notices: readonly Notice[];
   readonly finalFiles: FinalFiles | undefined;
+  /** The agent's source shows that it sends its messages as its log has them. */
+  readonly sendsAsLogged?: boolean;
   /** The external agent's tools that its config says run commands. */
   readonly commandTools?: CommandTools | undefined;
 }

@@ -12,6 +12,7 @@ const BOOKKEEPING = new Set([
   "call-started",
 ]);
 
+const RESUME_HOOK = "SessionStart:resume";
 const REFUSAL = /^The user doesn't want to proceed.*the user said:\n([^]+)/;
 
 export const claudeCode: LogFormat = {
@@ -46,6 +47,9 @@ class ClaudeCodeLog implements LogReader {
   readonly #replies = new Map<unknown, Reply[]>();
   readonly #sought = new Set<string>();
   #hasLinks = false;
+  #version: unknown;
+  /** Whether the user's latest message has been answered. */
+  #isAnswered = true;
   /** Of the latest request in the file of side calls. */
   #sideModel: string | undefined;
 
@@ -63,6 +67,7 @@ class ClaudeCodeLog implements LogReader {
     // A later message with no parent is the first one, edited.
     const after = parentUuid === null && this.#hasLinks ? START : this.#places.get(parentUuid);
     this.#hasLinks ||= typeof parentUuid === "string";
+    if (!isRepeat && this.#showsRestart(record)) log.noteChange("restart");
     let start = log.trajectory.history.length;
     if (type === "assistant") start = this.#readReply(record, { isRepeat })?.call.position ?? start;
     else if (isRepeat) return true;
@@ -87,6 +92,14 @@ class ClaudeCodeLog implements LogReader {
     }
   }
 
+  #showsRestart({ version, message, attachment }: Fields): boolean {
+    const isUpdated = version !== undefined && version !== (this.#version ?? version);
+    this.#version = version ?? this.#version;
+    const { content } = fieldsOf(message);
+    const hasExited = typeof content === "string" && content.startsWith("<command-name>/exit<");
+    return isUpdated || hasExited || fieldsOf(attachment).hookName === RESUME_HOOK;
+  }
+
   /** A fork starts with a copy of the latest compaction, and does not always name the log that has the rest. */
   #readOriginal({ uuid, timestamp }: Fields): void {
     if (typeof uuid !== "string" || this.#sought.has(uuid)) return;
@@ -107,10 +120,12 @@ class ClaudeCodeLog implements LogReader {
     const reason = fieldsOf(fieldsOf(message.diagnostics).cache_miss_reason).type;
     if (reason === "tools_changed" || reason === "system_changed") reply.call.missReason = "tools or system prompt";
     if (isRepeat) return reply;
+    if (!isSubagent && !record.isSidechain) this.#isAnswered = true;
     log.addText(reply, contentOf(message.content));
     for (const { type, id, name, input, thinking } of mappingsIn(message.content)) {
       const isNew = type === "tool_use" && !reply.message.calls.some((call) => call.id === id);
       if (isNew) log.addToolCall(reply, { id, name, input });
+      if (isNew && name === "ToolSearch") log.noteChange("tools loaded");
       if (type === "thinking") log.addReasoning(reply, stringOf(thinking) ?? "");
     }
     return reply;
@@ -148,7 +163,11 @@ class ClaudeCodeLog implements LogReader {
   }
 
   /** Older versions repeat a subagent's calls here. Its own file has more of their output tokens, so that one counts. */
-  #readProgress({ message, agentId }: Fields): boolean {
+  #readProgress({ message, agentId, hookName }: Fields): boolean {
+    if (hookName === RESUME_HOOK) {
+      this.log.thread = "1";
+      this.log.noteChange("restart");
+    }
     const record = fieldsOf(message);
     if (record.type !== "assistant" || this.others.has(String(agentId))) return true;
     this.log.thread = `subagent ${agentId ?? ""}`;
@@ -165,6 +184,7 @@ class ClaudeCodeLog implements LogReader {
       if (!log.compaction) log.compact({ key: String(record.uuid), at: timeOf(record.timestamp) });
       return log.addSummary(text);
     }
+    if (text && !record.isSidechain) this.#readThinking(record);
     const origin = fieldsOf(record.origin).kind ?? "human";
     const isUser = !record.isMeta && !record.isSidechain && origin === "human";
     for (const { type, tool_use_id: id, content: result, is_error: isError } of mappingsIn(content)) {
@@ -176,6 +196,12 @@ class ClaudeCodeLog implements LogReader {
     for (const answer of isUser ? typedAnswers(fieldsOf(record.toolUseResult)) : []) log.user(answer);
     if (isUser && text) log.user(text, { after });
     else log.note(text);
+  }
+
+  /** Older versions log the setting with a typed message. One from a skill, a command or a notice went without it. */
+  #readThinking({ thinkingMetadata }: Fields): void {
+    if (thinkingMetadata || this.#isAnswered) this.log.setThinking(thinkingMetadata);
+    this.#isAnswered = false;
   }
 
   #readSystem({ subtype, compactMetadata, uuid, logicalParentUuid, timestamp }: Fields): void {

@@ -42,12 +42,14 @@ class CodexLog implements LogReader {
   readonly #turnStarts: Place[] = [];
   readonly #bases = new Set<string>();
 
-  constructor(readonly log: LogBuilder, readonly others: OtherLogs) {}
+  constructor(readonly log: LogBuilder, readonly others: OtherLogs) {
+    log.trajectory.sendsAsLogged = true;
+  }
 
   read({ type, payload, timestamp }: Fields): boolean {
     const fields = fieldsOf(payload);
     if (type === "session_meta") this.#readSession(fields);
-    else if (type === "turn_context") this.#model = stringOf(fields.model) ?? this.#model;
+    else if (type === "turn_context") this.#readTurnContext(fields);
     else if (type === "response_item") this.#readItem(fields);
     else if (type === "compacted") this.#readCompaction(fields, timeOf(timestamp));
     else if (type === "token_usage_record") this.#readUsageRecord(fields, timeOf(timestamp));
@@ -63,6 +65,11 @@ class CodexLog implements LogReader {
     this.log.project ??= stringOf(cwd);
     if (isMapping(base)) this.#readBase(base);
     this.#isSubagent ||= "subagent" in fieldsOf(source);
+  }
+
+  #readTurnContext({ model, effort }: Fields): void {
+    this.#model = stringOf(model) ?? this.#model;
+    this.log.setThinking(effort);
   }
 
   /** The parent may have gone on since the fork. */

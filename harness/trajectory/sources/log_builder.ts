@@ -4,7 +4,16 @@ import { isMapping } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { TrajectoryBuilder, type Writable } from "../builder.ts";
-import { type Call, type Context, type Hash, hashesIn, messageAt, type Moment, type Rewrite } from "../trajectory.ts";
+import {
+  type Call,
+  type Context,
+  type Hash,
+  hashesIn,
+  type LoggedChange,
+  messageAt,
+  type Moment,
+  type Rewrite,
+} from "../trajectory.ts";
 import { DamagedRecord, loggedUsage } from "./fields.ts";
 
 /** `totals` leaves out the text of tool results, of reasoning and of written files, and keeps their sizes. */
@@ -42,6 +51,11 @@ interface ThreadState {
   compaction?: Writable<Rewrite> | undefined;
   /** The messages before it, to know those that it kept. */
   earlier?: Map<string, Hash> | undefined;
+  /** Since the latest step. */
+  change?: LoggedChange | undefined;
+  /** The setting for reasoning, now and at the latest step. */
+  thinking?: string | undefined;
+  sentThinking?: string | undefined;
 }
 
 export const UNKNOWN_MODEL = "unknown";
@@ -125,7 +139,12 @@ export class LogBuilder extends TrajectoryBuilder {
   /** Starts one of the agent's steps. It counts only once it has its usage. */
   startReply(): OpenCall {
     const open = this.startCall("agent");
-    this.#state.compaction = undefined;
+    const state = this.#state;
+    if (state.thinking !== state.sentThinking) state.change ??= "thinking changed";
+    open.call.loggedChange = state.change;
+    state.sentThinking = state.thinking;
+    state.change = undefined;
+    state.compaction = undefined;
     open.call.output = this.add(open.message);
     return open;
   }
@@ -146,7 +165,8 @@ export class LogBuilder extends TrajectoryBuilder {
     if (text) message.content += message.content ? `\n${text}` : text;
   }
 
-  addReasoning({ message }: OpenCall, text: string): void {
+  addReasoning({ call, message }: OpenCall, text: string): void {
+    call.hasReasoned = true;
     if (this.load === "whole") message.reasoning += text;
     else message.hiddenTokens! += tokensIn(text);
   }
@@ -175,6 +195,16 @@ export class LogBuilder extends TrajectoryBuilder {
         this.addCall({ role: "side", purpose: extra.purpose, model: extra.model ?? call.model, at, reply }),
       );
     }
+  }
+
+  /** It may explain a miss of the next step. A restart can change all the rest, so it comes first. */
+  noteChange(change: LoggedChange): void {
+    if (this.#state.change !== "restart") this.#state.change = change;
+  }
+
+  /** Providers cache apart for each setting of how much the model reasons. */
+  setThinking(setting: unknown): void {
+    this.#state.thinking = JSON.stringify(setting ?? undefined);
   }
 
   /** Old tool results were cleared. The log does not say which, so they stay in the context. */

@@ -17,6 +17,8 @@ function readSession(session: Fields, log: LogBuilder): boolean {
   log.project = stringOf(directory);
   const positions = new Map<unknown, number>();
   let request: Fields = {};
+  /** When results that have been read were cleared later. */
+  let clearings: number[] = [];
   const read = (message: Fields): void => {
     const info = fieldsOf(message.info);
     const parts = mappingsIn(message.parts);
@@ -37,12 +39,18 @@ function readSession(session: Fields, log: LogBuilder): boolean {
       log.compact({ key, at, keptFrom: request.tail_start_id ? positions.get(request.tail_start_id) : undefined });
       log.addSummary(contentOf(texts));
     } else {
+      const waiting = clearings.filter((time) => at === undefined || time > at);
+      if (waiting.length < clearings.length) log.noteClearing();
+      clearings = waiting;
       const open = log.startReply();
       log.setUsage(open, logged);
       log.addText(open, contentOf(texts));
-      log.addReasoning(open, contentOf(parts.filter(({ type }) => type === "reasoning")));
+      const reasoning = parts.filter(({ type }) => type === "reasoning");
+      if (reasoning.length > 0) log.addReasoning(open, contentOf(reasoning));
       for (const { callID: id, tool: name, state } of parts.filter(({ type }) => type === "tool")) {
-        const { input, output, error } = fieldsOf(state);
+        const { input, output, error, time } = fieldsOf(state);
+        const clearedAt = timeOf(fieldsOf(time).compacted);
+        if (clearedAt !== undefined) clearings.push(clearedAt);
         log.addToolCall(open, { id, name, input });
         log.result({ id, text: contentOf(output ?? error), ok: !error });
       }

@@ -36,6 +36,8 @@ export const pi: LogFormat = {
         });
       };
       if (type === "session") log.project ??= stringOf(entry.cwd);
+      if (type === "thinking_level_change") log.setThinking(entry.thinkingLevel);
+      if (type === "context_edit") log.noteChange("edit");
       if (isMapping(entry.usage)) {
         const purpose = entry.kind === CACHE_WARMING ? CACHE_WARMING : String(type);
         count(type === "compaction" ? log.startCall("summary") : log.startCall("side", purpose), entry);
