@@ -35,6 +35,8 @@ export interface Drops {
 
 /** A smaller saving, or one within the formula's own error, is not worth a change. */
 export const MIN_SAVING = 0.05;
+/** With a larger share of compactions that leave no room, the real agent would compact at nearly every step. */
+const MAX_CRAMPED = 0.25;
 
 const LIFETIME_SETTINGS: Readonly<Record<string, Readonly<Record<number, string>>>> = {
   "claude-code": { [FIVE_MINUTES]: "FORCE_PROMPT_CACHING_5M=1", [ONE_HOUR]: "ENABLE_PROMPT_CACHING_1H=1" },
@@ -63,12 +65,16 @@ function adviceFor(agent: WhatIf, sessions: readonly LoggedConversation[]): Advi
   const { format, logged_usd, baseline_usd, read_again } = agent;
   const least = Math.max(MIN_SAVING, formulaError(agent));
   const shareSaved = ({ cost_usd }: { cost_usd: number }): number => 1 - cost_usd / baseline_usd;
-  const worthwhile = agent.scenarios.filter((item) => shareSaved(item) >= least).sort((a, b) =>
-    a.cost_usd - b.cost_usd
-  );
+  const worthwhile = agent.scenarios.filter((item) => shareSaved(item) >= least)
+    .sort((a, b) => a.cost_usd - b.cost_usd);
   const lifetimes = LIFETIME_SETTINGS[format] ?? {};
+  const budgets = worthwhile.filter(({ budget, compactions, cramped }) =>
+    budget && cramped <= MAX_CRAMPED * compactions
+  );
+  // More compactions must earn their losses too.
+  const nearlyBest = budgets.filter((item) => shareSaved(budgets[0]!) - shareSaved(item) < MIN_SAVING);
   const best = [
-    worthwhile.find(({ budget }) => budget),
+    nearlyBest.sort((a, b) => a.compactions - b.compactions)[0],
     worthwhile.find(({ lifetime }) => lifetime && lifetimes[lifetime]),
   ];
   return best.filter((item) => item !== undefined).map(({ budget = null, lifetime = null, ...outcome }) => ({

@@ -7,7 +7,7 @@ import { estimateTokens } from "../agent/tokens.ts";
 import { groupBy, total } from "../math/totals.ts";
 import { costParts, roundedDollars } from "../models/prices.ts";
 import { MAX_TYPED_CHARACTERS } from "../rules/user_words.ts";
-import type { Step } from "../trajectory/steps.ts";
+import { followsCompaction, type Step } from "../trajectory/steps.ts";
 import { type Call, type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";
 
@@ -135,6 +135,8 @@ class Prompt {
   readonly #toolCalls = new Map<string, ToolCall>();
   /** Reasoning is often hidden, so a reply is at least as large as its count. */
   readonly #outputs = new Map<Hash | undefined, number>();
+  /** An agent adds these again after a compaction. */
+  readonly #openingNotes = new Set<string>();
   readonly #smallest: number;
   #pieces: Piece[] = [];
   #last: Step | undefined;
@@ -156,7 +158,9 @@ class Prompt {
     for (const hash of context.hashes.slice(start, context.length)) {
       // Two equal messages may have one hash, and are two pieces.
       const known = start === 0 && !placed.has(hash) ? this.#byHash.get(hash) : undefined;
-      this.#pieces.push(known ?? this.#pieceFor(hash, step));
+      // A compaction writes its notes anew. Only some sources show that one is the same as before.
+      const isKept = known && !(known.kind === "added" && followsCompaction(step));
+      this.#pieces.push(isKept ? known : this.#pieceFor(hash, step));
       placed.add(hash);
     }
     this.#fit(step, this.made.slice(madeBefore));
@@ -169,9 +173,11 @@ class Prompt {
     const message = messageAt(this.trajectory, hash);
     if (message.role === "assistant") { for (const call of message.calls) this.#toolCalls.set(call.id, call); }
     const toolCall = message.role === "tool" ? this.#toolCalls.get(message.callId) : undefined;
-    const kind = kindOf(message);
+    const isNote = kindOf(message) === "added";
+    if (isNote && !this.#last) this.#openingNotes.add(message.content);
+    const kind = isNote && this.#openingNotes.has(message.content) ? "opening" : kindOf(message);
     const size = Math.max(estimateTokens([message]), this.#outputs.get(hash) ?? 0);
-    const piece = this.#make({ kind: kind === "added" && !this.#last ? "opening" : kind, hash, toolCall, step }, size);
+    const piece = this.#make({ kind, hash, toolCall, step }, size);
     this.#byHash.set(hash, piece);
     return piece;
   }
@@ -185,10 +191,13 @@ class Prompt {
       this.#opening.size = Math.max(0, Math.min(prompt - estimate, this.#smallest - fixed));
     }
     const growth = prompt - (sizeOf(this.#pieces) - estimate);
-    if (growth > 0) resize(fresh, Math.min(growth, MAX_SCALE * estimate));
+    // Where there is room for it, a reply keeps the size that the provider counted.
+    const counted = fresh.filter(({ hash, size }) => size === this.#outputs.get(hash));
+    const exact = sizeOf(counted) < growth ? counted : [];
+    const rest = growth - sizeOf(exact) - MAX_SCALE * (estimate - sizeOf(exact));
+    if (growth > 0) resize(fresh.filter((piece) => !exact.includes(piece)), growth - sizeOf(exact) - Math.max(0, rest));
     else this.#shrink(step, estimate - growth);
     for (const piece of fresh) piece.firstSize = piece.size;
-    const rest = growth - MAX_SCALE * estimate;
     if (rest <= 0) return;
     const hasHiddenSummary = step.rewrites.some(({ isSummaryHidden }) => isSummaryHidden);
     this.#pieces.push(this.#make({ kind: hasHiddenSummary ? "summaries" : "unlogged" }, rest));

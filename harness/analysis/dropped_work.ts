@@ -7,7 +7,7 @@ import { toolUse } from "../agent/tool_uses.ts";
 import { total } from "../math/totals.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
 import type { Step } from "../trajectory/steps.ts";
-import { historyOf, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 
 export interface DroppedWork {
   /** Those that the new context no longer names. `null` if the summary cannot be read. */
@@ -41,9 +41,11 @@ export function droppedWork(
   const isFileGone = (path: string): boolean => !kept.files.has(path) && !text.includes(win32.basename(path));
   const isCommandGone = (command: string): boolean => !kept.commands.has(command) && !text.includes(command);
   const readAgain = [...before.read.keys()].filter((path) => after.read.has(path));
-  const results = new Map(
-    historyOf(trajectory).slice(position).flatMap((item) => item.role === "tool" ? [[item.callId, item] as const] : []),
+  const added = messagesOf(
+    trajectory,
+    trajectory.history.slice(position, later[end]?.call.position).map(({ item }) => item),
   );
+  const results = new Map(added.flatMap((item) => item.role === "tool" ? [[item.callId, item] as const] : []));
   const sizes = readAgain.map((path) => {
     const { call, share } = after.read.get(path)!;
     const result = results.get(call.id);

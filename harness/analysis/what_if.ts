@@ -27,6 +27,8 @@ export interface Outcome {
   readonly cost_usd: number;
   /** Those before a step that is priced. */
   readonly compactions: number;
+  /** Those of them that left so little room that the budget was raised. */
+  readonly cramped: number;
 }
 
 const SUMMARY_TOKENS = 2500;
@@ -53,7 +55,7 @@ export class Replay {
 
   run(scenario: Scenario): Outcome {
     const { budget, readAgain = 0 } = scenario;
-    let [dollars, compactions] = [0, 0];
+    let [dollars, compactions, cramped] = [0, 0, 0];
     for (const thread of this.#threads) {
       // The smallest prompt stands for the system prompt and the tools.
       const fixed = thread.reduce((least, step) => Math.min(least, promptOf(step)), Infinity);
@@ -65,6 +67,7 @@ export class Replay {
           const warm = this.#isWarm(step, scenario) ? sent : 0;
           const hit = step.last ? Math.min(warm, isCompacted ? fixed : sent) : cached!;
           if (isCompacted) compactions++;
+          if (isCompacted && prompt + MIN_ROOM > (budget ?? Infinity)) cramped++;
           if (isCompacted && !scenario.withoutSummaries) {
             dollars += this.#price(step, scenario, { prompt: sent, cached: warm, output: SUMMARY_TOKENS });
           }
@@ -73,7 +76,7 @@ export class Replay {
         sent = prompt;
       }
     }
-    return { cost_usd: dollars, compactions };
+    return { cost_usd: dollars, compactions, cramped };
   }
 
   #isWarm(step: Step, { lifetime, model }: Scenario): boolean {

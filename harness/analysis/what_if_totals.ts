@@ -74,7 +74,8 @@ export function addWhatIfs(all: readonly { whatIf: SessionWhatIf; session: Logge
       add(({ scenarios }) =>
         interpolate(scenarios[index]!.outcomes.map((item) => item[name]), read_again?.tokens ?? 0)
       );
-    return { ...scenario, cost_usd: sum("cost_usd"), compactions: Math.round(sum("compactions")) };
+    const [compactions, cramped] = [Math.round(sum("compactions")), Math.round(sum("cramped"))];
+    return { ...scenario, cost_usd: sum("cost_usd"), compactions, cramped };
   });
   return {
     format: parts[0]!.format,

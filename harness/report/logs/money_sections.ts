@@ -1,12 +1,46 @@
 /** Where the money in some logs went. */
+import type { ContextPart, PartKind } from "../../analysis/context_fill.ts";
 import { type Spent, spentOn } from "../../analysis/cost.ts";
 import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
 import { groupBy, ratio, total } from "../../math/totals.ts";
-import { dollars, percent, tokens } from "../../text/format.ts";
+import { dollars, percent, plural, tokens } from "../../text/format.ts";
+import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
 
 /** The end of a project's path says most. */
 const MAX_NAME = 50;
+const MAX_ABOUT = 100;
+
+const PART_NAMES: Readonly<Record<PartKind, string>> = {
+  opening: "the opening prompt",
+  results: "results",
+  output: "the agent's own output",
+  typed: "your messages",
+  pasted: "your pastes",
+  summaries: "summaries",
+  added: "reminders, skills and hooks",
+  unlogged: "not in the log",
+  other_calls: "calls with no logged context",
+};
+
+/** For the causes whose names do not say it all. */
+export const CAUSE_MEANINGS: Readonly<Record<string, string>> = {
+  idle: "The pause was longer than the cache lasts.",
+  clear: "Old tool results were cleared.",
+  "not stored": "The call before left the end of its prompt out of the cache.",
+  restart: "The agent was started again, and built its prompt anew.",
+  "thinking changed":
+    "The setting for reasoning changed. In older versions of Claude Code, a skill or a command did that.",
+  "tools loaded": "The agent loaded more tools, which stand at the start of the prompt.",
+  fork: "It was the first call of a fork, or of a subagent that started as one.",
+  "reasoning dropped": "Your new message took the last turn's reasoning out of the prompt.",
+  "prompt shrank": "Something left the prompt, and the log does not say what.",
+  provider: "The agent only added to its prompt, and the provider missed it all the same.",
+};
+
+export function partName({ kind, tool }: Pick<ContextPart, "kind" | "tool">): string {
+  return tool === null ? PART_NAMES[kind] : `${PART_NAMES[kind]} of ${tool}`;
+}
 
 /** Marked where it leaves out calls with no price. */
 export function costInWords({ cost_usd, unpriced_calls }: Pick<Spent, "cost_usd" | "unpriced_calls">): string {
@@ -46,8 +80,48 @@ export function moneySections(summary: LogSummary, { most }: { most: number }): 
     spendingTable("model", summary.by_model, most),
     spendingTable("project", summary.by_project, most),
     { text: `${whole > 0 ? shares : ""}These are list prices for the API, which a subscription does not pay.` },
+    ...contextSection(summary, most),
+    ...resultSection(summary, most),
     ...breakSection(summary),
   ];
+}
+
+/** The tools past `most` are added up. */
+function contextSection({ context_parts: parts }: LogSummary, most: number): Block[] {
+  if (parts.length === 0) return [];
+  const others = parts.filter(({ tool }) => tool !== null).slice(most);
+  const groups = parts.filter((part) => !others.includes(part)).map((part) => ({ name: partName(part), same: [part] }));
+  if (others.length > 0) groups.push({ name: `results of ${plural(others.length, "other tool")}`, same: others });
+  const tokensOf = (same: readonly ContextPart[]): number => total(same.map((part) => part.tokens))!;
+  const costOf = (same: readonly ContextPart[]): number | null => {
+    const costs = same.flatMap(({ cost_usd }) => cost_usd ?? []);
+    return costs.length > 0 ? total(costs) : null;
+  };
+  const rows = groups.map(({ name, same }) => [
+    name,
+    tokens(tokensOf(same)),
+    percent(ratio(tokensOf(same), tokensOf(parts))),
+    costInWords({ cost_usd: costOf(same), unpriced_calls: 0 }),
+    percent(ratio(costOf(same), costOf(parts))),
+  ]);
+  return [
+    { heading: "What fills the context (estimates)" },
+    { table: [["part", "sent", "of the input", "cost", "of its cost"], ...rows] },
+    {
+      text: "A part is paid for in every call that sends it. The costs add up to the input's at list prices. " +
+        "The opening prompt is the system prompt, the tools and files such as AGENTS.md.",
+    },
+  ];
+}
+
+function resultSection({ largest_results: results }: LogSummary, most: number): Block[] {
+  if (results.length === 0) return [];
+  const items = results.slice(0, most).map(({ tool, about, tokens: size, times_sent, cost_usd, file, call }) => {
+    const cost = costInWords({ cost_usd, unpriced_calls: 0 });
+    const sent = `${tokens(size)} tokens sent ${plural(times_sent, "time")}`;
+    return `${cost}, ${sent}: ${tool} ${brief(about, MAX_ABOUT)}. ${file}, call ${call}`;
+  });
+  return [{ heading: "The tool results that cost most" }, { items }];
 }
 
 function breakSection({ sessions, by_agent }: LogSummary): Block[] {
@@ -75,12 +149,14 @@ function breakSection({ sessions, by_agent }: LogSummary): Block[] {
     });
   });
   if (rows.length === 0) return [];
+  const causes = new Set(rows.map(([, cause]) => cause));
+  const meanings = Object.entries(CAUSE_MEANINGS).filter(([cause]) => causes.has(cause));
   return [
     { heading: "Cache breaks" },
     { table: [["agent", "likely cause", "breaks", "missed", "extra cost", "of its cost"], ...rows], labels: 2 },
     {
-      text:
-        "A break is a call after a compaction, or one that missed more than 1,024 tokens of the prompt before it. Idle: the pause was longer than the cache lasts.",
+      text: "A break is a call after a compaction, or one that missed more than 1,024 tokens of the prompt before it.",
     },
+    ...meanings.length > 0 ? [{ items: meanings.map(([cause, meaning]) => `${cause}: ${meaning}`) }] : [],
   ];
 }
