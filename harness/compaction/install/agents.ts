@@ -72,7 +72,7 @@ export const PROTECTED_AGENTS: Readonly<Record<string, ProtectedAgent>> = {
     hook: { project: "settings.json", global: "settings.json", matcher: "compact|resume" },
     hidesHooks: true,
     notes: [
-      "Qwen Code does not wait for this hook, so its first request after an automatic compaction lacks the text.",
+      "Qwen Code does not wait for this hook, so its first request after an automatic compaction can lack the text.",
     ],
     projectNotes: ["If you use its folder trust, you must trust this project in Qwen Code."],
   },
