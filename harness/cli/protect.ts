@@ -29,7 +29,7 @@ export async function run({ values, operands, signal }: Invocation): Promise<num
   }
   const project = resolve(String(values.project ?? "."));
   if (!statOf(project)?.isDirectory) throw new UsageError(`${project}: no such folder. Check --project`);
-  const named = operands.flatMap((word) => word.split(",")).map((word) => pickName(NAMES, word, "agent"));
+  const named = operands.flatMap((word) => word.split(",")).map(agentNamed);
   const agents = [...new Set(named.length > 0 ? named : NAMES)].map((name) => placesOf(name, project, folders[name]));
   const isGlobal = values.global === true;
   if (isGlobal) agents.forEach(requireHome);
@@ -40,6 +40,11 @@ export async function run({ values, operands, signal }: Invocation): Promise<num
     return isWell ? 0 : 1;
   }
   return change(chosen, { runtime, values });
+}
+
+/** People also name an agent by its command, such as `claude`. */
+function agentNamed(word: string): string {
+  return NAMES.find((name) => PROTECTED_AGENTS[name]!.program === word.toLowerCase()) ?? pickName(NAMES, word, "agent");
 }
 
 function placesOf(name: string, project: string, folders: AgentFolders | undefined): AgentPlaces {

@@ -57,7 +57,7 @@ Deno.test("one settings file that cannot be read, or a folder that is not ours, 
   for (const [files, message] of cases) {
     const { cwd, protect } = user(files);
     const before = state(cwd);
-    const { code, stderr } = await protect("claude-code", "codex", "--yes");
+    const { code, stderr } = await protect("Claude", "codex", "--yes");
     assert.match(stderr, message);
     assert.deepEqual([code, state(cwd)], [2, before]);
   }
