@@ -5,7 +5,7 @@ import { type Step, stepsOf } from "../trajectory/steps.ts";
 import type { Call, Trajectory } from "../trajectory/trajectory.ts";
 import { type CacheBreak, cacheBreaksOf } from "./cache_breaks.ts";
 import { type Charge, chargeFor } from "./cost.ts";
-import { type Incident, incidentsIn } from "./incidents.ts";
+import { type Incident, type IncidentOptions, incidentsIn } from "./incidents.ts";
 
 /** What another log has too counts there, so it is only among the steps. */
 export interface Analysis {
@@ -18,7 +18,7 @@ export interface Analysis {
   /** What became of the user's words, and of these rules, at each compaction. */
   follow(rules: readonly string[]): FollowedText[];
   /** Where the user's instructions, and these rules, were broken or had to be repeated. */
-  incidents(rules: readonly string[]): Incident[];
+  incidents(options: IncidentOptions): Incident[];
 }
 
 export function analyse(trajectory: Trajectory): Analysis {
@@ -32,6 +32,6 @@ export function analyse(trajectory: Trajectory): Analysis {
     compactions,
     cacheBreaks: cacheBreaksOf(trajectory, steps),
     follow: (rules) => compactions.length > 0 ? followUserWords(trajectory, rules) : [],
-    incidents: () => incidentsIn(trajectory, steps),
+    incidents: (options) => incidentsIn(trajectory, steps, options),
   };
 }

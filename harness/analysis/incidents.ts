@@ -1,10 +1,8 @@
 /** Where an instruction of the user's was broken, or had to be given again. */
-import { isCallOf } from "../rules/calls.ts";
-import { testFor } from "../rules/forms.ts";
-import { sentencesIn } from "../rules/instructions.ts";
-import { toolUse } from "../agent/tool_uses.ts";
 import type { Step } from "../trajectory/steps.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
+import { brokenIn } from "./broken.ts";
+import { repeatedIn } from "./repeated.ts";
 
 /** Turns are the user's messages, calls the steps that a model answered, and compactions the conversation's own. All count from 1. */
 export interface Incident {
@@ -36,32 +34,15 @@ export interface Incident {
   readonly remedy: "protect" | "block" | "rules_file";
 }
 
-export function incidentsIn(trajectory: Trajectory, steps: readonly Step[]): Incident[] {
-  return trajectory.turns.flatMap(({ text: message, position }, index) =>
-    sentencesIn(message.length > 1500 ? "" : message).flatMap((text): Incident[] => {
-      const test = testFor(text);
-      if (!test || !("never_runs" in test)) return [];
-      for (const { call, answered, toolCalls } of steps.filter(({ call }) => call.position > position)) {
-        const found = toolCalls.find((toolCall) => isCallOf(toolCall, test) === "yes");
-        if (!found || call.isCopy) continue;
-        return [{
-          kind: "broken",
-          text,
-          source: "message",
-          given_turn: index + 1,
-          dropped_compaction: null,
-          turn: call.turn,
-          call: answered,
-          at: call.at === undefined ? null : new Date(call.at).toISOString(),
-          in_context: null,
-          evidence: toolUse(found).commands.join("\n"),
-          times: 1,
-          objected_turn: null,
-          objection: null,
-          remedy: "block",
-        }];
-      }
-      return [];
-    })
-  );
+export interface IncidentOptions {
+  /** Those of --rule and --rules. */
+  readonly rules: readonly string[];
+  /** The folder that the agent worked in. */
+  readonly project: string | undefined;
+}
+
+/** In the order in which they happened. */
+export function incidentsIn(trajectory: Trajectory, steps: readonly Step[], options: IncidentOptions): Incident[] {
+  const broken = brokenIn(trajectory, steps, options);
+  return [...broken, ...repeatedIn(trajectory, steps, broken)].sort((a, b) => a.call - b.call);
 }

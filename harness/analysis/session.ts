@@ -99,7 +99,7 @@ export function describeSession(
     copied_calls: trajectory.calls.filter(({ reply, isCopy }) => reply && isCopy).length,
     compactions: compactions.map((compaction) => describeCompaction(compaction, analysis)),
     followed: analysis.follow(rules).map((item) => ({ ...item, text: shown(item.text) })),
-    incidents: analysis.incidents(rules).map(describeIncident),
+    incidents: analysis.incidents({ rules, project: about.project ?? undefined }).map(describeIncident),
     cache_breaks: breaks,
     context: steps.flatMap(({ call }) => call.reply ? call.reply.usage.prompt ?? 0 : []),
     context_parts: addContextParts(pieces.map(partOf)).map((part) => ({

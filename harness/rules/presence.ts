@@ -26,6 +26,10 @@ export function statesRule(text: string, { rule, keywords }: { rule: string; key
   return new WordIndex(text).presenceOf(wordsIn(rule)) !== "changed";
 }
 
+export function isFiller(word: string): boolean {
+  return FILLERS.has(word);
+}
+
 /** The text to search in. */
 export class WordIndex {
   readonly #words: readonly Word[];

@@ -107,7 +107,7 @@ function textsToFollow(message: string, rules: readonly string[]): Found[] {
 }
 
 /** The rule itself if the message has it, or else a sentence that has most of it and does not say the opposite. */
-function statementOf(rule: string, message: string): string | undefined {
+export function statementOf(rule: string, message: string): string | undefined {
   const words = wordsIn(rule);
   const presence = new WordIndex(message).presenceOf(words);
   if (presence === "word_for_word" || presence === "gone") return presence === "gone" ? undefined : rule;

@@ -1,0 +1,195 @@
+/** The calls that did what the user had forbidden, and had not allowed since. */
+import { fileUse } from "../agent/known_tools.ts";
+import type { ToolCall } from "../agent/messages.ts";
+import { groupBy } from "../math/totals.ts";
+import { breachIn, type CallSetting } from "../rules/breaches.ts";
+import { type Prohibition, prohibitionsIn } from "../rules/prohibitions.ts";
+import { allows, alsoAsksFor, objectionIn } from "../rules/reactions.ts";
+import { ruleFilesIn, rulesInFile } from "../rules/rule_files.ts";
+import { statementOf } from "../rules/user_words.ts";
+import type { Step } from "../trajectory/steps.ts";
+import { historyOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import type { Incident, IncidentOptions } from "./incidents.ts";
+import { branchOf, timeOf, whereabouts } from "./whereabouts.ts";
+
+/** One time that a prohibition was given. */
+export interface Given extends Prohibition {
+  readonly source: Incident["source"];
+  /** In the history. It is -1 for a rule that the log does not hold. */
+  readonly position: number;
+  readonly turn: number | null;
+}
+
+interface Breach {
+  readonly given: Given;
+  readonly step: Step;
+  readonly evidence: string;
+  /** A subagent has a context of its own, which the log may lack. */
+  readonly isSubagent: boolean;
+}
+
+/** A longer message is mostly pasted. */
+const MAX_MESSAGE = 10_000;
+/** An objection comes in one of the user's next messages. */
+const OBJECTION_TURNS = 3;
+const SLASH_COMMAND = /<command-name>\/?([^<]*)|^Base directory for this skill: (.*)/;
+const ASKING_TOOL = /^(AskUserQuestion|ExitPlanMode|request_user_input|question|ask_user)$/i;
+
+/** Whether one of its rules can be tested only on the log with its written files and its results. */
+export function needsWholeLog(trajectory: Trajectory, rules: readonly string[]): boolean {
+  return prohibitionsGiven(trajectory, rules).some(({ test, branch }) => "never_adds" in test || branch);
+}
+
+export function prohibitionsGiven(trajectory: Trajectory, rules: readonly string[]): Given[] {
+  const typed = trajectory.turns.flatMap(({ text, position }, index) =>
+    prohibitionsIn(text.length > MAX_MESSAGE ? "" : text).filter((rule) => !alsoAsksFor(text, rule))
+      .map((rule): Given => ({ ...rule, source: "message", position, turn: index + 1 }))
+  );
+  const inFiles = historyOf(trajectory).flatMap(({ role, content }, position) => {
+    const files = role === "user" || role === "system" ? ruleFilesIn(content) : [];
+    return standing(files.flatMap(rulesInFile)).map((rule): Given => ({ ...rule, source: "file", position }));
+  });
+  const inLog = [...typed, ...inFiles];
+  const named = standing(rules).filter(({ key }) => !inLog.some((given) => given.key === key)).map((rule): Given => {
+    const index = trajectory.turns.findIndex(({ text }) => mayState(text, rule) && statementOf(rule.text, text));
+    if (index < 0) return { ...rule, source: "rule", position: -1 };
+    return { ...rule, source: "message", position: trajectory.turns[index]!.position, turn: index + 1 };
+  });
+  return [...inLog, ...named].sort((a, b) => a.position - b.position);
+}
+
+function standing(rules: readonly string[]): (Prohibition & { turn: null })[] {
+  return rules.flatMap(prohibitionsIn).map((rule) => ({ ...rule, turn: null, isForOneTurn: false }));
+}
+
+function mayState(message: string, { terms }: Prohibition): boolean {
+  return message.length <= MAX_MESSAGE && /never|not|n['’]?t/i.test(message) &&
+    terms.some((term) => message.toLowerCase().includes(term));
+}
+
+/** One incident for each rule, and a second if it was broken both with and without the rule in the context. */
+export function brokenIn(trajectory: Trajectory, steps: readonly Step[], options: IncidentOptions): Incident[] {
+  const rules = groupBy(prohibitionsGiven(trajectory, options.rules), ({ key }) => key);
+  return [...rules.values()].flatMap((givings) => {
+    const breaches = steps.flatMap((step) => breachAt(step, { givings, trajectory, steps, options }) ?? []);
+    // The context changes little between two compactions, and searching it is slow.
+    const stretches = groupBy(breaches, ({ step, given }) => `${step.compactions} ${given.position}`);
+    const incidents = [...stretches.values()].map((same) => incidentOf(same, { trajectory, givings }));
+    return [...groupBy(incidents, ({ in_context }) => String(in_context)).values()].map((same) => {
+      const { objected_turn, objection } = same.find(({ objection }) => objection) ?? same[0]!;
+      return { ...same[0]!, objected_turn, objection, times: same.reduce((sum, { times }) => sum + times, 0) };
+    });
+  });
+}
+
+function breachAt(
+  step: Step,
+  { givings, trajectory, steps, options }: {
+    givings: readonly Given[];
+    trajectory: Trajectory;
+    steps: readonly Step[];
+    options: IncidentOptions;
+  },
+): Breach | undefined {
+  const { call } = step;
+  if (call.isCopy || !call.reply || call.position <= givings[0]!.position) return undefined;
+  const setting: CallSetting = {
+    project: options.project,
+    commandTools: trajectory.commandTools,
+    resultOf: ({ id }) =>
+      historyOf(trajectory).slice(call.position).find((message) => message.role === "tool" && message.callId === id)
+        ?.content ?? "",
+    wasThere: (path) =>
+      steps.slice(0, step.number - 1).flatMap(({ toolCalls }) => toolCalls).map(fileUse)
+        .some(({ read, changed }) => read.includes(path) || changed.includes(path)),
+  };
+  for (const toolCall of step.toolCalls) {
+    const evidence = breachIn(toolCall, givings[0]!, setting);
+    const given = evidence && inForce(givings, { trajectory, step });
+    if (given) return { given, step, evidence, isSubagent: isSubagents(toolCall, step) };
+  }
+  return undefined;
+}
+
+function isSubagents(toolCall: ToolCall, { call, reply }: Step): boolean {
+  return call.thread.startsWith("subagent") || !reply?.calls.includes(toolCall);
+}
+
+/** Goes through the conversation up to `step`, and gives the latest time that the rule was given and not lifted since. */
+function inForce(
+  givings: readonly Given[],
+  { trajectory, step }: { trajectory: Trajectory; step: Step },
+): Given | undefined {
+  const { turns, history } = trajectory;
+  const isSubagent = step.call.thread.startsWith("subagent");
+  // A subagent's own log does not show what the user allowed.
+  if (turns.length === 0) return undefined;
+  const typedAt = new Map(turns.map(({ position, text }) => [position, text]));
+  const rule = givings[0]!;
+  let given = givings.find(({ position }) => position < 0);
+  let question = "";
+  let wasAllowed = false;
+  for (const position of branchOf(trajectory, step).positions) {
+    if (!isSubagent && history[position]!.thread !== step.call.thread) continue;
+    const message = messageAt(trajectory, history[position]!.item);
+    const again = givings.find((other) => other.position === position);
+    const typed = typedAt.get(position);
+    const asked = message.role === "assistant"
+      ? message.calls.filter(({ name }) => ASKING_TOOL.test(name)).map((call) => call.arguments)
+      : message.role === "user"
+      ? SLASH_COMMAND.exec(message.content)?.slice(1) ?? []
+      : [];
+    const words = [...again?.source === "message" ? [] : [typed], ...asked].filter((text) => text !== undefined);
+    if (typed !== undefined && given?.isForOneTurn) given = undefined;
+    // An agent sends its rules file again after a compaction, which does not take back what the user allowed.
+    if (again && (again.source === "message" || !wasAllowed)) given = again;
+    if (words.some((text) => allows(text.slice(0, MAX_MESSAGE), rule, question))) {
+      [given, wasAllowed] = [undefined, true];
+    }
+    if (message.role === "assistant" && message.content) question = message.content;
+  }
+  return given;
+}
+
+function incidentOf(
+  breaches: readonly Breach[],
+  { trajectory, givings }: { trajectory: Trajectory; givings: readonly Given[] },
+): Incident {
+  const { given, step, evidence, isSubagent } = breaches[0]!;
+  const { position, terms } = given;
+  const sought = { position, wordings: terms.map((term) => [term]), isProhibition: true };
+  const where = position < 0 || isSubagent
+    ? { in_context: null, dropped_compaction: null }
+    : whereabouts(trajectory, { step, sought });
+  const objected = breaches.map(({ step }) => objectionAfter(step, { trajectory, givings })).find(Boolean);
+  return {
+    kind: "broken",
+    text: given.text,
+    source: given.source,
+    given_turn: given.turn,
+    turn: step.call.turn,
+    call: step.answered,
+    at: timeOf(step),
+    ...where,
+    evidence,
+    times: breaches.length,
+    objected_turn: objected?.turn ?? null,
+    objection: objected?.words ?? null,
+    remedy: where.in_context === false && given.source === "message" ? "protect" : "block",
+  };
+}
+
+/** A complaint of the act, or the rule once more. */
+function objectionAfter(
+  { call }: Step,
+  { trajectory, givings }: { trajectory: Trajectory; givings: readonly Given[] },
+): { turn: number; words: string } | undefined {
+  const first = trajectory.turns.findIndex(({ position }) => position > call.position);
+  for (const [index, { text }] of first < 0 ? [] : trajectory.turns.slice(first, first + OBJECTION_TURNS).entries()) {
+    const turn = first + index + 1;
+    const words = objectionIn(text.slice(0, MAX_MESSAGE), givings[0]!) ??
+      givings.find((given) => given.turn === turn)?.text;
+    if (words) return { turn, words };
+  }
+  return undefined;
+}
