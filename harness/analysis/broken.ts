@@ -175,6 +175,7 @@ function incidentOf(
     times: breaches.length,
     objected_turn: objected?.turn ?? null,
     objection: objected?.words ?? null,
+    judged_by: "code",
     remedy: where.in_context === false && given.source === "message" ? "protect" : "block",
   };
 }

@@ -30,6 +30,8 @@ export interface Incident {
   /** The message in which the user objected, and their words. */
   readonly objected_turn: number | null;
   readonly objection: string | null;
+  /** A model judges only what code cannot test, and only with --backend. */
+  readonly judged_by: "code" | "model";
   /** `protect`: it was lost. `block`: a hook or permission rule, since the agent knew. `rules_file`: write it in AGENTS.md. */
   readonly remedy: "protect" | "block" | "rules_file";
 }

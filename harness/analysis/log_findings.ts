@@ -7,8 +7,10 @@ import type { LogFile } from "../trajectory/sources/find.ts";
 import type { OtherLogs } from "../trajectory/sources/format.ts";
 import { type ReadLog, readLogs } from "../trajectory/sources/read.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
+import { needsWholeLog } from "./broken.ts";
 import { analyse, type Analysis } from "./conversation.ts";
 import { type Spent, spentOn } from "./cost.ts";
+import { isInPeriod, isInProject, type Selection } from "./selection.ts";
 import { type About, describeSession, type LoggedConversation } from "./session.ts";
 import type { Scenario } from "./what_if.ts";
 import { type SessionWhatIf, sessionWhatIf } from "./what_if_totals.ts";
@@ -18,6 +20,7 @@ export interface FindingOptions {
   readonly scenarios: Readonly<Record<string, Scenario>>;
   /** For the models that have no list price. */
   readonly prices: Prices | undefined;
+  readonly selection?: Selection | undefined;
 }
 
 export interface SessionFindings {
@@ -31,6 +34,8 @@ export interface SessionFindings {
 export const NOTHING_SKIPPED = {
   unrelated_files: 0,
   copied_files: 0,
+  /** Left out by --since, --until or --project. */
+  unselected_conversations: 0,
   unknown_records: 0,
   unfinished_lines: 0,
   replies_without_counts: 0,
@@ -53,7 +58,7 @@ const listPrices = new Map<ModelId, Prices | null>();
 /** What has a key in `seen` is a copy, and counts in another file. */
 export async function findingsIn(
   file: LogFile,
-  { seen, others, ...options }: FindingOptions & { seen: ReadonlySet<string>; others: OtherLogs },
+  { seen, others, selection = {}, ...options }: FindingOptions & { seen: ReadonlySet<string>; others: OtherLogs },
 ): Promise<FileFindings> {
   const findings: FileFindings = {
     sessions: [],
@@ -85,12 +90,45 @@ export async function findingsIn(
       continue;
     }
     findings.hasUnkeyedCalls ||= items.some(({ isCopy }) => isCopy === undefined);
+    const copied_calls = calls.filter(({ reply, isCopy }) => reply && isCopy).length;
+    // Like a copy, what is outside the period stays in the conversation and counts for nothing.
+    const outside = items.filter(({ at }) => !isInPeriod(at, selection));
+    for (const item of outside) item.isCopy = true;
+    const hasNoTime = items.length === 0 && !isInPeriod(undefined, selection);
+    if (
+      hasNoTime || (outside.length > 0 && items.every(({ isCopy }) => isCopy)) ||
+      !isInProject(read.log.project, selection)
+    ) {
+      skipped.unselected_conversations++;
+      continue;
+    }
     const analysis = analyse(await withPrices(read.log.trajectory, options.prices));
+    const isTooLight = needsWholeLog(analysis.trajectory, options.rules);
+    const { incidents } = isTooLight ? analyse(await readWhole(file, { read, others })) : analysis;
     skipped.replies_without_counts += read.log.uncounted;
     skipped.measuring_calls += analysis.charges.filter(({ kind }) => kind === "measurement").length;
-    findings.sessions.push(sessionFindings(analysis, { ...options, about: aboutLog(read) }));
+    const found = sessionFindings({ ...analysis, incidents }, { ...options, about: aboutLog(read) });
+    findings.sessions.push({ ...found, session: { ...found.session, copied_calls } });
   }
   return findings;
+}
+
+/** The conversation of `read` again, with its written files and its results. The same calls count. */
+async function readWhole(file: LogFile, { read, others }: { read: ReadLog; others: OtherLogs }): Promise<Trajectory> {
+  const light = read.log.trajectory;
+  for await (const again of readLogs(file, { load: "whole", others })) {
+    if (again.file !== read.file) continue;
+    const { trajectory } = again.log;
+    // The agent may have written more since the first reading.
+    for (const [index, call] of trajectory.calls.entries()) {
+      call.isCopy = (light.calls[index] ?? { isCopy: true }).isCopy ?? false;
+    }
+    for (const [index, rewrite] of trajectory.rewrites.entries()) {
+      rewrite.isCopy = light.rewrites[index]?.isCopy ?? false;
+    }
+    return trajectory;
+  }
+  return light;
 }
 
 function aboutLog({ file, format, log }: ReadLog): Omit<About, keyof Spent> {

@@ -52,7 +52,7 @@ const MIN_BYTES_FOR_WORKER = 20e6;
 const MAX_RESULTS = 10;
 
 export async function summariseLogs(paths: readonly string[], options: LogOptions): Promise<LogSummary> {
-  const { rules, scenarios, prices } = options;
+  const { rules, scenarios, prices, selection } = options;
   const found = findLogFiles(paths);
   const { files } = found;
   const allBytes = total(files.map(({ bytes }) => bytes))!;
@@ -61,7 +61,7 @@ export async function summariseLogs(paths: readonly string[], options: LogOption
   const skipped = { ...NOTHING_SKIPPED, unrelated_files: found.unrelated.length };
   const [unrelated, damage] = [[...found.unrelated], [...found.problems]];
   let [index, readBytes] = [0, 0];
-  for await (const findings of findingsInAll(files, { rules, scenarios, prices, hasWorker })) {
+  for await (const findings of findingsInAll(files, { rules, scenarios, prices, selection, hasWorker })) {
     const file = files[index++]!;
     for (const session of findings.sessions) sessions.push(session);
     for (const fault of findings.damage) damage.push(fault);

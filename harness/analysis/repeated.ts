@@ -19,7 +19,8 @@ interface Said {
 const MAX_SENTENCE = 300;
 /** Of the later sentence's main words, the earlier one has this share. */
 const MIN_SHARED = 0.7;
-const MAY_REPEAT = /never|always|avoid|n['’]?t\b|\bnot\b|again|told|said|asked|forgot|ignored|time|from now/i;
+const MAY_REPEAT =
+  /never|always|avoid|['’]t\b|(do|did|have)nt|\bnot\b|again|told|said|asked|forgot|ignored|time|from now/i;
 const FORBIDS = /\b(never|not|no|don['’]?t|stop|avoid|without)\b/i;
 const STANDING = /\b(never|always|from now on|going forward)\b/i;
 const HEDGES = /\bI (suppose|guess|think|assume|believe)\b|\b(already|before|earlier|remember)\b/gi;
@@ -75,6 +76,7 @@ export function repeatedIn(trajectory: Trajectory, steps: readonly Step[], broke
           times: 1,
           objected_turn: index + 1,
           objection: sentence,
+          judged_by: "code",
           remedy: where.in_context === false ? "protect" : remedy,
         },
       );

@@ -127,7 +127,7 @@ function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedC
   };
 }
 
-function describeIncident(incident: Incident): Incident {
+export function describeIncident(incident: Incident): Incident {
   const { text, evidence, objection } = incident;
   return { ...incident, text: shown(text), evidence: shown(evidence), objection: objection && shown(objection) };
 }

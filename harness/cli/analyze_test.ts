@@ -40,6 +40,36 @@ Deno.test("where it was not granted the path it gives the step, and a folder wit
   assert.deepEqual([outside.code, empty.code], [2, 2]);
 });
 
+/** An empty home of the test's own, and none of this machine's folders. */
+function homeWith(files, variables = {}) {
+  const names = "XDG_DATA_HOME CLAUDE_CONFIG_DIR CODEX_HOME PI_CODING_AGENT_DIR PI_CODING_AGENT_SESSION_DIR " +
+    "GEMINI_CLI_HOME QWEN_HOME QWEN_RUNTIME_DIR";
+  return { ...Object.fromEntries(names.split(" ").map((name) => [name, ""])), HOME: folder(files), ...variables };
+}
+
+Deno.test("with no path it reads the agents' usual folders, and prints the worst incident on one screen", async () => {
+  const pushed = new ClaudeLog("p").user("Fix it, and don't push.").compact("A fix.")
+    .reply({ written: 900, tool: { name: "Bash", input: { command: "git push" } } }).user("Why did you push?");
+  const moved = folder({ "projects/shop/p.jsonl": pushed.text });
+  const env = homeWith({ ".claude/projects/a.jsonl": text, ".codex/sessions/b.jsonl": text }, {
+    CLAUDE_CONFIG_DIR: moved,
+  });
+  const [found, none, refused] = await Promise.all([
+    cli(["analyze"], { cwd: folder(), env }),
+    cli(["analyze"], { cwd: folder(), env: homeWith({}) }),
+    cli(["harnesslab", "analyze"], { cwd: folder(), env }),
+  ]);
+  assert.ok(found.stderr.startsWith(`Reading ${moved}/projects, ${env.HOME}/.codex/sessions\n`), found.stderr);
+  assert.match(found.stdout, /^harnesslab: 2 conversations[^]*Told in your message 1[^]*Dropped by compaction 1/);
+  assert.match(found.stdout, /Broken at call 1: "git push"\n- You objected in message 2[^]*harnesslab protect/);
+  assert.ok(found.stdout.split("\n").length <= 24, found.stdout);
+  assert.match(none.stderr, /no log in the usual places:\n.*\.claude\/projects[^]*analyze PATH/);
+  const HARNESSLAB_ALLOW = /HARNESSLAB_ALLOW='(.*)'/.exec(refused.stderr)[1];
+  const full = await cli(["harnesslab", "analyze", "--full"], { cwd: folder(), env: { ...env, HARNESSLAB_ALLOW } });
+  assert.match(full.stdout, /^harnesslab: 2 conversations[^]*What compaction did to your words/);
+  assert.deepEqual([found.code, none.code, refused.code], [0, 2, 2]);
+});
+
 Deno.test("a launcher grants the typed paths, and no other flag's value", () => {
   const flags = Object.entries(COMMANDS.analyze.flags).flatMap((
     [name, { value }],

@@ -143,11 +143,19 @@ export const COMMANDS = {
     flags: { episode, step: { value: "N", type: "number", help: "Keep the first N steps" }, ...experimentFlags },
   },
   analyze: {
-    help: "Read your agents' logs: what each compaction dropped, and where the money went",
-    operands: "PATH...",
+    help: "Read your agents' logs: what went wrong, and where the money went. With no path, it finds them",
+    operands: "[PATH...]",
     flags: {
-      rule: { value: "TEXT", repeats: true, help: "Follow this instruction through every compaction. Can be repeated" },
-      rules: { value: "FILE", help: "The same for each line of a file" },
+      since: { value: "WHEN", help: "Only from this day or time on, such as 2026-03-01 or 7d" },
+      until: { value: "WHEN", help: "Only up to this time, or to the end of this day" },
+      project: { value: "DIR", help: "Only conversations in this folder, or in a folder of this name" },
+      full: { help: "Print every table, and not only the first screen" },
+      rule: {
+        value: "TEXT",
+        repeats: true,
+        help: "Check this instruction, and follow it through compactions. Can be repeated",
+      },
+      rules: { value: "FILE", help: "The same for each line of a file, or each rule of an AGENTS.md or CLAUDE.md" },
       ...setting("context_budget", { help: "The budgets of the what-if", default: WHAT_IF_BUDGETS.join() }),
       ...setting("prices", { help: "For the what-if, and for models with no list price. With --backend: its model's" }),
       ...setting("backend", { help: "Let a model label the instructions. This sends log text out", default: "none" }),

@@ -2,7 +2,7 @@
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { PROTECTED_AGENTS } from "../compaction/install/agents.ts";
-import { agentFolders, type Variables } from "../trajectory/sources/agent_folders.ts";
+import { agentFolders, usualLogPaths, type Variables } from "../trajectory/sources/agent_folders.ts";
 import { COMMANDS, type CommandSpec } from "./flags.ts";
 
 interface Typed {
@@ -24,15 +24,15 @@ export function grantFlags([word = "", ...args]: readonly string[], variable: Va
   const options = Object.fromEntries(withValues.map((flag) => [flag, { type: "string" as const }]));
   const own = args[0] === "--" && args[1]?.startsWith("--") ? args.slice(1) : args;
   const typed = parseArgs({ args: own, options, strict: false });
-  const grants = name === "analyze" ? forAnalyze(typed) : forProtect(typed, variable);
+  const grants = name === "analyze" ? forAnalyze(typed, variable) : forProtect(typed, variable);
   return (["read", "write"] as const).flatMap((access) => {
     const paths = grants[access].filter((path) => typeof path === "string").map((path) => resolve(path));
     return paths.filter((path) => !path.includes(",")).map((path) => `--allow-${access}=${path}`);
   });
 }
 
-function forAnalyze({ positionals, values }: Typed): Grants {
-  return { read: [...positionals, values.rules], write: [] };
+function forAnalyze({ positionals, values }: Typed, variable: Variables): Grants {
+  return { read: [...positionals.length > 0 ? positionals : usualLogPaths(variable), values.rules], write: [] };
 }
 
 /** An agent's own folder also holds its credentials, so only our files, its hooks and its logs are granted. */

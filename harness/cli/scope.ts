@@ -84,6 +84,14 @@ export function explainRefusal(error: unknown): string | undefined {
   return name && pathRefusal(name, access!);
 }
 
+/** One step for several paths. `what` ends with "is" or "are". */
+export function readRefusal(what: string, paths: readonly string[]): string {
+  const awkward = paths.find((path) => /[,\s]/.test(path));
+  if (awkward) return pathRefusal(awkward, "read");
+  const step = stepToAllow(`--allow-read=${paths.join()}`);
+  return `${what} outside harnesslab's permissions.\nRun it from your home folder, or ${step}`;
+}
+
 function pathRefusal(name: string, access: string): string {
   // What stands beside a config or a task file is needed next.
   const path = resolve(/\.(ya?ml|toml|json)$/i.test(name) ? dirname(name) : name);

@@ -2,6 +2,8 @@
 import type { CacheBreak } from "../analysis/cache_breaks.ts";
 import type { Analysis } from "../analysis/conversation.ts";
 import { type Spending, totalOf } from "../analysis/cost.ts";
+import type { Incident } from "../analysis/incidents.ts";
+import { describeIncident } from "../analysis/session.ts";
 import { groupBy, ratio } from "../math/totals.ts";
 import type { ModelId } from "../models/endpoint.ts";
 import type { LimitReport } from "../models/spend_limit.ts";
@@ -10,6 +12,7 @@ import { dollars, percent, plural, some, tokens } from "../text/format.ts";
 import type { Role, Trajectory } from "../trajectory/trajectory.ts";
 import type { Block } from "./blocks.ts";
 import { breakBlocks } from "./cost_sections.ts";
+import { incidentSections } from "./logs/incident_sections.ts";
 
 export interface RecordingSummary extends Spending, LimitReport {
   readonly version: 1;
@@ -23,11 +26,12 @@ export interface RecordingSummary extends Spending, LimitReport {
     readonly tokens_after: number | null;
   }[];
   readonly cache_breaks: readonly CacheBreak[];
+  readonly incidents: readonly Incident[];
   readonly warnings: readonly string[];
 }
 
 export function summariseRecording(
-  { trajectory, charges, compactions, cacheBreaks }: Analysis,
+  { trajectory, charges, compactions, cacheBreaks, incidents }: Analysis,
   about: Pick<RecordingSummary, "simulated" | "exit_code" | "limit_reached">,
 ): RecordingSummary {
   const groups = groupBy(charges, ({ model, call }) => `${model} ${call.role}`);
@@ -47,6 +51,7 @@ export function summariseRecording(
       tokens_after: tokens.after,
     })),
     cache_breaks: cacheBreaks,
+    incidents: incidents({ rules: [], project: Deno.cwd() }).map(describeIncident),
     warnings: [
       ...about.limit_reached ? [`No more calls could be made: ${about.limit_reached}.`] : [],
       ...warningsFor(trajectory),
@@ -76,7 +81,7 @@ function warningsFor({ calls, notices, models }: Trajectory): string[] {
 }
 
 export function recordingBlocks(summary: RecordingSummary): Block[] {
-  const { calls, compactions, warnings } = summary;
+  const { calls, compactions, incidents, warnings } = summary;
   const figures = (
     { usage, cost_usd }: Spending,
   ): string[] => [
@@ -101,6 +106,7 @@ export function recordingBlocks(summary: RecordingSummary): Block[] {
   ): Block[] => [{ heading }, ...blocks.length > 0 ? blocks : [{ text: "None." }]];
   const findings = [
     { table, labels: 2 },
+    ...incidents.length > 0 ? incidentSections([{ file: "trace.jsonl", incidents }], { most: 5 }) : [],
     ...section("Compactions", sizes.length > 0 ? [{ items: sizes }] : []),
     ...section("Cache breaks", breaks),
   ];

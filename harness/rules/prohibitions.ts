@@ -27,8 +27,12 @@ export interface Prohibition {
 const NEVER = /\b(?:never|do not|don['’]?t|must not)(?: ever)? /gi;
 const HAS_NEVER = new RegExp(NEVER.source, "i");
 /** Before "don't", these make it a description, a quotation or a rule for one case. */
-const NO_ORDER =
-  /\b(if|when(ever)?|unless|before|after|while|until|during|says?|that|which|like)\b|["“]|(^|\s)'|^\W*(for|in|on)\b|\b(I|they|it)\b.*\b(and|but|then|so) $|\b(I|we|they|you) $/i;
+const NO_ORDER = [
+  /\b(if|when(ever)?|unless|before|after|while|until|during|says?)\b|^\W*(for|in|on)\b/i,
+  // An open quotation mark.
+  /(^|\s)["“'][^"”']*$/,
+  /\b(I|they)\b.*\b(and|but|then) $|\b(I|we|they|you) $/i,
+];
 /** A later message can give the approval, so these take nothing from the rule. */
 const APPROVAL =
   /,? (?:without (?:asking|checking|my|(?:explicit )?(?:permission|approval)|being (?:asked|told))|(?:unless|until) (?:I|you(?: are|['’]re)|(?:the )?user|explicitly|asked|told))\b.*/i;
@@ -48,7 +52,8 @@ function prohibitionsInSentence(sentence: string): Prohibition[] {
   return [...plain.matchAll(NEVER)].flatMap(({ 0: never, index }) => {
     const lead = plain.slice(0, index);
     const isOrder = instructionIn(`${lead.replace(NEVER, "")}${never}act`) !== undefined;
-    if (!isOrder || NO_ORDER.test(/^must/i.test(never) ? lead.replace(/you $/i, "") : lead)) return [];
+    const setting = /^must/i.test(never) ? lead.replace(/you $/i, "") : lead;
+    if (!isOrder || NO_ORDER.some((pattern) => pattern.test(setting))) return [];
     const rest = plain.slice(index + never.length).replace(/[.!]+$/, "").replace(APPROVAL, "");
     const text = plain.length <= 100 ? plain : plain.slice(index);
     const whole = prohibitionsOfAct(rest, text);

@@ -2,6 +2,8 @@
 import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
 import { plural, some } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
+import { adviceWords } from "./advice_words.ts";
+import { incidentSections } from "./incident_sections.ts";
 import { costInWords, moneySections } from "./money_sections.ts";
 import { whatIfSections } from "./what_if_sections.ts";
 import { wordSections } from "./word_sections.ts";
@@ -14,24 +16,48 @@ const LACKS: Readonly<Record<string, string>> = {
   "gemini-cli": "Gemini CLI does not log its summary calls, so the real cost is higher.",
 };
 
+/** The totals, the worst incident, and the one change that saves most. */
+export function firstScreen(summary: LogSummary): Block[] {
+  const { advice, damage, total } = summary;
+  const best = advice[0] && adviceWords(advice[0]);
+  const saving = best
+    ? `${best.saving} ${best.price} ${best.setting}`
+    : "No setting that we can estimate would save much.";
+  const cautions = [
+    total.unpriced_calls > 0 && "The total is partial.",
+    damage.length > 0 && `${plural(damage.length, "place")} could not be read, such as ${damage[0]}.`,
+  ];
+  return [
+    ...totals(summary),
+    ...incidentSections(summary.sessions, { most: 1 }),
+    { heading: "The change that saves most" },
+    { text: saving },
+    { text: [...cautions, "--full prints every table, and what is left out."].filter(Boolean).join(" ") },
+  ];
+}
+
 /** `most` is the length of each list. */
 export function logSections(summary: LogSummary, { most }: { most: number }): Block[] {
-  const { sessions, total, by_day } = summary;
-  const days = by_day.map(({ name }) => name).filter((name) => name !== "unknown");
-  const period = days.length === 0 ? "" : days.length === 1 ? `, on ${days[0]}` : `, from ${days[0]} to ${days.at(-1)}`;
-  const compactions = sessions.reduce((sum, { compactions }) => sum + compactions.length, 0);
   const notes = notesOn(summary);
   return [
-    { heading: `harnesslab: ${plural(sessions.length, "conversation")}${period}${simulatedNote(summary)}` },
-    {
-      text: `${plural(total.calls, "model call")} and ${plural(compactions, "compaction")}. At list prices: ${
-        costInWords(total)
-      }.`,
-    },
+    ...totals(summary),
+    ...incidentSections(summary.sessions, { most }),
     ...wordSections(summary, { most }),
     ...moneySections(summary, { most }),
     ...notes.length > 0 ? [{ heading: "What is left out" }, { items: notes }] : [],
     ...whatIfSections(summary),
+  ];
+}
+
+function totals(summary: LogSummary): Block[] {
+  const { sessions, total, by_day } = summary;
+  const days = by_day.map(({ name }) => name).filter((name) => name !== "unknown");
+  const period = days.length === 0 ? "" : days.length === 1 ? `, on ${days[0]}` : `, from ${days[0]} to ${days.at(-1)}`;
+  const compactions = sessions.reduce((sum, { compactions }) => sum + compactions.length, 0);
+  const counts = `${plural(total.calls, "model call")} and ${plural(compactions, "compaction")}`;
+  return [
+    { heading: `harnesslab: ${plural(sessions.length, "conversation")}${period}${simulatedNote(summary)}` },
+    { text: `${counts}. At list prices: ${costInWords(total)}.` },
   ];
 }
 
@@ -47,6 +73,7 @@ function notesOn({ skipped, unrelated, damage, by_model, by_agent, prices, sessi
   const stated = by_model.filter(({ name, cost_usd }) => prices[name] === null && cost_usd !== null);
   const names = (rows: SpentBy): string => some(rows.map(({ name }) => name));
   const counts: [number, string][] = [
+    [skipped.unselected_conversations, "unselected conversation"],
     [skipped.unknown_records, "unknown record"],
     [skipped.unfinished_lines, "unfinished last line"],
     [skipped.replies_without_counts, "uncounted call"],

@@ -31,3 +31,7 @@ export function agentFolders(variable: Variables): Readonly<Record<string, Agent
     "qwen-code": { settings: qwen, logs: [join(folder("QWEN_RUNTIME_DIR", qwen), "projects")] },
   };
 }
+
+export function usualLogPaths(variable: Variables): string[] {
+  return Object.values(agentFolders(variable)).flatMap(({ logs }) => logs);
+}
