@@ -262,6 +262,15 @@ Deno.test("a break among copied calls counts in the original alone, on one threa
   ], [9, 1, 1]);
 });
 
+Deno.test("without pauses, a call that came late hits the cache", async () => {
+  const log = new ClaudeLog().user("Go").reply({ written: 10_000, output: 0 }).wait(20).reply({
+    written: 10_000,
+    output: 0,
+  });
+  const { what_if } = await summaryOfLogs({ log: log.text }, { scenarios: { quick: { withoutPauses: true } } });
+  near(what_if[0].scenarios[0].cost_usd, 10_000 * (6.25 + 0.5) / 1e6);
+});
+
 Deno.test("a hit among misses after a pause is still a hit in the what-if", async () => {
   const [{ logged_usd, modelled_usd }] = (await pausing("gpt-5.4", [[12, false], [13, false], [25, true]])).what_if;
   near(modelled_usd, logged_usd);

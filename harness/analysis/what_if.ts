@@ -19,6 +19,8 @@ export interface Scenario {
   readonly model?: ModelId;
   /** Leaves out the calls that write summaries, as the steps of a log do. */
   readonly withoutSummaries?: boolean;
+  /** As if every call had come at once after the last. */
+  readonly withoutPauses?: boolean;
   /** The tokens of files that are read again after each compaction at `budget`. */
   readonly readAgain?: number;
 }
@@ -79,9 +81,10 @@ export class Replay {
     return { cost_usd: dollars, compactions, cramped };
   }
 
-  #isWarm(step: Step, { lifetime, model }: Scenario): boolean {
+  #isWarm(step: Step, { lifetime, model, withoutPauses }: Scenario): boolean {
     const { call, last } = step;
     if (!last || call.model !== last.call.model || !this.#caches.isUsed(call.model)) return false;
+    if (withoutPauses) return true;
     const pause = step.pauseSeconds ?? 0;
     if (model) return pause <= documentedLifetime(model);
     const asLogged = !this.#caches.hasExpired(step);

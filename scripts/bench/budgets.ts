@@ -1,6 +1,10 @@
 /** Cost against budget at full size, on the mock and in logs. docs/cache.md has the result. */
 import { hasLifetimeSetting } from "../../harness/analysis/cache_lifetime.ts";
-import { Replay } from "../../harness/analysis/what_if.ts";
+import type { SessionFindings } from "../../harness/analysis/log_findings.ts";
+import { findingsInAll } from "../../harness/analysis/log_threads.ts";
+import { summariseSessions } from "../../harness/analysis/logs.ts";
+import type { LoggedConversation } from "../../harness/analysis/session.ts";
+import type { Scenario } from "../../harness/analysis/what_if.ts";
 import { mean, total } from "../../harness/math/totals.ts";
 import { listPricesOf } from "../../harness/models/list_prices.ts";
 import { costOf, type Prices } from "../../harness/models/prices.ts";
@@ -9,9 +13,6 @@ import { readResults } from "../../harness/results/read.ts";
 import { summarise } from "../../harness/statistics/summary.ts";
 import { dollars, signed } from "../../harness/text/format.ts";
 import { findLogFiles } from "../../harness/trajectory/sources/find.ts";
-import { otherLogs, readLogs } from "../../harness/trajectory/sources/read.ts";
-import { followsCompaction, type Step, stepsOf } from "../../harness/trajectory/steps.ts";
-import type { Trajectory } from "../../harness/trajectory/trajectory.ts";
 import { harnesslab, measure } from "./measure.ts";
 
 const BUDGETS = [200_000, 150_000, 100_000, 64_000];
@@ -71,33 +72,50 @@ async function onMock(protocol: "native" | "react", cwd: string): Promise<Worklo
   };
 }
 
-/** The what-if model of `analyze`, on the logs as they are and as if nobody had paused. */
+/** The what-if of `analyze`: on the conversations that pass every budget, also as if nobody had paused, and on all. */
 async function fromLogs(folder: string): Promise<Workload[]> {
-  const { files } = findLogFiles([folder]);
-  const logs: Trajectory[] = [];
-  for (const file of files) {
-    for await (const { format, log } of readLogs(file, { load: "totals", others: otherLogs(files) })) {
-      if (format) logs.push(log.trajectory);
+  const scenarios: Record<string, Scenario> = {};
+  for (const model of MODELS) {
+    const prices = (await listPricesOf(model))!;
+    for (const budget of [Infinity, ...BUDGETS]) {
+      const scenario = { budget, prices, ...!hasLifetimeSetting(model) && { model } };
+      scenarios[scenarioName(model, budget, false)] = scenario;
+      scenarios[scenarioName(model, budget, true)] = { ...scenario, withoutPauses: true };
     }
   }
-  const withoutPauses = logs.map((log) => ({ ...log, calls: log.calls.map((call) => ({ ...call, at: undefined })) }));
-  return [replayed("logs", logs), replayed("logs, no pauses", withoutPauses)];
+  const options = { rules: [], scenarios, prices: undefined, hasWorker: false };
+  const files = await Array.fromAsync(findingsInAll(findLogFiles([folder]).files, options));
+  const all = files.flatMap(({ sessions }) => sessions);
+  const long = all.filter(({ session }) => uncompactedSize(session) > Math.max(...BUDGETS));
+  return [
+    replayed("long logs, no pauses", long, true),
+    replayed("long logs", long, false),
+    replayed("all logs", all, false),
+  ];
 }
 
-function replayed(name: string, trajectories: readonly Trajectory[]): Workload {
-  const logs = trajectories.map((log) => stepsOf(log).filter(({ call }) => call.reply));
-  const size = (step: Step | undefined): number => step?.call.reply?.usage.prompt ?? 0;
-  const growthIn = (step: Step): number => followsCompaction(step) ? 0 : size(step) - size(step.last);
+function replayed(name: string, logs: readonly SessionFindings[], withoutPauses: boolean): Workload {
+  const scenarios = summariseSessions(logs).what_if.flatMap(({ scenarios }) => scenarios);
   return {
-    name,
-    calls: meanOf(logs, (steps) => steps.length),
-    tokens: meanOf(logs, (steps) => total(steps.map(growthIn))!),
-    cost: (budget, prices, model) =>
-      meanOf(logs, (steps) => {
-        const models = Object.fromEntries(steps.map(({ call: { model } }) => [model, { backend: "", model, prices }]));
-        return new Replay(steps, models).run({ budget, prices, ...!hasLifetimeSetting(model) && { model } }).cost_usd;
-      }),
+    name: `${logs.length} ${name}`,
+    calls: meanOf(logs, ({ session }) => session.calls),
+    tokens: meanOf(logs, ({ session }) => uncompactedSize(session)),
+    cost(budget, _prices, model) {
+      const same = scenarios.filter(({ name }) => name === scenarioName(model, budget, withoutPauses));
+      return total(same.map(({ cost_usd }) => cost_usd))! / logs.length;
+    },
   };
+}
+
+function scenarioName(model: string, budget: number, withoutPauses: boolean): string {
+  return `${model} ${budget} ${withoutPauses}`;
+}
+
+function uncompactedSize({ context, compactions }: LoggedConversation): number {
+  const freed = compactions.map(({ call, tokens_after }) =>
+    tokens_after ? (context[call - 2] ?? tokens_after) - tokens_after : 0
+  );
+  return (context.at(-1) ?? 0) + total(freed)!;
 }
 
 function meanOf<T>(items: readonly T[], valueOf: (item: T) => number): number {
