@@ -6,7 +6,7 @@ import type { Scenario } from "../../analysis/what_if.ts";
 import type { WhatIf } from "../../analysis/what_if_totals.ts";
 import { BACKENDS } from "../../models/backends.ts";
 import type { Prices } from "../../models/prices.ts";
-import { decimal, dollars, percent, plural, signed, tokens } from "../../text/format.ts";
+import { decimal, dollars, percent, signed, tokens } from "../../text/format.ts";
 import type { Block } from "../blocks.ts";
 import { adviceWords } from "./advice_words.ts";
 
@@ -34,12 +34,12 @@ export function whatIfSections(summary: LogSummary): Block[] {
     row(name, ({ scenarios, baseline_usd }) => {
       const own = scenarios.find((scenario) => scenario.name === name);
       if (!own) return "no such setting";
-      return change(own.cost_usd, baseline_usd) + (own.budget ? `, ${plural(own.compactions, "compaction")}` : "");
+      return change(own.cost_usd, baseline_usd) + (own.budget ? ` [${own.compactions}]` : "");
     })
   );
   const table = [
     row("", ({ format }) => format),
-    row("as logged", ({ logged_usd, compactions }) => `${dollars(logged_usd)}, ${plural(compactions, "compaction")}`),
+    row("as logged", ({ logged_usd, compactions }) => `${dollars(logged_usd)} [${compactions}]`),
     row("by our formula", ({ modelled_usd, logged_usd }) => change(modelled_usd, logged_usd)),
     row("by our formula, with summary calls", ({ baseline_usd }) => dollars(baseline_usd)),
     ...scenarioRows,
@@ -51,7 +51,8 @@ export function whatIfSections(summary: LogSummary): Block[] {
     {
       text:
         "Our formula replays the logged calls against a simulated cache, and its first row shows how near it comes to the logged bill. " +
-        'Each other setting is compared with the row "with summary calls". Each compaction at a budget pays for reading files again, ' +
+        'Each other setting is compared with the row "with summary calls". In square brackets is the number of compactions. ' +
+        "Each one at a budget pays for reading files again, " +
         "as much as a logged one did. The formula leaves out breaks that no pause, compaction or other model explains, and the " +
         "work that a lost instruction causes. Another model would also use other tokens.",
     },
