@@ -53,7 +53,9 @@ export interface Piece {
   /** Over all the calls that sent it. */
   calls: number;
   tokens: number;
-  dollars: number | null;
+  /** Never `null`, since a field that is always a number is much quicker to add to. */
+  dollars: number;
+  isPriced: boolean;
 }
 
 /** A tokenizer gives code up to about this many times our estimate. More growth than that is not in the log. */
@@ -83,8 +85,13 @@ export function piecesIn({ trajectory, steps, charges }: Analysis): Piece[] {
   return all.filter(({ tokens }) => tokens > 0);
 }
 
-export function partOf({ kind, toolCall, tokens, dollars }: Piece): ContextPart {
-  return { kind, tool: kind === "results" ? toolCall?.name ?? "unknown" : null, tokens, cost_usd: dollars };
+export function partOf({ kind, toolCall, tokens, dollars, isPriced }: Piece): ContextPart {
+  return {
+    kind,
+    tool: kind === "results" ? toolCall?.name ?? "unknown" : null,
+    tokens,
+    cost_usd: isPriced ? dollars : null,
+  };
 }
 
 /** One for each kind and tool, the dearest first. */
@@ -104,7 +111,7 @@ export function addContextParts(parts: readonly ContextPart[]): ContextPart[] {
 
 export function dearestResults(pieces: readonly Piece[]): Piece[] {
   const large = pieces.filter(({ kind, firstSize }) => kind === "results" && firstSize >= LARGE_RESULT_TOKENS);
-  return large.sort((a, b) => (b.dollars ?? 0) - (a.dollars ?? 0) || b.firstSize - a.firstSize).slice(0, MAX_RESULTS);
+  return large.sort((a, b) => b.dollars - a.dollars || b.firstSize - a.firstSize).slice(0, MAX_RESULTS);
 }
 
 function addCall(
@@ -123,7 +130,8 @@ function addCall(
     hitsLeft -= hit;
     piece.calls++;
     piece.tokens += piece.size;
-    if (cost) piece.dollars = (piece.dollars ?? 0) + hit * hitRate + (piece.size - hit) * missRate;
+    piece.dollars += hit * hitRate + (piece.size - hit) * missRate;
+    piece.isPriced ||= cost !== null;
   }
 }
 
@@ -163,7 +171,8 @@ class Prompt {
       this.#pieces.push(isKept ? known : this.#pieceFor(hash, step));
       placed.add(hash);
     }
-    this.#fit(step, this.made.slice(madeBefore));
+    const fresh = this.made.slice(madeBefore);
+    this.#fit(step, { fresh, kept: start > 0 ? promptSize(this.#last!) : sizeOf(this.#pieces) - sizeOf(fresh) });
     this.#outputs.set(output, reply!.usage.output ?? 0);
     this.#last = step;
     return this.#pieces;
@@ -182,15 +191,15 @@ class Prompt {
     return piece;
   }
 
-  /** `fresh` are the pieces that no earlier step sent. They still have our estimates. */
-  #fit(step: Step, fresh: readonly Piece[]): void {
+  /** `fresh` are the pieces that no earlier step sent. They still have our estimates. `kept` is the size of the others. */
+  #fit(step: Step, { fresh, kept }: { fresh: readonly Piece[]; kept: number }): void {
     const prompt = promptSize(step);
     const estimate = sizeOf(fresh);
     if (!this.#last) {
       const fixed = sizeOf(fresh.filter(({ kind }) => kind === "opening"));
       this.#opening.size = Math.max(0, Math.min(prompt - estimate, this.#smallest - fixed));
     }
-    const growth = prompt - (sizeOf(this.#pieces) - estimate);
+    const growth = prompt - (this.#last ? kept : this.#opening.size);
     // Where there is room for it, a reply keeps the size that the provider counted.
     const counted = fresh.filter(({ hash, size }) => size === this.#outputs.get(hash));
     const exact = sizeOf(counted) < growth ? counted : [];
@@ -225,7 +234,7 @@ function newPiece(
   { kind, hash, toolCall, step }: Pick<Piece, "kind" | "hash" | "toolCall" | "step">,
   size: number,
 ): Piece {
-  return { kind, hash, toolCall, step, firstSize: size, size, calls: 0, tokens: 0, dollars: null };
+  return { kind, hash, toolCall, step, firstSize: size, size, calls: 0, tokens: 0, dollars: 0, isPriced: false };
 }
 
 function kindOf(message: Message): PartKind {

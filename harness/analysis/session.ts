@@ -132,7 +132,7 @@ export function describeIncident(incident: Incident): Incident {
   return { ...incident, text: shown(text), evidence: shown(evidence), objection: objection && shown(objection) };
 }
 
-function describeResult({ step, toolCall, firstSize, calls, dollars }: Piece): LoggedResult {
+function describeResult({ step, toolCall, firstSize, calls, dollars, isPriced }: Piece): LoggedResult {
   const use = toolCall && toolUse(toolCall);
   const subjects = use ? [...use.commands, ...use.read, ...use.changed] : [];
   return {
@@ -141,7 +141,7 @@ function describeResult({ step, toolCall, firstSize, calls, dollars }: Piece): L
     about: shown(subjects.join("; ") || (toolCall?.arguments ?? "")),
     tokens: Math.round(firstSize),
     times_sent: calls,
-    cost_usd: roundedDollars(dollars),
+    cost_usd: isPriced ? roundedDollars(dollars) : null,
   };
 }
 
