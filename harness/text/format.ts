@@ -1,33 +1,43 @@
-/** Figures as text. What is unknown reads "n/a", never 0. */
-
-const UNKNOWN = "n/a";
+/** Figures as text. What is unknown reads "n/a", never 0. A page runs these functions too, so they use no constant. */
 
 /** Rounding never turns "some" into 0% or "nearly all" into 100%. */
 export function percent(rate: number | null): string {
-  if (rate === null) return UNKNOWN;
+  if (rate === null) return "n/a";
   const rounded = Math.round(rate * 100);
   return rounded === 0 && rate > 0 ? "<1%" : rounded === 100 && rate < 1 ? ">99%" : `${rounded}%`;
 }
 
 export function dollars(amount: number | null): string {
-  if (amount === null) return UNKNOWN;
+  if (amount === null) return "n/a";
   const size = Math.abs(amount);
   const digits = size >= 1 || size === 0 ? 2 : Math.max(4, 1 - Math.floor(Math.log10(size)));
   return `${amount < 0 ? "-" : ""}$${size.toFixed(digits)}`;
 }
 
 export function tokens(count: number | null): string {
-  if (count === null) return UNKNOWN;
+  if (count === null) return "n/a";
   if (Math.abs(count) >= 999_950) return `${(count / 1e6).toFixed(2)}M`;
   return Math.abs(count) >= 999.5 ? `${(count / 1e3).toFixed(1)}k` : String(Math.round(count));
 }
 
 export function decimal(value: number | null, digits = 1): string {
-  return value === null ? UNKNOWN : value.toFixed(digits);
+  return value === null ? "n/a" : value.toFixed(digits);
 }
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Such as "2026-03-01 14:05", in this machine's time zone. `time` is in milliseconds since 1970. */
+export function localTime(time: number): string {
+  const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 16).replace("T", " ");
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  return seconds < 48 * 3600 ? `${decimal(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} days`;
 }
 
 /** The first few of `names`, and how many more there are. */

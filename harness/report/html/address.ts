@@ -3,7 +3,9 @@
 export interface Address {
   /** `TASK.ARM.RUN`. */
   readonly episode?: string | undefined;
-  /** A place in the episode, such as `step-8`. */
+  /** In the page of `analyze`. */
+  readonly conversation?: string | undefined;
+  /** A place in the episode or conversation, such as `step-8`. */
   readonly at?: string | undefined;
   /** `pair` shows the episode beside the baseline's. */
   readonly view?: string | undefined;
@@ -12,6 +14,14 @@ export interface Address {
   readonly arm?: string | undefined;
   readonly verdict?: string | undefined;
   readonly rule?: string | undefined;
+  readonly agent?: string | undefined;
+  readonly project?: string | undefined;
+  /** What a conversation must have, such as `incident`. */
+  readonly has?: string | undefined;
+  /** A day, such as `2026-03-01`. */
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+  readonly sort?: string | undefined;
   readonly search?: string | undefined;
 }
 

@@ -1,22 +1,21 @@
 /** Starts the page. Its address says what is shown, so links, Back and reload all work alike. */
-import { addressIn, linkTo } from "../address.ts";
-import type { EpisodeIndex } from "../episode_index.ts";
+import { type Address, addressIn, linkTo } from "../address.ts";
 import { drawCharts, resizeCharts } from "./charts.ts";
+import type { Collection, Entry } from "./collection.ts";
 import { one, whileBusy } from "./dom.ts";
 import { type Filters, setUpFilters } from "./filters.ts";
-import { enableArrowKeys } from "./keyboard.ts";
 import { loadMemory } from "./places.ts";
 import { fitTables } from "./tables.ts";
 import { setUpViewer } from "./viewer.ts";
 
-export function start(): void {
-  const index: EpisodeIndex = JSON.parse(one("#index").textContent!);
+export function start<T extends Entry>(collection: Collection<T>): void {
+  const { noun, only } = collection;
   const dialog = one<HTMLDialogElement>("dialog");
   // The viewer saves its place before the memory is stored.
   addEventListener("pagehide", () => viewer.savePlace());
   const memory = loadMemory();
-  const viewer = setUpViewer(index, memory);
-  let filters: Filters | undefined;
+  const viewer = setUpViewer(collection, memory);
+  let filters: Filters<T> | undefined;
   /** The address of the link that was just clicked. */
   let followed: string | undefined = location.hash;
 
@@ -24,11 +23,11 @@ export function start(): void {
 
   async function showAddress(): Promise<void> {
     const { hash } = location;
-    const address = { ...index.only && { episode: index.only }, ...addressIn(hash) };
+    const address: Address = { ...only && { [noun]: only }, ...addressIn(hash) };
     const wasFollowed = followed === hash;
     followed = undefined;
     viewer.savePlace();
-    if (address.episode) {
+    if (address[noun]) {
       await filters?.set(addressIn(memory.overview));
       if (hash !== location.hash) return;
       return viewer.show(address, { among: filters?.matches() ?? [], search: filters?.values().search ?? "" });
@@ -40,11 +39,11 @@ export function start(): void {
     const isSection = hash.length > 1 && !hash.includes("=");
     if (!isSection) memory.overview = hash || "#";
     await filters?.set(addressIn(memory.overview));
-    if (wasFollowed && hash.includes("=")) one("#episodes").scrollIntoView();
+    if (wasFollowed && hash.includes("=")) one(`#${noun}s`).scrollIntoView();
   }
 
   function close(): void {
-    if (!index.only) history.pushState(null, "", memory.overview);
+    if (!only) history.pushState(null, "", memory.overview);
     route();
   }
 
@@ -60,21 +59,20 @@ export function start(): void {
     if (address.at) delete memory.places[linkTo(address)];
   }
 
-  if (!index.only) {
-    filters = setUpFilters(index, (hash) => {
+  if (!only) {
+    filters = setUpFilters(collection, (hash) => {
       memory.overview = hash;
       history.replaceState(null, "", hash);
     });
-    enableArrowKeys(one(".grid"));
   }
-  one("#close").hidden = Boolean(index.only);
+  one("#close").hidden = Boolean(only);
   one("#close").onclick = close;
   // Escape. A browser may close the dialog whatever the page says, so both events are handled.
   dialog.oncancel = (event) => {
     event.preventDefault();
     close();
   };
-  dialog.onclose = () => !dialog.open && (index.only || addressIn(location.hash).episode) && close();
+  dialog.onclose = () => !dialog.open && (only || addressIn(location.hash)[noun]) && close();
   addEventListener("hashchange", route);
   document.addEventListener("click", (event) => {
     if (!(event.target as Element).closest(".overview > nav")) follow(event);

@@ -1,23 +1,21 @@
-/** Shows one episode over the whole window. */
+/** Shows one episode or conversation over the whole window. */
 import { type Address, linkTo } from "../address.ts";
-import type { EpisodeIndex, IndexEntry } from "../episode_index.ts";
 import { disposeCharts, drawCharts } from "./charts.ts";
+import type { Collection, Entry } from "./collection.ts";
 import { all, element, one, reveal } from "./dom.ts";
 import { markFound, setUpFind, showNextFound } from "./find.ts";
-import { nameOf } from "./matches.ts";
-import { placeBesideBaseline } from "./pair.ts";
 import { type Memory, placeIn, returnTo } from "./places.ts";
-import { isStored, readEpisode } from "./store.ts";
 import { fitTables } from "./tables.ts";
 
 export interface Viewer {
-  /** `among` are the episodes that Previous and Next go through. */
-  show(address: Address, options: { among: readonly IndexEntry[]; search: string }): Promise<void>;
+  /** `among` are the entries that Previous and Next go through. */
+  show(address: Address, options: { among: readonly Entry[]; search: string }): Promise<void>;
   hide(): void;
   savePlace(): void;
 }
 
-export function setUpViewer(index: EpisodeIndex, memory: Memory): Viewer {
+export function setUpViewer<T extends Entry>(collection: Collection<T>, memory: Memory): Viewer {
+  const { noun, entries, nameOf } = collection;
   const dialog = one<HTMLDialogElement>("dialog");
   const article = one("article", dialog);
   const reportTitle = document.title;
@@ -28,17 +26,23 @@ export function setUpViewer(index: EpisodeIndex, memory: Memory): Viewer {
     if (shown && dialog.open) memory.places[linkTo(shown)] = placeIn(article);
   }
 
+  function contentFor(entry: T | undefined, address: Address): Node | Promise<Node> {
+    if (entry) return collection.contentFor(entry, address);
+    return element("p", "absent", `This report has no ${noun} "${address[noun]}".`);
+  }
+
   const show: Viewer["show"] = async (address, { among, search }) => {
     wanted = address;
-    const entry = index.entries.find((entry) => entry.id === address.episode || nameOf(entry) === address.episode);
-    const isNew = !shown || shown.episode !== address.episode || shown.view !== address.view;
-    const content = isNew && await contentFor(entry, { address, index });
+    const id = address[noun];
+    const entry = entries.find((entry) => entry.id === id || nameOf(entry) === id);
+    const isNew = !shown || shown[noun] !== id || shown.view !== address.view;
+    const content = isNew && await contentFor(entry, address);
     // The reader has gone elsewhere meanwhile.
     if (wanted !== address) return;
-    const name = entry ? nameOf(entry) : "No such episode";
+    const name = entry ? nameOf(entry) : `No such ${noun}`;
     document.title = `${name} · ${reportTitle}`;
     one("#episode-name").textContent = name;
-    linkNeighbours(among, { entry, view: address.view });
+    linkNeighbours(among, { entry, noun, view: address.view });
     if (!dialog.open) dialog.showModal();
     if (content) {
       disposeCharts(article);
@@ -75,50 +79,16 @@ export function setUpViewer(index: EpisodeIndex, memory: Memory): Viewer {
   return { show, hide, savePlace };
 }
 
-export async function contentFor(
-  entry: IndexEntry | undefined,
-  { address, index }: { address: Address; index: EpisodeIndex },
-): Promise<Node> {
-  if (!entry) return element("p", "absent", `This report has no episode "${address.episode}".`);
-  if (!isStored(entry.id)) return absentEpisode(entry, index);
-  const episode = await readEpisode(entry.id);
-  const view = address.view === "pair" && episode.querySelector("template") ? "pair" : "";
-  if (view) await placeBesideBaseline(episode);
-  episode.querySelector(`[data-view="${view}"]`)?.setAttribute("aria-current", "page");
-  return episode;
-}
-
-export function absentEpisode(entry: IndexEntry, { marks, isComparison, only }: EpisodeIndex): HTMLElement {
-  const { task, arm, run, mark, reason, missing } = entry;
-  const side = isComparison ? arm.slice(-3) : "";
-  const id = side ? `${task}.${arm.slice(0, -4)}.${run}` : entry.id;
-  const operand = /^[\w.@-]+$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
-  const cause = only ? "This page was made for another episode." : "Its trace was left out to keep this page small.";
-  const command = element("pre", "", `harnesslab report ${side.toUpperCase() || "DIR"} --episode ${operand}`);
-  const explanation = missing ? [missing] : [`${cause} To open it, run this with the results' folder:`, command];
-  return element(
-    "div",
-    "episode",
-    element(
-      "div",
-      "body",
-      element("h1", "", `${task} · ${arm} · run ${run} `, element("span", `badge ${mark}`, marks[mark].words)),
-      element("p", "", reason),
-      element("div", "absent", ...explanation),
-    ),
-  );
-}
-
 export function linkNeighbours(
-  among: readonly IndexEntry[],
-  { entry, view }: { entry: IndexEntry | undefined; view: string | undefined },
+  among: readonly Entry[],
+  { entry, noun, view }: { entry: Entry | undefined; noun: string; view: string | undefined },
 ): void {
   const position = among.indexOf(entry!);
   for (const [selector, distance] of [["#previous", -1], ["#next", 1]] as const) {
     const link = one(selector);
     const neighbour = position < 0 ? undefined : among[position + distance];
     link.hidden = among.length < 2;
-    if (neighbour) link.setAttribute("href", linkTo({ episode: neighbour.id, view }));
+    if (neighbour) link.setAttribute("href", linkTo({ [noun]: neighbour.id, view }));
     else link.removeAttribute("href");
   }
 }
@@ -140,5 +110,5 @@ export function goTo(target: HTMLElement): void {
   for (const call of calls) call.open = true;
   const mark = target.querySelector(":scope > .message mark");
   if (mark) reveal(mark, "center");
-  else target.scrollIntoView({ block: "start" });
+  else reveal(target, "start");
 }

@@ -1,0 +1,34 @@
+/** Masks many short texts in one pass, since each pass has a fixed cost that is far above that of a short text. */
+import { cut } from "../shorten.ts";
+import { withoutLikelyKeys } from "./mod.ts";
+
+/** No pattern takes this for a label, or for the place of a value. */
+const SEPARATOR = "\n,\0,\n";
+/** More than any pattern looks ahead, past the end of a word. */
+const MARGIN = 250;
+const MAX_MASKED = 100_000;
+
+export interface LimitedText {
+  readonly text: string;
+  readonly limit: number;
+}
+
+/** The start of each text, masked. One that was cut ends with "…". */
+export function maskedStarts(texts: readonly LimitedText[]): string[] {
+  const starts = texts.map(({ text, limit }) => upToWordEnd(text, limit + MARGIN));
+  const together = withoutLikelyKeys(starts.join(SEPARATOR)).split(SEPARATOR);
+  // A key that is never closed takes the separators after it too.
+  const isAligned = together.length === texts.length;
+  return texts.map(({ text, limit }, index) => {
+    const hasNoKey = isAligned && together[index] === starts[index];
+    // A mask makes the text shorter, which would bring the place where it was cut into view.
+    const masked = hasNoKey ? text : withoutLikelyKeys(cut(text, limit + MAX_MASKED));
+    return masked.length > limit ? `${cut(masked, limit)}…` : masked;
+  });
+}
+
+function upToWordEnd(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const rest = text.slice(length, length + MAX_MASKED);
+  return text.slice(0, length + rest.search(/\s|$/));
+}
