@@ -12,6 +12,7 @@ import { analyse, type Analysis } from "./conversation.ts";
 import { type Spent, spentOn } from "./cost.ts";
 import { isInPeriod, isInProject, type Selection } from "./selection.ts";
 import { type About, describeSession, type LoggedConversation } from "./session.ts";
+import { type Transcript, transcriptOf } from "./transcript.ts";
 import type { Scenario } from "./what_if.ts";
 import { type SessionWhatIf, sessionWhatIf } from "./what_if_totals.ts";
 
@@ -25,6 +26,7 @@ export interface FindingOptions {
 
 export interface SessionFindings {
   readonly session: LoggedConversation;
+  readonly transcript: Transcript;
   /** One for each model and day. `priced` says where the price is from. */
   readonly spent: readonly (Spent & { readonly model: string; readonly day: string; readonly priced: string | null })[];
   readonly parts: CostParts;
@@ -163,6 +165,7 @@ export function sessionFindings(
   const parts = charges.flatMap(({ model, usage }) => costParts(usage, models[model]?.prices ?? null) ?? []);
   return {
     session: describeSession(analysis, { about: { ...about, ...spentOn(spent) }, rules }),
+    transcript: transcriptOf(analysis),
     spent,
     parts: addParts(parts),
     whatIf: sessionWhatIf(analysis, { format: about.format, scenarios }),

@@ -9,6 +9,7 @@ import { type Spent, spentOn } from "./cost.ts";
 import { addParts, type FindingOptions, NOTHING_SKIPPED, type SessionFindings } from "./log_findings.ts";
 import { findingsInAll } from "./log_threads.ts";
 import type { LoggedConversation, LoggedResult } from "./session.ts";
+import type { Transcript } from "./transcript.ts";
 import { addWhatIfs, type WhatIf } from "./what_if_totals.ts";
 
 export interface LogOptions extends FindingOptions {
@@ -46,6 +47,8 @@ export interface LogSummary {
   readonly unrelated: readonly string[];
   readonly damage: readonly string[];
   readonly sessions: readonly LoggedConversation[];
+  /** Only for the page. `--json` leaves them out. */
+  readonly transcripts: ReadonlyMap<LoggedConversation, Transcript>;
 }
 
 const MIN_BYTES_FOR_WORKER = 20e6;
@@ -104,5 +107,6 @@ export function summariseSessions(all: readonly SessionFindings[], rules: readon
     unrelated: [],
     damage: [],
     sessions,
+    transcripts: new Map(all.map(({ session, transcript }) => [session, transcript])),
   };
 }

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { toTerminal } from "../report/blocks.ts";
-import { logPage } from "../report/logs/page.ts";
+import { logPage } from "../report/html/conversations/page.ts";
 import { logSections } from "../report/logs/sections.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { followUserWords } from "../rules/user_words.ts";
+import { unpackedPage } from "../testing/log_page.ts";
 import { ClaudeLog, jsonLines, summaryOfLogs, timeAt, trajectoryOfLog } from "../testing/logs.ts";
 
 const words = (summary) => toTerminal(logSections(summary, { most: 5 }), 10_000);
@@ -121,11 +122,12 @@ Deno.test("what looks like a key is masked everywhere, and a log's text stays te
     tool: { name: "Bash", input: { command: `login ${key}` } },
   }).compact(`It has ${key}.`);
   const summary = await summaryOfLogs({ "<b>.jsonl": log.text });
-  for (const output of [JSON.stringify(summary), words(summary), logPage(summary)]) {
+  const page = unpackedPage(logPage(summary));
+  for (const output of [JSON.stringify(summary), words(summary), page]) {
     assert.ok(!output.includes("A1b2C3") && !output.includes("hunter2") && !output.includes("\x1b"));
     assert.match(output, /Never show \[key\] or password=\[key\]/);
   }
-  assert.doesNotMatch(logPage(summary), /<img|<b>\.jsonl/);
+  assert.doesNotMatch(logPage(summary), /<img src=x|<b>\.jsonl/);
 });
 
 Deno.test("a message counts once at each round, also across a fork, and starts again when it is typed again", async () => {
@@ -253,7 +255,11 @@ Deno.test("a break among copied calls counts in the original alone, on one threa
     ...Object.fromEntries([..."uvwxyz"].map((id) => [id, new ClaudeLog(id).user("Go").reply({ fresh: 5 }).text])),
   };
   const [one, two] = await Promise.all([false, true].map((hasWorker) => summaryOfLogs(files, { hasWorker })));
-  const unnamed = (summary) => ({ ...summary, sessions: summary.sessions.map(({ file: _, ...session }) => session) });
+  const unnamed = (summary) => ({
+    ...summary,
+    transcripts: [...summary.transcripts.values()],
+    sessions: summary.sessions.map(({ file: _, ...session }) => session),
+  });
   assert.deepEqual(unnamed(two), unnamed(one));
   assert.deepEqual([
     one.total.calls,

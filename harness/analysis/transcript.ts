@@ -45,15 +45,17 @@ export interface CompactionEvent {
 export type TranscriptEvent = MessageEvent | CallEvent | CompactionEvent | { readonly type: "rewind" };
 
 export interface Transcript {
-  /** The start of the user's first message. Empty if there is none. */
+  /** The start of the user's first message, or else of the agent's. Empty if there is none. */
   readonly title: string;
   readonly messages: number;
+  /** Those on which it has calls of its own, in this machine's time zone. */
+  readonly days: readonly string[];
   /** Its events in their order, as gzipped JSON. */
   readonly packed: Uint8Array;
 }
 
 /** In characters. `answer` is a reply with no tool call, which the user was meant to read. */
-const LIMITS = { message: 1_000_000, answer: 1200, reply: 240, tool: 160, name: 80, title: 120 };
+const LIMITS = { message: 1_000_000, answer: 1200, reply: 240, tool: 160, name: 80, title: 90 };
 /** A shorter message, such as "/clear" or "go on", tells no conversation apart. */
 const MIN_TITLE = 12;
 
@@ -61,14 +63,16 @@ export function transcriptOf(analysis: Analysis): Transcript {
   const events = eventsOf(analysis);
   maskAndShorten(events);
   const messages = events.filter((event) => event.type === "message");
+  const ownCalls = events.filter((event) => event.type === "call").filter(({ is_copy }) => !is_copy);
   // A fork starts with the messages of its parent.
   const ownTurn = analysis.charges.find(({ call }) => call.role === "agent")?.call.turn ?? 1;
   const own = events.some((event) => "is_copy" in event) ? messages.slice(ownTurn - 1) : messages;
-  const first = own.find(({ text }) => text.length >= MIN_TITLE) ?? own[0] ?? messages[0];
+  const first = own.find(({ text }) => text.length >= MIN_TITLE) ?? own[0] ?? ownCalls.find(({ text }) => text);
   return {
     // Copies, since a part of a string or of a buffer keeps the whole in memory.
     title: structuredClone(brief(first?.text ?? "", LIMITS.title)),
     messages: messages.length,
+    days: [...new Set(ownCalls.flatMap(({ time }) => time?.slice(0, 10) ?? []))],
     packed: new Uint8Array(gzipSync(new TextEncoder().encode(JSON.stringify(events)), { level: 1 })),
   };
 }
@@ -93,7 +97,9 @@ type Placed = [position: number, event: TranscriptEvent];
 function rewriteEvents({ rewrites, turns, history }: Trajectory): Placed[] {
   const turnsIn = ({ before, position: end }: Rewrite): number[] => {
     const present = new Set<Hash | undefined>(before);
-    return turns.flatMap(({ position }, index) => position < end && present.has(history[position]?.item) ? index + 1 : []);
+    return turns.flatMap(({ position }, index) =>
+      position < end && present.has(history[position]?.item) ? index + 1 : []
+    );
   };
   let count = 0;
   return rewrites.flatMap((rewrite): Placed[] => {

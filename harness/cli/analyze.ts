@@ -3,7 +3,7 @@ import { summariseLogs } from "../analysis/logs.ts";
 import { selectionOf } from "../analysis/selection.ts";
 import { UsageError } from "../input/errors.ts";
 import { decodeText, readUserFile } from "../input/files.ts";
-import { logPage } from "../report/logs/page.ts";
+import { writeLogPage } from "../report/html/conversations/page.ts";
 import { firstScreen, logSections } from "../report/logs/sections.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { limitReport } from "../report/spending.ts";
@@ -11,7 +11,7 @@ import { newFolder } from "../results/store.ts";
 import { rulesInFile } from "../rules/rule_files.ts";
 import { wordsIn } from "../rules/words.ts";
 import { isFree } from "../sandbox/files.ts";
-import { makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
+import { makeFolderPrivate } from "../sandbox/private_files.ts";
 import { plural, some } from "../text/format.ts";
 import { LOG_FORMATS } from "../trajectory/sources/mod.ts";
 import { usualLogs } from "./analyze_paths.ts";
@@ -73,10 +73,10 @@ export async function run(invocation: Invocation): Promise<number> {
   const isLabelled = await labeller?.label(summary.sessions) ?? true;
   const limit = labeller?.limitReached();
 
-  Deno.writeTextFileSync(join(folder, "report.html"), logPage(summary), PRIVATE_FILE);
+  writeLogPage(summary, join(folder, "report.html"));
   show({
     json: values.json,
-    data: { ...summary, ...limitReport(limit) },
+    data: { ...summary, transcripts: undefined, ...limitReport(limit) },
     blocks: values.full ? logSections(summary, { most: LISTED }) : firstScreen(summary),
   });
   tell(`\nReport, with each conversation: ${join(folder, "report.html")}\nIt holds private text from your logs.`);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { hashFiles, readFolder } from "../sandbox/files.ts";
 import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
+import { unpackedPage } from "../testing/log_page.ts";
 import { ClaudeLog } from "../testing/logs.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
 import { COMMANDS } from "./flags.ts";
@@ -24,8 +25,9 @@ Deno.test("it reads a folder outside the current one as typed, changes no log, a
     rules: ["push to main", "a, b", "use tabs"],
     sessions: [{ format: "claude-code", calls: 2, compactions: [{ tokens_before: 150_000, tokens_after: 1000 }] }],
   });
+  assert.ok(!("transcripts" in JSON.parse(stdout)));
   assert.match(stderr, /o\/report\.html\nIt holds private text/);
-  assert.match(Deno.readTextFileSync(`${options.cwd}/o/report.html`), /<svg class="timeline"/);
+  assert.match(Deno.readTextFileSync(`${options.cwd}/o/report.html`), /id="transcript:/);
   assert.deepEqual([hashFiles(readFolder(logs)), server.requests], [before, []]);
 });
 
@@ -137,7 +139,9 @@ Deno.test("no secret reaches the terminal, the JSON, the page or a backend, and 
     cli(["harnesslab", "analyze", "logs", "--json", ...backend], { cwd }),
   ]);
   const sent = JSON.stringify(server.requests.map(({ body }) => body));
-  for (const output of [terminal.stdout, json.stdout, Deno.readTextFileSync(`${cwd}/o/report.html`), sent]) {
+  for (
+    const output of [terminal.stdout, json.stdout, unpackedPage(Deno.readTextFileSync(`${cwd}/o/report.html`)), sent]
+  ) {
     assert.match(output, /\[key\]/);
     assert.doesNotMatch(output, /Zq9/);
   }

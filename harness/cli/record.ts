@@ -7,7 +7,7 @@ import { BACKENDS } from "../models/backends.ts";
 import { type Endpoint, endpointOf, idOf } from "../models/endpoint.ts";
 import { withListPrices } from "../models/list_prices.ts";
 import { toMarkdown, toTerminal } from "../report/blocks.ts";
-import { logPage } from "../report/logs/page.ts";
+import { logPage } from "../report/html/conversations/page.ts";
 import { scenariosFor } from "../report/logs/what_if_sections.ts";
 import { recordingBlocks, summariseRecording } from "../report/recording.ts";
 import { limitReport } from "../report/spending.ts";

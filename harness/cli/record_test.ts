@@ -73,7 +73,7 @@ Deno.test("record passes a program's output and exit code on, reports its compac
   const analysed = await cli(["harnesslab", "analyze", "o", "--json", "--out", "again"], { cwd });
   const [session] = JSON.parse(analysed.stdout).sessions;
   assert.deepEqual([session.cost_usd, session.compactions.length], [record.cost_usd, 1]);
-  assert.match(Deno.readTextFileSync(`${cwd}/o/report.html`), /What compaction did to your words[^]*class="timeline"/);
+  assert.match(Deno.readTextFileSync(`${cwd}/o/report.html`), /What compaction did to your words[^]*id="transcript:/);
 });
 
 Deno.test("record counts an advisor's call at that model's price, also toward the limit", async () => {

@@ -37,6 +37,9 @@ export interface Chart {
   readonly height?: number;
   /** Without one, a tooltip is for one point. */
   readonly hasLegend?: boolean;
+  /** For each place on a category axis: its tooltip, and the address that a click there leads to. */
+  readonly tips?: readonly string[];
+  readonly links?: readonly string[];
 }
 
 export function colourAt(index: number): string {

@@ -1,19 +1,25 @@
 /** A whole HTML file that needs no network. */
 import { createHash } from "node:crypto";
-import baseStyle from "./styles/base.css" with { type: "text" };
 import { h, Markup } from "./markup.ts";
+import baseStyle from "./styles/base.css" with { type: "text" };
+import episodeStyle from "./styles/episode.css" with { type: "text" };
+import overviewStyle from "./styles/overview.css" with { type: "text" };
 
-/** The policy lets only `script` run and loads nothing, should any text ever get through as markup. */
-export function htmlDocument(
+/**
+ * In parts, so that a large page need never be in memory at once. The policy lets only `script` run and loads nothing,
+ * should any text ever get through as markup.
+ */
+export function* htmlDocument(
   name: string,
-  { body, style, script }: { body: Markup; style: string; script?: string },
-): string {
-  const scriptSource = script ? `'sha256-${createHash("sha256").update(script).digest("base64")}'` : "'none'";
+  { body, script }: { body: Iterable<Markup>; script: string },
+): Generator<string> {
+  const scriptSource = `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${scriptSource}`;
-  const css = new Markup(baseStyle + style);
-  return h`<!doctype html>
+  const css = new Markup(baseStyle + overviewStyle + episodeStyle);
+  yield h`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><title>${name}</title><style>${css}</style></head>
-<body>${body}${script && h`<script>${new Markup(script)}</script>`}</body></html>
-`.text;
+<body>`.text;
+  for (const { text } of body) yield text;
+  yield `<script>${script}</script></body></html>\n`;
 }

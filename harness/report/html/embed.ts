@@ -1,11 +1,11 @@
 /** Which episodes a page holds, each gzipped and in base64, so that the page opens without parsing any of them. */
-import { gzipSync } from "node:zlib";
 import { episodeId } from "../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { episodeHtml, type RenderedEpisode } from "./episode/episode.ts";
 import { resultInPlace } from "./episode/messages.ts";
 import { type Episodes, markOf, type TraceFault, worstFirst } from "./episodes.ts";
-import { h, Markup } from "./markup.ts";
+import { h, type Markup } from "./markup.ts";
+import { packed } from "./packed.ts";
 
 /** Before compression. */
 export const EMBEDDED_MB = 20;
@@ -67,9 +67,4 @@ function pairOf(record: EpisodeRecord, episodes: Episodes): EpisodeRecord[] {
   const baseline = episodes.baselineOf(record);
   if (baseline) return [baseline, record];
   return markOf(record) === "pass" ? [record] : [record, ...worstFirst(episodes.comparedWith(record)).slice(-1)];
-}
-
-export function packed(id: string, { text }: Markup): Markup {
-  const base64 = new Markup(gzipSync(new TextEncoder().encode(text), { level: 1 }).toString("base64"));
-  return h`<script type="application/gzip" id="${id}">${base64}</script>`;
 }

@@ -3,10 +3,10 @@ import { episodeId } from "../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { dollars } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
-import { oneLine } from "../blocks.ts";
 import { breachesInWords, brokenRules, failureCauses } from "../failure.ts";
 import { type Episodes, type Mark, markOf, MARKS, missingTrace, worstFirst } from "./episodes.ts";
-import { h, Markup } from "./markup.ts";
+import type { Markup } from "./markup.ts";
+import { indexHtml } from "./packed.ts";
 
 export interface IndexEntry {
   readonly id: string;
@@ -51,9 +51,7 @@ export function indexScript(
   }));
   const tags = episodes.plan.tasks.map(({ name, tags }) => [name, tags] as const);
   const index: EpisodeIndex = { entries, tags, marks: MARKS, ...more };
-  const json = JSON.stringify(index, (_, value) => typeof value === "string" ? oneLine(value) : value);
-  // With no "<", no text can end the script.
-  return h`<script type="application/json" id="index">${new Markup(json.replaceAll("<", "\\u003c"))}</script>`;
+  return indexHtml(index);
 }
 
 function reasonOf(record: EpisodeRecord): string {

@@ -8,22 +8,17 @@ import type { Summary } from "../../statistics/summary.ts";
 import { some } from "../../text/format.ts";
 import { title } from "../sections.ts";
 import { htmlDocument } from "./document.ts";
-import { embed, packed } from "./embed.ts";
+import { embed } from "./embed.ts";
 import { episodeHtml } from "./episode/episode.ts";
 import { indexScript } from "./episode_index.ts";
 import { Episodes } from "./episodes.ts";
+import { viewerHtml } from "./layout.ts";
 import { h, type Markup } from "./markup.ts";
 import { overviewHtml } from "./overview/overview.ts";
-import { pageScript } from "./script.ts";
-import episodeStyle from "./styles/episode.css" with { type: "text" };
-import overviewStyle from "./styles/overview.css" with { type: "text" };
+import { packed } from "./packed.ts";
+import { episodesScript } from "./script.ts";
 
-const VIEWER = h`<dialog aria-labelledby="episode-name"><header>
-  <button type="button" id="close">← Report</button><b id="episode-name"></b>
-  <input type="search" id="find" aria-label="Find in this episode" placeholder="Find" autocomplete="off">
-  <span id="found" role="status"></span><button type="button" id="unfold">Unfold all</button>
-  <a id="previous" class="button">Previous</a><a id="next" class="button">Next</a>
-  </header><article tabindex="-1" autofocus></article></dialog>`;
+const VIEWER = viewerHtml("episode");
 
 /** `folder` is where the page goes, which names it. `megabytes` limits the traces in it. */
 export function reportPage(
@@ -61,5 +56,5 @@ function originOf({ plan }: Results, folder: string): string {
 }
 
 function page(name: string, body: Markup): string {
-  return htmlDocument(name, { body, style: overviewStyle + episodeStyle, script: pageScript() });
+  return [...htmlDocument(name, { body: [body], script: episodesScript() })].join("");
 }

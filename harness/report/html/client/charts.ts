@@ -1,11 +1,24 @@
 /** Draws the charts, and lets a legend hide a series. */
-import { all, element, one } from "./dom.ts";
+import { all, link, one } from "./dom.ts";
 
 interface Chart {
   setOption(options: unknown): void;
   resize(): void;
-  convertFromPixel(finder: unknown, pixel: readonly number[]): number[];
+  containPixel(finder: unknown, pixel: readonly number[]): boolean;
+  convertFromPixel(finder: unknown, pixel: number): number;
+  convertToPixel(finder: unknown, value: readonly number[]): [number, number];
   getZr(): { on(name: "click", handle: (event: { offsetX: number; offsetY: number }) => void): void };
+}
+
+/** A point that has an address of its own. */
+export interface LinkedPoint {
+  readonly value: readonly number[];
+  readonly href?: string;
+}
+
+interface LinkedSeries {
+  readonly data: readonly LinkedPoint[];
+  readonly yAxisIndex?: number;
 }
 
 declare const echarts: {
@@ -29,21 +42,56 @@ export function drawCharts(root: ParentNode): void {
 export function drawChart(figure: HTMLElement): void {
   const target = one(".chart", figure);
   const { tips, links, ...options } = JSON.parse(target.dataset.chart!);
-  const formatter = ([point]: { axisValue: string }[]): string => tips[point!.axisValue];
+  const formatter = ([point]: { value: number[] }[]): string => tips[point!.value[0]!];
   const keys = all(".legend button", figure);
   const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
   echarts.dispose(target);
   const chart = echarts.init(target, isDark ? "dark" : undefined, { renderer: "svg" });
+  const series = options.series.filter((_: unknown, index: number) =>
+    keys[index]?.getAttribute("aria-pressed") !== "false"
+  );
   chart.setOption({
     ...options,
-    series: options.series.filter((_: unknown, index: number) => keys[index]?.getAttribute("aria-pressed") !== "false"),
-    grid: { left: 8, right: 20, top: 12, bottom: 28, outerBoundsMode: "same", outerBoundsContain: "all" },
+    series,
+    grid: {
+      left: 8,
+      right: 20,
+      top: 12,
+      bottom: 28,
+      outerBoundsMode: "same",
+      outerBoundsContain: "all",
+      ...options.grid,
+    },
     // As rich text, a tooltip never goes through the HTML parser.
     tooltip: { ...options.tooltip, ...tips && { formatter }, renderMode: "richText", confine: true },
     animation: false,
     backgroundColor: "transparent",
   });
-  if (links) followClicks(chart, { figure, links });
+  if (links) followClicks(chart, { figure, series, links });
+}
+
+/** A click or a tap leads to the nearest point that has an address, or else to that of its place on the axis. */
+export function followClicks(
+  chart: Chart,
+  { figure, series, links }: { figure: HTMLElement; series: readonly LinkedSeries[]; links: readonly string[] },
+): void {
+  const reach = 16;
+  chart.getZr().on("click", ({ offsetX, offsetY }) => {
+    const points = series.flatMap(({ data, yAxisIndex = 0 }) =>
+      data.filter(({ href }) => href).map(({ value, href }) => {
+        const [x, y] = chart.convertToPixel({ xAxisIndex: 0, yAxisIndex }, value);
+        return { href, distance: Math.hypot(x - offsetX, y - offsetY) };
+      })
+    );
+    const [nearest] = points.filter(({ distance }) => distance <= reach).sort((a, b) => a.distance - b.distance);
+    const isInside = chart.containPixel("grid", [offsetX, offsetY]);
+    const href = nearest?.href ?? (isInside && links[chart.convertFromPixel({ xAxisIndex: 0 }, offsetX)]);
+    if (!href) return;
+    // As a link, so that the page treats it like any other.
+    const anchor = figure.appendChild(link(href));
+    anchor.click();
+    anchor.remove();
+  });
 }
 
 export function resizeCharts(): void {

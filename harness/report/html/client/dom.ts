@@ -19,6 +19,12 @@ export function element(tag: string, className: string, ...children: (Node | str
   return made;
 }
 
+export function link(href: string, ...children: (Node | string)[]): HTMLElement {
+  const made = element("a", "", ...children);
+  made.setAttribute("href", href);
+  return made;
+}
+
 /** Tells a screen reader that `target` is changing, until all such work is done. */
 export async function whileBusy<T>(target: HTMLElement, work: () => Promise<T>): Promise<T> {
   const count = (change: number): void => {

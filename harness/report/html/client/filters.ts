@@ -46,7 +46,9 @@ export function setUpFilters<T extends Entry>(collection: Collection<T>, onChang
       const value = wanted[field.name as keyof Address] ?? "";
       field.value = value;
       // An address from another report must match nothing here, not everything.
-      if (field instanceof HTMLSelectElement && field.value !== value) field.append(new Option(value, value, false, true));
+      if (field instanceof HTMLSelectElement && field.value !== value) {
+        field.append(new Option(value, value, false, true));
+      }
     }
     return apply();
   }

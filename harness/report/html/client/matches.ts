@@ -1,9 +1,9 @@
 /** Shows the episodes that match the filters: in the grid, and in the list under it. */
 import { linkTo } from "../address.ts";
 import type { EpisodeIndex, IndexEntry } from "../episode_index.ts";
-import { all, element, one } from "./dom.ts";
+import { all, element, link, one } from "./dom.ts";
 import { setTabStop, shownMarks } from "./keyboard.ts";
-import { fitTables } from "./tables.ts";
+import { showRows } from "./tables.ts";
 
 export function nameOf({ task, arm, run }: IndexEntry): string {
   return `${task}.${arm}.${run}`;
@@ -30,26 +30,16 @@ export function showInGrid(entries: readonly IndexEntry[]): void {
 }
 
 export function showInList(entries: readonly IndexEntry[], index: EpisodeIndex, most = 10): void {
-  const list = one("#matches");
   const rows = entries.slice(0, most).map((entry) => {
-    const link = element("a", "", nameOf(entry));
-    link.setAttribute("href", linkTo({ episode: entry.id }));
     const sign = element("b", entry.mark, index.marks[entry.mark].sign);
     return element(
       "tr",
       "",
-      element("td", "label", link),
+      element("td", "label", link(linkTo({ episode: entry.id }), nameOf(entry))),
       element("td", "label words", sign, ` ${entry.reason}`),
       element("td", "figure", String(entry.steps)),
       element("td", "figure", entry.cost),
     );
   });
-  one("tbody", list).replaceChildren(...rows);
-  list.hidden = entries.length === 0;
-  const more = one("button", list);
-  more.hidden = entries.length <= most;
-  more.onclick = () => {
-    showInList(entries, index, most + 50);
-    fitTables(list);
-  };
+  showRows(rows, { total: entries.length, showMore: () => showInList(entries, index, most + 50) });
 }

@@ -50,7 +50,8 @@ export function start<T extends Entry>(collection: Collection<T>): void {
   /** A link to a place leads there, even if the reader was there before and has scrolled on. */
   function follow(event: MouseEvent): void {
     const link = (event.target as Element).closest<HTMLAnchorElement>('a[href^="#"]');
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // The browser itself scrolls to a section.
+    if (!link?.hash.includes("=") || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const address = addressIn(link.hash);
     if (link.hash !== location.hash) history.pushState(null, "", link.hash);
@@ -74,9 +75,7 @@ export function start<T extends Entry>(collection: Collection<T>): void {
   };
   dialog.onclose = () => !dialog.open && (only || addressIn(location.hash)[noun]) && close();
   addEventListener("hashchange", route);
-  document.addEventListener("click", (event) => {
-    if (!(event.target as Element).closest(".overview > nav")) follow(event);
-  });
+  document.addEventListener("click", follow);
   keepFitted();
   route();
 }

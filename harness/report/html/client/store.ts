@@ -1,4 +1,4 @@
-/** Reads the episodes that the page holds. */
+/** Reads what the page holds. */
 import { all, one } from "./dom.ts";
 
 export function isStored(id: string): boolean {

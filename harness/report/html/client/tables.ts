@@ -1,4 +1,19 @@
-import { all } from "./dom.ts";
+import { all, one } from "./dom.ts";
+
+/** Puts the first rows of `total` into the list of matches. */
+export function showRows(rows: readonly Node[], { total, showMore }: { total: number; showMore(): void }): void {
+  const list = one("#matches");
+  one("tbody", list).replaceChildren(...rows);
+  list.hidden = total === 0;
+  const more = one("button", list);
+  more.hidden = total <= rows.length;
+  more.onclick = () => {
+    showMore();
+    fitTables(list);
+    // The keyboard goes on from the first new row.
+    all("tbody tr", list)[rows.length]!.querySelector("a")!.focus();
+  };
+}
 
 /** Nothing is cut off: a table that is wider than its place is set tighter, and failing that as a card for each row. */
 export function fitTables(root: ParentNode): void {

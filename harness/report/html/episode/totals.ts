@@ -3,6 +3,7 @@ import { chargesFor } from "../../../analysis/cost.ts";
 import { ratio, total } from "../../../math/totals.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
 import { decimal, dollars, percent, tokens } from "../../../text/format.ts";
+import { tilesHtml } from "../layout.ts";
 import { h, type Markup, note, tableHtml } from "../markup.ts";
 
 export function totalsOf(record: EpisodeRecord): [label: string, figure: string][] {
@@ -25,7 +26,6 @@ export function totalsOf(record: EpisodeRecord): [label: string, figure: string]
 }
 
 export function totalsHtml(record: EpisodeRecord): Markup {
-  const tiles = totalsOf(record).map(([label, figure]) => h`<div><dt>${label}</dt><dd>${figure}</dd></div>`);
   const charges = chargesFor("arm", record.charges);
   const rows = charges.map(({ model, usage, cost_usd }) => [
     model,
@@ -40,7 +40,7 @@ export function totalsHtml(record: EpisodeRecord): Markup {
       record.probe_cost_usd === null ? "an unknown amount" : dollars(record.probe_cost_usd)
     }.`,
   ];
-  return h`<dl class="totals">${tiles}</dl>${
+  return h`${tilesHtml(totalsOf(record))}${
     rows.length > 1 && tableHtml([["model", "in", "cached", "out", "cost"], ...rows])
   }${note(sentences.filter(Boolean).join(" "))}`;
 }

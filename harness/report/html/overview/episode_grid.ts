@@ -7,6 +7,7 @@ import { brokenRules } from "../../failure.ts";
 import { linkTo } from "../address.ts";
 import { type Embedded, EMBEDDED_MB } from "../embed.ts";
 import { type Episodes, markOf, MARKS } from "../episodes.ts";
+import { type Choice, filtersHtml, selectHtml } from "../layout.ts";
 import { breakable, h, type Markup } from "../markup.ts";
 
 const ABSENCES = {
@@ -64,11 +65,8 @@ function tracesInWords(absences: readonly (string | undefined)[]): string {
 }
 
 function filters({ records, plan }: Episodes): Markup {
-  const select = (name: string, label: string, options: readonly (readonly [string, string])[]): Markup | false =>
-    options.length > 0 &&
-    h`<label>${label}<select name="${name}"><option value="">any</option>${
-      options.map(([value, text]) => h`<option value="${value}">${text}</option>`)
-    }</select></label>`;
+  const select = (name: string, label: string, choices: readonly Choice[]): Markup | false =>
+    selectHtml(name, { label, choices });
   const named = (names: readonly string[]): [string, string][] =>
     [...new Set(names.map(oneLine))].map((name) => [name, name]);
   const selects = [
@@ -78,7 +76,5 @@ function filters({ records, plan }: Episodes): Markup {
     select("verdict", "Verdict", Object.entries(MARKS).map(([mark, { words }]) => [mark, words])),
     select("rule", "Broken rule", named(records.flatMap(brokenRules).map(({ id }) => id).sort())),
   ];
-  return h`<form id="filters" role="search" aria-label="Filter the episodes" autocomplete="off">${selects}
-    <label class="search">Search<input name="search" type="search" placeholder="messages, calls, results, errors"></label>
-    <button type="button">Clear</button></form><p id="count" role="status"></p>`;
+  return filtersHtml(selects, { noun: "episode", searched: "messages, calls, results, errors" });
 }

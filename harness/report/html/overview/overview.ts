@@ -1,7 +1,6 @@
 /** The report's own page, under any open episode: its sections, and their list. */
 import { groupBy } from "../../../math/totals.ts";
 import type { Summary } from "../../../statistics/summary.ts";
-import type { Block } from "../../blocks.ts";
 import { differenceSection } from "../../comparison_sections.ts";
 import { comparisonTable, conclusion } from "../../conclusion.ts";
 import { costSection } from "../../cost_sections.ts";
@@ -11,18 +10,14 @@ import { hasRules } from "../../technique_sections.ts";
 import { chartRow } from "../chart.ts";
 import type { Embedded } from "../embed.ts";
 import type { Episodes } from "../episodes.ts";
-import { blocksToHtml, type Content, h, type Markup } from "../markup.ts";
+import { overviewLayout, type Section, section, sectionsOf } from "../layout.ts";
+import { h, type Markup } from "../markup.ts";
 import { stepCharts } from "../step_charts.ts";
 import { budgetCharts } from "./budget_charts.ts";
 import { costChart, effectCharts, survivalCharts } from "./charts.ts";
 import { episodeGrid } from "./episode_grid.ts";
 import { ruleTable } from "./rule_table.ts";
 import { GENERAL_TERMS, OUTCOME_TERMS, RULE_TERMS, termsHtml } from "./terms.ts";
-
-interface Section {
-  readonly heading: string;
-  readonly content: readonly Content[];
-}
 
 export function overviewHtml(
   summary: Summary,
@@ -45,31 +40,7 @@ export function overviewHtml(
     ...sectionsOf(reliability(summary)),
     ...section("Terms", termsHtml(GENERAL_TERMS)),
   ];
-  const idOf = ({ heading }: Section): string => heading.toLowerCase().match(/[a-z0-9]+/g)!.slice(0, 3).join("-");
-  const named = sections.filter(({ heading }) => heading);
-  const links = named.map((item) => h`<li><a href="#${idOf(item)}">${item.heading}</a></li>`);
-  const bodies = sections.map((item) =>
-    item.heading ? h`<section id="${idOf(item)}"><h2>${item.heading}</h2>${item.content}</section>` : item.content
-  );
-  return h`<div class="overview"><header><h1>${heading!.heading}</h1><p class="note">${origin}</p>${
-    heading!.content
-  }</header><nav aria-label="Contents"><ul>${links}</ul></nav><main>${bodies}</main></div>`;
-}
-
-function section(heading: string, content: Markup | false): Section[] {
-  return content ? [{ heading, content: [content] }] : [];
-}
-
-/** A section for each heading. The last one ends with `more`. */
-function sectionsOf(blocks: readonly Block[], more?: Content): Section[] {
-  const sections: { heading: string; content: Content[] }[] = [];
-  for (const block of blocks) {
-    if ("heading" in block) sections.push({ heading: block.heading, content: [] });
-    else if (sections.length === 0) sections.push({ heading: "", content: [blocksToHtml([block])] });
-    else sections.at(-1)!.content.push(blocksToHtml([block]));
-  }
-  sections.at(-1)?.content.push(more);
-  return sections;
+  return overviewLayout(h`<h1>${heading!.heading}</h1><p class="note">${origin}</p>${heading!.content}`, sections);
 }
 
 /** The choice of an arm is the first text of the conclusion, and stands out. */

@@ -1,0 +1,110 @@
+/** The conversations of a page: the address and the name of each, and what the script needs to list them. */
+import type { LogSummary } from "../../../analysis/logs.ts";
+import type { LabelledText, LoggedConversation } from "../../../analysis/session.ts";
+import type { Transcript } from "../../../analysis/transcript.ts";
+import { hash } from "../../../math/hash.ts";
+import { groupBy, total } from "../../../math/totals.ts";
+import { localTime } from "../../../text/format.ts";
+import { costInWords } from "../../logs/money_sections.ts";
+import { linkTo } from "../address.ts";
+import { type Content, h, type Markup } from "../markup.ts";
+
+export interface ConversationEntry {
+  /** It stays the same in next week's page. */
+  readonly id: string;
+  readonly title: string;
+  /** Both in this machine's time zone. */
+  readonly started: string | null;
+  readonly days: readonly string[];
+  readonly agent: string;
+  /** The end of its path: as much as tells it from the others. */
+  readonly project: string;
+  readonly cost: string;
+  /** Values of the filter `has`. */
+  readonly has: readonly string[];
+  /** What the list can be sorted by. */
+  readonly figures: Readonly<Record<"usd" | "calls" | "context" | "compactions" | "incidents" | "breaks", number>>;
+}
+
+export interface ConversationIndex {
+  readonly entries: readonly ConversationEntry[];
+}
+
+export interface Listed {
+  readonly session: LoggedConversation;
+  readonly transcript: Transcript;
+  readonly entry: ConversationEntry;
+}
+
+const ID_DIGITS = 8;
+
+export function listConversations({ sessions, transcripts }: LogSummary): Listed[] {
+  const projects = shortNames(sessions.map(({ project }) => project ?? "unknown"));
+  const ids = new Set<string>();
+  const names = new Set<string>();
+  return sessions.map((session) => {
+    const transcript = transcripts.get(session)!;
+    const { file, format, calls, compactions, incidents, cache_breaks: breaks } = session;
+    let id = hash(file, session.started ?? "").slice(0, ID_DIGITS);
+    while (ids.has(id)) id = hash(id).slice(0, ID_DIGITS);
+    ids.add(id);
+    const started = session.started && localTime(Date.parse(session.started));
+    const project = projects.get(session.project ?? "unknown")!;
+    const title = transcript.title || file.split(/[\\/]/).at(-1)!;
+    const name = `${started} ${project} ${title}`;
+    const isTaken = names.has(name);
+    names.add(name);
+    const figures = {
+      usd: session.cost_usd ?? 0,
+      calls,
+      context: session.context.reduce((most, size) => Math.max(most, size), 0),
+      compactions: compactions.length,
+      incidents: incidents.length,
+      breaks: total(breaks.map(({ cost_usd }) => cost_usd ?? 0))!,
+    };
+    const entry = {
+      id,
+      title: isTaken ? `${title} (${id})` : title,
+      started,
+      days: transcript.days,
+      agent: format,
+      project,
+      cost: costInWords(session),
+      has: featuresOf(session),
+      figures,
+    };
+    return { session, transcript, entry };
+  });
+}
+
+/** A link to a conversation, or to the place `at` in it. */
+export function linkInto({ entry }: Listed, at: string | undefined, text: Content): Markup {
+  return h`<a href="${linkTo({ conversation: entry.id, at })}">${text}</a>`;
+}
+
+/** The first compaction that changed an instruction or left no trace of it, unless a model says that it was kept. */
+export function lostAt({ kind, fates }: LabelledText): number | undefined {
+  if (kind === "message") return undefined;
+  return fates.find(({ fate, label }) => (fate === "gone" || fate === "changed") && label !== "kept")?.compaction;
+}
+
+function featuresOf({ incidents, followed, compactions, cache_breaks: breaks }: LoggedConversation): string[] {
+  return [
+    ...incidents.length > 0 ? ["incident"] : [],
+    ...followed.some(lostAt) ? ["loss"] : [],
+    ...compactions.length > 0 ? ["compaction"] : [],
+    ...new Set(breaks.map(({ cause }) => `break:${cause}`)),
+  ];
+}
+
+/** The end of each path, or the whole path if another ends alike. */
+function shortNames(paths: readonly string[]): Map<string, string> {
+  const byEnd = groupBy([...new Set(paths)], endOfPath);
+  return new Map([...byEnd].flatMap(([end, same]) => same.map((path) => [path, same.length > 1 ? path : end])));
+}
+
+/** Its last part, and the one before if that is as short as a worktree's number. */
+function endOfPath(path: string): string {
+  const parts = path.split(/[\\/]/).filter(Boolean);
+  return parts.slice((parts.at(-1) ?? "").length < 3 ? -2 : -1).join("/") || path;
+}
