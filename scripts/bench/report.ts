@@ -3,37 +3,74 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BROWSER_PATH, launchBrowser, Tab } from "../../harness/testing/browser.ts";
-import { harnesslab, measure, median, target } from "./measure.ts";
+import { ClaudeLog } from "../../harness/testing/logs.ts";
+import { harnesslab, measure, median, show, target } from "./measure.ts";
 
 const ROUNDS = 5;
 
 /** The seconds that each action took. */
-type Times = Record<"open" | "episode" | "search", number>;
+type Times = Record<"open" | "entry" | "search", number>;
+
+/** What a page lists. */
+interface Listing {
+  readonly count: number;
+  readonly noun: "episode" | "conversation";
+}
+
+const CONVERSATIONS = 4000;
+const CALLS = 60;
 
 /** 1,008 episodes of the default tasks, which are long enough to fill the page with traces. */
 export async function report(cwd: string): Promise<void> {
   await measure(harnesslab("experiment", "--runs", "21", "--out", "thousand"), cwd);
-  const seconds = await timeReport(join(cwd, "thousand"), 1008);
+  const seconds = await timeReport(join(cwd, "thousand"), { count: 1008, noun: "episode" });
   if (seconds !== undefined) target("Seconds to open the report", seconds, 2);
 }
 
+/** The page of `analyze`. Its logs have no tool results, since the page holds none. */
+export async function logPage(cwd: string): Promise<void> {
+  Deno.mkdirSync(join(cwd, "many"));
+  for (let number = 0; number < CONVERSATIONS; number++) {
+    Deno.writeTextFileSync(join(cwd, `many/${number}.jsonl`), conversation(number).text);
+  }
+  const cost = await measure(harnesslab("analyze", "many", "--out", "many_out"), cwd);
+  show("The page of logs", { [`${CONVERSATIONS} conversations of ${CALLS} calls`]: cost });
+  const seconds = await timeReport(join(cwd, "many_out"), { count: CONVERSATIONS, noun: "conversation" });
+  if (seconds !== undefined) target("Seconds to open the page of logs", seconds, 3);
+}
+
+/** Its text is random, so it packs no better than a real one. One in ten is compacted. */
+function conversation(number: number): ClaudeLog {
+  const text = (ids: number): string => Array.from({ length: ids }, () => crypto.randomUUID()).join(" ");
+  const log = new ClaudeLog(`log${number}-`).wait(number * 60);
+  for (let call = 0; call < CALLS; call++) {
+    const isAfterPause = call % 20 === 0;
+    if (call === 50 && number % 10 === 0) log.compact(text(200));
+    if (call % 10 === 0) log.wait(isAfterPause ? 10 : 1).user(`Now work on ${text(4)}`);
+    const size = 20_000 + 1400 * call;
+    const usage = isAfterPause ? { written: size + 1400 } : { cached: size, written: 1400 };
+    log.reply({ ...usage, tool: { name: "Bash", input: { command: `grep ${text(2)}` } } });
+  }
+  return log;
+}
+
 /** Prints the medians, and gives that for opening the page. */
-export async function timeReport(folder: string, episodes: number): Promise<number | undefined> {
+export async function timeReport(folder: string, listing: Listing): Promise<number | undefined> {
   if (!BROWSER_PATH) return void console.log("The report was not opened: there is no chromium.");
   const file = join(folder, "report.html");
   const rounds: Times[] = [];
-  for (let round = 0; round < ROUNDS; round++) rounds.push(await timeOnce(file, episodes));
+  for (let round = 0; round < ROUNDS; round++) rounds.push(await timeOnce(file, listing));
   const seconds = (action: keyof Times): number => median(rounds.map((times) => times[action]));
   const size = (Deno.statSync(file).size / 1e6).toFixed(1);
   console.log(
-    `\nThe ${size} MB report of ${episodes} episodes opens in ${seconds("open").toFixed(2)} s. ` +
-      `An episode takes ${seconds("episode").toFixed(2)} s, and the first search ${seconds("search").toFixed(2)} s.`,
+    `\nThe ${size} MB report of ${listing.count} ${listing.noun}s opens in ${seconds("open").toFixed(2)} s. ` +
+      `One of them takes ${seconds("entry").toFixed(2)} s, and the first search ${seconds("search").toFixed(2)} s.`,
   );
   return seconds("open");
 }
 
 /** In a new browser, so that nothing is cached. Its own start is not timed. */
-async function timeOnce(file: string, episodes: number): Promise<Times> {
+async function timeOnce(file: string, { count, noun }: Listing): Promise<Times> {
   const browser = await launchBrowser();
   try {
     const tab = new Tab(await browser.newPage());
@@ -44,15 +81,15 @@ async function timeOnce(file: string, episodes: number): Promise<Times> {
     };
     await tab.page.setViewport({ width: 1280, height: 800 });
     const open = await timed(() => tab.page.goto(pathToFileURL(file).href));
-    assert.equal(await tab.text("#count"), `${episodes} of ${episodes} episodes`);
+    assert.equal(await tab.text("#count"), `${count} of ${count} ${noun}s`);
     assert.equal(await tab.count(".chart svg"), await tab.count(".chart"));
-    const episode = await timed(() => tab.page.click("#matches a"));
-    assert.ok(await tab.count(".step") > 0);
+    const entry = await timed(() => tab.page.click("#matches a"));
+    assert.ok(await tab.count(".message") > 0);
     await tab.click("#close");
     await tab.page.focus("[name=search]");
-    const search = await timed(() => tab.page.keyboard.sendCharacter("words that no episode has"));
-    assert.equal(await tab.text("#count"), `0 of ${episodes} episodes`);
-    return { open, episode, search };
+    const search = await timed(() => tab.page.keyboard.sendCharacter("words that none of them has"));
+    assert.equal(await tab.text("#count"), `0 of ${count} ${noun}s`);
+    return { open, entry, search };
   } finally {
     await browser.close();
   }

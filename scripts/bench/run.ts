@@ -13,7 +13,7 @@ import { gateway } from "./gateway.ts";
 import { logs } from "./logs.ts";
 import { type Cost, harnesslab, measure, medians, show, target } from "./measure.ts";
 import { protect } from "./protect.ts";
-import { report, timeReport } from "./report.ts";
+import { logPage, report, timeReport } from "./report.ts";
 import { ANSWER, stub } from "./stub.ts";
 
 const CONCURRENCY = 16;
@@ -169,7 +169,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
       costs[episodes] = await experiment(episodes, ...flags);
     }
     show("Mock episodes", costs);
-    await timeReport(costs[10_000]!.out, 10_000);
+    await timeReport(costs[10_000]!.out, { count: 10_000, noun: "episode" });
     for (const [few, many] of [[100, 1000], [1000, 10_000]] as const) {
       target(`Time for ${many} ÷ for ${few}`, costs[many]!.seconds / costs[few]!.seconds, 11);
       target(`Memory for ${many} ÷ for ${few}`, costs[many]!.mib / costs[few]!.mib, 1.5);
@@ -178,6 +178,7 @@ const PARTS: Readonly<Record<string, () => Promise<void>>> = {
   report: () => report(cwd),
   gateway: () => gateway(cwd),
   logs: () => logs(cwd),
+  log_page: () => logPage(cwd),
   protect: () => protect(cwd),
 };
 
