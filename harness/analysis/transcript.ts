@@ -70,7 +70,7 @@ export function transcriptOf(analysis: Analysis): Transcript {
   const first = own.find(({ text }) => text.length >= MIN_TITLE) ?? own[0] ?? ownCalls.find(({ text }) => text);
   return {
     // Copies, since a part of a string or of a buffer keeps the whole in memory.
-    title: structuredClone(brief(first?.text ?? "", LIMITS.title)),
+    title: structuredClone(brief(first?.text ?? "", LIMITS.title).replace(/ \S{0,15}…$/, "…")),
     messages: messages.length,
     days: [...new Set(ownCalls.flatMap(({ time }) => time?.slice(0, 10) ?? []))],
     packed: new Uint8Array(gzipSync(new TextEncoder().encode(JSON.stringify(events)), { level: 1 })),

@@ -28,12 +28,16 @@ export function section(heading: string, content: Markup | false): Section[] {
 }
 
 /** A section for each heading. The last one ends with `more`. */
-export function sectionsOf(blocks: readonly Block[], more?: Content): Section[] {
+export function sectionsOf(
+  blocks: readonly Block[],
+  more?: Content,
+  blockHtml = (block: Block): Markup => blocksToHtml([block]),
+): Section[] {
   const sections: { heading: string; content: Content[] }[] = [];
   for (const block of blocks) {
     if ("heading" in block) sections.push({ heading: block.heading, content: [] });
-    else if (sections.length === 0) sections.push({ heading: "", content: [blocksToHtml([block])] });
-    else sections.at(-1)!.content.push(blocksToHtml([block]));
+    else if (sections.length === 0) sections.push({ heading: "", content: [blockHtml(block)] });
+    else sections.at(-1)!.content.push(blockHtml(block));
   }
   sections.at(-1)?.content.push(more);
   return sections;

@@ -6,7 +6,7 @@ import { changesOf, fateInWords } from "../../logs/word_sections.ts";
 import { tilesHtml } from "../layout.ts";
 import { type Content, h, type Markup, note, tableHtml } from "../markup.ts";
 import { incidentHeading, incidentHtml } from "./incidents.ts";
-import { linkInto, type Listed } from "./listed.ts";
+import { breaksInWords, linkInto, type Listed } from "./listed.ts";
 import { notesHtml, resultPlace, sizesInWords, subjectOf } from "./notes.ts";
 
 const LISTED_BREAKS = 5;
@@ -27,17 +27,16 @@ export function conversationHtml(listed: Listed): Markup {
     ${notesHtml(listed)}</div></div>`;
 }
 
-function totalsHtml({ session, entry, transcript }: Listed): Markup {
-  const { usage, cache_breaks: breaks } = session;
-  const breakCost = entry.figures.breaks > 0 ? ` (${dollars(entry.figures.breaks)})` : "";
+function totalsHtml(listed: Listed): Markup {
+  const { session, entry, transcript } = listed;
+  const { usage } = session;
   return tilesHtml([
     ["cost", entry.cost],
     ["your messages", String(transcript.messages)],
     ["calls", String(session.calls)],
     ["largest context", tokens(entry.figures.context)],
     ["cache hits", percent(ratio(usage.cached, usage.prompt))],
-    ["compactions", String(session.compactions.length)],
-    ["cache breaks", `${breaks.length}${breakCost}`],
+    ["cache breaks", breaksInWords([listed])],
   ]);
 }
 

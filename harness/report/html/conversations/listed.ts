@@ -4,7 +4,7 @@ import type { LabelledText, LoggedConversation } from "../../../analysis/session
 import type { Transcript } from "../../../analysis/transcript.ts";
 import { hash } from "../../../math/hash.ts";
 import { groupBy, total } from "../../../math/totals.ts";
-import { localTime } from "../../../text/format.ts";
+import { dollars, localTime } from "../../../text/format.ts";
 import { costInWords } from "../../logs/money_sections.ts";
 import { linkTo } from "../address.ts";
 import { type Content, h, type Markup } from "../markup.ts";
@@ -80,6 +80,12 @@ export function listConversations({ sessions, transcripts }: LogSummary): Listed
 /** A link to a conversation, or to the place `at` in it. */
 export function linkInto({ entry }: Listed, at: string | undefined, text: Content): Markup {
   return h`<a href="${linkTo({ conversation: entry.id, at })}">${text}</a>`;
+}
+
+/** What the cache breaks cost, or how many there were if they have no price. */
+export function breaksInWords(all: readonly Listed[]): string {
+  const usd = total(all.map(({ entry }) => entry.figures.breaks))!;
+  return usd > 0 ? dollars(usd) : String(total(all.map(({ session }) => session.cache_breaks.length)));
 }
 
 /** The first compaction that changed an instruction or left no trace of it, unless a model says that it was kept. */

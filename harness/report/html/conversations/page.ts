@@ -10,22 +10,14 @@ import { logSections } from "../../logs/sections.ts";
 import { linkTo } from "../address.ts";
 import { chartHtml, colourAt } from "../chart.ts";
 import { htmlDocument } from "../document.ts";
-import {
-  type Choice,
-  filtersHtml,
-  overviewLayout,
-  section,
-  sectionsOf,
-  selectHtml,
-  tilesHtml,
-  viewerHtml,
-} from "../layout.ts";
+import { type Choice, filtersHtml, overviewLayout, section, selectHtml, tilesHtml, viewerHtml } from "../layout.ts";
 import { blocksToHtml, h, type Markup, note } from "../markup.ts";
 import { indexHtml, packed, stored } from "../packed.ts";
 import { conversationsScript } from "../script.ts";
 import { conversationHtml } from "./conversation.ts";
 import { findingsHtml } from "./findings.ts";
-import { type ConversationIndex, listConversations, type Listed } from "./listed.ts";
+import { breaksInWords, type ConversationIndex, listConversations, type Listed } from "./listed.ts";
+import { linkedSections } from "./tables.ts";
 
 const LISTED = 30;
 const DAY_MS = 86_400_000;
@@ -64,7 +56,7 @@ export function writeLogPage(summary: LogSummary, path: string): void {
 
 function pageParts(summary: LogSummary): Generator<string> {
   const all = listConversations(summary);
-  const [first, ...tables] = sectionsOf(logSections(summary, { most: LISTED }));
+  const [first, ...tables] = linkedSections(logSections(summary, { most: LISTED }), all);
   const header = h`<h1>${first!.heading}</h1>${
     note(
       `Costs are list prices. Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone ?? "local time"}. ` +
@@ -88,14 +80,13 @@ function* bodyParts(overview: Markup, all: readonly Listed[]): Generator<Markup>
   }
 }
 
-function totalsHtml({ total: spent, sessions }: LogSummary, all: readonly Listed[]): Markup {
+function totalsHtml({ total: spent }: LogSummary, all: readonly Listed[]): Markup {
   const sum = (name: keyof Listed["entry"]["figures"]): number => total(all.map(({ entry }) => entry.figures[name]))!;
-  const breaks = total(sessions.map(({ cache_breaks }) => cache_breaks.length));
   return tilesHtml([
     ["cost", costInWords(spent)],
     ["calls", String(spent.calls)],
     ["cache hits", percent(ratio(spent.usage.cached, spent.usage.prompt))],
-    ["cache breaks", `${breaks}${sum("breaks") > 0 ? ` (${dollars(sum("breaks"))})` : ""}`],
+    ["cache breaks", breaksInWords(all)],
     ["compactions", String(sum("compactions"))],
     ["incidents", String(sum("incidents"))],
   ]);
@@ -150,6 +141,6 @@ function listHtml(all: readonly Listed[]): Markup {
   ];
   return h`${filtersHtml(fields, { noun: "conversation", searched: "messages, commands, files, summaries" })}
     <div id="matches"><div class="scroll"><table><thead><tr><th>conversation</th><th class="figure">cost</th>
-    <th class="figure">calls</th><th class="figure">largest context</th><th class="figure">breaks</th></tr></thead>
+    <th class="figure">calls</th><th class="figure">context</th><th class="figure">breaks</th></tr></thead>
     <tbody></tbody></table></div><button type="button">Show more</button></div>`;
 }

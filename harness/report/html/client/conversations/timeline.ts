@@ -134,7 +134,7 @@ export function timelineSeries(
       ...scatter,
       name: "cache break",
       sign: "●",
-      color: "#cc79a7",
+      color: "#bd5a96",
       yAxisIndex: isPriced ? 1 : 2,
       data: breaks,
     },
