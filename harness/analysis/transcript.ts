@@ -27,7 +27,7 @@ export interface CallEvent {
   readonly usd: number | null;
   /** Of the calls since then that are no steps, such as a subagent's. */
   other_usd?: number;
-  /** Another log has it too, and it counts there. */
+  /** Another log has it too, or it is outside the chosen period. */
   readonly is_copy?: true;
   /** The start of the reply. */
   text: string;
@@ -36,7 +36,7 @@ export interface CallEvent {
 
 export interface CompactionEvent {
   readonly type: "compaction";
-  /** Among the conversation's own. `null` if another log has it too. */
+  /** Among the conversation's own. `null` if it does not count here. */
   readonly number: number | null;
   /** The user's messages that were in the context before it. */
   readonly turns: readonly number[];

@@ -7,7 +7,7 @@ import type { Block } from "../blocks.ts";
 
 const MAX_QUOTE = 160;
 
-const REMEDIES: Readonly<Record<Incident["remedy"], string>> = {
+export const REMEDIES: Readonly<Record<Incident["remedy"], string>> = {
   protect: "Run `harnesslab protect`, which gives your words back after each compaction.",
   block: "Block it with a hook or a permission rule.",
   rules_file: "Write it in AGENTS.md or CLAUDE.md.",

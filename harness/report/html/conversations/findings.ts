@@ -5,6 +5,7 @@ import { groupBy, ratio, total } from "../../../math/totals.ts";
 import { dollars, percent, plural } from "../../../text/format.ts";
 import { brief } from "../../../text/shorten.ts";
 import { adviceWords } from "../../logs/advice_words.ts";
+import { byHarm } from "../../logs/incident_sections.ts";
 import { CAUSE_MEANINGS, partName } from "../../logs/money_sections.ts";
 import { type Address, linkTo } from "../address.ts";
 import { sectionId } from "../layout.ts";
@@ -20,7 +21,7 @@ const MAX_LINES = 3;
 
 export function findingsHtml(summary: LogSummary, all: readonly Listed[]): Markup {
   const findings = [
-    ...incidentFindings(all),
+    ...incidentFindings(all, MAX_INCIDENTS),
     ...summary.advice.slice(0, MAX_ADVICE).map(adviceFinding),
     contextFinding(summary, all),
     breakFinding(summary, all),
@@ -41,11 +42,12 @@ function whereInWords({ entry }: Listed): string {
   return [entry.started?.slice(0, 10), entry.agent, entry.project].filter(Boolean).join(" · ");
 }
 
-function incidentFindings(all: readonly Listed[]): Markup[] {
+/** The worst come first. */
+export function incidentFindings(all: readonly Listed[], most: number): Markup[] {
   const found = all.flatMap((listed) => listed.session.incidents.map((incident) => ({ incident, listed })));
-  return found.slice(0, MAX_INCIDENTS).map(({ incident, listed }) => {
-    const others = found.length > MAX_INCIDENTS &&
-      h` · ${listLink({ has: "incident", sort: "incidents" }, `All ${found.length} incidents`)}`;
+  const others = found.length > most &&
+    h` · ${listLink({ has: "incident", sort: "incidents" }, `All ${found.length} incidents`)}`;
+  return found.sort((a, b) => byHarm(a.incident, b.incident)).slice(0, most).map(({ incident, listed }) => {
     const where = h`<p class="note">${whereInWords(listed)}${others}</p>`;
     return finding("bad", incidentHeading(incident), [incidentHtml(incident, listed), where]);
   });

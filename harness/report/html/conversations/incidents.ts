@@ -1,19 +1,14 @@
 /** The story of an incident: told here, dropped here, broken here, and objected to here. Each stop is a link. */
 import type { Incident } from "../../../analysis/incidents.ts";
+import { REMEDIES } from "../../logs/incident_sections.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { linkInto, type Listed } from "./listed.ts";
 
 const SOURCES = { message: "a message", rule: "your rules", file: "the project's instructions" };
 
-const REMEDIES: Readonly<Record<Incident["remedy"], Markup>> = {
-  protect: h`Run <code>harnesslab protect</code>, which restores your instructions after each compaction.`,
-  block: h`Block it with a hook or a permission rule.`,
-  rules_file: h`Write it in AGENTS.md or CLAUDE.md, which the agent is always sent.`,
-};
-
-export function incidentHeading({ kind, times }: Incident): string {
+export function incidentHeading({ kind, times, judged_by }: Incident): string {
   const heading = kind === "broken" ? "The agent broke an instruction" : "You had to repeat an instruction";
-  return times > 1 ? `${heading}, ${times} times` : heading;
+  return `${heading}${times > 1 ? `, ${times} times` : ""}${judged_by === "model" ? " (model-labelled)" : ""}`;
 }
 
 export function incidentPlace({ kind, call, turn }: Incident): string {
@@ -25,7 +20,7 @@ export function incidentHtml(incident: Incident, listed: Listed): Markup {
   const lines: [string, string | null][] = [
     [incident.given_turn === null ? "The rule" : "You said", text],
     [kind === "broken" ? "It did" : "And again", evidence],
-    ["You objected", objection],
+    ["You objected", kind === "broken" ? objection : null],
   ];
   const quotes = lines.map(([label, quote]) => quote && h`<dt>${label}</dt><dd><samp>${quote}</samp></dd>`);
   const knew = in_context === null
@@ -33,7 +28,11 @@ export function incidentHtml(incident: Incident, listed: Listed): Markup {
     : in_context
     ? "It was still in the context."
     : "It was not in the context.";
-  return h`<dl class="quotes">${quotes}</dl>${trailHtml(incident, listed)}<p>${knew} ${REMEDIES[remedy]}</p>`;
+  return h`<dl class="quotes">${quotes}</dl>${trailHtml(incident, listed)}<p>${knew} ${withCode(REMEDIES[remedy])}</p>`;
+}
+
+function withCode(text: string): Content {
+  return text.split("`").map((part, index) => index % 2 === 1 ? h`<code>${part}</code>` : part);
 }
 
 function trailHtml(incident: Incident, listed: Listed): Markup {
@@ -43,7 +42,7 @@ function trailHtml(incident: Incident, listed: Listed): Markup {
     given === null ? `Given in ${SOURCES[source]}` : linkInto(listed, `turn-${given}`, `Told in message ${given}`),
     dropped !== null && linkInto(listed, `compaction-${dropped}`, `Dropped by compaction ${dropped}`),
     linkInto(listed, incidentPlace(incident), happened),
-    objected !== null && linkInto(listed, `turn-${objected}`, `Objected in message ${objected}`),
+    kind === "broken" && objected !== null && linkInto(listed, `turn-${objected}`, `Objected in message ${objected}`),
   ];
   return h`<ol class="trail">${stops.map((stop) => stop && h`<li>${stop}</li>`)}</ol>`;
 }

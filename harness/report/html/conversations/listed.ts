@@ -45,7 +45,7 @@ export function listConversations({ sessions, transcripts }: LogSummary): Listed
   return sessions.map((session) => {
     const transcript = transcripts.get(session)!;
     const { file, format, calls, compactions, incidents, cache_breaks: breaks } = session;
-    let id = hash(file, session.started ?? "").slice(0, ID_DIGITS);
+    let id = hash(file).slice(0, ID_DIGITS);
     while (ids.has(id)) id = hash(id).slice(0, ID_DIGITS);
     ids.add(id);
     const started = session.started && localTime(Date.parse(session.started));

@@ -59,7 +59,7 @@ function incidentNotes(incident: Incident, listed: Listed): Content {
       <b>✗ ${heading}:</b> ${given === null ? quote : linkInto(listed, `turn-${given}`, quote)}${
       kind === "broken" && h`<pre>${evidence}</pre>`
     }</div>`,
-    objected !== null &&
+    kind === "broken" && objected !== null &&
     h`<p class="given" data-of="turn-${objected}" data-quote="${incident.objection}">You objected to ${
       linkInto(listed, place, "what the agent did")
     }.</p>`,

@@ -3,7 +3,7 @@ import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { LogSummary } from "../../../analysis/logs.ts";
 import { ratio, total } from "../../../math/totals.ts";
 import { PRIVATE_FILE } from "../../../sandbox/private_files.ts";
-import { dollars, percent, plural } from "../../../text/format.ts";
+import { percent, plural } from "../../../text/format.ts";
 import { oneLine } from "../../blocks.ts";
 import { costInWords, spendingTable } from "../../logs/money_sections.ts";
 import { logSections } from "../../logs/sections.ts";
@@ -15,7 +15,7 @@ import { blocksToHtml, h, type Markup, note } from "../markup.ts";
 import { indexHtml, packed, stored } from "../packed.ts";
 import { conversationsScript } from "../script.ts";
 import { conversationHtml } from "./conversation.ts";
-import { findingsHtml } from "./findings.ts";
+import { findingsHtml, incidentFindings } from "./findings.ts";
 import { breaksInWords, type ConversationIndex, listConversations, type Listed } from "./listed.ts";
 import { linkedSections } from "./tables.ts";
 
@@ -56,7 +56,8 @@ export function writeLogPage(summary: LogSummary, path: string): void {
 
 function pageParts(summary: LogSummary): Generator<string> {
   const all = listConversations(summary);
-  const [first, ...tables] = linkedSections(logSections(summary, { most: LISTED }), all);
+  const [first, incidents, ...tables] = linkedSections(logSections(summary, { most: LISTED }), all);
+  const stories = incidentFindings(all, LISTED);
   const header = h`<h1>${first!.heading}</h1>${
     note(
       `Costs are list prices. Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone ?? "local time"}. ` +
@@ -66,6 +67,7 @@ function pageParts(summary: LogSummary): Generator<string> {
   const overview = overviewLayout(header, [
     ...section("Findings", findingsHtml(summary, all)),
     ...section("Conversations", h`${dayChart(summary)}${listHtml(all)}`),
+    stories.length > 0 ? { ...incidents!, content: [h`<div class="findings">${stories}</div>`] } : incidents!,
     ...tables,
   ]);
   return htmlDocument(first!.heading, { body: bodyParts(overview, all), script: conversationsScript() });

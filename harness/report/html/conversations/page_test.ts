@@ -36,7 +36,10 @@ browserTest("the page of logs opens with findings, and each link leads to its ev
   const tab = await open(file);
   assert.ok(await tab.isInView(".finding.bad"));
   assert.deepEqual((await tab.texts(".overview .finding.bad dd")).slice(0, 2), [RULE, "git push origin main"]);
-  const links = await tab.page.$$eval(".findings a", (all) => all.map(({ hash }) => hash));
+  const links = await tab.page.$$eval(
+    "#findings a, main > section > ul a",
+    (all) => [...new Set(all.map(({ hash }) => hash))],
+  );
   for (const hash of links) {
     await tab.go(hash);
     if (hash.includes("&at=")) assert.ok(await tab.isInView(".target"), hash);

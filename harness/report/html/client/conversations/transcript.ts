@@ -79,7 +79,7 @@ export function callSection(event: CallEvent, { notesOn, addressOf }: OpenConver
   const figures = [
     event.time?.slice(11),
     `${tokens(event.tokens)} in`,
-    event.is_copy ? "counted in another log" : event.usd === null ? "no price" : dollars(event.usd),
+    event.is_copy ? "not counted here" : event.usd === null ? "no price" : dollars(event.usd),
     event.other_usd && `${dollars(event.other_usd)} for subagents and other calls`,
   ];
   const label = element(
@@ -116,7 +116,9 @@ export function foldedCalls(calls: readonly CallEvent[], conversation: OpenConve
 /** With the messages that the context held, whole or in an earlier summary, beside the new summary. */
 export function compactionSection(event: CompactionEvent, conversation: OpenConversation): HTMLElement {
   const place = placeOf(event);
-  if (!place) return element("p", "note", "◆ A compaction that another log has too. It is shown there.");
+  if (!place) {
+    return element("p", "note", "◆ A compaction that another log has too, or that is outside the chosen period.");
+  }
   const section = placed(place, ...conversation.notesOn(place));
   const pane = section.querySelector(".replaced")!;
   const badges = new Map(all(".badge", pane).map((badge) => [Number(badge.dataset.turn), badge]));
