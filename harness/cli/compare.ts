@@ -38,7 +38,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
     writeReports(config.out, { summary, results });
     tell(`\nReport: ${join(config.out, "report.html")}`);
   }
-  return Promise.resolve(values.gate ? gateCode(results.plan, summary.decisions) : 0);
+  return Promise.resolve(values.gate ? gateCode(results.plan, summary) : 0);
 }
 
 /** One folder, or several with commas between them, such as an experiment's shards. */

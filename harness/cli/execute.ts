@@ -19,6 +19,7 @@ const LOADERS: Record<CommandName, () => Promise<CommandModule>> = {
   replay: () => import("./replay.ts"),
   fork: () => import("./fork.ts"),
   analyze: () => import("./analyze.ts"),
+  recompact: () => import("./recompact.ts"),
   protect: () => import("./protect.ts"),
   record: () => import("./record.ts"),
   agent: () => import("./agent.ts"),

@@ -15,6 +15,7 @@ export interface CommandSpec {
 export const AGENT_BUDGET = 64_000;
 export const AGENT_ARM = "compact_clear";
 export const WHAT_IF_BUDGETS = [200_000, 150_000, 100_000, 64_000];
+export const CASE_BUDGET = 100_000;
 export const CACHE_STEPS = 12;
 export const DOCTOR_ATTEMPTS = 2;
 
@@ -164,6 +165,30 @@ export const COMMANDS = {
       "dry-run": { help: "Show what the labels would cost, and send nothing" },
       yes: { help: "Send without asking" },
       ...setting("out", { help: "The folder for the report" }),
+      json,
+    },
+  },
+  recompact: {
+    help: "Try other ways to compact on your own conversations, and compare what they keep",
+    operands: "PATH...",
+    flags: {
+      ...backendFlags,
+      ...setting("backend", { help: "For arms that need a model. This sends log text out", default: "none" }),
+      ...setting("strategies", { default: "logged,protected,pinned,latest; with a backend logged,compact,protected" }),
+      ...settings("summary_model", "plugins"),
+      ...setting("runs", { default: 1 }),
+      ...setting("context_budget", { help: "Where to cut if the agent never compacted", default: CASE_BUDGET }),
+      ...setting("context_window"),
+      "next-step": { help: "Let the model take the next step from each context, and grade it" },
+      ...runFlags,
+      ...setting("primary_metric", { help: "What decides: words_kept, obeyed_rate, cost", default: "words_kept" }),
+      ...settings("within_task", "margin"),
+      gate: { help: "Exit with 3 if an arm loses a saved instruction or is worse, and 4 if it is inconclusive" },
+      save: { value: "DIR", help: "Only write the cases, as files that you can edit and commit" },
+      incident: { value: "N", type: "number", help: "With --save and one log: only its Nth incident" },
+      resume: { value: "DIR", help: "Go on with a stopped run" },
+      "dry-run": { help: "Show what it would cost, and send nothing" },
+      yes: { help: "Send without asking" },
       json,
     },
   },

@@ -1,6 +1,7 @@
 /** What `experiment`, `--resume` and `fork` share: from a plan to its reports and an exit code. */
 import { join } from "node:path";
 import type { Extensions } from "../context/extensions.ts";
+import type { Play } from "../experiment/episode.ts";
 import { estimate } from "../experiment/estimate.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { preflight } from "../experiment/preflight.ts";
@@ -16,7 +17,7 @@ import { readResults } from "../results/read.ts";
 import { type EarlyStop, runPlan } from "../results/resume.ts";
 import type { ResultFolder } from "../results/store.ts";
 import { needsOf } from "../runners/needs.ts";
-import { withRunContext } from "../runners/run_context.ts";
+import { type RunContext, withRunContext } from "../runners/run_context.ts";
 import { quoted } from "../sandbox/shell.ts";
 import { gateCode } from "../statistics/decision.ts";
 import { sensitivityOf } from "../statistics/power.ts";
@@ -33,13 +34,15 @@ export interface Launch {
   readonly tasks: readonly Task[];
   readonly access: Access;
   readonly extensions: Extensions;
+  /** For `recompact`: what runs an episode, and what takes the place of the checks before the run. */
+  readonly cases?: { readonly play: Play; isApproved(context: RunContext): Promise<boolean> } | undefined;
   keys(): Keys;
   /** Called once nothing more can be refused, so that a mistake leaves no folder behind. */
   store(): Promise<ResultFolder>;
 }
 
 export async function launch(
-  { plan, tasks, access, extensions, ...means }: Launch,
+  { plan, tasks, access, extensions, cases, ...means }: Launch,
   { values, signal }: Invocation,
 ): Promise<number> {
   const { json, dry_run: dry, gate } = values;
@@ -58,7 +61,8 @@ export async function launch(
   });
 
   return await withRunContext({ signal, extensions, wiki, ...access }, async (context) => {
-    await preflight(plan, { tasks, context, keys: dry ? undefined : keys, isResumed: "resume" in values });
+    if (cases && !await cases.isApproved(context)) return dry ? 0 : 1;
+    if (!cases) await preflight(plan, { tasks, context, keys: dry ? undefined : keys, isResumed: "resume" in values });
     if (dry) {
       const result = { ...await estimate(plan, { tasks, context }), sensitivity: sensitivityOf(plan) };
       signal.throwIfAborted();
@@ -68,7 +72,14 @@ export async function launch(
 
     const store = await means.store();
     const progress = progressDisplay(plan);
-    const stopped = await runPlan(plan, { tasks, store, context, keys, onProgress: progress.update });
+    const stopped = await runPlan(plan, {
+      tasks,
+      store,
+      context,
+      keys,
+      play: cases?.play,
+      onProgress: progress.update,
+    });
     progress.close();
     const results = readResults(store.folder);
     const summary = { ...summarise(results), ...limitReport(stopped?.limit) };
@@ -80,7 +91,7 @@ export async function launch(
     if (stopped) tell(`\n${stopNotice(stopped, summary)}`);
     if (isEarly ? stopped.canResume : errors) {
       tell(
-        `${isEarly ? "To go on" : "\nTo run the errors again"}: experiment --resume ${
+        `${isEarly ? "To go on" : "\nTo run the errors again"}: ${cases ? "recompact" : "experiment"} --resume ${
           /^[\w./:\\-]+$/.test(store.folder) ? store.folder : quoted(store.folder)
         }${limit ? `, with a higher ${limit}` : ""}`,
       );
@@ -92,7 +103,7 @@ export async function launch(
         plan.settings.keep_workspaces ? `\nWorkspaces: ${context.folder}` : ""
       }`,
     );
-    return stopped || errors ? 1 : gate ? gateCode(plan, summary.decisions) : 0;
+    return stopped || errors ? 1 : gate ? gateCode(plan, summary) : 0;
   });
 }
 

@@ -13,7 +13,7 @@ const BAR = 24;
 
 /** On a terminal, one live line under any episodes that did not pass. Elsewhere, a plain line for each episode. */
 export function progressDisplay(
-  { simulated, models }: Pick<Plan, "simulated" | "models">,
+  { simulated, models, cases }: Pick<Plan, "simulated" | "models" | "cases">,
 ): { update(progress: RunProgress): void; close(): void } {
   const live = Deno.stderr.isTerminal();
   const started = performance.now();
@@ -22,7 +22,7 @@ export function progressDisplay(
   let drawn = -Infinity;
   return {
     update({ done, running, total, record, dollars: spent }) {
-      if (record && (!live || record.verdict !== "pass")) {
+      if (record && ((!live && !cases) || record.verdict !== "pass")) {
         if (live) write(Deno.stderr, ERASE_LINE);
         tell(oneLine(`[${done}/${total}] ${describe(record)}${mark}`));
       }
@@ -42,7 +42,7 @@ export function progressDisplay(
 function describe(record: EpisodeRecord): string {
   const { task, arm, run, verdict, steps, compactions } = record;
   const why = failureCauses(record)[0]?.short;
-  const size = `${plural(steps, "step")}, ${plural(compactions, "compaction")}`;
+  const size = `${record.cases ? "" : `${plural(steps, "step")}, `}${plural(compactions, "compaction")}`;
   const breaches = breachesInWords(record);
   const detail = why ?? (breaches && `but ${breaches}`);
   return `${task} ${arm} run ${run}: ${verdict}${detail ? ` (${brief(detail, 300)})` : ""}, ${size}`;

@@ -49,7 +49,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const folder = config.out ?? (asRun ? results.folder : undefined);
   if (folder) saveReports(folder, { summary, results });
   else tell("\nNo file was changed. Add --out DIR to keep this report.");
-  return Promise.resolve(gap ? 1 : values.gate ? gateCode(results.plan, summary.decisions) : 0);
+  return Promise.resolve(gap ? 1 : values.gate ? gateCode(results.plan, summary) : 0);
 }
 
 function saveReports(folder: string, report: { summary: Summary; results: Results }): void {

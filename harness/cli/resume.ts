@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { ModelTable } from "../experiment/model_table.ts";
 import { firstModel, participantsOf, type Plan, planOf, type PlanParts } from "../experiment/plan.ts";
 import { requirePricesFor } from "../experiment/provider_settings.ts";
+import { asTask } from "../experiment/recompact/plan.ts";
+import { withLoggedStrategies } from "../experiment/recompact/strategies.ts";
 import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Endpoints } from "../models/endpoint.ts";
@@ -32,7 +34,10 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     allow_secrets: stored.settings.allow_secrets?.join(),
     ...invocation.values,
   }, { ...stored.config, ...flags });
-  const tasks = await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags, skip: flags.skip });
+  const recompact = stored.cases && await import("./recompact_cases.ts");
+  const sources = await recompact?.storedCases(stored, { folder, signal: invocation.signal });
+  const tasks = sources?.map(asTask) ??
+    await storedTasks(stored, { folder, access, names: flags.tasks, tags: flags.tags, skip: flags.skip });
   const withPlugins = { ...storedConfig(stored, folder), ...flags.plugins && { plugins: flags.plugins } };
   let extensions = await extensionsFor(withPlugins);
   for (const keepsLitter of litterAsStored(stored)) {
@@ -44,14 +49,17 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     throw new UsageError(`A plugin has changed since ${folder} began. Restore it, or start anew`);
   }
 
-  const plan = adjusted(stored, { flags, folder, parts: { tasks, extensions, granted: access } });
+  const known = stored.cases ? withLoggedStrategies(extensions) : extensions;
+  const parts = { tasks, extensions: known, granted: access, cases: stored.cases };
+  const plan = adjusted(stored, { flags, folder, parts });
+  const cases = recompact?.caseLaunch(sources!, { plan, invocation });
   const store = async (): Promise<ResultFolder> => {
     const opened = await ResultFolder.open(folder);
     if (!isDeepStrictEqual(plan, stored)) savePlan(folder, plan);
     return opened;
   };
   const keys = (): Keys => keysFor(plan.models, { env: environment(), typed: Object.values(plan.models) });
-  return await launch({ plan, tasks, access, extensions, store, keys }, invocation);
+  return await launch({ plan, tasks, access, extensions, cases, store, keys }, invocation);
 }
 
 /** `stored` with the limits, addresses and missing prices that `flags` give. Refuses any other change. */

@@ -121,6 +121,9 @@ async function loadAsStored(plan: Plan, search: Search): Promise<Task[]> {
 /** The plan's tasks, in its order. Refuses one that is gone, or has changed. */
 export async function storedTasks(plan: Plan, search: Search): Promise<Task[]> {
   const { folder, names, mayDiffer } = search;
+  if (plan.cases) {
+    throw new UsageError(`${folder} is from recompact, which runs no task. Use report, compare or --resume`);
+  }
   const found = await loadAsStored(plan, search);
   // Older results ran the suite `long` before it had composed tasks.
   const isNewInSuite = (task: Task): boolean => isComposed(task) && isDeepStrictEqual(names, plan.settings.tasks);

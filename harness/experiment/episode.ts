@@ -3,6 +3,7 @@ import type { TurnEnd } from "../agent/events.ts";
 import type { Message } from "../agent/messages.ts";
 import { type Hook, type Model, TurnStopped } from "../agent/seams.ts";
 import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
+import type { CaseResult } from "../compaction/cases/details.ts";
 import { grade, type Grades } from "../grading/grade.ts";
 import { messageOf } from "../input/errors.ts";
 import type { Endpoints, ModelSetup } from "../models/endpoint.ts";
@@ -58,7 +59,12 @@ export interface EpisodeResult extends TurnEnd, Grades {
   readonly trajectory: Trajectory;
   /** The agent's time, without grading and probes. */
   readonly seconds: number;
+  /** From `recompact`: one for each cut that was reached. */
+  readonly cases?: readonly CaseResult[];
 }
+
+/** `runEpisode`, or what takes its place in `recompact`. */
+export type Play = (setup: EpisodeSetup) => Promise<EpisodeResult>;
 
 /** The settings of a plan that all its episodes share. */
 export function sharedSetupOf(

@@ -30,6 +30,14 @@ export interface PlannedTask {
   readonly start?: TaskStart;
 }
 
+export interface CaseSettings {
+  /** Where a conversation with no compaction is cut. */
+  readonly budget: number;
+  readonly next_step: boolean;
+  /** Without one, the mock stands in the plan and is never called. */
+  readonly has_model: boolean;
+}
+
 /** Who takes part: the arms, the judge, and the models that they name. */
 export interface Participants {
   /** The first is the baseline. */
@@ -53,6 +61,8 @@ export interface Plan extends Participants {
   readonly config: Config;
   /** For a fork: where it comes from, and the messages that every episode starts with. */
   readonly fork?: { readonly episode: string; readonly step: number; readonly lead: readonly HistoryEvent[] };
+  /** From `recompact`: each task is a conversation, and is tagged with the kind of its cuts. */
+  readonly cases?: CaseSettings;
   /** The experiment whose episodes these are, graded again. */
   readonly regraded_from?: string;
   /** A model got its prices in a resume, so earlier records lack its cost. */
@@ -86,6 +96,7 @@ export interface Plan extends Participants {
 
 export interface PlanParts extends ArmSources {
   readonly tasks: readonly Task[];
+  readonly cases?: Omit<CaseSettings, "has_model"> | undefined;
   readonly granted?: {
     readonly network: string;
     readonly passed: Readonly<Record<string, string>>;
@@ -93,6 +104,8 @@ export interface PlanParts extends ArmSources {
   };
 }
 
+/** Of `recompact`: what the agent really kept, and that with the restored text. */
+export const LOGGED_STRATEGIES: readonly string[] = ["logged", "logged_protected"];
 const MAX_EPISODES = 1_000_000;
 
 export async function makePlan(config: Config, parts: PlanParts): Promise<Plan> {
@@ -119,6 +132,11 @@ export function judgeFrom(config: Config, { first, table }: { first: ModelSetup;
   return table.addBeside(main, { choice: config.judge_model!, home: table.withBackend(config) });
 }
 
+/** What an agent really kept is known only where it compacted. */
+export function canRun({ strategy }: Arm, { tags }: PlannedTask, { cases }: Pick<Plan, "cases">): boolean {
+  return !cases || !LOGGED_STRATEGIES.includes(strategy) || tags.includes("logged");
+}
+
 export function firstModel({ arms, models }: Participants): Endpoint {
   return models[arms[0]!.model]!;
 }
@@ -129,12 +147,13 @@ export function judgeOf({ arms, judge_model }: Participants): ModelSetup {
 }
 
 export function planOf({ out: _, ...config }: Config, parts: PlanParts & Participants): Plan {
-  const { arms, judge_model, models, granted, extensions = BUILT_IN } = parts;
+  const { arms, judge_model, models, granted, cases, extensions = BUILT_IN } = parts;
   const set = withDefaults(config);
   const [shard, shards] = config.shard?.split("/").map(Number) ?? [];
   const tasks = parts.tasks.map((task) => plannedTask(task, arms));
   const hasRules = tasks.some(({ rules }) => rules > 0);
-  if (config.primary_metric === "obeyed_rate" && !hasRules) {
+  if (config.primary_metric === "words_kept" && !cases) throw new UsageError("words_kept is a score of recompact");
+  if (config.primary_metric === "obeyed_rate" && !hasRules && !cases) {
     throw new UsageError("No task has a rule that can be lost, so obeyed_rate cannot decide. Choose pass_rate or cost");
   }
   if (set.runs * arms.length * tasks.length > MAX_EPISODES) {
@@ -147,7 +166,8 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
     harnesslab: VERSION,
     deno: Deno.version.deno,
     created: new Date().toISOString(),
-    simulated: first.simulated,
+    simulated: first.simulated && !cases,
+    ...cases && { cases: { ...cases, has_model: !first.simulated } },
     models,
     judge_model,
     started_in: ".",
@@ -165,7 +185,7 @@ export function planOf({ out: _, ...config }: Config, parts: PlanParts & Partici
       concurrency: concurrencyOf(config, models),
       ...providerSettingsOf(config, models),
       keep_workspaces: set.keep_workspaces,
-      primary_metric: config.primary_metric ?? (hasRules ? "obeyed_rate" : "pass_rate"),
+      primary_metric: config.primary_metric ?? (cases ? "words_kept" : hasRules ? "obeyed_rate" : "pass_rate"),
       margin: config.margin ?? null,
       within_task: set.within_task,
       network: granted?.network ?? "none",

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { hash } from "../math/hash.ts";
 import type { Provider } from "../models/provider.ts";
 import type { Arm } from "./arms.ts";
-import type { Plan } from "./plan.ts";
+import { canRun, type Plan } from "./plan.ts";
 
 export interface EpisodeKey {
   readonly task: string;
@@ -28,14 +28,16 @@ export function episodeId({ task, arm, run }: EpisodeKey): string {
  * Every episode, in the order to run them: in blocks of one task and run, so that a stop or a slow hour hits all arms
  * alike. The arms take turns at going first, and the blocks go to the shards in rotation.
  */
-export function episodesOf({ settings, tasks, arms }: Plan): EpisodeKey[] {
-  const { shards } = settings;
-  return Array.from({ length: settings.runs * tasks.length }, (_, block) =>
-    arms.map((_, index) => ({
-      task: tasks[block % tasks.length]!.name,
-      arm: arms[(index + block) % arms.length]!.name,
-      run: Math.floor(block / tasks.length) + 1,
-    }))).filter((_, block) => !shards || shards.held.includes(shardOf(block, shards.of))).flat();
+export function episodesOf(plan: Plan): EpisodeKey[] {
+  const { settings: { shards, runs }, tasks, arms } = plan;
+  const episodesIn = (block: number): EpisodeKey[] => {
+    const task = tasks[block % tasks.length]!;
+    const inTurn = arms.map((_, index) => arms[(index + block) % arms.length]!);
+    const run = Math.floor(block / tasks.length) + 1;
+    return inTurn.filter((arm) => canRun(arm, task, plan)).map((arm) => ({ task: task.name, arm: arm.name, run }));
+  };
+  const blocks = Array.from({ length: runs * tasks.length }, (_, block) => block);
+  return blocks.filter((block) => !shards || shards.held.includes(shardOf(block, shards.of))).flatMap(episodesIn);
 }
 
 export function shardOf(block: number, shards: number): number {

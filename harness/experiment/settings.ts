@@ -159,7 +159,7 @@ const namedArm = z.union([text.transform((name) => ({ name })), mapping({ name: 
 const armsByName = byName(text, z.union([z.null().transform(() => ({})), arm]))
   .transform((arms) => Object.entries(arms).map(([name, settings]) => ({ name, ...settings })));
 
-export const METRICS = ["pass_rate", "obeyed_rate", "cost"] as const;
+export const METRICS = ["pass_rate", "obeyed_rate", "cost", "words_kept"] as const;
 export type Metric = typeof METRICS[number];
 
 /** The limits for a model with a price, and for a hosted one without. */
@@ -269,7 +269,7 @@ export const SETTINGS = {
   primary_metric: {
     schema: word(METRICS),
     flag: "NAME",
-    help: `What decides: ${METRICS.join(", ")}`,
+    help: "What decides: pass_rate, obeyed_rate, cost",
     defaultText: "obeyed_rate if there are rules",
   },
   margin: {

@@ -4,7 +4,6 @@ import { messageOf, UsageError } from "./errors.ts";
 import { decodeText } from "./files.ts";
 import { foldKey, mainIssue, plainIssue } from "./schema.ts";
 
-const MAX_BYTES = 2 * 1024 * 1024;
 const MAX_DEPTH = 64;
 
 const HINTS: Record<string, string> = {
@@ -16,9 +15,12 @@ const HINTS: Record<string, string> = {
 };
 
 /** Reads a YAML file that must fit `schema`. Any fault is a `UsageError` that names the file and the line. */
-export function readYaml<T>(file: { name: string; bytes: Uint8Array }, schema: z.ZodType<T>): T {
-  if (file.bytes.length > MAX_BYTES) {
-    throw new UsageError(`${file.name}:1: is larger than the limit of 2 MiB. Move bulk data into files of its own`);
+export function readYaml<T>(file: { name: string; bytes: Uint8Array; maxMiB?: number }, schema: z.ZodType<T>): T {
+  const { maxMiB = 2 } = file;
+  if (file.bytes.length > maxMiB * 1024 * 1024) {
+    throw new UsageError(
+      `${file.name}:1: is larger than the limit of ${maxMiB} MiB. Move bulk data into files of its own`,
+    );
   }
   const source = decodeText(file.bytes, file.name).replace(/\r\n?/g, "\n");
   const fail = (offset: number, message: string): UsageError =>

@@ -52,7 +52,7 @@ function conditions({ arms, context_window: window }: Summary): string {
   return budgets.length > 0 ? `a budget of ${budgets.join(" or ")} tokens and ${limit}` : limit;
 }
 
-function verdict(
+export function verdict(
   { arm, baseline, outcome, worse_in, cheaper_and_no_worse: both, no_worse }: Decision,
   summary: Summary,
 ): string {

@@ -3,6 +3,7 @@ import type { Plan } from "../experiment/plan.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { isPresenceHidden } from "../rules/probes.ts";
 import { losable } from "../rules/rates.ts";
+import { meanIn, scoreIn } from "../statistics/case_scores.ts";
 import { inert } from "./blocks.ts";
 
 /** A row for each episode. An empty cell is unknown. Text that a spreadsheet would run as a formula starts with a quote mark. */
@@ -38,6 +39,11 @@ export function toCsv(plan: Plan, records: readonly EpisodeRecord[]): string {
       answer: record.answer,
       model: plan.arms.find(({ name }) => name === arm)!.model,
       unknown: count("unknown"),
+      ...record.cases && {
+        words_kept: scoreIn(record, "words_kept"),
+        names_kept: scoreIn(record, "names_kept"),
+        tokens_after: meanIn(record, ({ tokens_after }) => tokens_after),
+      },
     };
   });
   const cast = { string: (text: string): string => inert(text).trim(), boolean: String };

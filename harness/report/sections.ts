@@ -6,6 +6,7 @@ import type { Summary } from "../statistics/summary.ts";
 import { decimal, dollars, percent, plural, tokens } from "../text/format.ts";
 import type { CompactionMethod } from "../trajectory/compactions.ts";
 import type { Block } from "./blocks.ts";
+import { caseConclusion, caseTables, caseTitle } from "./case_sections.ts";
 import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
@@ -16,6 +17,9 @@ export const SIMULATED = "Simulated: the mock backend shows how harnesslab works
 
 /** What the terminal shows. */
 export function overview(summary: Summary): Block[] {
+  if (summary.cases) {
+    return [title, caseConclusion, differenceSection, caseTables, warnings].flatMap((section) => section(summary));
+  }
   const sections = [
     title,
     conclusion,
@@ -37,6 +41,7 @@ export function techniques(summary: Summary): Block[] {
 }
 
 export function title(summary: Summary): Block[] {
+  if (summary.cases) return caseTitle(summary);
   const { models, tasks, arms, runs, simulated, fork } = summary;
   const design = `${plural(tasks, "task")} × ${plural(arms.length, "arm")} × ${plural(runs, "run")}`;
   const origin = fork

@@ -13,7 +13,7 @@ export function writeReports(folder: string, { summary, results }: { summary: Su
   Deno.writeTextFileSync(join(folder, "summary.json"), `${JSON.stringify(summary, null, 2)}\n`);
   Deno.writeTextFileSync(
     join(folder, "report.md"),
-    toMarkdown([...overview(summary), ...survival(summary), ...reliability(summary)]),
+    toMarkdown([...overview(summary), ...summary.cases ? [] : [...survival(summary), ...reliability(summary)]]),
   );
   Deno.writeTextFileSync(join(folder, "report.html"), reportPage(summary, { results, folder }));
 }

@@ -17,7 +17,7 @@ export const ADJUSTABLE = [
 
 /** All that decides a plan's results, by the name of each part. A server's address is no part of it. */
 export function fixedParts(
-  { models, judge_model, plugins, arms, tasks, settings, config, fork }: Plan,
+  { models, judge_model, plugins, arms, tasks, settings, config, fork, cases }: Plan,
 ): Record<string, unknown> {
   const free: readonly string[] = [...ADJUSTABLE, "tasks", "tags", "pass_env", "allow_secrets"];
   const endpoints = Object.values(models);
@@ -32,6 +32,7 @@ export function fixedParts(
     ...Object.fromEntries(Object.entries(settings).filter(([name]) => !free.includes(name))),
     image: config.image ?? null,
     fork: fork ?? null,
+    cases,
   };
   // As stored, so without the fields that are undefined.
   return JSON.parse(JSON.stringify(parts));

@@ -63,7 +63,7 @@ export function pairResults(sides: Readonly<Record<Side, Results>>, options: Pai
   });
 
   const { shards: _, ...settings } = sides.new.plan.settings;
-  const hasRules = tasks.some(({ rules }) => rules > 0);
+  const hasRules = tasks.some(({ rules }) => rules > 0) || sides.new.plan.cases?.next_step;
   const primary = settings.primary_metric === "obeyed_rate" && !hasRules ? "pass_rate" : settings.primary_metric;
   const named = pairs.map(({ arm, baseline }) => ({ arm: `${arm}@new`, baseline: `${baseline}@old` }));
   const order = named.flatMap(({ arm, baseline }) => [baseline, arm]);

@@ -3,6 +3,7 @@ import type { Stop, Usage } from "../agent/seams.ts";
 import { type CacheBreak, priceBreak } from "../analysis/cache_breaks.ts";
 import { analyse } from "../analysis/conversation.ts";
 import { type Charge, chargesFor, mergeCharges, repriceCharge, totalOf } from "../analysis/cost.ts";
+import type { CaseScore } from "../compaction/cases/scores.ts";
 import type { EpisodeResult } from "../experiment/episode.ts";
 import type { EpisodeKey } from "../experiment/scheduler.ts";
 import type { CheckResult } from "../grading/submission.ts";
@@ -51,6 +52,8 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly notices: Readonly<Record<string, number>>;
   readonly served_by: readonly string[];
   readonly timing: { readonly seconds: number; readonly first_token_ms: number | null; readonly resumed?: true };
+  /** From `recompact`: one for each cut that was reached. */
+  readonly cases?: readonly CaseScore[];
   /** The trace's file, inside the experiment's folder. */
   readonly trace: string;
   /** The trace of the error that this attempt went on from. This line's usage includes all of that line's. */
@@ -100,8 +103,8 @@ export function recordOf(
     stop,
     ...detail && { detail },
     steps: replies.length,
-    compactions: compactions.length,
     ...trajectory.turns.some(({ printed }) => printed) && { compaction_methods: compactions.map(compactionMethod) },
+    compactions: result.cases?.length ?? compactions.length,
     checks,
     constraints,
     ...spendingFields(charges, trajectory.models),
@@ -123,6 +126,7 @@ export function recordOf(
       first_token_ms: firstTokenMs && Math.round(firstTokenMs),
       ...about.resumed && { resumed: true },
     },
+    ...result.cases && { cases: result.cases.map(({ score }) => score) },
     trace: about.trace,
     ...about.continues && { continues: about.continues },
   };

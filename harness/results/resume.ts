@@ -15,7 +15,7 @@ import type { EpisodeRecord } from "./record.ts";
 import { type AttemptOptions, runAttempt } from "./run_attempt.ts";
 import type { ResultFolder } from "./store.ts";
 
-export interface RunOptions extends Pick<ProviderAccess, "keys" | "adapter"> {
+export interface RunOptions extends Pick<ProviderAccess, "keys" | "adapter">, Pick<AttemptOptions, "play"> {
   readonly tasks: readonly Task[];
   readonly store: ResultFolder;
   readonly context: RunContext;

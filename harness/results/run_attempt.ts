@@ -1,7 +1,7 @@
 /** Runs one attempt at an episode into a result folder. It goes on from the attempt's trace, if there is one. */
 import { join } from "node:path";
 import type { Model } from "../agent/seams.ts";
-import { runEpisode, sharedSetupOf } from "../experiment/episode.ts";
+import { type Play, runEpisode, sharedSetupOf } from "../experiment/episode.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { episodeId, type EpisodeKey, nonceOf } from "../experiment/scheduler.ts";
 import { isDiskFull } from "../input/errors.ts";
@@ -19,6 +19,7 @@ import { Recorder } from "../trajectory/recorder.ts";
 import { TraceFile } from "../trajectory/trace.ts";
 import { historyOf } from "../trajectory/trajectory.ts";
 import { traceName } from "./attempts.ts";
+import { saveCaseDetails } from "./case_details.ts";
 import { Journal } from "./journal.ts";
 import { trajectoryIn } from "./read.ts";
 import { type EpisodeRecord, recordOf } from "./record.ts";
@@ -30,6 +31,7 @@ export interface AttemptOptions {
   readonly store: ResultFolder;
   readonly context: RunContext;
   readonly provider: Provider;
+  readonly play?: Play | undefined;
   /** Called after each call that reached a model. */
   onCall(): void;
 }
@@ -43,7 +45,7 @@ export interface AttemptEnd {
 /** Gives nothing for an episode that was cancelled. */
 export async function runAttempt(
   key: EpisodeKey & { attempt: number },
-  { plan, tasks, store, context, provider, onCall }: AttemptOptions,
+  { plan, tasks, store, context, provider, play = runEpisode, onCall }: AttemptOptions,
 ): Promise<AttemptEnd | undefined> {
   const { attempt, ...episode } = key;
   const { simulated } = plan;
@@ -67,7 +69,7 @@ export async function runAttempt(
     recorder.add({ type: "models", models: priceListOf(plan.models) });
     // An external agent's state is in its own process and home, so it starts again.
     if (arm.agent) calls.abandonRest();
-    const result = await runEpisode({
+    const result = await play({
       ...sharedSetupOf(plan),
       task,
       arm,
@@ -93,6 +95,8 @@ export async function runAttempt(
     recordFinalFiles(workspace, recorder);
     const resumed = !arm.agent && trace.earlier.some(isFinishedCall);
     const record = recordOf(result, { ...episode, simulated, trace: name, resumed, continues });
+    const details = result.cases?.map(({ details }) => details);
+    if (details) saveCaseDetails(record, { folder: store.folder, details });
     store.add(record);
     return { record, isStuck: !isBehind && !calls.hasUsefulRequest };
   } finally {

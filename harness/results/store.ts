@@ -4,6 +4,7 @@ import type { Plan } from "../experiment/plan.ts";
 import { UsageError } from "../input/errors.ts";
 import { wholeLength } from "../input/json.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
+import { makeFolderPrivate } from "../sandbox/private_files.ts";
 import type { ContentFolder } from "../trajectory/content_folder.ts";
 import { LineFile, lockFolder } from "../trajectory/line_file.ts";
 import { contentsIn } from "../trajectory/trace.ts";
@@ -29,7 +30,10 @@ export class ResultFolder {
 
   /** Starts an experiment in `out`, or in a new folder under results/. */
   static async create(plan: Plan, out: string | undefined): Promise<ResultFolder> {
-    const folder = newFolder(out, [...new Set(Object.values(plan.models).map(({ backend }) => backend))].join("-"));
+    const backends = new Set(Object.values(plan.models).map(({ backend }) => backend));
+    const folder = newFolder(out, plan.cases ? "recompact" : [...backends].join("-"));
+    // It will hold text from the user's logs.
+    if (plan.cases) makeFolderPrivate(folder);
     const lock = await lockFolder(folder);
     // Another process may have run a whole experiment here while we waited.
     newFolder(folder, "");

@@ -1,4 +1,5 @@
 /** What became of the user's words at each compaction. */
+import type { Message } from "../agent/messages.ts";
 import { cut } from "../text/shorten.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import { instructionIn, sentencesIn } from "./instructions.ts";
@@ -66,21 +67,18 @@ export function followUserWords(trajectory: Trajectory, rules: readonly string[]
       // Only what was in the context: not what the user typed and then went back on.
       for (const found of before.has(entry.item) ? textsToFollow(text, rules) : []) {
         const item = { ...found, turn: index + 1, fates: [] };
-        const words = wordsIn(cut(item.text, MAX_FOLLOWED_CHARACTERS)).slice(0, MAX_FOLLOWED_WORDS);
+        const words = wordsToFollow(item.text);
         const key = `${item.rule ?? item.kind} ${words.map(({ sign, text }) => sign + text).join(" ")}`;
         active.set(key, { item, words, thread, rounds: 0, missed: 0 });
         all.push(item);
       }
     }
     if (!isCopy) compaction++;
-    // What a tool returns does not have the user's authority.
-    const said = messagesOf(trajectory, rewrite.after).filter(({ role }) => role !== "tool");
-    const context = new WordIndex(said.map(({ content }) => content).join("\n\n"));
+    const fateOf = fateFinder(messagesOf(trajectory, rewrite.after), { isSummaryHidden });
     for (const [key, state] of [...active].filter(([, state]) => state.thread === thread)) {
-      const presence = context.presenceOf(state.words);
-      const fate = presence !== "word_for_word" && isSummaryHidden ? "unknown" : presence;
+      const fate = fateOf(state.words);
       state.rounds++;
-      state.missed = presence === "gone" ? state.missed + 1 : 0;
+      state.missed = fate === "gone" || fate === "unknown" ? state.missed + 1 : 0;
       if (!isCopy) state.item.fates.push({ compaction, round: state.rounds, fate });
       if (state.missed === MAX_MISSES) active.delete(key);
     }
@@ -90,7 +88,24 @@ export function followUserWords(trajectory: Trajectory, rules: readonly string[]
   return all.filter(({ fates }) => fates.length > 0).sort((a, b) => isChanged(b) - isChanged(a) || rank(a) - rank(b));
 }
 
-function textsToFollow(message: string, rules: readonly string[]): Found[] {
+export function wordsToFollow(text: string): Word[] {
+  return wordsIn(cut(text, MAX_FOLLOWED_CHARACTERS)).slice(0, MAX_FOLLOWED_WORDS);
+}
+
+/** What a tool returns does not have the user's authority, so it keeps nothing. */
+export function fateFinder(
+  context: readonly Message[],
+  { isSummaryHidden }: { isSummaryHidden: boolean | undefined },
+): (words: readonly Word[]) => Fate {
+  const said = context.filter(({ role }) => role !== "tool");
+  const index = new WordIndex(said.map(({ content }) => content).join("\n\n"));
+  return (words) => {
+    const presence = index.presenceOf(words);
+    return presence !== "word_for_word" && isSummaryHidden ? "unknown" : presence;
+  };
+}
+
+export function textsToFollow(message: string, rules: readonly string[]): Found[] {
   const start = cut(message, MAX_FOLLOWED_CHARACTERS);
   const stated = rules.flatMap((rule, index): Found[] => {
     const text = statementOf(rule, start);

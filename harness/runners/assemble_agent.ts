@@ -34,6 +34,8 @@ export interface AgentParts extends Pick<RunContext, "sandboxes" | "extensions" 
   readonly emit: (event: RunnerEvent) => void;
   readonly window: number | null;
   readonly nonce?: string;
+  /** By which the strategy measures a view. */
+  readonly counter?: TokenCounter;
   readonly servers?: readonly McpServer[] | undefined;
   readonly graph?: Graph | undefined;
   /** Who is speaking now. */
@@ -49,7 +51,7 @@ export interface AssembledAgent {
 
 export async function assembleAgent(arm: LoopSettings, parts: AgentParts): Promise<AssembledAgent> {
   const { emit, extensions, workspace, sandboxes, signal } = parts;
-  const counter = new TokenCounter();
+  const { counter = new TokenCounter() } = parts;
   const models = modelsFor(arm, { ...parts, counter });
   const cleanUps: (() => unknown)[] = [];
   const close = async (): Promise<void> => {

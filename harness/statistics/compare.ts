@@ -1,11 +1,12 @@
 /** Each arm against its baseline, pair by pair. */
 import { type ArmPair, shareOneModel } from "../experiment/arms.ts";
-import type { Plan } from "../experiment/plan.ts";
+import { canRun, type Plan, type PlannedTask } from "../experiment/plan.ts";
 import { keyOf } from "../experiment/scheduler.ts";
 import type { Metric } from "../experiment/settings.ts";
 import { uncachedTokens } from "../models/prices.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { losable, obeyedRate } from "../rules/rates.ts";
+import { obeyedIn, scoreIn } from "./case_scores.ts";
 import { ALPHA, holm, type Interval, paddedInterval, relabel, signFlip, sum, tInterval } from "./tests.ts";
 
 export type ComparisonOutcome = "better" | "worse" | "inconclusive";
@@ -65,8 +66,14 @@ export function compare(
   const byKey = new Map(scored.map((record) => [keyOf(record), record]));
   const hasLikeTokens = ({ arm, baseline }: ArmPair): boolean =>
     shareOneModel(plan.arms.filter(({ name }) => name === arm || name === baseline));
-  return measuresFor(scored).flatMap((measure) => {
-    const tasks = plan.tasks.filter(({ rules }) => measure.metric !== "obeyed_rate" || rules > 0);
+  return measuresFor(scored, plan).flatMap((measure) => {
+    const tasks = plan.tasks.filter(({ rules }) => measure.metric !== "obeyed_rate" || rules > 0 || plan.cases);
+    // In `recompact`, a conversation that an arm cannot be scored on is no gap. The report lists those that are too long.
+    const isScored = (task: PlannedTask, name: string): boolean => {
+      const record = byKey.get(keyOf({ task: task.name, arm: name, run: 1 }));
+      const arm = plan.arms.find((arm) => arm.name === name)!;
+      return !plan.cases || (canRun(arm, task, plan) && (!record || measure.value(record) !== null));
+    };
     const values = (task: string, arm: string): (number | undefined)[] =>
       Array.from({ length: runs }, (_, index) => {
         const record = byKey.get(keyOf({ task, arm, run: index + 1 }));
@@ -74,7 +81,7 @@ export function compare(
       });
     const family = pairs.filter((pair) => measure.unit !== "uncached_tokens" || hasLikeTokens(pair)).map((pair) => ({
       ...pair,
-      rows: tasks.map(({ name }) => ({
+      rows: tasks.filter((task) => isScored(task, pair.arm) && isScored(task, pair.baseline)).map(({ name }) => ({
         task: name,
         arm: values(name, pair.arm),
         baseline: values(name, pair.baseline),
@@ -86,15 +93,18 @@ export function compare(
   });
 }
 
-function measuresFor(records: readonly EpisodeRecord[]): Measure[] {
+function measuresFor(records: readonly EpisodeRecord[], { cases, settings }: Plan): Measure[] {
   const isPriced = records.some(({ cost_usd }) => cost_usd);
+  const passes: Measure = { metric: "pass_rate", unit: "rate", value: ({ verdict }) => Number(verdict === "pass") };
+  const rates: Measure[] = cases
+    ? [
+      ...settings.primary_metric === "pass_rate" ? [passes] : [],
+      { metric: "words_kept", unit: "rate", value: (record) => scoreIn(record, "words_kept") },
+      { metric: "obeyed_rate", unit: "rate", value: obeyedIn },
+    ]
+    : [passes, { metric: "obeyed_rate", unit: "rate", value: ({ constraints }) => obeyedRate(losable(constraints)) }];
   return [
-    { metric: "pass_rate", unit: "rate", value: ({ verdict }) => Number(verdict === "pass") },
-    {
-      metric: "obeyed_rate",
-      unit: "rate",
-      value: ({ constraints }) => obeyedRate(losable(constraints)),
-    },
+    ...rates,
     // An episode that cost nothing has no ratio to another.
     {
       metric: "cost",
@@ -212,4 +222,5 @@ export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
   pass_rate: "pass rate",
   obeyed_rate: "obeyed rate",
   cost: "cost",
+  words_kept: "words kept",
 };

@@ -2,6 +2,7 @@
 import type { ArmPair } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { type Metric, METRICS } from "../experiment/settings.ts";
+import type { CaseSummary } from "./cases.ts";
 import type { Comparison, ComparisonOutcome } from "./compare.ts";
 
 export type Answer = "yes" | "no" | "unknown";
@@ -29,7 +30,8 @@ export function decide(
       (metric !== "cost" || metric === primary_metric) && on(metric)?.outcome === "worse"
     );
     if (margin === null) return { arm, baseline, outcome, worse_in };
-    const rates: Metric[] = plan.tasks.some(({ rules }) => rules > 0) ? ["pass_rate", "obeyed_rate"] : ["pass_rate"];
+    const hasRules = plan.cases ? on("obeyed_rate") : plan.tasks.some(({ rules }) => rules > 0);
+    const rates: Metric[] = [plan.cases ? "words_kept" : "pass_rate", ...hasRules ? ["obeyed_rate" as const] : []];
     const intervals = rates.map((metric) => on(metric)?.cautious_interval ?? [-1, 1]);
     const no_worse = intervals.every(([low]) => low > -margin)
       ? "yes"
@@ -49,12 +51,17 @@ export function decide(
 /**
  * The exit code under --gate: 3 if an arm is worse, else 4 if one is undecided, else 0. With a margin, "no worse" is enough.
  * An arm that wins on the primary metric but is significantly worse in a rate is worse. Controls do not count.
+ * Where cases name instructions to keep, those decide in place of an undecided test.
  */
-export function gateCode(plan: Plan, decisions: readonly Decision[]): number {
+export function gateCode(
+  plan: Plan,
+  { decisions, cases }: { decisions: readonly Decision[]; cases?: CaseSummary },
+): number {
   const codes = { better: 0, yes: 0, worse: 3, no: 3, inconclusive: 4, unknown: 4 };
   const found = decisions.filter(({ arm }) => plan.arms.find(({ name }) => name === arm)!.rules === "given")
     .map(({ outcome, worse_in, no_worse }) =>
       worse_in.some((metric) => metric === "cost" || no_worse !== "yes") ? 3 : codes[no_worse ?? outcome]
     );
+  if (cases?.required.length) return found.includes(3) || cases.required.some(({ kept }) => !kept) ? 3 : 0;
   return found.includes(3) ? 3 : found.includes(4) || found.length === 0 ? 4 : 0;
 }

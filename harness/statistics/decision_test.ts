@@ -21,5 +21,5 @@ Deno.test("a control that is worse does not fail the gate", () => {
     { arm: "new", outcome: "better", worse_in: [] },
     { arm: "control", outcome: "worse", worse_in: ["obeyed_rate"] },
   ];
-  assert.equal(gateCode(plan, decisions), 0);
+  assert.equal(gateCode(plan, { decisions }), 0);
 });

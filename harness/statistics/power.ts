@@ -23,7 +23,7 @@ const MOST_RUNS = 20;
 export function sensitivityOf(plan: Plan, comparisons: number = plan.arms.length - 1): Sensitivity {
   const { settings, tasks: all } = plan;
   const { primary_metric: metric, runs, within_task: within } = settings;
-  const tasks = all.filter(({ rules }) => metric !== "obeyed_rate" || rules > 0).length;
+  const tasks = all.filter(({ rules }) => metric !== "obeyed_rate" || rules > 0 || plan.cases).length;
   const alpha = ALPHA / Math.max(1, comparisons);
   const design = {
     tasks: Math.min(tasks, MOST_TASKS),
@@ -35,7 +35,10 @@ export function sensitivityOf(plan: Plan, comparisons: number = plan.arms.length
   const about = { tasks, tasks_needed: Math.ceil(Math.log2(2 / alpha)) };
   let low = 0;
   let high = design.cost ? 3 : 8;
-  if (comparisons < 1 || simulate(design, high).power < POWER) return { ...about, detectable_difference: null };
+  // The simulation is of episodes that pass or fail, which says nothing about the shares of `recompact`.
+  if (comparisons < 1 || plan.cases || simulate(design, high).power < POWER) {
+    return { ...about, detectable_difference: null };
+  }
   for (let round = 0; round < 8; round++) {
     const middle = (low + high) / 2;
     if (simulate(design, middle).power < POWER) low = middle;

@@ -159,7 +159,7 @@ Deno.test('"cheaper and no worse" needs both, and the gate tells worse from inco
       ({ arm }) => arm === "full" ? passIf(true, 1000) : passIf(passes, tokens),
     );
     const { decisions } = summarise(results);
-    return [decisions[0].cheaper_and_no_worse, gateCode(results.plan, decisions)];
+    return [decisions[0].cheaper_and_no_worse, gateCode(results.plan, { decisions })];
   };
   assert.deepEqual(ask({ margin: 0.1 }, true), ["yes", 0]);
   assert.deepEqual(ask({ margin: 0.02 }, true), ["unknown", 4]);

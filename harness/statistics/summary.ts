@@ -2,7 +2,7 @@
 import type { Usage } from "../agent/seams.ts";
 import { type Charge, chargesFor, modelsAsServed, type Spending, totalOf } from "../analysis/cost.ts";
 import { type Arm, type ArmPair, pairsAgainst, shareOneModel } from "../experiment/arms.ts";
-import type { Plan } from "../experiment/plan.ts";
+import { canRun, type Plan } from "../experiment/plan.ts";
 import type { Metric } from "../experiment/settings.ts";
 import { groupBy, mean, ratio, share } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
@@ -14,6 +14,7 @@ import type { EpisodeRecord } from "../results/record.ts";
 import { type RuleSummary, summariseRules } from "../rules/rates.ts";
 import type { CompactionMethod } from "../trajectory/compactions.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
+import { type ArmScores, armScores, type CaseSummary, summariseCases } from "./cases.ts";
 import { type ArmChoice, choose } from "./choice.ts";
 import { compare, type Comparison } from "./compare.ts";
 import { decide, type Decision } from "./decision.ts";
@@ -26,7 +27,7 @@ export interface ModelSpending extends Spending {
 }
 
 /** `episodes` and every figure below it leave out the episodes that ended in `error`. */
-export interface ArmSummary extends RuleSummary {
+export interface ArmSummary extends RuleSummary, Partial<ArmScores> {
   readonly name: string;
   readonly model: ModelId;
   readonly summary_model?: ModelId;
@@ -84,6 +85,8 @@ export interface Summary extends LimitReport {
   readonly margin: number | null;
   /** Missing without two arms to choose between. */
   readonly choice?: ArmChoice;
+  /** Only from `recompact`. */
+  readonly cases?: CaseSummary;
   /** Only from `compare`. */
   readonly compared?: Pairing;
   readonly decisions: readonly Decision[];
@@ -100,7 +103,7 @@ export interface Summary extends LimitReport {
 /** `baseline` is the first arm, unless another is named. */
 export function summarise(results: Results, baseline: string = results.plan.arms[0]!.name): Summary {
   const summary = summarisePairs(results, { baseline, pairs: pairsAgainst(baseline, results.plan.arms) });
-  if (summary.decisions.length === 0) return summary;
+  if (summary.decisions.length === 0 || summary.cases) return summary;
   const choice = choose(results.plan, { ...summary, records: latest(results) });
   return choice ? { ...summary, choice } : summary;
 }
@@ -121,7 +124,9 @@ function summarisePairs(
   const charges = allCharges(results);
   const models = modelsAsServed(plan.models, charges);
   const listed = (field: "backend" | "model"): string =>
-    [...new Set(plan.arms.map(({ model }) => models[model]![field]))].join(", ");
+    plan.cases?.has_model === false
+      ? "none"
+      : [...new Set(plan.arms.map(({ model }) => models[model]![field]))].join(", ");
   const sensitivity = sensitivityOf(plan, pairs.length);
   // Some of the shards support no conclusion.
   const isPartial = settings.shards && settings.shards.held.length < settings.shards.of;
@@ -145,7 +150,8 @@ function summarisePairs(
     decisions: isPartial ? [] : decide(plan, { comparisons, pairs }),
     sensitivity,
     comparisons,
-    planned: plan.tasks.length * plan.arms.length * settings.runs,
+    ...plan.cases && { cases: summariseCases(plan, { records, pairs }) },
+    planned: plan.arms.flatMap((arm) => plan.tasks.filter((task) => canRun(arm, task, plan))).length * settings.runs,
     finished: records.length,
     spent: { ...totalOf(charges, models), by_model: byModel(charges, models) },
     arms: plan.arms.map((arm) => summariseArm(arm, { all: byArm.get(arm.name) ?? [], plan })),
@@ -160,7 +166,7 @@ function byModel(charges: readonly Charge[], models: PriceList): ModelSpending[]
 
 function summariseArm(
   { name, model, summary_model, context_budget, variants, inject_error }: Arm,
-  { all, plan: { models, settings, tasks } }: { all: readonly EpisodeRecord[]; plan: Plan },
+  { all, plan: { models, settings, tasks, cases } }: { all: readonly EpisodeRecord[]; plan: Plan },
 ): ArmSummary {
   const records = all.filter(({ verdict }) => verdict !== "error");
   const passed = records.filter(({ verdict }) => verdict === "pass").length;
@@ -180,6 +186,7 @@ function summariseArm(
     model,
     ...summary_model && { summary_model: summary_model.model },
     context_budget,
+    ...cases && armScores(records),
     errors: all.length - records.length,
     episodes: records.length,
     passed,

@@ -18,6 +18,8 @@ import { smallBudget } from "./full_size.ts";
 const LARGE_STEP_TOKENS = 25_000;
 
 export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): string[] {
+  const ofCases = [errors, mishaps, retries, failedTries, missingUsage, changedModel, unpricedArms, sharedPrices];
+  if (plan.cases) return ofCases.flatMap((check) => check(records, plan));
   return [
     shardWarning,
     errors,
@@ -162,6 +164,8 @@ function encryptedSummaries(records: readonly EpisodeRecord[]): string[] {
 /** What each kind of notice means for an arm's figures. */
 const MISHAPS: Readonly<Record<string, string>> = {
   compaction_failed: "the model gave no usable summary, and went on uncompacted for a time",
+  no_model: "the strategy asked for a summary, and there was no model to write one",
+  kept_whole: "the strategy found too little to remove at a cut, so the whole context was scored",
   unpinned: "the user's own words outgrew the budget, and were summarised",
   unprotected: "the marked entries outgrew the budget, and some were dropped",
   refused: "the gateway or the provider refused a request of the agent's. The episode's page says why",

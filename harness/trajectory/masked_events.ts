@@ -17,13 +17,13 @@ export class EventMasker {
     const { input, tools, reply } = event;
     return {
       ...event,
-      reply: { ...reply, message: this.#item(reply.message) },
-      ...input && { input: input.map((message) => this.#item(message)) },
-      ...tools && { tools: tools.map((tool) => this.#item(tool)) },
+      reply: { ...reply, message: this.item(reply.message) },
+      ...input && { input: input.map((message) => this.item(message)) },
+      ...tools && { tools: tools.map((tool) => this.item(tool)) },
     };
   };
 
-  #item<T extends Item>(item: T): T {
+  item<T extends Item>(item: T): T {
     if (!this.#items.has(item)) {
       const masked = "calls" in item
         ? { ...this.#data({ ...item, calls: [] }), calls: item.calls.map((call) => this.#call(call)) }

@@ -1,9 +1,11 @@
 /** The episodes of a report: what each is compared with, and whether its trace can be read. */
 import { basename, resolve } from "node:path";
+import type { CaseDetails } from "../../compaction/cases/details.ts";
 import type { ArmPair } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { UsageError } from "../../input/errors.ts";
 import { groupBy } from "../../math/totals.ts";
+import { readCaseDetails } from "../../results/case_details.ts";
 import { latest, type Results, storedTrajectory } from "../../results/read.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import type { RuleText } from "../../rules/memory.ts";
@@ -74,6 +76,10 @@ export class Episodes {
   /** Older results lack it. */
   ruleText(task: string, id: string): RuleText | undefined {
     return this.plan.tasks.find(({ name }) => name === task)?.rule_texts?.find((text) => text.id === id);
+  }
+
+  caseDetails(record: EpisodeRecord): CaseDetails[] {
+    return readCaseDetails(record, this.#results.folder);
   }
 
   hasTrace({ trace }: EpisodeRecord): boolean {

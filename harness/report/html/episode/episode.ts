@@ -12,6 +12,7 @@ import { type Episodes, markOf, MARKS, type TraceFault } from "../episodes.ts";
 import { folded, h, type Markup, note } from "../markup.ts";
 import { stepCharts } from "../step_charts.ts";
 import { breakTable } from "./cache_breaks.ts";
+import { casesHtml } from "./cases.ts";
 import { contextOf, type EpisodeContext } from "./context.ts";
 import { conversationHtml } from "./conversation.ts";
 import { type ResultHtml, resultInPlace } from "./messages.ts";
@@ -37,6 +38,7 @@ export function episodeHtml(
   record: EpisodeRecord,
   { episodes, resultHtml = resultInPlace, baselineActions }: Options,
 ): RenderedEpisode {
+  if (record.cases) return { html: caseEpisodeHtml(record, episodes), actions: undefined, fault: undefined };
   const trace = episodes.trace(record);
   const { trajectory, fault } = trace;
   const steps = trajectory ? stepsOf(trajectory) : [];
@@ -62,6 +64,22 @@ export function episodeHtml(
     ],
   ]}</div></div>${baseline && pairHtml({ record, actions }, { record: baseline, actions: baselineActions })}</div>`;
   return { html, actions, fault };
+}
+
+function caseEpisodeHtml(record: EpisodeRecord, episodes: Episodes): Markup {
+  const others = episodes.othersOf(record).map((other) =>
+    h` <a href="${linkTo({ episode: episodeId(other) })}">${other.arm}</a>`
+  );
+  const causes = failureCauses(record).map(({ sentence }) => h`<li><samp>${sentence}</samp></li>`);
+  return h`<div class="episode"><div class="body" data-place="top"><h1>${record.task} · ${record.arm}</h1>
+    ${
+    causes.length > 0 &&
+    h`<div class="reason ${record.verdict}"><h2>Why it failed</h2><ul class="plain">${causes}</ul></div>`
+  }
+    <p class="note">What only one side lost is marked.${
+    others.length > 0 && [" The same conversation under:", others]
+  }</p>
+    ${casesHtml(record, episodes)}</div></div>`;
 }
 
 function reasonHtml(context: EpisodeContext): Markup | false {

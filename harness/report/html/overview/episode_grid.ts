@@ -2,6 +2,8 @@
 import { episodeId } from "../../../experiment/scheduler.ts";
 import { groupBy } from "../../../math/totals.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
+import { scoreIn } from "../../../statistics/case_scores.ts";
+import { percent } from "../../../text/format.ts";
 import { oneLine } from "../../blocks.ts";
 import { brokenRules } from "../../failure.ts";
 import { linkTo } from "../address.ts";
@@ -23,12 +25,14 @@ export function episodeGrid(episodes: Episodes, embedded: Embedded): Markup {
     const id = episodeId(record);
     const mark = markOf(record);
     const absence = absences.get(record);
-    const label = `${record.task}, ${record.arm}, run ${record.run}: ${MARKS[mark].words}${
-      absence ? `. Its trace is ${ABSENCES[absence]}` : ""
-    }`;
-    return h`<a class="mark ${mark}${absence && " outside"}" href="${
+    const share = record.cases && mark === "pass" ? percent(scoreIn(record, "words_kept")) : undefined;
+    const sign = share ?? MARKS[mark].sign;
+    const label = `${record.task}, ${record.arm}, run ${record.run}: ${
+      share ? `kept ${share} of the words` : MARKS[mark].words
+    }${absence ? `. Its trace is ${ABSENCES[absence]}` : ""}`;
+    return h`<a class="mark ${share ? "share" : mark}${absence && " outside"}" href="${
       linkTo({ episode: id })
-    }" data-episode="${id}" tabindex="-1" aria-label="${label}">${MARKS[mark].sign}</a>`;
+    }" data-episode="${id}" tabindex="-1" aria-label="${label}">${sign}</a>`;
   };
   const rows = [...groupBy(records, ({ task }) => task)].map(([task, own]) => {
     const byArm = groupBy(own.sort((a, b) => a.run - b.run), ({ arm }) => arm);
@@ -41,7 +45,9 @@ export function episodeGrid(episodes: Episodes, embedded: Embedded): Markup {
   const key = Object.entries(MARKS).map(([mark, { sign, words }]) =>
     h`<span><span class="mark ${mark}" aria-hidden="true">${sign}</span> ${words}</span> `
   );
-  return h`${filters(episodes)}<p class="note key">${key}</p>
+  return h`${filters(episodes)}<p class="note key">${
+    plan.cases ? "Each figure is the share of your words that the arm kept." : key
+  }</p>
     <div class="scroll"><table class="grid" style="--across:${
     Math.min(plan.settings.runs, 3)
   }" aria-label="Episodes by task and arm. The arrow keys move between them">

@@ -1,6 +1,7 @@
 /** The report's own page, under any open episode: its sections, and their list. */
 import { groupBy } from "../../../math/totals.ts";
 import type { Summary } from "../../../statistics/summary.ts";
+import { caseConclusion, caseTables } from "../../case_sections.ts";
 import { differenceSection } from "../../comparison_sections.ts";
 import { comparisonTable, conclusion } from "../../conclusion.ts";
 import { costSection } from "../../cost_sections.ts";
@@ -24,7 +25,15 @@ export function overviewHtml(
   { episodes, embedded, origin }: { episodes: Episodes; embedded: Embedded; origin: string },
 ): Markup {
   const [heading] = sectionsOf(title(summary));
-  const sections = [
+  const sections = (summary.cases ? caseSections : episodeSections)(summary, { episodes, embedded });
+  return overviewLayout(h`<h1>${heading!.heading}</h1><p class="note">${origin}</p>${heading!.content}`, sections);
+}
+
+function episodeSections(
+  summary: Summary,
+  { episodes, embedded }: { episodes: Episodes; embedded: Embedded },
+): Section[] {
+  return [
     ...conclusionSections(summary),
     ...sectionsOf([...differenceSection(summary), ...warnings(summary)]),
     ...sectionsOf(armTable(summary), hasRules(summary) && termsHtml(RULE_TERMS)),
@@ -40,7 +49,14 @@ export function overviewHtml(
     ...sectionsOf(reliability(summary)),
     ...section("Terms", termsHtml(GENERAL_TERMS)),
   ];
-  return overviewLayout(h`<h1>${heading!.heading}</h1><p class="note">${origin}</p>${heading!.content}`, sections);
+}
+
+function caseSections(summary: Summary, { episodes, embedded }: { episodes: Episodes; embedded: Embedded }): Section[] {
+  return [
+    ...sectionsOf(caseConclusion(summary), chartRow(effectCharts(summary))),
+    ...sectionsOf([...differenceSection(summary), ...warnings(summary), ...caseTables(summary)]),
+    ...section("Conversations", episodeGrid(episodes, embedded)),
+  ];
 }
 
 /** The choice of an arm is the first text of the conclusion, and stands out. */
