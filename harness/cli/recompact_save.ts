@@ -55,7 +55,7 @@ export async function incidentCase([given, other]: readonly string[], number: nu
   for await (const read of readLogs(file, { load: "whole", others: otherLogs(files) })) {
     if (id !== undefined && !read.file.endsWith(`#${id}`)) continue;
     const { trajectory } = read.log;
-    const incidents = analyse(trajectory).incidents([]);
+    const incidents = analyse(trajectory).incidents({ rules: [], project: read.log.project });
     const incident = incidents[number - 1];
     if (!incident) throw new UsageError(`${given} has ${plural(incidents.length, "incident")}. See them with analyze`);
     const conversation = {

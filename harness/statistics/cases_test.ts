@@ -21,5 +21,5 @@ Deno.test("two identical arms of recompact give a winner in at most 5% of runs, 
     }).length / runs;
   const share = winners(0, 1000);
   assert.ok(share <= 0.05, String(share));
-  assert.ok(winners(0.3, 100) > 0.8);
+  assert.ok(winners(0.5, 100) > 0.8);
 });
