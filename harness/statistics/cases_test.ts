@@ -6,7 +6,7 @@ import { compare } from "./compare.ts";
 Deno.test("two identical arms of recompact give a winner in at most 5% of runs, though a conversation's cases are alike", () => {
   const random = seededRandom("identical");
   const made = resultsOf({ tasks: 10, runs: 1 }, () => ({ verdict: "pass" }));
-  const plan = { ...made.plan, cases: {} };
+  const plan = { ...made.plan, cases: {}, settings: { ...made.plan.settings, primary_metric: "words_kept" } };
   const pairs = [{ arm: "compact", baseline: "full" }];
   const winners = (advantage, runs) =>
     Array.from({ length: runs }).filter(() => {
@@ -21,5 +21,5 @@ Deno.test("two identical arms of recompact give a winner in at most 5% of runs, 
     }).length / runs;
   const share = winners(0, 1000);
   assert.ok(share <= 0.05, String(share));
-  assert.ok(winners(0.5, 100) > 0.8);
+  assert.ok(winners(0.3, 100) > 0.8);
 });
