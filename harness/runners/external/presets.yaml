@@ -153,7 +153,8 @@ mini-swe-agent:
     log=~/turn-$HARNESSLAB_TURN.json
     export DEEPSEEK_API_BASE=$OPENAI_BASE_URL DEEPSEEK_API_KEY=dummy OPENROUTER_API_BASE=$OPENAI_BASE_URL OPENROUTER_API_KEY=dummy
     prefix=$HARNESSLAB_PROVIDER
-    [ $prefix != gateway ] || prefix=$(echo $HARNESSLAB_API | sed 's/chat/openai/; s|responses|openai/responses|')
+    [ $prefix != gateway ] || prefix=$(echo $HARNESSLAB_API | sed 's/chat/openai/')
+    [ $HARNESSLAB_API != responses ] || prefix=openai/responses
     /agent-deps/bin/mini --model "$prefix/$HARNESSLAB_MODEL" --yolo --exit-immediately --output $log --task "$(cat ~/AGENTS.md - 2>/dev/null)" >&2 || exit
     /agent-deps/bin/python -c 'import json, sys
     print([m["content"] or "" for m in json.load(sys.stdin)["messages"] if m["role"] == "assistant"][-1])' < $log
