@@ -98,7 +98,12 @@ async function fromHistory(folder: string, job: Job): Promise<void> {
   const { flags, builder, secrets } = job;
   const repository = { ...flags, repo: flags.from_repo!, folder: join(folder, "task"), secrets };
   const collection = collectionIn(folder, job, await commitId(repository.repo, flags.commit ?? "HEAD"));
-  const mining = { repository, builder, collection, count: flags.mine ?? 1 };
+  const mining = {
+    repository,
+    builder: { ...builder, unreliable: collection.unreliable },
+    collection,
+    count: flags.mine ?? 1,
+  };
   await (flags.chain ? mineChains(mining, flags.chain) : mineCommits(mining));
   showCollection(collection, { wanted: mining.count, unit: "commit" });
 }

@@ -1,6 +1,7 @@
 /** Reading what a test runner reports. */
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { Parser, type Result } from "tap-parser";
+import { isGoReport, parseGoReport } from "./go_report.ts";
 import { hasUncountedTests, STATUS_PROPERTY } from "./jest_junit.ts";
 
 const TODO = "it is a todo, which never passes";
@@ -22,8 +23,9 @@ export interface SuiteResult {
   readonly output: string;
 }
 
-/** The tests in a JUnit XML or TAP report. Throws `SyntaxError` for one that is broken or was cut short. */
+/** The tests in a JUnit XML, TAP or Go report. Throws `SyntaxError` for one that is broken or was cut short. */
 export function parseReport(text: string): TestOutcome[] {
+  if (isGoReport(text)) return parseGoReport(text);
   return text.trimStart().startsWith("<") ? parseJUnit(text) : parseTap(text);
 }
 

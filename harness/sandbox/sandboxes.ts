@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { UsageError } from "../input/errors.ts";
 import { hash } from "../math/hash.ts";
+import { causeIn } from "../text/causes.ts";
 import { withoutKeys } from "../text/masking.ts";
 import { brief } from "../text/shorten.ts";
 import { containerShell, type Engine, findEngine, type Image, obtainImage } from "./container.ts";
@@ -145,7 +146,8 @@ export class Sandboxes {
       if (result.exit !== 0) {
         const fix = network === "none" ? "If it downloads anything, add --network setup" : "Fix that setup";
         const output = withoutKeys(result.output, Object.values(this.options.passed ?? {}));
-        throw new SetupFailed(`Its setup failed: ${result.stopped ?? brief(output.slice(-500), 500)}\n${fix}`);
+        const cause = result.stopped ?? causeIn(output) ?? brief(output.slice(-500), 500);
+        throw new SetupFailed(`Its setup failed: ${cause}\n${fix}`);
       }
       Deno.mkdirSync(cache, { recursive: true });
       if (!statOf(kept)) Deno.renameSync(deps, kept);

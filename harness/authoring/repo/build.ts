@@ -1,5 +1,6 @@
 /** Makes the files of an audited task from a draft, its turns and its tests. */
 import { UsageError } from "../../input/errors.ts";
+import { groupBy } from "../../math/totals.ts";
 import type { RunContext } from "../../runners/run_context.ts";
 import { type Files, firstPathMatching } from "../../sandbox/files.ts";
 import type { WrittenConstraint } from "../../task/constraints.ts";
@@ -15,6 +16,8 @@ import type { Prompt } from "./prompt.ts";
 import { scriptedOwnRules } from "./rules/own.ts";
 import type { ScriptedRule } from "./rules/scripted_rule.ts";
 import type { TestLists } from "./test_runs.ts";
+import { type Reason, REASONS } from "./unfair_tests.ts";
+import type { UnreliableTests } from "./unreliable_tests.ts";
 
 export const THIN_TAG = "thin-prompt";
 
@@ -23,6 +26,7 @@ export interface Builder {
   readonly context: RunContext;
   readonly attempt: Attempt;
   readonly ownRules: readonly WrittenConstraint[];
+  readonly unreliable?: UnreliableTests;
 }
 
 export interface Turn {
@@ -41,6 +45,8 @@ export interface TaskParts {
 export interface BuiltTask {
   readonly files: Files;
   readonly isThin: boolean;
+  /** The tests that fail at the start. */
+  readonly goals: readonly string[];
   /** What was found out, for the user to read. */
   readonly notes: readonly string[];
 }
@@ -65,7 +71,7 @@ export async function buildTask(parts: TaskParts, { attempt, ownRules }: Builder
     prompt.thin ? `The prompt${turns.length > 1 ? ` of turn ${index + 1}` : ""} is thin: ${prompt.thin}.` : []
   );
   const notes = [...notesOn(lists, draft), ...leftOut, ...thin];
-  return { files, isThin: thin.length > 0, notes };
+  return { files, isThin: thin.length > 0, goals: lists.goals, notes };
 }
 
 function checksOf(draft: Draft, lists: TestLists): object[] {
@@ -125,13 +131,14 @@ async function fittingRules(
   return { rules, leftOut };
 }
 
-function notesOn({ passing, goals, varying }: TestLists, { origin }: Draft): string[] {
+function notesOn({ passing, goals, leftOut }: TestLists, { origin }: Draft): string[] {
   const unusable = origin?.unusable ?? [];
   return [
     `${passing.length} tests must pass, and ${goals.length} of them fail at the start: ${
       brief(goals.join(", "), 120)
     }.`,
-    ...varying.length > 0 ? [`Left out, since they vary from run to run: ${brief(varying.join(", "))}.`] : [],
+    ...[...groupBy([...leftOut.keys()], (name): Reason => leftOut.get(name)!)]
+      .map(([reason, names]) => `Left out, since ${REASONS[reason]}: ${brief(names.join(", "))}.`),
     ...unusable.length > 0 ? [`Left out, as submodules or links to nothing: ${brief(unusable.join(", "))}.`] : [],
   ];
 }

@@ -5,7 +5,7 @@ import type { FileData } from "../../sandbox/file_data.ts";
 import { fileOf, type Files, sameBytes, textOf } from "../../sandbox/files.ts";
 import { type Builder, buildTask, type BuiltTask } from "./build.ts";
 import { type Change, changeBetween, isPlainText, MAX_EDITS, pathsOf } from "./change.ts";
-import { isChore, isDoc } from "./file_kinds.ts";
+import { isChore, isDeveloperNote, isDoc } from "./file_kinds.ts";
 import { draftOf, openFilesAt, originAt, type Repository } from "./from_commit.ts";
 import { type Commit, parentOf, requestOf, shortId } from "./history.ts";
 import { promptFor } from "./prompt.ts";
@@ -36,7 +36,7 @@ export async function chainOf(
 
   const origin = await originAt(parentOf(commits[0]!.commit), repository);
   const draft = await draftOf(changeBetween(changes[0]!.before, end), { ...repository, origin });
-  const found = await testListsOf(draft, builder.context);
+  const found = await testListsOf(draft, builder.context, builder.unreliable);
   const failing = new Set(found.goals);
   const ungraded = commits.find(({ goals }) => !goals.some((name) => failing.has(name)));
   if (ungraded) {
@@ -63,7 +63,8 @@ function undone(change: Change, { files, id }: { files: Files; id: string }): Fi
   for (const path of [...pathsOf(change.tests), ...pathsOf(change.solution)]) {
     const [was, became, now] = [change.before, change.after, files].map((state) => state.get(path));
     let file = sameBytes(now, became) ? was : patchedBack(now, { was, became });
-    if (file === null && change.testPaths.has(path)) file = was;
+    // A later version of the notes would describe the finished work.
+    if (file === null && (change.testPaths.has(path) || isDeveloperNote(path))) file = was;
     if (file === null && (isDoc(path) || isChore(path))) file = now;
     if (file === null) {
       throw new UsageError(`The chain has a conflict: a commit after ${shortId(id)} changes the same lines of ${path}`);

@@ -6,11 +6,14 @@ import { checked, readJsonLines, wholeLength } from "../../input/json.ts";
 import { type Files, removeFolder, requireFree, statOf, writeFiles } from "../../sandbox/files.ts";
 import { Unavailable } from "../../sandbox/programs.ts";
 import { SetupFailed } from "../../sandbox/sandboxes.ts";
+import { brief } from "../../text/shorten.ts";
 import type { BuiltTask } from "./build.ts";
+import { dropTests, type UnreliableTests } from "./unreliable_tests.ts";
 
 const RECORD = ".tried.jsonl";
 /** The loader passes over a folder whose name starts with a dot. */
 const UNFINISHED = ".unfinished";
+const SET_ASIDE = ".unreliable-";
 const MAX_SETUP_FAILURES = 8;
 
 const names = z.array(z.string()).readonly();
@@ -22,6 +25,9 @@ const tryShape = z.object({
   /** The folder of the task that it gave. */
   task: z.string().optional(),
   thin: z.boolean().optional(),
+  goals: names.optional(),
+  /** On a line of its own: tests that no task of the folder may require. */
+  unreliable: names.optional(),
   /** For a commit that a chain can use. */
   usable: z.object({ goals: names, hints: z.object({ symptoms: names, outdated: names }) }).optional(),
 });
@@ -45,6 +51,11 @@ export class Collection {
   readonly head: string;
   /** The tries that this command has made or met again. */
   readonly tries: Try[] = [];
+  readonly unreliable: UnreliableTests = {
+    has: (name) => this.#unreliable.has(name),
+    add: (names) => this.#distrust(names),
+  };
+  readonly #unreliable = new Set<string>();
   readonly #earlier = new Map<string, Try>();
   readonly #record: string;
   #setupFailures = 0;
@@ -57,7 +68,8 @@ export class Collection {
     const header = first ? checked<typeof options>(first.value, { shape: headerShape, place: record }) : options;
     for (const { value, line } of rest) {
       const earlier = checked<Try>(value, { shape: tryShape, place: `${record}:${line}` });
-      this.#earlier.set(earlier.key, earlier);
+      if (!earlier.unreliable) this.#earlier.set(earlier.key, earlier);
+      for (const name of earlier.unreliable ?? []) this.#unreliable.add(name);
     }
     // Tries that gave nothing, as with a wrong --test, do not bind the folder.
     const isBound = [...this.#earlier.values()].some(({ reason }) => !reason);
@@ -73,6 +85,7 @@ export class Collection {
       Deno.truncateSync(record, wholeLength(Deno.readFileSync(record)));
     } else {
       this.#earlier.clear();
+      this.#unreliable.clear();
       Deno.mkdirSync(folder, { recursive: true });
       Deno.writeTextFileSync(record, `${JSON.stringify({ settings: options.settings, head: this.head })}\n`);
     }
@@ -91,7 +104,7 @@ export class Collection {
   }
 
   /** A task appears whole or not at all. One that is there already stays, since the user may have edited it. */
-  add(name: string, { files, isThin, notes }: BuiltTask): Omit<Try, "key"> {
+  add(name: string, { files, isThin, goals, notes }: BuiltTask): Omit<Try, "key"> {
     const unfinished = join(this.folder, UNFINISHED);
     if (statOf(unfinished)) removeFolder(unfinished);
     if (!statOf(join(this.folder, name))) {
@@ -99,7 +112,27 @@ export class Collection {
       Deno.renameSync(unfinished, join(this.folder, name));
     }
     this.options.tell([`  Task ${this.tasks.length + 1}: ${name}`, ...notes].join("\n    "));
-    return { task: name, thin: isThin };
+    return { task: name, thin: isThin, goals };
+  }
+
+  /** A task that has no other goal is set aside, in a folder that the loader passes over. */
+  #distrust(names: readonly string[]): void {
+    const added = names.filter((name) => !this.#unreliable.has(name));
+    if (added.length === 0) return;
+    for (const name of added) this.#unreliable.add(name);
+    for (const { task, goals } of this.tasks) {
+      // Without its goals, we cannot tell whether the task would then pass untouched.
+      if (!goals) continue;
+      const folder = join(this.folder, task!);
+      if (goals.every((name) => this.#unreliable.has(name))) {
+        Deno.renameSync(folder, join(this.folder, SET_ASIDE + task));
+        this.options.tell(`  Moved ${task} to ${SET_ASIDE}${task}: each test that it must fix has proved unreliable.`);
+        continue;
+      }
+      const dropped = dropTests(folder, new Set(added));
+      if (dropped.length > 0) this.options.tell(`  Taken out of ${task}, as unreliable: ${brief(dropped.join(", "))}.`);
+    }
+    this.#store({ key: "unreliable tests", unreliable: added });
   }
 
   async #try(key: string, { label, work }: { label: string; work(): Promise<Omit<Try, "key">> }): Promise<Try> {

@@ -32,6 +32,7 @@ export interface Draft {
 /** A command check without its list of tests. */
 export interface Suite {
   readonly command: string;
+  readonly report?: string;
   readonly restore?: string[];
   readonly keep?: string[];
 }
@@ -42,12 +43,12 @@ export function suitesOf(draft: Draft): { existing: Suite; hidden: Suite | undef
   const restore = [...testPaths].filter((path) => !isRestored(path));
   const keep = [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => matchesGlob(path, TEST_FILES) && !testPaths.has(path));
-  const lists = { ...restore.length > 0 && { restore }, ...keep.length > 0 && { keep } };
+  const { test: command, report } = draft.project;
+  const lists = { ...report && { report }, ...restore.length > 0 && { restore }, ...keep.length > 0 && { keep } };
   const steps = [
     ...tests.removed.length > 0 ? [removalOf(tests.removed)] : [],
     ...hiddenOf(draft).size > 0 ? ["cp -R hidden/. .", "rm -r hidden"] : [],
   ];
-  const command = draft.project.test;
   return {
     existing: { command, ...lists },
     hidden: steps.length > 0 ? { command: [...steps, command].join(" && "), ...lists } : undefined,
@@ -56,7 +57,9 @@ export function suitesOf(draft: Draft): { existing: Suite; hidden: Suite | undef
 
 /** Grading puts back a file such as package.json, so the change's own version of it must come with the tests. */
 function hiddenOf({ change }: Draft): Files {
-  const settings = [...change.solution.written].filter(([path]) => isRestored(path) && !matchesGlob(path, TEST_FILES));
+  // A go.mod does not work without its go.sum.
+  const isSetting = (path: string): boolean => isRestored(path) || matchesGlob(path, ["**/go.sum"]);
+  const settings = [...change.solution.written].filter(([path]) => isSetting(path) && !matchesGlob(path, TEST_FILES));
   return new Map([...change.tests.written, ...settings]);
 }
 

@@ -18,7 +18,10 @@ const ALWAYS_TESTS = /^(tests|__(tests|snapshots|mocks|fixtures)__|testdata)$/;
 const MAYBE_TESTS = /^(test|specs?|testing|fixtures|e2e)$/;
 const PROJECT_FILES = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml"];
 const DOCS = ["**/*.{md,mdx,rst,adoc}", "{doc,docs}/**", "**/{CHANGE,HISTORY,NEWS,LICEN,AUTHORS,README}*"];
-const CHORES = ["**/.*", "**/.*/**", "**/*.lock", "**/{package-lock.json,pnpm-lock.yaml}"];
+const AGENT_NOTES = /(^|\/)((agents?|claude|gemini|qwen|skill|conventions)(\.\w+)?\.md$|\.[^/]+\/)/i;
+const DESIGN_NOTES =
+  /(^|\/)(contributing|architecture|hacking|develop(ment|ing)|design|internals?|adrs?|plans?|todo)[./]/i;
+const CHORES = ["**/.*", "**/.*/**", "**/*.lock", "**/{package-lock.json,pnpm-lock.yaml,go.sum}"];
 
 export function isCode(path: string): boolean {
   return CODE.test(path);
@@ -26,6 +29,11 @@ export function isCode(path: string): boolean {
 
 export function isDoc(path: string): boolean {
   return matchesGlob(path, DOCS);
+}
+
+/** Written for the agents and the people who work on the code. It tells how the code works, and not what users get. */
+export function isDeveloperNote(path: string): boolean {
+  return isDoc(path) && (AGENT_NOTES.test(path.replace(/^\.change(set|s)\//, "")) || DESIGN_NOTES.test(path));
 }
 
 /** Lock files and the settings of tools. */
@@ -46,7 +54,7 @@ export function testPathsIn(files: Files): Set<string> {
 }
 
 /** A name such as test.js or test_client.py can be source too, so its content decides. */
-function isTestByItself(path: string, files: Files): boolean {
+export function isTestByItself(path: string, files: Files): boolean {
   const name = posix.basename(path);
   if (name === "conftest.py" || name.endsWith(".snap")) return true;
   if (!isCode(path)) return false;

@@ -18,7 +18,6 @@ export interface Repository extends GivenCommands {
   readonly repo: string;
   /** Where a task will be written. */
   readonly folder: string;
-  readonly image?: string | undefined;
   readonly secrets: SecretFilter;
 }
 

@@ -21,7 +21,7 @@ export async function mineCommits({ repository, builder, collection, count }: Mi
     if (collection.tasks.length >= count) return;
     const work = async (): Promise<Omit<Try, "key">> => {
       const draft = await draftOfCommit(commit, repository);
-      const lists = await testListsOf(draft, builder.context);
+      const lists = await testListsOf(draft, builder.context, builder.unreliable);
       const { change } = draft;
       const prompt = promptFor(await requestOf(repository.repo, commit), { change, hints: lists.hints });
       const parts = { draft, lists, turns: [{ prompt, change }] };
@@ -38,7 +38,8 @@ export async function mineChains({ repository, builder, collection, count }: Min
   for (const commit of await historyFrom(repository.repo, collection.head)) {
     if (collection.tasks.length >= count) return;
     const findGoals = async (): Promise<Omit<Try, "key">> => {
-      const { goals, hints } = await testListsOf(await draftOfCommit(commit, repository), builder.context);
+      const draft = await draftOfCommit(commit, repository);
+      const { goals, hints } = await testListsOf(draft, builder.context, builder.unreliable);
       collection.options.tell(`  Usable, as ${commits.length + 1} of ${length}`);
       return { usable: { goals, hints } };
     };

@@ -7,7 +7,7 @@ import { addedLines, type Change } from "./change.ts";
 const NAME = /[A-Za-z_$][\w$]*/g;
 const TEXTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const COMMENTS = /"""[^]*?"""|\/\*[^]*?\*\/|(^|\s)(#|\/\/|\* ).*/gm;
-const DECLARING = "(?:def|class|function\\*?|func|fn|interface|type|enum|struct)";
+const DECLARING = "(?:def|class|function\\*?|func(?: \\([^)]*\\))?|fn|interface|type|enum|struct)";
 const CONTROL_WORDS = /^(if|for|while|switch|catch|with|function|constructor|def|class|return|async|await)$/;
 const MAX_SIGNATURE_LINES = 15;
 
@@ -76,6 +76,8 @@ function signaturesIn(code: string): string[] {
 
 /** Up to the bracket that closes the parameters, and the type that it returns. The body is part of the solution. */
 function withoutBody(code: string): string {
+  // Go's results, and a method's receiver, have brackets of their own.
+  if (code.startsWith("func ")) return code.replace(/ \{( .*|$)/, "");
   let depth = 0;
   for (const { 0: bracket, index } of code.matchAll(/[()]/g)) {
     depth += bracket === "(" ? 1 : -1;

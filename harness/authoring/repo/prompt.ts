@@ -1,10 +1,13 @@
 /** The prompt for a commit: its message, and what its hidden tests need that nobody could guess. */
 import { posix } from "node:path";
 import { sameBytes, textOf } from "../../sandbox/files.ts";
+import { plural } from "../../text/format.ts";
 import { addedLines, type Change } from "./change.ts";
-import { isChore, isCode, isDoc } from "./file_kinds.ts";
+import { isChore, isCode, isDeveloperNote, isDoc } from "./file_kinds.ts";
+import { withoutGiveaways } from "./giveaways.ts";
 import { neededNames } from "./needed_names.ts";
 import { neededTexts } from "./needed_texts.ts";
+import { newSnapshotLines } from "./snapshots.ts";
 import { briefName } from "./symptoms.ts";
 import type { Hints } from "./test_runs.ts";
 
@@ -20,18 +23,21 @@ const MAX_DOC_LINES = 25;
 const MAX_LISTED = 30;
 
 export function promptFor(
-  request: string,
+  message: string,
   { change, hints }: { change: Change; hints: Hints },
 ): Prompt {
   const written = [...change.solution.written.keys()];
   const source = written.filter((path) => !isDoc(path) && !isChore(path));
   const tests = [...change.tests.written.keys()].flatMap((path) => addedLines(change, path)).join("\n");
-  const docs = written.filter((path) => isDoc(path) && !isCode(path)).flatMap((path) => addedLines(change, path));
-  const documented = docs.length <= MAX_DOC_LINES ? docs.join("\n").trim() : "";
+  const docs = written.filter((path) => isDoc(path) && !isCode(path) && !isDeveloperNote(path))
+    .flatMap((path) => addedLines(change, path));
+  const fix = { change, paths: source.filter(isCode), tests };
+  const documented = docs.length <= MAX_DOC_LINES ? withoutGiveaways(docs.join("\n"), fix) : "";
+  const request = message.replace(/(?<=\n\s*)\S[^]*/, (body) => withoutGiveaways(body, fix)).trim();
 
   const lists: [string, readonly string[]][] = [
     ["Files:", fileNotes(change, tests)],
-    ["The tests use these names:", neededNames(change, { paths: source.filter(isCode), tests })],
+    ["The tests use these names:", neededNames(change, fix)],
     ["The tests expect these texts:", neededTexts(change, { paths: source, tests })],
     ["Some of the new tests, which you do not have, and how they fail now:", hints.symptoms],
     ["These tests expect the old behaviour. All others must still pass as they are:", hints.outdated.map(briefName)],
@@ -45,7 +51,12 @@ export function promptFor(
   const isThin = words < MIN_WORDS || lines > MAX_LINES_PER_WORD * words;
   const isCut = lists.some(([, items]) => items.length > MAX_LISTED);
   const tooMany = isCut ? `it would have to list over ${MAX_LISTED} names, texts or changed tests` : undefined;
-  return { text: text.filter(Boolean).join("\n\n"), thin: isThin ? `${words} words for ${lines} new lines` : tooMany };
+  const snapshotLines = newSnapshotLines(change);
+  const unseen = snapshotLines > 0
+    ? `its hidden snapshots have ${plural(snapshotLines, "new line")} of exact output`
+    : undefined;
+  const thin = isThin ? `${words} words for ${lines} new lines` : tooMany ?? unseen;
+  return { text: text.filter(Boolean).join("\n\n"), thin };
 }
 
 function listed(items: readonly string[]): string[] {

@@ -52,7 +52,7 @@ Deno.test("the runner is taken from the test script, without its linter and its 
   const command = (scripts) => node({ scripts }).test;
   assert.equal(
     command({ test: "pnpm lint && pnpm run unit", unit: "vitest --coverage --dir src", lint: "eslint ." }),
-    "vitest run --dir src --reporter=junit --outputFile=$REPORT",
+    "vitest run --dir src --testTimeout=30000 --reporter=junit --outputFile=$REPORT",
   );
   assert.match(
     command({ test: "cross-env TZ=UTC jest --ci && tsd" }),
@@ -63,7 +63,10 @@ Deno.test("the runner is taken from the test script, without its linter and its 
     "node --import tsx --test --test-reporter=tap --test-reporter-destination=$REPORT test/*.ts",
   );
   const given = (test) => project({ "package.json": '{"scripts":{"test":"tsc && vitest"}}' }, { test }).test;
-  assert.match(given("make && cd a && npm test -- unit"), /^make && cd a && vitest run unit --reporter/);
+  assert.match(
+    given("make && cd a && npm test -- unit"),
+    /^make && cd a && vitest run unit --testTimeout=30000 --reporter/,
+  );
   assert.match(node({}, { "requirements.txt": "", "tests/test_a.py": "", "a.js": "", "b.js": "" }).test, /pytest/);
   assert.throws(() => command({ test: "mocha" }), /no node:test, jest or vitest in "mocha"/);
   assert.throws(() => command({ test: "npm test" }), /no node:test/);
@@ -73,11 +76,10 @@ Deno.test("the package manager is taken from the lock file", () => {
   const setup = (files, more) => node({ devDependencies: { jest: "29" }, ...more }, files).setup.join("\n");
   assert.match(setup({}), /npm install --no-audit[^]*jest-junit/);
   assert.match(setup({ "package-lock.json": "" }), /npm ci/);
-  assert.match(setup({ "pnpm-lock.yaml": "lockfileVersion: '6.0'" }), /pnpm@8 install/);
-  assert.match(setup({ "pnpm-lock.yaml": "" }, { packageManager: "pnpm@9.1.0+sha512.ab" }), /pnpm@9\.1\.0 install/);
-  assert.match(setup({ "yarn.lock": "# yarn lockfile v1" }), /yarn@1 install/);
-  assert.match(setup({ "yarn.lock": "__metadata:\n" }), /cli-dist@4 yarn install/);
-  assert.throws(() => setup({}, { workspaces: ["a"] }), /several packages/);
+  assert.match(setup({ "pnpm-lock.yaml": "lockfileVersion: '6.0'" }), /pnpm@8 [^]*pnpm install/);
+  assert.match(setup({ "pnpm-lock.yaml": "" }, { packageManager: "pnpm@9.1.0+sha512.ab" }), /pnpm@9\.1\.0 /);
+  assert.match(setup({ "yarn.lock": "# yarn lockfile v1" }), /yarn@1 [^]*yarn install/);
+  assert.match(setup({ "yarn.lock": "__metadata:\n" }), /cli-dist@4 [^]*yarn install/);
 });
 
 Deno.test("a Python project gets its test packages, and a version without git", () => {
@@ -102,7 +104,7 @@ Deno.test("a Python project gets its test packages, and a version without git", 
   assert.deepEqual(install("\n[tool.ruff]\nfix = true"), [["requirements.txt", "base.txt"], install("")[1]]);
   assert.notEqual(install("\n[tool.setuptools]\nzip-safe = true")[1], install("")[1]);
   assert.match(project({ "a.py": "" }, { test: "pytest -x tests" }).test, /^pytest -x tests .*--junitxml=\$REPORT$/);
-  assert.throws(() => project({ "a.go": "" }), /neither Python files nor a package.json/);
+  assert.throws(() => project({ "a.go": "" }), /no Python files, package.json or go.mod/);
 });
 
 Deno.test("a prompt has the names and the texts that the tests need, and nothing of the solution", () => {
@@ -217,10 +219,11 @@ Deno.test("system sandbox: a test that varies is left out", { ignore: noBubblewr
   const before = Object.fromEntries(Array.from({ length: 80 }, (_, index) => test(index)));
   const change = changeBetween(filesOf(before), filesOf({ ...before, a: "", "tests/a.sh": "test -f a" }));
   const draft = { change, project: { test: SHELL_TESTS }, origin: undefined };
-  const { passing, goals, varying } = await withRunContext(
+  const { passing, goals, leftOut } = await withRunContext(
     { root: `${folder()}/work`, signal: never },
     (context) => testListsOf(draft, context),
   );
+  const varying = [...leftOut.keys()];
   assert.ok(goals.includes("tests/a.sh"));
   assert.ok([/[02468]\.sh$/, /[13579]\.sh$/].every((kind) => varying.some((name) => kind.test(name))));
   assert.deepEqual(varying.filter((name) => passing.includes(name) || !name.includes("toss")), []);

@@ -108,19 +108,21 @@ function onlyListedFiles(command: string, { FAIL_TO_PASS, PASS_TO_PASS }: Instan
 }
 
 function listedAmong(found: TestLists, instance: Instance): { lists: TestLists; missing: string[] } {
-  const passing = new Set(found.passing);
+  const unfair = [...found.leftOut].filter(([, reason]) => reason !== "varying").map(([name]) => name);
+  const passing = new Set([...found.passing, ...unfair]);
   const namesFor = (listed: string): string[] => {
     // unittest writes "test_a (module.Class)".
     const name = canonicalName(listed).replace(/^(\w+) \(([\w.]+?)(\.\1)?\)$/, "$2.$1");
     if (passing.has(name)) return [name];
     // The published lists cut a name at its first space.
-    return found.passing.filter((other) => other.startsWith(`${name} `));
+    return [...passing].filter((other) => other.startsWith(`${name} `));
   };
   const failing = instance.FAIL_TO_PASS.filter((listed) => namesFor(listed).length === 0);
   if (failing.length > 0) throw new UsageError(`Its patch does not make these pass here: ${brief(failing.join(", "))}`);
   const wanted = new Set([...instance.FAIL_TO_PASS, ...instance.PASS_TO_PASS].flatMap(namesFor));
+  const isWanted = (name: string): boolean => wanted.has(name);
   return {
-    lists: { ...found, passing: [...wanted].sort(), goals: found.goals.filter((name) => wanted.has(name)) },
+    lists: { ...found, passing: found.passing.filter(isWanted), goals: found.goals.filter(isWanted) },
     missing: instance.PASS_TO_PASS.filter((listed) => namesFor(listed).length === 0),
   };
 }

@@ -3,7 +3,9 @@ import { UsageError } from "../../../input/errors.ts";
 import type { Files } from "../../../sandbox/files.ts";
 import { writesReport } from "../../../task/schema.ts";
 import { testPathsIn } from "../file_kinds.ts";
-import { nodeProject, scriptWithReport } from "./node.ts";
+import { goProject } from "./go.ts";
+import { nodeProject } from "./node.ts";
+import { scriptWithReport } from "./node_runners.ts";
 import type { GivenCommands, Project } from "./project.ts";
 import { PYTEST_FLAGS, pythonProject, type Versions } from "./python.ts";
 
@@ -17,6 +19,11 @@ export function projectOf(files: Files, { given, versions }: { given: GivenComma
   const setup = given.setup === undefined ? {} : { setup: [given.setup] };
   if (given.test && writesReport(given.test)) return { ...setup, test: given.test };
 
+  const isGo = given.test ? /\bgo test\b[^;&|]*$/.test(given.test) : isForGo(files);
+  if (isGo) {
+    const project = goProject(files, given.test);
+    return given.setup ? { ...setup, env: project.env!, test: project.test } : project;
+  }
   const isPython = given.test ? /\bpytest\b[^;&|]*$/.test(given.test) : isForPytest(files);
   if (isPython) {
     const project = pythonProject(files, versions);
@@ -29,10 +36,14 @@ export function projectOf(files: Files, { given, versions }: { given: GivenComma
   if (test && !test.includes("jest")) return { ...setup, test };
   const cause = given.test
     ? `--test "${given.test}" writes no report`
-    : "Found neither Python files nor a package.json";
+    : "Found no Python files, package.json or go.mod";
   throw new UsageError(
     `${cause}.\nGive a --test that writes a JUnit or TAP report to $REPORT, and a --setup if it needs one`,
   );
+}
+
+function isForGo(files: Files): boolean {
+  return files.has("go.mod") && [...files.keys()].some((path) => path.endsWith("_test.go"));
 }
 
 /** Many a Python project has a package.json for its web pages. */

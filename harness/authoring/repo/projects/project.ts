@@ -10,12 +10,16 @@ export interface Project {
   readonly env?: Readonly<Record<string, string>>;
   /** Writes a report to $REPORT. */
   readonly test: string;
+  /** The glob of the reports, if `test` writes several instead. */
+  readonly report?: string;
   /** Files that a build would make, and that git therefore does not have. */
   readonly generated?: Files;
 }
 
-/** The values of --setup and --test. */
+/** The values of --setup, --test, --image and --network. */
 export interface GivenCommands {
   readonly setup?: string | undefined;
   readonly test?: string | undefined;
+  readonly image?: string | undefined;
+  readonly network?: string | undefined;
 }

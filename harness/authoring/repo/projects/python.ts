@@ -6,12 +6,14 @@ import { isMapping } from "../../../input/mappings.ts";
 import { type Files, filesOf, matchesGlob, textAt } from "../../../sandbox/files.ts";
 import { quoted } from "../../../sandbox/shell.ts";
 import type { Project } from "./project.ts";
+import { readLock } from "./python_lock.ts";
 
-export const PYTEST_FLAGS = "--color=no -p no:cacheprovider --continue-on-collection-errors --junitxml=$REPORT";
+export const PYTEST_FLAGS = "--color=no --continue-on-collection-errors --junitxml=$REPORT";
 export const PYTEST = `python -m pytest -q ${PYTEST_FLAGS}`;
 
 /** Without this flag, an older pip leaves the metadata of a setup.py in the workspace, which is not kept. */
 const PIP = "/deps/bin/pip install -q --use-pep517";
+const CONSTRAINTS = "locked-versions.txt";
 const TEST_GROUPS = ["test", "tests", "testing"];
 const REQUIREMENTS = [
   "requirements.txt",
@@ -43,25 +45,45 @@ export interface Versions {
 /** An editable install points at /workspace, so each test run imports the code that is being graded. */
 export function pythonProject(files: Files, versions: Versions): Project {
   const settings = PACKAGE_FILES.map((path) => textAt(files, path)).join("\n");
-  const pyproject = pyprojectOf(files);
+  const pyproject = readToml(files, "pyproject.toml");
+  const lock = readLock(readToml(files, files.has("uv.lock") ? "uv.lock" : "poetry.lock"));
   const lists = [...files.keys()].filter((path) => matchesGlob(path, REQUIREMENTS));
-  const isPackage = files.has("setup.py") || "project" in pyproject || "build-system" in pyproject;
-  const own = ["pytest", ...isPackage ? [`-e '.[${extrasOf(pyproject).join(",")}]'`] : []];
-  const groups = groupedPackages(pyproject);
+  const isApplication = lock.isVirtual || tableAt(pyproject, "tool", "uv").package === false ||
+    tableAt(pyproject, "tool", "poetry")["package-mode"] === false;
+  const isPackage = !isApplication && (files.has("setup.py") || "project" in pyproject || "build-system" in pyproject);
+  const members = lock.members.map((folder) => `-e ${quoted(`./${folder}`)}`);
+  const own = ["pytest", ...isPackage ? [`-e '.[${extrasOf(pyproject).join(",")}]'`] : [], ...members];
+  const groups = [...isApplication ? applicationPackages(pyproject) : [], ...groupedPackages(pyproject)];
   const whole = [...own, ...lists.map((path) => `-r ${quoted(path)}`), ...groups.map(quoted)];
   const listed = [...lists.flatMap((path) => packagesIn(textAt(files, path))), ...groups];
   const versionVariables = VERSION_VARIABLES.filter(([tool]) => tool.test(settings)).map(([, name]) => name);
   const declared = [settings, ...lists.map((path) => textAt(files, path))].join("\n");
+  // The locked versions of an old commit may not exist for this Python.
+  const installs = [
+    ...lock.constraints ? [`${PIP} -c ${CONSTRAINTS} ${whole.join(" ")}`] : [],
+    `${PIP} ${whole.join(" ")}`,
+    ...listed.length > 0 ? [oneAtATime(listed, own)] : [],
+  ];
+  const forSetup = filesOf({
+    ...files.has("pyproject.toml") && { "pyproject.toml": stringify(forInstall(pyproject)) },
+    ...lock.constraints && { [CONSTRAINTS]: lock.constraints },
+  });
+  const usesSourceFolder = !isPackage && [...files.keys()].some((path) => path.startsWith("src/"));
   return {
     setup: [
       ...versionVariables.map((name) => `export ${name}=${versions.newest}`),
       "python3 -m venv /deps",
-      [`${PIP} ${whole.join(" ")}`, ...listed.length > 0 ? [oneAtATime(listed, own)] : []].join(" || "),
+      installs.join(" || "),
     ],
-    setupFiles: [...PACKAGE_FILES, ...requirementFiles(files, { lists, settings })],
-    forSetup: filesOf(files.has("pyproject.toml") ? { "pyproject.toml": stringify(forInstall(pyproject)) } : {}),
-    ...!isPackage && [...files.keys()].some((path) => path.startsWith("src/")) &&
-      { env: { PYTHONPATH: "src" } },
+    setupFiles: [
+      ...PACKAGE_FILES,
+      ...requirementFiles(files, { lists, settings }),
+      ...lock.constraints ? [CONSTRAINTS] : [],
+      ...lock.members.map((folder) => `${folder}/pyproject.toml`),
+    ],
+    forSetup,
+    // The order of a set would otherwise differ between runs, and with it some tests' names and results.
+    env: { PYTHONHASHSEED: "0", ...usesSourceFolder && { PYTHONPATH: "src" } },
     test: /pytest-benchmark/.test(declared) ? `${PYTEST} --benchmark-disable` : PYTEST,
     generated: versionVariables.length > 0 ? versionFile(settings, { files, version: versions.own }) : new Map(),
   };
@@ -96,11 +118,11 @@ function packagesIn(requirements: string): string[] {
   return lines.filter((line) => /^\w/.test(line));
 }
 
-function pyprojectOf(files: Files): Record<string, unknown> {
+function readToml(files: Files, path: string): Record<string, unknown> {
   try {
-    return parse(textAt(files, "pyproject.toml"));
+    return parse(textAt(files, path));
   } catch (error) {
-    throw new UsageError(`Its pyproject.toml is not valid: ${messageOf(error).split("\n")[0]}`);
+    throw new UsageError(`Its ${path} is not valid: ${messageOf(error).split("\n")[0]}`);
   }
 }
 
@@ -121,11 +143,23 @@ function extrasOf(pyproject: Record<string, unknown>): string[] {
   return declared.length > 0 ? declared : TEST_GROUPS;
 }
 
-/** From [dependency-groups], which older versions of pip cannot read, and from Poetry's groups. */
+/** What a project needs that cannot be installed itself. */
+function applicationPackages(pyproject: Record<string, unknown>): string[] {
+  const extras = tableAt(pyproject, "project", "optional-dependencies");
+  const lists = [tableAt(pyproject, "project").dependencies, ...testGroupsOf(extras).map((name) => extras[name])];
+  const poetry = Object.keys(tableAt(pyproject, "tool", "poetry", "dependencies")).filter((name) => name !== "python");
+  return [...lists.flatMap(textsIn), ...poetry];
+}
+
+function textsIn(list: unknown): string[] {
+  return Array.isArray(list) ? list.filter((entry) => typeof entry === "string") : [];
+}
+
+/** From [dependency-groups], which older versions of pip cannot read, and from the settings of uv and Poetry. */
 function groupedPackages(pyproject: Record<string, unknown>): string[] {
   const groups = tableAt(pyproject, "dependency-groups");
   const names = new Set(testGroupsOf(groups));
-  const packages: string[] = [];
+  const packages = textsIn(tableAt(pyproject, "tool", "uv")["dev-dependencies"]);
   // A set's loop also visits what is added during it.
   for (const name of names) {
     for (const entry of Array.isArray(groups[name]) ? groups[name] : []) {

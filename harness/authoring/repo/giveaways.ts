@@ -1,0 +1,51 @@
+/** Keeps how a commit did its work out of the prompt, which should say only what is wanted. */
+import { textAt } from "../../sandbox/files.ts";
+import { literalPattern } from "../../text/literal_pattern.ts";
+import { addedLines, type Change } from "./change.ts";
+
+const DECLARED = /\b(?:def|class|function\*?|func(?: \([^)]*\))?|fn|const|let|var) +([A-Za-z_$][\w$]*)/g;
+const FENCED = /^ *(```|~~~)[^]*?^ *\1 *$/gm;
+/** A sentence ends at a full stop, or before a blank line or an item of a list. */
+const SENTENCE = /\S[^]*?(?:(?<!\b(?:e\.g|i\.e|vs|\d))[.!?](?=\s|$)[ \t]*|(?=\n\s*\n|\n\s*(?:[-*]|\d+\.) |$))/g;
+const MIN_QUOTED_LINE = 20;
+
+/**
+ * `text` without the sentences and code blocks that name a helper of the fix or quote a line of it. `paths` are the
+ * fix's source files, and `tests` the new lines of its tests. What the tests use is no secret.
+ */
+export function withoutGiveaways(
+  text: string,
+  { change, paths, tests }: { change: Change; paths: readonly string[]; tests: string },
+): string {
+  const before = paths.map((path) => textAt(change.before, path)).join("\n");
+  const added = paths.flatMap((path) => addedLines(change, path)).filter((line) => !/^\s*(#|\/\/|\/?\*)/.test(line));
+  const known = new Set(`${before}\n${withoutComments(tests)}`.match(/[\w$]+/g));
+  const helpers = [...added.join("\n").matchAll(DECLARED)].map(([, name]) => name!).filter((name) => !known.has(name));
+  const mentions = [...new Set(helpers)].map(mentionOf);
+  const open = withoutSpaces(before + tests);
+  const lines = added.filter((line) => /[(=]/.test(line) && !/^\s*(>>>|\.\.\.) /.test(line))
+    .map((line) => withoutSpaces(line).replace(/^return|[;,{]$/g, ""))
+    .filter((line) => line.length >= MIN_QUOTED_LINE && !open.includes(line));
+  const kept = (part: string): string => {
+    const isGiveaway = mentions.some((mention) => mention.test(part)) ||
+      lines.some((line) => withoutSpaces(part).includes(line));
+    return isGiveaway ? "" : part;
+  };
+  const rest = text.replace(FENCED, kept).replace(SENTENCE, kept);
+  return rest === text ? text.trim() : rest.replace(/[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n").trim();
+}
+
+/** A name that is also an ordinary word counts only where it is written as code. */
+function mentionOf(name: string): RegExp {
+  const word = literalPattern(name);
+  const isCodeLike = /_|[a-z][A-Z]/.test(name);
+  return new RegExp(isCodeLike ? `(?<![\\w$])${word}(?![\\w$])` : `(?<![\\w$.])${word}\\(`);
+}
+
+function withoutComments(code: string): string {
+  return code.replace(/(^|\s)(#|\/\/|\/?\* ).*/gm, "");
+}
+
+function withoutSpaces(text: string): string {
+  return text.replace(/\s+/g, "");
+}
