@@ -8,6 +8,7 @@ import { SHELL_TESTS } from "../../testing/repositories.ts";
 import { noBubblewrap } from "../../testing/sandboxes.ts";
 import { changeBetween } from "./change.ts";
 import { Collection } from "./collection.ts";
+import { testedPrivateNames } from "./private_names.ts";
 import { promptFor } from "./prompt.ts";
 import { spoiltCodeSnapshots } from "./snapshots.ts";
 import { testListsOf } from "./test_runs.ts";
@@ -40,6 +41,17 @@ Deno.test("a test is unfair if it lies in a file of the fix, or if its name come
   });
   assert.deepEqual(timedOutTests(failures), ["slow"]);
   assert.deepEqual(failures.distinct().filter((name) => isOverLimit(name, failures)), ["size"]);
+});
+
+Deno.test("a helper is private by its name, or by the file that the tests import it from", () => {
+  const names = testedPrivateNames(change({ "a.py": "def _old(): pass\n" }, {
+    "a.py": "def _old(n): pass\ndef _new(): pass\ndef _untested(): pass\n",
+    "_impl.py": "def exported(): pass\n",
+    "_codec.ts": "export function encode() {}\n",
+    "a.go": "func parse() {}\nfunc Parse() {}\n",
+    "tests/all.ts": 'import { encode } from "../_codec.ts";\n_old(); _new(); exported(); parse(); Parse();',
+  }));
+  assert.deepEqual(names, ["_new", "encode", "parse"]);
 });
 
 Deno.test("only code in a snapshot is spoilt, and neither data nor the tests' own code", () => {

@@ -3,11 +3,13 @@ import { relative, resolve } from "node:path";
 import { UsageError } from "../../input/errors.ts";
 import type { Files } from "../../sandbox/files.ts";
 import { commitId, treeAt } from "../../task/git.ts";
+import { brief } from "../../text/shorten.ts";
 import { type Builder, buildTask, type BuiltTask } from "./build.ts";
 import { type Change, changeBetween, pathsOf } from "./change.ts";
 import type { Draft, Origin } from "./draft.ts";
 import { isChore, isDoc, mayBeTest } from "./file_kinds.ts";
 import { changedPaths, type Commit, commitAt, parentOf, requestOf, taggedVersion } from "./history.ts";
+import { testedPrivateNames } from "./private_names.ts";
 import { projectOf } from "./projects/detect.ts";
 import type { GivenCommands } from "./projects/project.ts";
 import { promptFor } from "./prompt.ts";
@@ -47,7 +49,7 @@ export async function taskFromChoice(choice: Repository & CommitChoice, builder:
   return await buildTask({ draft, lists, turns: [{ prompt, change }] }, builder);
 }
 
-/** Throws, before any test runs, if the commit does not change both tests and code. */
+/** Throws, before any test runs, if the commit does not change both tests and code, or tests its own helpers. */
 export async function draftOfCommit(commit: Commit, repository: Repository): Promise<Draft> {
   const paths = await changedPaths(repository.repo, commit);
   if (!paths.some(mayBeTest)) throw new UsageError("It changes no test");
@@ -56,6 +58,10 @@ export async function draftOfCommit(commit: Commit, repository: Repository): Pro
   if (change.tests.written.size === 0) throw new UsageError("It changes no test");
   if (pathsOf(change.solution).every((path) => isDoc(path) || isChore(path))) {
     throw new UsageError("It changes tests, but no code");
+  }
+  const helpers = testedPrivateNames(change);
+  if (helpers.length > 0) {
+    throw new UsageError(`Its tests call private helpers that it adds: ${brief(helpers.join(", "))}`);
   }
   return await draftOf(change, { ...repository, origin });
 }

@@ -7,6 +7,7 @@ const DECLARED = /\b(?:def|class|function\*?|func(?: \([^)]*\))?|fn|const|let|va
 const FENCED = /^ *(```|~~~)[^]*?^ *\1 *$/gm;
 /** A sentence ends at a full stop, or before a blank line or an item of a list. */
 const SENTENCE = /\S[^]*?(?:(?<!\b(?:e\.g|i\.e|vs|\d))[.!?](?=\s|$)[ \t]*|(?=\n\s*\n|\n\s*(?:[-*]|\d+\.) |$))/g;
+const LIST_MARK = /^([-*]|\d+\.) /;
 const MIN_QUOTED_LINE = 20;
 
 /**
@@ -29,10 +30,11 @@ export function withoutGiveaways(
   const kept = (part: string): string => {
     const isGiveaway = mentions.some((mention) => mention.test(part)) ||
       lines.some((line) => withoutSpaces(part).includes(line));
-    return isGiveaway ? "" : part;
+    return isGiveaway ? LIST_MARK.exec(part)?.[0] ?? "" : part;
   };
   const rest = text.replace(FENCED, kept).replace(SENTENCE, kept);
-  return rest === text ? text.trim() : rest.replace(/[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n").trim();
+  if (rest === text) return text.trim();
+  return rest.replace(/^ *([-*]|\d+\.) *$\n?/gm, "").replace(/[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n").trim();
 }
 
 /** A name that is also an ordinary word counts only where it is written as code. */

@@ -7,7 +7,12 @@ const PLACEHOLDER = /\$?\{[^}]*\}|%(?:\(\w+\))?[sdr]/;
 const COMMENT_OR_IMPORT = /^\s*(#|\/\/|\/?\*|>>>|import |from |export .* from )|\brequire\(/;
 const MIN_LENGTH = 4;
 
-export function neededTexts(change: Change, { paths, tests }: { paths: readonly string[]; tests: string }): string[] {
+export function neededTexts(
+  change: Change,
+  { paths, tests: allTests }: { paths: readonly string[]; tests: string },
+): string[] {
+  // A word in a comment or in a test's title is compared with nothing.
+  const tests = allTests.replace(/^\s*(#|\/\/|\/?\* ).*|\b(it|test|describe)\((["'`]).*?\3/gm, "");
   // A test often looks for a few words of a message.
   const phrases = literalsIn(tests).filter((text) => /\p{L} \p{L}/u.test(text));
   const texts = paths.flatMap((path) => {

@@ -7,6 +7,7 @@ import { isChore, isCode, isDeveloperNote, isDoc } from "./file_kinds.ts";
 import { withoutGiveaways } from "./giveaways.ts";
 import { neededNames } from "./needed_names.ts";
 import { neededTexts } from "./needed_texts.ts";
+import { testedPrivateNames } from "./private_names.ts";
 import { newSnapshotLines } from "./snapshots.ts";
 import { briefName } from "./symptoms.ts";
 import type { Hints } from "./test_runs.ts";
@@ -55,7 +56,8 @@ export function promptFor(
   const unseen = snapshotLines > 0
     ? `its hidden snapshots have ${plural(snapshotLines, "new line")} of exact output`
     : undefined;
-  const thin = isThin ? `${words} words for ${lines} new lines` : tooMany ?? unseen;
+  const helpers = testedPrivateNames(change).length > 0 ? "its tests call private helpers of the fix" : undefined;
+  const thin = isThin ? `${words} words for ${lines} new lines` : tooMany ?? unseen ?? helpers;
   return { text: text.filter(Boolean).join("\n\n"), thin };
 }
 

@@ -4,7 +4,7 @@ import { UsageError } from "../../../input/errors.ts";
 import { type Files, filesOf, textAt } from "../../../sandbox/files.ts";
 import { shellWord } from "../../../sandbox/shell.ts";
 import { type Manifest, neededPackages, readManifest } from "./node_manifest.ts";
-import { guessedCommand, JEST_REPORTER, scriptWithReport, withLongerTimeout } from "./node_runners.ts";
+import { guessedCommand, JEST_REPORTER, scriptWithReport, withGradingFlags } from "./node_runners.ts";
 import { nodeInstall, wantedNode } from "./node_version.ts";
 import { linkingSteps, type Member, workspaceMembers, workspaceTest } from "./node_workspace.ts";
 import type { GivenCommands, Project } from "./project.ts";
@@ -113,7 +113,7 @@ function testCommand(
   let found = forRoot(scriptWithReport(given ?? "npm test", manifest));
   if (!given) found ??= workspaceTest(members, { files, rootTest: undefined });
   if (!given) found ??= forRoot(guessedCommand(manifest, files));
-  if (found) return { ...found, test: withLongerTimeout(found.test, files) };
+  if (found) return { ...found, test: withGradingFlags(found.test, files) };
   const script = given ?? manifest.scripts?.test;
   throw new UsageError(
     `Found no node:test, jest or vitest${script ? ` in "${script}"` : ""}.\n` +

@@ -32,11 +32,18 @@ function withWorkers(flags: string): string {
   return / (--runInBand|-i|--maxWorkers|-w)\b/.test(flags) ? flags : `${flags} --maxWorkers=2`;
 }
 
-/** A limit that the project sets itself stays. Before version 1, vitest may not have the flag. */
-export function withLongerTimeout(command: string, files: Files): string {
-  const settings = [...files].filter(([path]) => /(^|\/)(package\.json|(vitest|vite|jest)\.[\w.]+)$/.test(path));
-  if (settings.some(([, file]) => /test-?timeout|"vitest": "\D*0\./i.test(textOf(file)))) return command;
-  return command.replace(/ --reporter=junit| --coverage=false/g, ` --testTimeout=${TEST_TIMEOUT_MS}$&`);
+/** Gives tests more time, unless the project sets a limit itself, and switches off a type check that its settings add. */
+export function withGradingFlags(command: string, files: Files): string {
+  const settings = [...files].filter(([path]) => /(^|\/)(package\.json|(vitest|vite|jest)\.[\w.]+)$/.test(path))
+    .map(([, file]) => textOf(file)).join("\n");
+  // Before version 1, vitest may not have these flags.
+  if (/"vitest": "\D*0\./.test(settings)) return command;
+  const timeout = /test-?timeout/i.test(command + settings) ? "" : ` --testTimeout=${TEST_TIMEOUT_MS}`;
+  const types = /\btypecheck: \{/.test(settings) ? " --typecheck.enabled=false" : "";
+  return command.replaceAll(" --reporter=junit", `${timeout}${types}$&`).replaceAll(
+    " --coverage=false",
+    `${timeout}$&`,
+  );
 }
 
 /** For a project with no test script, from its packages and its imports. */
