@@ -60,8 +60,65 @@ def test_it():\n    assert (sample.${name}.${name}(), sample.__version__) == (10
   }),
 };
 
+/** The test passes only with the locked version, and pytest starts only with its cache plugin. */
+const UV: Sample = {
+  files: {
+    "pyproject.toml": `[project]\nname = "sample"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = ["six"]
+      [tool.uv]\ndev-dependencies = ["pytest", "freezegun"]
+      [tool.pytest.ini_options]\naddopts = "--strict-config --doctest-modules"\ncache_dir = ".cache"\n`,
+    ".gitignore": ".tools\n",
+  },
+  prepare:
+    "python3 -m venv .tools && .tools/bin/pip install -q uv && .tools/bin/uv lock -q --native-tls -P six==1.15.0",
+  commit: (name) => ({
+    [`${name}.py`]: `def ${name}():\n    """\n    >>> ${name}()\n    1000\n    """\n    return 1000\n`,
+    [`tests/test_${name}.py`]: `import freezegun, six, ${name}\n
+def test_it():\n    assert (${name}.${name}(), six.__version__) == (1000, "1.15.0")\n`,
+  }),
+};
+
+const GO: Sample = {
+  files: { "go.mod": "module sample\n\ngo 1.19\n", "doc.go": "package sample\n" },
+  prepare: "true",
+  commit: (name) => ({
+    [`${name}.go`]: `package sample\n\nfunc Get${name}() int { return 1000 }\n`,
+    [`${name}_test.go`]: `package sample\n\nimport "testing"\n
+func TestGet${name}(t *testing.T) { if Get${name}() != 1000 { t.Fail() } }\n`,
+  }),
+};
+
+/** The fix is in one member, which must be built, and its test is in another. Each has its own version of a package. */
+function workspaceSample(manager: "npm" | "pnpm" | "yarn1"): Sample {
+  const core = { scripts: { build: "cp -R src dist" }, main: "dist/index.js", dependencies: { ms: "2.0.0" } };
+  const app = {
+    scripts: { test: "node --test" },
+    dependencies: { "@sample/core": manager === "pnpm" ? "workspace:*" : "*", ms: "2.1.3" },
+  };
+  const version = 'require("ms/package.json").version';
+  return {
+    files: {
+      "package.json": JSON.stringify({ private: true, workspaces: ["packages/*"], engines: { node: "^22" } }),
+      ...manager === "pnpm" && { "pnpm-workspace.yaml": "packages: [packages/*]\n" },
+      "packages/core/package.json": JSON.stringify({ name: "@sample/core", version: "1.0.0", ...core }),
+      "packages/app/package.json": JSON.stringify({ name: "app", version: "1.0.0", ...app }),
+      ".gitignore": "node_modules\n",
+    },
+    prepare: LOCKING[manager] + (manager === "yarn1" ? " --ignore-engines" : ""),
+    commit: (name) => ({
+      [`packages/core/src/${name}.js`]: `module.exports = ${version};\n`,
+      [`packages/app/${name}.test.js`]: `require("node:test")("${name}", () => require("node:assert").deepEqual(
+        [require("@sample/core/dist/${name}.js"), ${version}, parseInt(process.versions.node)], ["2.0.0", "2.1.3", 22]));\n`,
+    }),
+  };
+}
+
 const SAMPLES: Readonly<Record<string, Sample>> = {
   "pytest": PYTHON,
+  "uv": UV,
+  "go": GO,
+  "npm-workspace": workspaceSample("npm"),
+  "pnpm-workspace": workspaceSample("pnpm"),
+  "yarn1-workspace": workspaceSample("yarn1"),
   "npm-jest": nodeSample("npm", "jest"),
   "npm-node": nodeSample("npm", "node:test"),
   "pnpm-vitest": nodeSample("pnpm", "vitest"),
@@ -70,8 +127,9 @@ const SAMPLES: Readonly<Record<string, Sample>> = {
   "yarn4-jest": nodeSample("yarn4", "jest"),
 };
 
-export function mining(out: string): void {
-  for (const [name, { files, prepare, commit }] of Object.entries(SAMPLES)) {
+export function mining(out: string, names = Object.keys(SAMPLES)): void {
+  for (const name of names) {
+    const { files, prepare, commit } = SAMPLES[name]!;
     const cwd = `${out}/${name}`;
     addCommits(`${cwd}/repo`, [{ message: "Start", files }]);
     assert.notEqual(sh(prepare, `${cwd}/repo`), undefined, `${name}: "${prepare}" failed`);
