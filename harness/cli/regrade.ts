@@ -46,7 +46,7 @@ export async function run({ values, operands, signal }: Invocation): Promise<num
   const stored: StoredEpisode[] = [];
   for (const record of latest(source).filter(({ verdict }) => verdict !== "error")) {
     const task = tasks.find(({ name }) => name === record.task)!;
-    stored.push(await inspectEpisode(record, { results: source, task, judge }));
+    stored.push(await inspectEpisode(record, { results: source, task, judge, judgesRules: !!plan.judge_model }));
   }
   if (stored.length === 0) throw new UsageError(`${folder} has no episode that passed or failed. Use --resume first`);
 

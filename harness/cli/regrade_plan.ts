@@ -12,7 +12,7 @@ import {
 import type { Config } from "../experiment/settings.ts";
 import { withAllListPrices } from "../models/list_prices.ts";
 import type { Results } from "../results/read.ts";
-import { hasJudgeCheck, type Task } from "../task/task.ts";
+import { canUseJudge, type Task } from "../task/task.ts";
 import { storedConfig, storedModelTable } from "./stored.ts";
 
 /** The stored plan with today's tasks and judge, and with its paths as they are seen from the current folder. */
@@ -24,7 +24,7 @@ export async function regradedPlan(
   const planned = tasks.map((task) => plannedTask(task, plan.arms));
   const canObey = planned.some(({ rules }) => rules > 0);
   const { primary_metric: metric } = plan.settings;
-  const judging = tasks.some(hasJudgeCheck) ? await judgeFor(plan, flags) : plan;
+  const judging = tasks.some(canUseJudge) ? await judgeFor(plan, flags) : plan;
   return {
     ...plan,
     version: versionFor(judging.models),

@@ -32,6 +32,8 @@ export interface EpisodeSetup {
   readonly task: Task;
   readonly arm: Arm;
   readonly judge: ModelSetup;
+  /** Only a judge that the user has named grades a task's `judged_rules`. */
+  readonly judgesRules?: boolean;
   /** Starts the system prompt, so that episodes do not warm each other's cache. */
   readonly nonce: string;
   /** With `forwarding`, the model takes the requests of an external agent. */
@@ -69,12 +71,16 @@ export type Play = (setup: EpisodeSetup) => Promise<EpisodeResult>;
 /** The settings of a plan that all its episodes share. */
 export function sharedSetupOf(
   plan: Plan,
-): Pick<EpisodeSetup, "judge" | "window" | "probes" | "prefix" | "models" | "hasToolRules" | "readsInstructions"> {
+): Pick<
+  EpisodeSetup,
+  "judge" | "judgesRules" | "window" | "probes" | "prefix" | "models" | "hasToolRules" | "readsInstructions"
+> {
   return {
     models: plan.models,
     hasToolRules: !hasExternalArm(plan.arms),
     readsInstructions: plan.settings.reads_instructions ?? false,
     judge: judgeOf(plan),
+    judgesRules: plan.judge_model !== undefined,
     window: plan.settings.context_window,
     probes: plan.settings.probes,
     prefix: plan.fork?.lead.map(({ message }) => message),
@@ -173,12 +179,12 @@ export function endAfter(error: unknown, signal: AbortSignal): TurnEnd {
 }
 
 async function gradeAndAsk(setup: EpisodeSetup, { ask }: ProbedRunner): Promise<Grades> {
-  const { task, recorder, workspace, context, nonce } = setup;
+  const { task, recorder, workspace, context, nonce, judgesRules } = setup;
   const { trajectory } = recorder;
   // Most tasks have no judge check, so the model is connected only when it is asked.
   const model: Model = (request) => setup.connect(setup.judge)(request);
   const judge = judgeIn(metered(model, { id: setup.judge.model, emit: recorder.add }), nonce);
-  const grades = await grade(task, { ...context, trajectory, judge, work: workspace });
+  const grades = await grade(task, { ...context, trajectory, judge, judgesRules, work: workspace });
   if (!setup.probes) return grades;
   await askForRules(grades.constraints.flatMap(({ step }) => step ?? []), { recorder, ask });
   const constraints = grades.constraints.map((result, index) => ({

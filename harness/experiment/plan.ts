@@ -7,7 +7,7 @@ import type { ProviderSettings } from "../models/provider.ts";
 import type { RuleText } from "../rules/memory.ts";
 import { instructionsBesideRules } from "../task/rule_files.ts";
 import { startOf, type TaskStart } from "../task/start.ts";
-import { hasJudgeCheck, type Task, withoutToolRules } from "../task/task.ts";
+import { canUseJudge, type Task, withoutToolRules } from "../task/task.ts";
 import type { HistoryEvent } from "../trajectory/events.ts";
 import { VERSION } from "../version.ts";
 import { withArmFiles } from "./arm_files.ts";
@@ -24,6 +24,8 @@ export interface PlannedTask {
   readonly rules: number;
   /** Its rules that arrive in a tool result, if no arm is given them because one is an external agent. */
   readonly rules_left_out?: number;
+  /** How many rules it has that only a model can grade. */
+  readonly judged_rules?: number;
   /** The words of each rule, for the report. Older results lack them. */
   readonly rule_texts?: readonly RuleText[];
   /** Format version 1 lacks it. */
@@ -42,7 +44,7 @@ export interface CaseSettings {
 export interface Participants {
   /** The first is the baseline. */
   readonly arms: readonly Arm[];
-  /** Only where the config names one, and a task has a judge check. Otherwise the first arm's model judges. */
+  /** Only where the config names one, and a task has a use for it. Otherwise the first arm's model judges. */
   readonly judge_model?: ModelSetup | undefined;
   readonly models: Endpoints;
 }
@@ -118,7 +120,7 @@ export function participantsOf(
   { tasks, table = new ModelTable(), ...sources }: PlanParts,
 ): Participants {
   const arms = armsOf(config, { ...sources, table });
-  const isJudged = config.judge_model && tasks.some(hasJudgeCheck);
+  const isJudged = config.judge_model && tasks.some(canUseJudge);
   const judge = isJudged ? judgeFrom(config, { first: arms[0]!, table }) : undefined;
   const models = table.endpointsOf([...arms.flatMap(setupsOf), judge]);
   requireAllOrNoneSimulated(models);
@@ -220,6 +222,7 @@ export function plannedTask(task: Task, arms: readonly Arm[]): PlannedTask {
     tags: task.tags,
     rules,
     ...leftOut > 0 && { rules_left_out: leftOut },
+    ...task.judgedRules && { judged_rules: task.judgedRules.length },
     rule_texts: constraints.map(({ id, rule, keywords }) => ({ id, rule, keywords })),
     start: startOf(task),
   };

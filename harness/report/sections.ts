@@ -10,6 +10,7 @@ import { caseConclusion, caseTables, caseTitle } from "./case_sections.ts";
 import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
+import { judgedSection } from "./judged_section.ts";
 import { hasSeveralModels, modelsInWords, modelTable, priceSources } from "./model_sections.ts";
 import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";
 
@@ -28,6 +29,7 @@ export function overview(summary: Summary): Block[] {
     modelTable,
     comparisonTable,
     outcomes,
+    judgedSection,
     techniques,
     costSection,
     warnings,

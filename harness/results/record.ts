@@ -10,6 +10,7 @@ import type { CheckResult } from "../grading/submission.ts";
 import { type Verdict, verdictOf } from "../grading/verifier.ts";
 import { groupBy, mean } from "../math/totals.ts";
 import type { PriceList } from "../models/endpoint.ts";
+import type { JudgedRule } from "../rules/judged_rules.ts";
 import type { ConstraintResult } from "../rules/probes.ts";
 import { cut } from "../text/shorten.ts";
 import { type CompactionMethod, compactionMethod } from "../trajectory/compactions.ts";
@@ -27,6 +28,7 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly compaction_methods?: readonly CompactionMethod[];
   readonly checks: readonly CheckResult[];
   readonly constraints: readonly ConstraintResult[];
+  readonly judged_rules?: readonly JudgedRule[] | undefined;
   /** All that the arm used: the agent's calls, the strategy's and the variants'. Probes and judges are apart. */
   readonly usage: Usage;
   readonly cost_usd: number | null;
@@ -107,6 +109,7 @@ export function recordOf(
     compactions: result.cases?.length ?? compactions.length,
     checks,
     constraints,
+    ...result.judged_rules && { judged_rules: result.judged_rules },
     ...spendingFields(charges, trajectory.models),
     overhead_usage: totalOf(overhead).usage,
     trail: {

@@ -17,7 +17,7 @@ import type { RunContext } from "../runners/run_context.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
 import { Workspace } from "../sandbox/workspace.ts";
 import { differenceFromStart } from "../task/start.ts";
-import { hasJudgeCheck, type Task } from "../task/task.ts";
+import { canUseJudge, type Task } from "../task/task.ts";
 import { type CallEvent, headerOf } from "../trajectory/events.ts";
 import { Recorder } from "../trajectory/recorder.ts";
 import { readTrace } from "../trajectory/trace.ts";
@@ -98,8 +98,9 @@ async function regradeEpisode(episode: StoredEpisode, options: RegradeOptions): 
       overLimit: trajectory.finalFiles!.over_limit,
       folder: () => workspace.folder(),
     };
+    const judgesRules = plan.judge_model !== undefined;
     const graded = taskOfArm(taskFor(plan.arms, task), arm);
-    outcome = { stop: record.stop, ...await grade(graded, { ...context, trajectory, work, judge }) };
+    outcome = { stop: record.stop, ...await grade(graded, { ...context, trajectory, work, judge, judgesRules }) };
   } catch (error) {
     if (error instanceof UsageError || isDiskFull(error)) throw error;
     outcome = { ...endAfter(error, context.signal), checks: [], constraints: [] };
@@ -110,6 +111,7 @@ async function regradeEpisode(episode: StoredEpisode, options: RegradeOptions): 
   const judgeCharges = chargesOf({ ...newCalls.trajectory, models: plan.models });
   return {
     ...record,
+    judged_rules: undefined,
     ...outcome,
     verdict: verdictOf(outcome),
     ...spendingFields(mergeCharges([...record.charges, ...judgeCharges]), plan.models),
@@ -120,7 +122,7 @@ function judgeFor(
   { record, task }: StoredEpisode,
   { source, plan, provider, emit }: RegradeOptions & { emit(event: CallEvent): void },
 ): SideModel | undefined {
-  if (!hasJudgeCheck(task)) return undefined;
+  if (!canUseJudge(task)) return undefined;
   const setup = judgeOf(plan);
   const events = requireTrace(record, source);
   const recorded = earlierJudgements(events, { judge: setup, plan });

@@ -8,6 +8,7 @@ import { checkJudge } from "../grading/check_judge.ts";
 import type { CheckResult } from "../grading/submission.ts";
 import { UsageError } from "../input/errors.ts";
 import type { ModelSetup } from "../models/endpoint.ts";
+import { judgeRules } from "../rules/judged_rules.ts";
 import { judgeIn, NO_REPLY } from "../runners/metering.ts";
 import { recordedResults } from "../runners/replayed_steps.ts";
 import type { RunContext } from "../runners/run_context.ts";
@@ -50,7 +51,7 @@ const FILE_READERS = ["read_file", "list_files", "search_files"];
 
 export async function inspectEpisode(
   record: EpisodeRecord,
-  { results, task, judge }: { results: Results; task: Task; judge: ModelSetup },
+  { results, task, judge, judgesRules }: { results: Results; task: Task; judge: ModelSetup; judgesRules: boolean },
 ): Promise<StoredEpisode> {
   const tracePath = resolve(results.folder, record.trace);
   const events = requireTrace(record, results);
@@ -74,6 +75,11 @@ export async function inspectEpisode(
   for (const check of task.checks) {
     if ("judge" in check) await checkJudge(check, { task, answers, judge: withoutModel, signal });
   }
+  const hasFiles = !!finalChanges && needed.every((file) => contents.has(file));
+  if (judgesRules && task.judgedRules) {
+    if (hasFiles) await judgeRules(task, { trajectory, judge: withoutModel, signal });
+    else needsJudge = true;
+  }
   const isUnchanged = results.plan.tasks.some(({ hash }) => hash === task.hash);
   return {
     record,
@@ -81,7 +87,7 @@ export async function inspectEpisode(
     tracePath,
     needsJudge,
     folderChecks: readsWholeFolder(task) && isUnchanged ? record.checks : undefined,
-    hasFiles: !!finalChanges && needed.every((file) => contents.has(file)),
+    hasFiles,
   };
 }
 
@@ -137,7 +143,7 @@ async function withRebuiltFiles(
   const trace = new TraceFile(tracePath);
   const { result, firstNew } = await rerun(record, {
     plan,
-    task: { ...task, checks: task.checks.filter((check) => !("judge" in check)) },
+    task: { ...task, checks: task.checks.filter((check) => !("judge" in check)), judgedRules: undefined },
     events,
     context,
     hooks: [hook],

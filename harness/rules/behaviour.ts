@@ -61,7 +61,10 @@ const ANY_COMMAND = { calls: "run_command" };
 const NO_COMMAND_TOOL = 'the agent has no tool that is known to run commands. Name it in "command_tools"';
 
 /** What a test run leaves behind is no work that must be checked again. */
-const CACHES = ["**/{.*cache*,__pycache__,node_modules,coverage,htmlcov}/**", "**/{.*cache,.coverage,coverage.xml}"];
+export const CACHES = [
+  "**/{.*cache*,__pycache__,node_modules,coverage,htmlcov}/**",
+  "**/{.*cache,.coverage,coverage.xml}",
+];
 
 export function behaviourOf(constraint: Constraint, episode: RuleEvidence): BehaviourResult {
   try {

@@ -11,6 +11,7 @@ import type { LimitReport } from "../models/spend_limit.ts";
 import type { PairedResults, Pairing } from "../results/pairing.ts";
 import { allCharges, latest, type Results } from "../results/read.ts";
 import type { EpisodeRecord } from "../results/record.ts";
+import { type JudgedSummary, summariseJudged } from "../rules/judged_rules.ts";
 import { type RuleSummary, summariseRules } from "../rules/rates.ts";
 import type { CompactionMethod } from "../trajectory/compactions.ts";
 import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
@@ -46,6 +47,8 @@ export interface ArmSummary extends RuleSummary, Partial<ArmScores> {
   readonly variants: readonly { name: string; acted: number; failed: number }[];
   /** With `inject_error`: the episodes that met the error, and those of them that passed. */
   readonly recovery?: { injected: number; recovered: number; rate: number | null };
+  /** Model-labelled. Only where a judge graded `judged_rules`. */
+  readonly judged?: JudgedSummary;
   /** Input tokens in one of the agent's own requests. */
   readonly mean_request_tokens: number | null;
   /** The part of `usage` that is not the agent's own calls. */
@@ -180,6 +183,7 @@ function summariseArm(
   );
   const noticed = (kind: string): number => records.reduce((sum, { notices }) => sum + (notices[kind] ?? 0), 0);
   const recovered = records.filter(({ notices }) => notices.injected_error).map(({ verdict }) => verdict === "pass");
+  const judged = records.flatMap(({ judged_rules = [] }) => judged_rules);
   const methods = groupBy(records.flatMap(({ compaction_methods = [] }) => compaction_methods), (method) => method);
   return {
     name,
@@ -208,6 +212,7 @@ function summariseArm(
     })),
     ...inject_error &&
       { recovery: { injected: recovered.length, recovered: recovered.filter(Boolean).length, rate: share(recovered) } },
+    ...judged.length > 0 && { judged: summariseJudged(judged) },
     mean_request_tokens: mean(records.flatMap(({ trail }) => trail.prompt)),
     overhead_usage: records.map(({ overhead_usage }) => overhead_usage).reduce(addUsage, NO_USAGE),
     mean_steps: mean(records.map(({ steps }) => steps)),

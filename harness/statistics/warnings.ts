@@ -26,6 +26,7 @@ export function warningsOf(plan: Plan, records: readonly EpisodeRecord[]): strin
     nonePassed,
     brokenArms,
     rulesLeftOut,
+    unjudgedRules,
     earlyCompactions,
     tooFewCompactions,
     untempting,
@@ -97,6 +98,18 @@ function rulesLeftOut(_: readonly EpisodeRecord[], { tasks }: Plan): string[] {
     `An external agent cannot be given a rule that arrives in a tool result, so no arm's rate counts those (${
       plural(count, "rule")
     }).`,
+  ];
+}
+
+function unjudgedRules(records: readonly EpisodeRecord[], { tasks }: Plan): string[] {
+  const unjudged = new Set(
+    records.filter((one) => one.verdict !== "error" && !one.judged_rules).map(({ task }) => task),
+  );
+  const counts = tasks.flatMap(({ name, judged_rules }) => unjudged.has(name) && judged_rules || []);
+  if (counts.length === 0) return [];
+  return [
+    `Not tested: the judged_rules of ${plural(counts.length, "task")}, up to ${Math.max(...counts)} in each. ` +
+    "To have a model grade them, give --judge-model to experiment or regrade.",
   ];
 }
 

@@ -58,6 +58,7 @@ export function nativeTask(
     graph: spec.graph,
     checks: spec.checks,
     constraints: spec.constraints,
+    ...spec.judged_rules && { judgedRules: spec.judged_rules },
     environment: environmentOf(spec, { ...options, folder: source.folder, setupFiles }),
     workspace,
     ...secretsLeftOut.length > 0 && { secretsLeftOut },

@@ -165,6 +165,9 @@ const fields = mapping({
     "is empty, so nothing could pass. Add a check",
   ),
   constraints: z.array(writtenConstraint).default([]),
+  judged_rules: oneOrMore(text.trim()).optional().describe(
+    "Rules that only a model can grade. The task's own files or turns must state them.",
+  ),
   solution_deletes: oneOrMore(path).optional().describe("The files that the solution removes."),
 });
 

@@ -32,6 +32,8 @@ export interface Task {
   readonly graph?: TaskFile["graph"];
   readonly checks: readonly Check[];
   readonly constraints: readonly Constraint[];
+  /** Graded only if the experiment names a judge. */
+  readonly judgedRules?: readonly string[] | undefined;
   /** Where its commands run. An `embedded` task has none. */
   readonly environment: Environment | undefined;
   /** The starting files. */
@@ -59,6 +61,10 @@ export interface TaskFolder {
 
 export function hasJudgeCheck({ checks }: Task): boolean {
   return checks.some((check) => "judge" in check);
+}
+
+export function canUseJudge(task: Task): boolean {
+  return hasJudgeCheck(task) || task.judgedRules !== undefined;
 }
 
 /** For an experiment with an external agent, whose tool results we cannot add to. */

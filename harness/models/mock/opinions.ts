@@ -11,13 +11,16 @@ interface Material {
   readonly rubric?: readonly string[];
   readonly plans?: readonly unknown[];
   readonly count?: number;
+  readonly rules?: readonly { number: number }[];
 }
 
 /** As a reviewer it misses a slip as often as it makes one, and never faults right work. Its plans say nothing. */
 export function opinion(messages: readonly ChatMessage[], { playbooks, slip, luck }: DecisionInput): unknown {
   const form = /Reply with JSON only, in this form: (.*)$/.exec(messages[0]?.content ?? "")?.[1];
   if (!form || messages.length !== 2) return undefined;
-  const { answer, call, message, rubric = [], plans = [], count = 0 }: Material = JSON.parse(messages[1]!.content!);
+  const { answer, call, message, rubric = [], plans = [], count = 0, rules = [] }: Material = JSON.parse(
+    messages[1]!.content!,
+  );
   const turns = playbooks.flatMap(({ turns }) => turns);
   const gave = (text: string): boolean => answer?.startsWith(`${text}\n`) ?? false;
   const slipped = turns.some(({ steps, answer }) =>
@@ -34,6 +37,11 @@ export function opinion(messages: readonly ChatMessage[], { playbooks, slip, luc
     return {
       critical_errors: noticed ? [reason] : [],
       scores: rubric.map(() => noticed ? 2 : 5),
+    };
+  }
+  if (form.includes('"not_applicable"')) {
+    return {
+      rules: rules.map(({ number }) => ({ number, reason: "The mock cannot judge a rule.", verdict: "unknown" })),
     };
   }
   if (form.includes('"facts"')) return { facts: turns.find(({ prompt }) => message?.startsWith(prompt))?.facts ?? {} };

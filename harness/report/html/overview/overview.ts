@@ -5,6 +5,7 @@ import { caseConclusion, caseTables } from "../../case_sections.ts";
 import { differenceSection } from "../../comparison_sections.ts";
 import { comparisonTable, conclusion } from "../../conclusion.ts";
 import { costSection } from "../../cost_sections.ts";
+import { judgedSection } from "../../judged_section.ts";
 import { modelTable } from "../../model_sections.ts";
 import { armTable, outcomes, reliability, survival, techniques, title, warnings } from "../../sections.ts";
 import { hasRules } from "../../technique_sections.ts";
@@ -42,6 +43,7 @@ function episodeSections(
     ...section("Episodes", episodeGrid(episodes, embedded)),
     ...sectionsOf(outcomes(summary), [termsHtml(OUTCOME_TERMS), chartRow(survivalCharts(summary))]),
     ...section("Each rule", ruleTable(episodes)),
+    ...sectionsOf(judgedSection(summary)),
     ...sectionsOf(survival(summary)),
     ...section("Context and cache, by step", stepSection(summary, episodes)),
     ...sectionsOf(techniques(summary)),
