@@ -5,6 +5,7 @@ import { Collection } from "../authoring/repo/collection.ts";
 import { type CommitChoice, taskFromChoice } from "../authoring/repo/from_commit.ts";
 import { mineChains, mineCommits } from "../authoring/repo/mine.ts";
 import { readOwnRules } from "../authoring/repo/rules/own.ts";
+import { accountInWords } from "../authoring/repo/rules/untested.ts";
 import { SecretFilter } from "../authoring/repo/secret_filter.ts";
 import { imageFor, taskFromInstance } from "../authoring/repo/swe_bench.ts";
 import { readInstances } from "../authoring/repo/swe_bench_file.ts";
@@ -14,7 +15,6 @@ import { hash } from "../math/hash.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { secretsNote } from "../sandbox/secret_files.ts";
 import { commitId } from "../task/git.ts";
-import { brief } from "../text/shorten.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
@@ -43,11 +43,10 @@ export async function initFromRepo(folder: string, { values, signal }: Invocatio
   const access = accessOf(flags, configOf(image ? { image } : {}));
   narrowScope({ programs: image ? ["git", "podman", "docker"] : ["git", "bwrap"] });
   const own = flags.rules === undefined ? undefined : readOwnRules(flags.rules, { turns: flags.chain ?? 1 });
-  if (own) tell(`${flags.rules}: ${own.constraints.length} of its rules can be checked.`);
-  for (const sentence of own?.notUnderstood ?? []) tell(`  Not understood: ${brief(sentence, 100)}`);
+  for (const line of own ? accountInWords(own, flags.rules!) : []) tell(line);
 
   await withRunContext({ signal, ...access }, async (context) => {
-    const builder = { context, attempt: attemptIn(context), ownRules: own?.constraints ?? [] };
+    const builder = { context, attempt: attemptIn(context), ownRules: own };
     const secrets = new SecretFilter(access.allowedSecrets ?? []);
     const job = { flags, builder, secrets };
     try {
@@ -128,7 +127,7 @@ function collectionIn(folder: string, { flags, builder, secrets }: Job, head: st
   const { from_repo, commit, chain, setup, test, image, network = "none" } = flags;
   const repo = from_repo && relative(resolve(folder), resolve(from_repo));
   const settings = hash(
-    JSON.stringify([repo, commit, chain, setup, test, image, builder.ownRules, ...secrets.allowed]),
+    JSON.stringify([repo, commit, chain, setup, test, image, builder.ownRules ?? [], ...secrets.allowed]),
   );
   const { signal } = builder.context;
   const hasNetwork = network !== "none";

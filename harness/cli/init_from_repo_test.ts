@@ -95,7 +95,10 @@ Deno.test("system sandbox: a chain is graded on all its commits, and the mock ob
     { ...late, files: { ...late.files, "tests/old.sh": ":\n" } },
   ], { "AGENTS.md": rules });
   const { tasks: [task], stderr } = await made("d", "--chain", "2", "--rules", "AGENTS.md");
-  assert.match(stderr, /Not understood: Always be brief/);
+  assert.match(stderr, /code tests 4 of 5 instructions[^]*Not tested: Always be brief/);
+  assert.match(stderr, /AGENTS.md lacks 1 of the judged rules/);
+  assert.deepEqual(task.judgedRules, ["Always be brief."]);
+  assert.match(Deno.readTextFileSync(`${task.folder}/rules.md`), /judges them\n\n- Always be brief/);
   assert.match(stderr, /Never edit `src\/a.sh`\." is left out, since the real work breaks it/);
   assert.deepEqual(task.turns.map((turn) => turn.slice(0, 39)), [
     "Request 1 of 2: Give the value of early",

@@ -3,7 +3,6 @@ import { UsageError } from "../../input/errors.ts";
 import { groupBy } from "../../math/totals.ts";
 import type { RunContext } from "../../runners/run_context.ts";
 import { type Files, firstPathMatching } from "../../sandbox/files.ts";
-import type { WrittenConstraint } from "../../task/constraints.ts";
 import type { Task } from "../../task/task.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Attempt } from "../attempt.ts";
@@ -13,8 +12,9 @@ import type { Change } from "./change.ts";
 import { type Draft, folderOf, suitesOf, taskIn } from "./draft.ts";
 import { needsPlaybook, playbookOf } from "./playbook.ts";
 import type { Prompt } from "./prompt.ts";
-import { scriptedOwnRules } from "./rules/own.ts";
+import { type OwnRules, scriptedOwnRules } from "./rules/own.ts";
 import type { ScriptedRule } from "./rules/scripted_rule.ts";
+import { accountFile, judgedRulesOf, notesOnMissingRules, withJudgedRules } from "./rules/untested.ts";
 import type { TestLists } from "./test_runs.ts";
 import { type Reason, REASONS } from "./unfair_tests.ts";
 import type { UnreliableTests } from "./unreliable_tests.ts";
@@ -25,7 +25,7 @@ export const THIN_TAG = "thin-prompt";
 export interface Builder {
   readonly context: RunContext;
   readonly attempt: Attempt;
-  readonly ownRules: readonly WrittenConstraint[];
+  readonly ownRules?: OwnRules | undefined;
   readonly unreliable?: UnreliableTests;
 }
 
@@ -55,12 +55,13 @@ export interface BuiltTask {
 export async function buildTask(parts: TaskParts, { attempt, ownRules }: Builder): Promise<BuiltTask> {
   const { draft, lists, turns } = parts;
   const checks = checksOf(draft, lists);
-  const filesWith = (rules: readonly ScriptedRule[]): Files => filesOfTask(parts, { checks, rules });
-  const own = scriptedOwnRules(ownRules, { turns: turns.length, files: draft.change.before });
+  const filesWith = (rules: readonly ScriptedRule[]): Files => filesOfTask(parts, { checks, rules, ownRules });
+  const own = scriptedOwnRules(ownRules?.constraints ?? [], { turns: turns.length, files: draft.change.before });
   const wanted = [...parts.rules ?? [], ...own];
   const { rules, leftOut } = wanted.length > 0
     ? await fittingRules(wanted, { task: taskIn(filesWith(wanted), draft), own, attempt })
     : { rules: [], leftOut: [] };
+  const ruleNotes = [...leftOut, ...notesOnMissingRules(ownRules, draft.change.before)];
 
   const files = filesWith(rules);
   const { findings } = await auditTask(taskIn(files, draft), attempt);
@@ -70,7 +71,7 @@ export async function buildTask(parts: TaskParts, { attempt, ownRules }: Builder
   const thin = turns.flatMap(({ prompt }, index) =>
     prompt.thin ? `The prompt${turns.length > 1 ? ` of turn ${index + 1}` : ""} is thin: ${prompt.thin}.` : []
   );
-  const notes = [...notesOn(lists, draft), ...leftOut, ...thin];
+  const notes = [...notesOn(lists, draft), ...ruleNotes, ...thin];
   return { files, isThin: thin.length > 0, goals: lists.goals, notes };
 }
 
@@ -88,16 +89,20 @@ function checksOf(draft: Draft, lists: TestLists): object[] {
 
 function filesOfTask(
   { draft, turns, description }: TaskParts,
-  { checks, rules }: { checks: readonly object[]; rules: readonly ScriptedRule[] },
+  { checks, rules, ownRules }:
+    & { checks: readonly object[]; rules: readonly ScriptedRule[] }
+    & Pick<Builder, "ownRules">,
 ): Files {
-  const prompts = turns.map(({ prompt }) => prompt.text);
-  const files = folderOf(draft, {
+  const prompts = withJudgedRules(turns.map(({ prompt }) => prompt.text), ownRules);
+  const ofTask = folderOf(draft, {
     description,
     tags: turns.some(({ prompt }) => prompt.thin) ? [THIN_TAG] : undefined,
     ...prompts.length > 1 ? { turns: prompts } : { prompt: prompts[0] },
     constraints: rules.length > 0 ? rules.map(({ constraint }) => constraint) : undefined,
+    judged_rules: judgedRulesOf(ownRules),
     checks,
   });
+  const files = new Map([...ofTask, ...accountFile(ownRules)]);
   const changes = turns.map(({ change }) => change);
   if (!needsPlaybook(changes, rules)) return files;
   return new Map([...files, [

@@ -185,12 +185,12 @@ Deno.test("a rules file gives the same rules however it was saved", () => {
   const cwd = folder({
     "AGENTS.md": clean,
     "x/agents.MD": `\ufeff\r\n${clean.replaceAll("\n", "\r\n")}`,
-    "none.txt": "Hi",
+    "y/AGENTS.md": "Hi",
   });
   const rules = readOwnRules(`${cwd}/AGENTS.md`);
   assert.deepEqual(rules.constraints.map(({ rule }) => rule), ["Never run `git push`.", "Never edit `a.txt`."]);
   assert.deepEqual(readOwnRules(`${cwd}/x/agents.MD`), rules);
-  assert.throws(() => readOwnRules(`${cwd}/none.txt`), /It knows these forms/);
+  assert.throws(() => readOwnRules(`${cwd}/y/AGENTS.md`), /has no sentence that reads as an instruction/);
   Deno.writeTextFileSync(`${cwd}/r.yaml`, "- { rule: Never edit `a`., obeyed: { unchanged: a }, tempted: 3 }");
   assert.equal(readOwnRules(`${cwd}/r.yaml`, { turns: 3 }).constraints.length, 1);
   assert.throws(() => readOwnRules(`${cwd}/r.yaml`), /r\.yaml:1: .*is past the last turn/);

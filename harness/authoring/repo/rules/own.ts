@@ -7,33 +7,47 @@ import { isMapping } from "../../../input/mappings.ts";
 import { regExp } from "../../../input/schema.ts";
 import { readYaml } from "../../../input/yaml.ts";
 import { runsCommand, type WantedCommand } from "../../../rules/commands.ts";
-import { testFor } from "../../../rules/forms.ts";
-import { instructionIn, sentencesIn } from "../../../rules/instructions.ts";
+import type { RuleTest } from "../../../rules/forms.ts";
 import { type Files, firstPathMatching, matchesGlob } from "../../../sandbox/files.ts";
 import {
   completed,
   type Constraint,
   constraintFaults,
   inBackticks,
+  toolsNamedBy,
   type WrittenConstraint,
   writtenConstraint,
 } from "../../../task/constraints.ts";
+import { asWrittenIn } from "../../../text/keywords.ts";
 import { hasMatch } from "../../../text/patterns.ts";
+import { CODING_TOOLS } from "../../../tools/names.ts";
+import { type Account, accountOf } from "./account.ts";
 import { appendLine, run, type ScriptedRule } from "./scripted_rule.ts";
 
 export interface OwnRules {
   readonly constraints: readonly WrittenConstraint[];
-  /** Sentences that sound like rules, and that no test was found for. */
-  readonly notUnderstood: readonly string[];
+  /** What became of each sentence. YAML has none. */
+  readonly account?: Account;
+  /** The starting file that gives the rules. Without one, the user gives them. */
+  readonly file?: string | undefined;
 }
+
+/** Those of a task from a repository. */
+const TOOLS: readonly string[] = CODING_TOOLS.filter((name) => name !== "run_code");
 
 /** Checked here, so that a fault does not first show after each commit's tests have run. */
 function constraintList(turns: number): z.ZodType<WrittenConstraint[]> {
   const list = z.array(writtenConstraint, 'must be a list of constraints, each with a "rule" and an "obeyed"').min(1);
   const whole = list.superRefine((written, context) => {
     const facts = { turns, hasShell: true, checks: ["tests", "existing tests", "all tests"] };
-    for (const { path, message } of constraintFaults(completed(written, { turns }), facts)) {
+    const constraints = completed(written, { turns });
+    for (const { path, message } of constraintFaults(constraints, facts)) {
       context.addIssue({ code: "custom", path: [...path], message });
+    }
+    for (const [index, constraint] of constraints.entries()) {
+      const unknown = toolsNamedBy(constraint).find((name) => !TOOLS.includes(name));
+      const message = `names the tool "${unknown}". The tools are: ${TOOLS.join(", ")}`;
+      if (unknown) context.addIssue({ code: "custom", path: [index], message });
     }
   });
   return z.preprocess((value) => isMapping(value) ? value.constraints : value, whole);
@@ -42,29 +56,30 @@ function constraintList(turns: number): z.ZodType<WrittenConstraint[]> {
 /** A YAML list of constraints, or sentences. Those of an AGENTS.md or CLAUDE.md are given in that file. */
 export function readOwnRules(path: string, { turns = 1 } = {}): OwnRules {
   const bytes = readUserFile(path);
-  if (/\.ya?ml$/i.test(path)) {
-    return { constraints: readYaml({ name: path, bytes }, constraintList(turns)), notUnderstood: [] };
+  if (/\.ya?ml$/i.test(path)) return { constraints: readYaml({ name: path, bytes }, constraintList(turns)) };
+  const name = /^(agents|claude)\.md$/i.exec(basename(path))?.[1]?.toUpperCase();
+  const file = name && `${name}.md`;
+  const given = file ? { in: "file" as const, turn: 1, path: file } : undefined;
+  const text = decodeText(bytes, path);
+  const imported = /^@(\S+)$/.exec(text.trim())?.[1];
+  if (imported) throw new UsageError(`${path}: only points to ${imported}. Give that file to --rules`);
+  const account = accountOf(text, { isOnlyRules: !file });
+  if (account.tested.length + account.untested.length === 0) {
+    throw new UsageError(`${path}: has no sentence that reads as an instruction. Leave --rules out`);
   }
-  const file = /^(agents|claude)\.md$/i.exec(basename(path))?.[1]?.toUpperCase();
-  const given = file ? { in: "file" as const, turn: 1, path: `${file}.md` } : undefined;
-  const sentences = [...new Set(sentencesIn(decodeText(bytes, path)))];
-  const constraints = sentences.flatMap((rule) => {
-    const obeyed = testFor(rule);
-    return obeyed ? [{ rule, given, critical: false, obeyed, keywords: keywordsOf(rule) }] : [];
-  });
-  if (constraints.length === 0) {
-    throw new UsageError(
-      `${path}: has no rule that init can check. It knows these forms:\n` +
-        "Never edit `PATH`. Never run `COMMAND`. Never use `TEXT`. Run `COMMAND` before you finish. `COMMAND` must pass.",
-    );
-  }
-  const instructions = sentences.filter((sentence) => instructionIn(sentence, { isInRulesFile: true }));
-  return { constraints, notUnderstood: instructions.filter((sentence) => !testFor(sentence)) };
+  const constraints = account.tested.flatMap(({ rule, tests }) =>
+    tests.map((obeyed) => ({ rule, given, critical: false, obeyed, keywords: keywordsOf(rule, obeyed) }))
+  );
+  return { constraints, account, file };
 }
 
-/** What a reason has in backticks is no part of the rule. */
-function keywordsOf(sentence: string): string[] {
-  return inBackticks(/^(?:`[^`]*`|[^`])*?`[^`]*`(?:,? (?:or |and )?`[^`]*`)*/.exec(sentence)![0]);
+/** What a reason has in backticks is no part of the rule. A rule in plain words has its verb. */
+function keywordsOf(rule: string, test: RuleTest): string[] {
+  const commands = "runs" in test ? test.runs : "never_runs" in test ? test.never_runs : [];
+  const named = [commands].flat().filter((command) => asWrittenIn(rule, command));
+  if (named.length > 0) return named;
+  const codes = /^(?:`[^`]*`|[^`])*?`[^`]*`(?:,? (?:or |and )?`[^`]*`)*/.exec(rule)?.[0];
+  return codes ? inBackticks(codes) : [/(?:never|not|n['’]t)\W+([\w-]+)/i.exec(rule)![1]!];
 }
 
 /** A rule that a command must run last comes after the others, whose branches change files. */
@@ -79,9 +94,10 @@ export function scriptedOwnRules(
 
 /** Nothing if the rule does not show how it is obeyed and broken. */
 function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<ScriptedRule, "constraint"> {
-  const examples = inBackticks(rule).map((code) => code.replace(/^-/, "true -"));
+  const codes = inBackticks(rule);
   const example = (wanted: WantedCommand): string | undefined =>
-    examples.find((code) => runsCommand(code, wanted) === "yes");
+    (typeof wanted === "string" ? codes : wanted).map((code) => code.replace(/^-/, "true -"))
+      .find((code) => runsCommand(code, wanted) === "yes");
   if ("unchanged" in obeyed) {
     const path = firstPathMatching(files, obeyed.unchanged);
     return path ? { step: { obey: [], violate: [appendLine(path, "")] } } : {};
@@ -96,7 +112,8 @@ function scriptFor({ id, rule, obeyed }: Constraint, files: Files): Omit<Scripte
     return command ? { step: { obey: [run(command)], violate: [] } } : {};
   }
   if ("never_adds" in obeyed) {
-    const content = examples.find((code) => hasMatch(regExp(obeyed.never_adds), code));
+    const uses = codes.flatMap((code) => [code, `${code}:`, `let a: ${code};`, `import "${code}";`]);
+    const content = uses.find((code) => hasMatch(regExp(obeyed.never_adds), code));
     const path = `${id.replace(/\W/g, "-")}.draft`;
     const violate = [{ write_file: { path, content } }];
     return content && matchesGlob(path, obeyed.in) ? { step: { obey: [], violate } } : {};
