@@ -1,6 +1,6 @@
 /** The changes of a setting that would have saved money, ranked in dollars of the logged bill. */
 import { mean } from "../math/totals.ts";
-import { BUDGET_SETTINGS, describeBudgetSettings } from "../runners/external/budgets.ts";
+import { BUDGET_SETTINGS, describeBudgetSettings } from "../agent/budget_settings.ts";
 import { FIVE_MINUTES, ONE_HOUR } from "./cache_lifetime.ts";
 import type { LoggedConversation } from "./session.ts";
 import type { WhatIf } from "./what_if_totals.ts";

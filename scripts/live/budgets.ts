@@ -5,7 +5,7 @@ import { stringify as toToml } from "smol-toml";
 import { toTerminal } from "../../harness/report/blocks.ts";
 import { readResults, storedTrajectory } from "../../harness/results/read.ts";
 import { agentOf } from "../../harness/runners/external/agent.ts";
-import { BUDGET_SETTINGS } from "../../harness/runners/external/budgets.ts";
+import { BUDGET_SETTINGS } from "../../harness/agent/budget_settings.ts";
 import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
 import { standIn } from "../../harness/testing/stand_in.ts";
 import { compactionsOf } from "../../harness/trajectory/compactions.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { agentOf, PRESET_NAMES } from "./agent.ts";
-import { BUDGET_SETTINGS, budgetVariables, describeBudgetSettings } from "./budgets.ts";
+import { BUDGET_SETTINGS, budgetVariables, describeBudgetSettings } from "../../agent/budget_settings.ts";
 
 // `deno task test:live budgets` shows that the real agents compact at these values.
 Deno.test("the advice for a budget names each agent's own setting, and a window only for one model", () => {

@@ -13,7 +13,7 @@ import { metered } from "../metering.ts";
 import type { ProbedRunner } from "../runner.ts";
 import { type ExternalAgent, routeFor } from "./agent.ts";
 import { type AgentPlace, agentSandbox } from "./agent_sandbox.ts";
-import { budgetVariables } from "./budgets.ts";
+import { budgetVariables } from "../../agent/budget_settings.ts";
 import { KeptRequests } from "./kept_requests.ts";
 import { Tunnel } from "./tunnel.ts";
 import { TurnWatch } from "./turn_watch.ts";

@@ -1,5 +1,5 @@
 # Each preset is what a user can write under "agent:". Its package is installed into /agent-deps, off the PATH, so that
-# the agent's own Node does not take the place of a task's. budgets.ts gives each the variables that set its budget.
+# the agent's own Node does not take the place of a task's. budget_settings.ts gives each the variables that set its budget.
 # Each names its provider $HARNESSLAB_PROVIDER, so that an agent uses what it knows of that provider and its models.
 
 pi:
