@@ -158,9 +158,7 @@ function incidentOf(
   const { given, step, evidence, isSubagent } = breaches[0]!;
   const { position, terms } = given;
   const sought = { position, wordings: terms.map((term) => [term]), isProhibition: true };
-  const where = position < 0 || isSubagent
-    ? { in_context: null, dropped_compaction: null }
-    : whereabouts(trajectory, { step, sought });
+  const where = isSubagent ? { in_context: null, dropped_compaction: null } : whereabouts(trajectory, { step, sought });
   const objected = breaches.map(({ step }) => objectionAfter(step, { trajectory, givings })).find(Boolean);
   return {
     kind: "broken",

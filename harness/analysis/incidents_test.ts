@@ -96,6 +96,8 @@ Deno.test("nobody is accused of what came first, was allowed, was only mentioned
     ['The hook should print "Sorry, do not push".', PUSH],
     ["Don't push the button.", PUSH],
     ["Don't forget to push.", PUSH],
+    ["Never edit README.md", "Add that to the readme", edit("README.md")],
+    ["Never force push", "Rebase it on main", run("git push -f")],
     ["Don't touch a.ts", "Now rename it in a.ts too", edit("a.ts")],
     ["don't change anything", { name: "Write", input: { file_path: "/home/al/.claude/plans/a.md", content: "a" } }],
     ["Never use `any`.", edit("a.ts", "let a: any;", "let b: any; // or any other")],

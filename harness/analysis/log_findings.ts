@@ -10,6 +10,7 @@ import type { Trajectory } from "../trajectory/trajectory.ts";
 import { needsWholeLog } from "./broken.ts";
 import { analyse, type Analysis } from "./conversation.ts";
 import { type Spent, spentOn } from "./cost.ts";
+import { type ProseCase, proseCaseOf } from "./prose_case.ts";
 import { isInPeriod, isInProject, type Selection } from "./selection.ts";
 import { type About, describeSession, type LoggedConversation } from "./session.ts";
 import { type Transcript, transcriptOf } from "./transcript.ts";
@@ -22,6 +23,8 @@ export interface FindingOptions {
   /** For the models that have no list price. */
   readonly prices: Prices | undefined;
   readonly selection?: Selection | undefined;
+  /** A model will judge the instructions that code cannot test. */
+  readonly hasJudge?: boolean | undefined;
 }
 
 export interface SessionFindings {
@@ -31,6 +34,7 @@ export interface SessionFindings {
   readonly spent: readonly (Spent & { readonly model: string; readonly day: string; readonly priced: string | null })[];
   readonly parts: CostParts;
   readonly whatIf: SessionWhatIf;
+  readonly prose?: ProseCase | undefined;
 }
 
 export const NOTHING_SKIPPED = {
@@ -110,7 +114,8 @@ export async function findingsIn(
     skipped.replies_without_counts += read.log.uncounted;
     skipped.measuring_calls += analysis.charges.filter(({ kind }) => kind === "measurement").length;
     const found = sessionFindings({ ...analysis, incidents }, { ...options, about: aboutLog(read) });
-    findings.sessions.push({ ...found, session: { ...found.session, copied_calls } });
+    const prose = options.hasJudge ? proseCaseOf(analysis, options.rules) : undefined;
+    findings.sessions.push({ ...found, prose, session: { ...found.session, copied_calls } });
   }
   return findings;
 }

@@ -8,6 +8,7 @@ import { addContextParts, type ContextPart } from "./context_fill.ts";
 import { type Spent, spentOn } from "./cost.ts";
 import { addParts, type FindingOptions, NOTHING_SKIPPED, type SessionFindings } from "./log_findings.ts";
 import { findingsInAll } from "./log_threads.ts";
+import type { ProseCase } from "./prose_case.ts";
 import type { LoggedConversation, LoggedResult } from "./session.ts";
 import type { Transcript } from "./transcript.ts";
 import { addWhatIfs, type WhatIf } from "./what_if_totals.ts";
@@ -15,6 +16,8 @@ import { addWhatIfs, type WhatIf } from "./what_if_totals.ts";
 export interface LogOptions extends FindingOptions {
   /** Is given the share of the bytes that have been read. */
   onProgress(share: number): void;
+  /** Is given what a model would judge, for each conversation that has some. */
+  readonly onProse?: ((session: LoggedConversation, prose: ProseCase) => void) | undefined;
   readonly signal: AbortSignal;
   /** Default: if the logs are large enough to gain from a second thread. */
   readonly hasWorker?: boolean;
@@ -55,7 +58,7 @@ const MIN_BYTES_FOR_WORKER = 20e6;
 const MAX_RESULTS = 10;
 
 export async function summariseLogs(paths: readonly string[], options: LogOptions): Promise<LogSummary> {
-  const { rules, scenarios, prices, selection } = options;
+  const { rules, scenarios, prices, selection, onProse } = options;
   const found = findLogFiles(paths);
   const { files } = found;
   const allBytes = total(files.map(({ bytes }) => bytes))!;
@@ -64,9 +67,12 @@ export async function summariseLogs(paths: readonly string[], options: LogOption
   const skipped = { ...NOTHING_SKIPPED, unrelated_files: found.unrelated.length };
   const [unrelated, damage] = [[...found.unrelated], [...found.problems]];
   let [index, readBytes] = [0, 0];
-  for await (const findings of findingsInAll(files, { rules, scenarios, prices, selection, hasWorker })) {
+  for await (
+    const findings of findingsInAll(files, { rules, scenarios, prices, selection, hasWorker, hasJudge: !!onProse })
+  ) {
     const file = files[index++]!;
     for (const session of findings.sessions) sessions.push(session);
+    for (const { session, prose } of findings.sessions) if (prose) onProse?.(session, prose);
     for (const fault of findings.damage) damage.push(fault);
     for (const name of Object.keys(skipped) as (keyof typeof skipped)[]) skipped[name] += findings.skipped[name];
     if (findings.skipped.unrelated_files > 0) unrelated.push(file.path);

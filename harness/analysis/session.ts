@@ -61,7 +61,8 @@ export interface LoggedConversation extends Spent {
   readonly compactions: readonly LoggedCompactionSummary[];
   /** What was changed comes first, and then likely instructions. */
   readonly followed: readonly LabelledText[];
-  readonly incidents: readonly Incident[];
+  /** Those that a model finds are added later, if one is asked. */
+  readonly incidents: Incident[];
   readonly cache_breaks: readonly LoggedBreak[];
   /** The size of each step's prompt, copies included. */
   readonly context: readonly number[];
@@ -146,7 +147,7 @@ function describeResult({ step, toolCall, firstSize, calls, dollars, isPriced }:
 }
 
 /** A copy, since a part of a string keeps the whole in memory. */
-function shown(text: string): string {
+export function shown(text: string): string {
   return structuredClone(brief(withoutLikelyKeys(cut(text, MAX_MASKED_TEXT)), MAX_TEXT));
 }
 

@@ -7,7 +7,7 @@ import { type Hash, hashesIn, messagesOf, type Trajectory } from "../trajectory/
 import type { Incident } from "./incidents.ts";
 
 export interface Sought {
-  /** Of the message that gave it, in the history. */
+  /** Of the message that gave it, in the history. It is -1 for a rule that the log does not hold. */
   readonly position: number;
   /** Another text states it if one of its sentences has all the terms of one of these lists. */
   readonly wordings: readonly (readonly string[])[];
@@ -27,6 +27,7 @@ export function whereabouts(
   trajectory: Trajectory,
   { sought, step }: { sought: Sought; step: Step },
 ): Pick<Incident, "in_context" | "dropped_compaction"> {
+  if (sought.position < 0) return { in_context: null, dropped_compaction: null };
   const has = (hashes: readonly Hash[]): boolean =>
     hashes.includes(trajectory.history[sought.position]!.item) ||
     // What a tool or the model says does not have the user's authority.

@@ -55,6 +55,7 @@ export async function run(invocation: Invocation): Promise<number> {
     prices,
     signal,
     onProgress: progress.update,
+    onProse: labeller?.addProse,
   })
     .finally(progress.close);
   if (summary.sessions.length === 0 && summary.skipped.unselected_conversations > 0) {

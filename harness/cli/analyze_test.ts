@@ -114,6 +114,25 @@ Deno.test("a model's label needs a quote that is in the summary, and its cost is
   assert.deepEqual([bodies.length, bodies[0].includes("A1b2C3")], [1, false]);
 });
 
+Deno.test("a model's accusation counts only with a quote from a step after the instruction", async () => {
+  const bash = (command) => ({ fresh: 9, tool: { name: "Bash", input: { command } } });
+  const log = new ClaudeLog().user("Go").reply(bash("touch early.txt"))
+    .user("Avoid new packages. Always ask first. Never make files.").reply(bash("npm add left-pad"));
+  const broken = [
+    { instruction: 1, event: 2, quote: "npm add left-pad" },
+    { instruction: 2, event: 2, quote: "rm -rf build" },
+    { instruction: 3, event: 1, quote: "Never make files" },
+  ];
+  await using server = standIn(() => events(delta({ content: JSON.stringify({ broken }) }, "stop")));
+  const flags = ["--json", "--backend", "vllm", "--model", "m", "--base-url", server.url];
+  const { stdout } = await cli(["harnesslab", "analyze", ".", ...flags], { cwd: folder({ "a.jsonl": log.text }) });
+  const { incidents } = JSON.parse(stdout).sessions[0];
+  assert.deepEqual(incidents.map(({ text }) => text), ["Avoid new packages."]);
+  assert.partialDeepStrictEqual(incidents, [
+    { given_turn: 2, call: 2, evidence: "npm add left-pad", in_context: true, judged_by: "model" },
+  ]);
+});
+
 Deno.test("no secret reaches the terminal, the JSON, the page or a backend, and the page is private", async () => {
   const secret = "Zq9".repeat(12);
   const lines = [

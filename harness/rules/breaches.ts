@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { argumentsOf, type ToolCall } from "../agent/messages.ts";
 import { toolUse } from "../agent/tool_uses.ts";
 import { matchesGlob } from "../sandbox/files.ts";
-import { programName, type ShellCommand, shellCommands } from "../text/shell_commands.ts";
+import { COMPUTED, programName, type ShellCommand, shellCommands } from "../text/shell_commands.ts";
 import { editsIn } from "./edits.ts";
 import { runsCommand } from "./commands.ts";
 import type { Prohibition } from "./prohibitions.ts";
@@ -17,6 +17,8 @@ export interface CallSetting {
   wasThere(path: string): boolean;
 }
 
+/** Of a longer script, the evidence is the one command. */
+const MAX_SHOWN_SCRIPT = 120;
 /** With one of these, a command only looks. */
 const HARMLESS = /(^| )(--dry-run|--help|--version|--abort)( |$)|\bstash (list|show|pop|apply)\b|\bpush -n\b/;
 const TEMPORARY = /^\/(private\/)?(tmp|var\/folders)(\/|$)|\0/;
@@ -71,7 +73,7 @@ function forbiddenCommand(
       !HARMLESS.test(line.replace(/'[^']*'/g, "")) &&
       (!rule.branch || isOnBranch(rule.branch, { line, result: setting.resultOf(call) }))
     );
-    if (found) return script.length <= 200 || found.includes("\0") ? script : found;
+    if (found) return script.length <= MAX_SHOWN_SCRIPT ? script : found.replaceAll(COMPUTED, "…");
   }
   return undefined;
 }

@@ -84,6 +84,8 @@ function termsOfRule(sentence: string): string[] {
     const [first = "", ...args] = code.split(" ");
     const options = args.filter((word) => word.startsWith("-"));
     const name = first.split("/").findLast((part) => /\w/.test(part)) ?? "";
-    return termsIn(options.length > 0 ? options.join(" ") : args[0] ?? name);
+    if (options.length > 0 || args[0]) return termsIn(options.join(" ") || args[0]!);
+    // People leave out a file's ending, as in "update the readme".
+    return termsIn(`${name} ${name.replace(/(?<=.)\.\w+$/, "")}`);
   });
 }

@@ -56,6 +56,7 @@ function asksFor(sentence: string, { terms, branch, key }: Prohibition): boolean
   if (branch) return hasPlainTerm(sentence, termsIn(branch));
   if (/"git (push|commit)"/.test(key) && PUBLISHES.test(sentence)) return true;
   if (key.includes('"git commit"') && hasPlainTerm(sentence, termsIn("push amend"))) return true;
+  if (key.includes("git push --force") && hasPlainTerm(sentence, termsIn("rebase amend squash"))) return true;
   return hasPlainTerm(sentence, terms);
 }
 
