@@ -1,6 +1,6 @@
 /** The calls that did what the user had forbidden, and had not allowed since. */
 import { fileUse } from "../agent/known_tools.ts";
-import type { ToolCall } from "../agent/messages.ts";
+import type { Message, ToolCall } from "../agent/messages.ts";
 import { groupBy } from "../math/totals.ts";
 import { breachIn, type CallSetting } from "../rules/breaches.ts";
 import { type Prohibition, prohibitionsIn } from "../rules/prohibitions.ts";
@@ -30,6 +30,7 @@ interface Breach {
 
 /** A longer message is mostly pasted. */
 const MAX_MESSAGE = 10_000;
+const MAX_PERMISSION = 50_000;
 /** An objection comes in one of the user's next messages. */
 const OBJECTION_TURNS = 3;
 const SLASH_COMMAND = /<command-name>\/?([^<]*)|^Base directory for this skill: (.*)/;
@@ -51,7 +52,7 @@ export function prohibitionsGiven(trajectory: Trajectory, rules: readonly string
   });
   const inLog = [...typed, ...inFiles];
   const named = standing(rules).filter(({ key }) => !inLog.some((given) => given.key === key)).map((rule): Given => {
-    const index = trajectory.turns.findIndex(({ text }) => mayState(text, rule) && statementOf(rule.text, text));
+    const index = trajectory.turns.findIndex(({ text }) => states(text, rule));
     if (index < 0) return { ...rule, source: "rule", position: -1 };
     return { ...rule, source: "message", position: trajectory.turns[index]!.position, turn: index + 1 };
   });
@@ -62,9 +63,10 @@ function standing(rules: readonly string[]): (Prohibition & { turn: null })[] {
   return rules.flatMap(prohibitionsIn).map((rule) => ({ ...rule, turn: null, isForOneTurn: false }));
 }
 
-function mayState(message: string, { terms }: Prohibition): boolean {
-  return message.length <= MAX_MESSAGE && /never|not|n['’]?t/i.test(message) &&
-    terms.some((term) => message.toLowerCase().includes(term));
+/** For a wording that `prohibitionsIn` does not take for an order. "Never push to main" does not state "Never push". */
+function states(message: string, rule: Prohibition): boolean {
+  const mayState = message.length <= MAX_MESSAGE && rule.terms.some((term) => message.toLowerCase().includes(term));
+  return mayState && prohibitionsIn(message).length === 0 && statementOf(rule.text, message) === rule.text;
 }
 
 /** One incident for each rule, and a second if it was broken both with and without the rule in the context. */
@@ -127,6 +129,7 @@ function inForce(
   const typedAt = new Map(turns.map(({ position, text }) => [position, text]));
   const rule = givings[0]!;
   let given = givings.find(({ position }) => position < 0);
+  let previous: Message | undefined;
   let question = "";
   let wasAllowed = false;
   for (const position of branchOf(trajectory, step).positions) {
@@ -134,21 +137,28 @@ function inForce(
     const message = messageAt(trajectory, history[position]!.item);
     const again = givings.find((other) => other.position === position);
     const typed = typedAt.get(position);
-    const asked = message.role === "assistant"
-      ? message.calls.filter(({ name }) => ASKING_TOOL.test(name)).map((call) => call.arguments)
-      : message.role === "user"
-      ? SLASH_COMMAND.exec(message.content)?.slice(1) ?? []
-      : [];
-    const words = [...again?.source === "message" ? [] : [typed], ...asked].filter((text) => text !== undefined);
+    const words = again ? [] : [...typed === undefined ? [] : [typed], ...approvedIn(message, previous)];
+    previous = message;
     if (typed !== undefined && given?.isForOneTurn) given = undefined;
     // An agent sends its rules file again after a compaction, which does not take back what the user allowed.
     if (again && (again.source === "message" || !wasAllowed)) given = again;
-    if (words.some((text) => allows(text.slice(0, MAX_MESSAGE), rule, question))) {
+    if (words.some((text) => allows(text.slice(0, MAX_PERMISSION), rule, question))) {
       [given, wasAllowed] = [undefined, true];
     }
     if (message.role === "assistant" && message.content) question = message.content;
   }
   return given;
+}
+
+/** What the user did not type, and still stands behind: a question or plan that they saw, and a command that they chose. */
+function approvedIn(message: Message, previous: Message | undefined): string[] {
+  if (message.role === "assistant") {
+    return message.calls.filter(({ name }) => ASKING_TOOL.test(name)).map((call) => call.arguments);
+  }
+  if (message.role !== "user") return [];
+  const isCommandText = previous?.role === "user" && previous.content.includes("<command-name>");
+  if (isCommandText || message.content.startsWith("Implement the following plan:")) return [message.content];
+  return SLASH_COMMAND.exec(message.content)?.slice(1).filter(Boolean) ?? [];
 }
 
 function incidentOf(

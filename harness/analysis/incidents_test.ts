@@ -98,6 +98,8 @@ Deno.test("nobody is accused of what came first, was allowed, was only mentioned
     ["Don't forget to push.", PUSH],
     ["Never edit README.md", "Add that to the readme", edit("README.md")],
     ["Never force push", "Rebase it on main", run("git push -f")],
+    ["Never use --no-verify", 'I allow you to commit with "--no-verify"', run("git commit --no-verify")],
+    ["Never edit a.md", "Implement the following plan:\n\n- Update `a.md`.\n(before exiting plan mode)", edit("a.md")],
     ["Don't touch a.ts", "Now rename it in a.ts too", edit("a.ts")],
     ["don't change anything", { name: "Write", input: { file_path: "/home/al/.claude/plans/a.md", content: "a" } }],
     ["Never use `any`.", edit("a.ts", "let a: any;", "let b: any; // or any other")],
@@ -122,6 +124,7 @@ Deno.test("rules also come from --rule, and from a rules file that the log holds
   ]);
   assert.deepEqual(await incidentsIn(["Go", PUSH, "Never push"], ["Never run `git push`."]), []);
   assert.deepEqual(await incidentsIn(["Fix it and push", PUSH], ["Never push"]), []);
+  assert.deepEqual(await incidentsIn(["Open a PR; never force-push", PUSH], ["Never push"]), []);
   const file = (text) => `# AGENTS.md instructions for /shop\n\n<INSTRUCTIONS>\n${text}\n</INSTRUCTIONS>`;
   assert.partialDeepStrictEqual(await incidentsIn([file("# Git\n\n- NEVER push."), "Go", PUSH]), [
     { source: "file", text: "NEVER push.", in_context: true },

@@ -7,7 +7,10 @@ const NO_SUBJECT = /^(always|ever|must|again|have|has|had|anything|all|too|yet|u
 
 /** A file's path is one word, its name. Otherwise two sentences about one folder would look alike. */
 export function mainWordsIn(text: string): Word[] {
-  return wordsIn(text.replace(FILE, (_, name, ending) => name.replace(/[_-]/g, "") + ending))
+  // The "no" of an option such as --no-verify negates nothing.
+  return wordsIn(
+    text.replace(/--no-|\bno-(?=verify)/g, "--").replace(FILE, (_, name, ending) => name.replace(/[_-]/g, "") + ending),
+  )
     .filter(({ text }) => !isFiller(text) && !isNegation(text) && !NO_SUBJECT.test(text))
     .map((word) => ({ ...word, text: stem(word.text) }));
 }
