@@ -68,10 +68,11 @@ function costInWords({ calls, usage, cost_usd, assumed_output_tokens }: CaseEsti
   const hosts = new Set(
     Object.values(plan.models).map(({ backend, base_url }) => `${backend} (${new URL(base_url).host})`),
   );
-  const cost = cost_usd === null ? "The model has no known price" : `That costs about ${dollars(cost_usd)}`;
+  const cost = cost_usd === null
+    ? "The model has no known price."
+    : `That costs about ${dollars(cost_usd)}, if each reply has ${assumed_output_tokens} tokens.`;
   const { max_cost } = plan.settings;
   return `This sends your conversations to ${[...hosts].join(" and ")}, with likely secrets masked: ` +
-    `${plural(calls, "call")} with about ${tokens(usage.prompt)} tokens in all. ` +
-    `${cost}, if each reply has ${assumed_output_tokens} tokens.` +
+    `${plural(calls, "call")} with about ${tokens(usage.prompt)} tokens in all. ${cost}` +
     (max_cost === null ? "" : ` It stops at --max-cost, ${dollars(max_cost)}.`);
 }

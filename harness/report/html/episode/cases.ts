@@ -64,7 +64,8 @@ function detailsHtml(details: CaseDetails, other: CaseDetails | undefined): Cont
       h`<h4>The next step</h4><pre>${next_step.action}</pre>`,
       next_step.broken.map((text) => h`<p><span class="badge fail">broke</span> <samp>${text}</samp></p>`),
     ],
-    h`<h4>Its context: ${plural(kept_messages, "message")} of the conversation${written && ", and this"}</h4>`,
+    h`<h4>Its context</h4>`,
+    kept_messages > 0 && note(`${plural(kept_messages, "message")} of the conversation stayed.`),
     written && h`<pre class="pane" tabindex="0">${written}</pre>`,
   ];
 }
