@@ -49,10 +49,12 @@ function agentNamed(word: string): string {
 
 function placesOf(name: string, project: string, folders: AgentFolders | undefined): AgentPlaces {
   const root = join(project, PROTECTED_AGENTS[name]!.projectFolder);
-  const global = folders && new Installation(name, { root: folders.settings, isGlobal: true });
+  const own = folders && new Installation(name, { root: folders.settings, isGlobal: true });
+  const global = own && mayUse(own.folder, "read") ? own : undefined;
   return {
-    inProject: new Installation(name, { root, isGlobal: false }),
-    global: global && mayUse(global.folder, "read") ? global : undefined,
+    // In the home folder the two are one folder.
+    inProject: global?.place.root === root ? global : new Installation(name, { root, isGlobal: false }),
+    global,
     logs: folders?.logs.every((path) => mayUse(path, "read")) ? folders.logs : undefined,
   };
 }

@@ -33,7 +33,7 @@ export async function check(agents: readonly AgentPlaces[], options: CheckOption
 async function checkAgent({ inProject, global, logs }: AgentPlaces, options: CheckOptions): Promise<Checked> {
   const { project, isGlobal, runtime, signal } = options;
   const { agent, name } = inProject;
-  const [installed, second] = [...isGlobal ? [] : [inProject], ...global ? [global] : []].filter((one) => one.isThere);
+  const [installed, second] = [...new Set([isGlobal ? global : inProject, global])].filter((one) => one?.isThere);
   const install = `${COMMAND} protect ${name}${installed?.place.isGlobal ?? isGlobal ? " --global" : ""}`;
   if (!installed) return { text: `${agent.title}: not installed. To install it, run: ${install}`, isWell: false };
 

@@ -52,6 +52,7 @@ Deno.test("protect shows its change and asks, is the same twice, and --remove gi
 Deno.test("one settings file that cannot be read, or a folder that is not ours, stops every change", async () => {
   const cases = [
     [{ ".codex/hooks.json": "{ broken" }, /hooks\.json:1: is not valid JSON/],
+    [{ ".codex/harnesslab/installed.json": "{}", ".codex/harnesslab/settings.before": "{}" }, /a write that failed/],
     [{ ".codex/harnesslab/notes.md": "Mine" }, /was not written by protect/],
   ];
   for (const [files, message] of cases) {

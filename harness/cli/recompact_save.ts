@@ -10,6 +10,7 @@ import { maskedCases } from "../compaction/cases/masking.ts";
 import { UsageError } from "../input/errors.ts";
 import { textsToFollow } from "../rules/user_words.ts";
 import { statOf } from "../sandbox/files.ts";
+import { PRIVATE_FILE } from "../sandbox/private_files.ts";
 import { plural } from "../text/format.ts";
 import { findLogFiles } from "../trajectory/sources/find.ts";
 import { otherLogs, readLogs } from "../trajectory/sources/read.ts";
@@ -28,7 +29,7 @@ export async function saveCases(sources: readonly Named[], folder: string): Prom
       tell(`${path} is there already, and stays as it is.`);
       continue;
     }
-    Deno.writeTextFileSync(path, caseFileText(maskedCases(withInstructions(await load()))));
+    Deno.writeTextFileSync(path, caseFileText(maskedCases(withInstructions(await load()))), PRIVATE_FILE);
     saved++;
   }
   if (saved === 0) return;

@@ -1,6 +1,6 @@
 /** `protect` in one folder of one agent: what is there, and the changes that install or remove it. */
 import { dirname, join } from "node:path";
-import { UsageError } from "../../input/errors.ts";
+import { messageOf, UsageError } from "../../input/errors.ts";
 import { decodeText, readUserFile } from "../../input/files.ts";
 import { parseJson } from "../../input/json.ts";
 import { isMapping } from "../../input/mappings.ts";
@@ -29,6 +29,7 @@ interface Receipt {
 }
 
 const RECEIPT = "installed.json";
+const COPY = "settings.before";
 const EMPTY = "{}\n";
 
 export class Installation {
@@ -118,6 +119,12 @@ export class Installation {
         `${isOthersFolder ? folder : loader} was not written by protect. Move it away, and try again`,
       );
     }
+    const copy = join(this.folder, COPY);
+    if (statOf(copy)) {
+      throw new UsageError(
+        `${copy} holds your settings from before a write that failed. Check them, and then delete it`,
+      );
+    }
     const receipt = text === null ? undefined : parseJson(text, path, "Delete its folder, and try again");
     return isMapping(receipt) ? receipt as unknown as Receipt : undefined;
   }
@@ -137,10 +144,17 @@ export class Installation {
     const path = this.#settingsPath!;
     if (this.#readSettings() !== before) throw new UsageError(`${path} has just changed. Try again`);
     if (after === null) return Deno.removeSync(path);
-    const copy = join(this.folder, "settings.before");
+    const copy = join(this.folder, COPY);
     Deno.mkdirSync(this.folder, { recursive: true });
     Deno.writeTextFileSync(copy, before ?? "", PRIVATE_FILE);
-    Deno.writeTextFileSync(path, after);
+    try {
+      Deno.writeTextFileSync(path, after);
+    } catch (error) {
+      if (textOrNull(path) === before) Deno.removeSync(copy);
+      throw new UsageError(
+        `Cannot write ${path}: ${messageOf(error)}${statOf(copy) ? `\nIts text is in ${copy}` : ""}`,
+      );
+    }
     Deno.removeSync(copy);
   }
 

@@ -65,6 +65,7 @@ export function withHook(settings: Settings, { matcher, hook }: HookEntry): { te
 /** It also takes out the lists and mappings that adding made, unless the user has put something else there. */
 export function withoutHook(settings: Settings, { depth, padding }: Added = { depth: 0, padding: "" }): string {
   const { text } = settings;
+  if (!OUR_COMMAND.test(text)) return text;
   const root = parse(settings);
   let item = ourHook(root);
   if (!item) return text;

@@ -11,9 +11,10 @@ import type { ArmConfig, Config } from "../settings.ts";
 import { type LoadedCases, runCases } from "./episode.ts";
 
 const FREE_STRATEGIES = [...LOGGED_STRATEGIES, "pinned", "latest", "full"];
+/** The baseline is never the arm that writes summaries, since a gate does not test the baseline. */
 const DEFAULT_ARMS = {
-  free: ["logged", "protected", "pinned", "latest"],
-  withModel: ["logged", "compact", "protected"],
+  free: { logged: ["logged", "protected", "pinned", "latest"], budget: ["latest", "pinned"] },
+  withModel: { logged: ["logged", "compact", "protected"], budget: ["latest", "compact", "protected"] },
 };
 /** What only a whole episode can use. */
 const NOT_FOR_CASES = ["agent", "variants", "servers", "tools", "hooks", "inject_error", "workspace_files"] as const;
@@ -33,8 +34,7 @@ export function withCaseArms(
   config: Config,
   { hasModel, hasLogged }: Record<"hasModel" | "hasLogged", boolean>,
 ): Config {
-  const usual = DEFAULT_ARMS[hasModel ? "withModel" : "free"]
-    .filter((name) => hasLogged || (name !== "logged" && (hasModel || name !== "protected")));
+  const usual = DEFAULT_ARMS[hasModel ? "withModel" : "free"][hasLogged ? "logged" : "budget"];
   const strategies = config.strategies ?? (config.arms ? undefined : usual);
   const isProtected = (name: string): boolean => name.toLowerCase() === "protected";
   const listed = strategies?.some(isProtected) && !config.arms?.some(({ name }) => isProtected(name));
