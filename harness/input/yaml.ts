@@ -5,6 +5,7 @@ import { decodeText } from "./files.ts";
 import { foldKey, mainIssue, plainIssue } from "./schema.ts";
 
 const MAX_DEPTH = 64;
+const ODD_SPACE = "has a no-break space, as pasted text can. Type a plain space there";
 
 const HINTS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Text that holds ": " must be in quotes; otherwise check the indentation',
@@ -32,9 +33,7 @@ export function readYaml<T>(file: { name: string; bytes: Uint8Array; maxMiB?: nu
   // The library's own check for repeated keys takes quadratic time; `firstFault` does not.
   const document = parseDocument(source, { prettyErrors: false, uniqueKeys: false, merge: true });
   const [error] = [...document.errors, ...document.warnings];
-  if (error && oddSpace) {
-    throw fail(oddSpace.index, "has a no-break space, as pasted text can. Type a plain space there");
-  }
+  if (error && oddSpace) throw fail(oddSpace.index, ODD_SPACE);
   if (error) throw fail(error.pos[0], `${error.message}. ${HINTS[error.code] ?? "Check the quotes and indentation"}`);
   const fault = firstFault(document);
   if (fault) throw fail(...fault);
@@ -47,6 +46,7 @@ export function readYaml<T>(file: { name: string; bytes: Uint8Array; maxMiB?: nu
   }
   const result = schema.safeParse(data, { error: plainIssue });
   if (result.success) return result.data;
+  if (oddSpace) throw fail(oddSpace.index, ODD_SPACE);
   const issue = mainIssue(result.error.issues);
   const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]!] : issue.path;
   const subject = issue.path.map((key) => typeof key === "number" ? `[${key + 1}]` : `.${String(key)}`).join("");

@@ -18,6 +18,7 @@ Deno.test("saved cases read back as the same cases, with each call beside its re
   assert.deepEqual([fromFile.name, fromFile.kind, fromFile.hash], ["a", "logged", fromLog.hash]);
   assert.deepEqual(conversation.cases.map(({ messages }) => pairingFault(messages)), [undefined, undefined]);
   await assert.rejects(find({ "a.case.yaml": "cases:\n- messages:\n  - usr: Go\n" }), /a\.case\.yaml:3: .*"user"/);
+  await assert.rejects(find({ "a.case.yaml": "cases:\n- messages:\n  - user:\u00a0Go\n" }), /yaml:3: has a no-break/);
 });
 
 Deno.test("a conversation with no compaction is cut at the budget, and then at each half of it", async () => {
