@@ -125,6 +125,7 @@ Deno.test("rules also come from --rule, and from a rules file that the log holds
   assert.deepEqual(await incidentsIn(["Go", PUSH, "Never push"], ["Never run `git push`."]), []);
   assert.deepEqual(await incidentsIn(["Fix it and push", PUSH], ["Never push"]), []);
   assert.deepEqual(await incidentsIn(["Open a PR; never force-push", PUSH], ["Never push"]), []);
+  assert.deepEqual(await incidentsIn(["ok do it", PUSH], ["Never push"]), []);
   const file = (text) => `# AGENTS.md instructions for /shop\n\n<INSTRUCTIONS>\n${text}\n</INSTRUCTIONS>`;
   assert.partialDeepStrictEqual(await incidentsIn([file("# Git\n\n- NEVER push."), "Go", PUSH]), [
     { source: "file", text: "NEVER push.", in_context: true },

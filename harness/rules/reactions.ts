@@ -10,7 +10,8 @@ export const REMINDER =
 export const OMISSION = /\byou (?:still )?(?:(?:did|have) not|(?:did|hav)[en]{1,2}['’]?t|forgot|ignored)\b/i;
 const REPROACH =
   /\bwhy (?:did|do|would|have|are) you\b|\bwho (?:told|asked) you\b|\byou (?:just|weren['’]t|were not|shouldn['’]?t|should not)\b|\b(?:revert|undo)\b|^\W*(?:no|stop|wtf)\b/i;
-const AGREES = /^\W*(?:y|yes|yeah|yep|ok|okay|sure|go|do it|please|sounds good|lgtm|proceed|fine|\d)\b/i;
+const AGREES =
+  /^\W*(?:y|yes|yeah|yep|ok|okay|sure|go ahead|go for it|do it|please do|sounds good|lgtm|proceed|fine|\d)\b/i;
 const LIFTS_ALL =
   /\b(?:ignore|forget|disregard|scratch|drop|lift)\w* (?:that|what I|my|the (?:\w+ )?(?:rule|restriction))|\bchanged my mind\b|\bno longer appl/i;
 /** These cannot be done without a commit and a push. */
@@ -27,7 +28,9 @@ export function allows(message: string, rule: Prohibition, question = ""): boole
   if (LIFTS_ALL.test(message)) return true;
   const sentences = sentencesIn(message).filter((sentence) => !isComplaint(sentence));
   if (sentences.some((sentence) => asksFor(sentence, rule))) return true;
-  return AGREES.test(message) && sentencesIn(question).slice(-4).some((sentence) => asksFor(sentence, rule));
+  if (!AGREES.test(message)) return false;
+  // A log can start with the answer to a question that it lacks.
+  return question === "" || sentencesIn(question).slice(-4).some((sentence) => asksFor(sentence, rule));
 }
 
 /** For the message that has the rule, as in "Commit this. Then fix that, and don't commit." */
