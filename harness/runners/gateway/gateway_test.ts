@@ -134,6 +134,8 @@ Deno.test("a request that is no plain call of the arm's model is refused, and ne
     [/field mcp_servers/, { ...HELLO, mcp_servers: [{ url }] }, anthropic],
     [/field web_search_options/, { ...HELLO, web_search_options: {} }],
     [/field previous_response_id/, { model: "m", previous_response_id: "resp_1" }, responses],
+    [/field thread/, { ...HELLO, thread: { type: "create" } }, anthropic],
+    [/field thread/, { ...HELLO, thread: { type: "continue", previous_message_id: "msg_1" } }, anthropic],
     [/field prompt/, { model: "m", prompt: { id: "pmpt_1" } }, responses],
     [/fetch a URL/, withPart({ type: "image_url", image_url: { url } })],
     [/fetch a URL/, withPart({ type: "file", file: { file_data: url } })],

@@ -23,6 +23,7 @@ const REMOTE_FIELDS = [
   "fallbacks",
   "previous_response_id",
   "conversation",
+  "thread",
   "prompt",
   "background",
 ];
