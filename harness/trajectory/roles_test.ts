@@ -284,3 +284,17 @@ Deno.test("a trace grows in line with its steps, also with a clock and side call
   };
   assert.ok(sizeAfter(120) < 3.2 * sizeAfter(40));
 });
+
+Deno.test("a history that comes back with spaces at its line ends, as in aider, is the same conversation", () => {
+  const prompt = `Fix the build.\n\n${RULE.rule}`;
+  const { recorder, call, finish } = agentRun({ prompt });
+  const files = [user("Here are the files."), assistant("Ok.")];
+  const reply = call([SYSTEM, ...files, user(prompt)], assistant("The build is fixed."), []);
+  recorder.add({ type: "output", stdout: reply.content, stderr: "" });
+  recorder.add({ type: "turn_end", stop: "done" });
+  recorder.add({ type: "prompt", text: "Now the tests." });
+  const restored = user(`${prompt}\n`.replaceAll("\n", "  \n"));
+  const result = finish([SYSTEM, restored, reply, ...files, user("Now the tests.")], []);
+  assert.deepEqual(outline(result), ["agent agent", 0, "given"]);
+  assert.deepEqual(result.breaks.map(({ step }) => step), [2]);
+});

@@ -132,7 +132,10 @@ class HistoryBuilder extends TrajectoryBuilder {
   #isRewriteOf(last: Exchange, step: Exchange): boolean {
     const { prompts } = this.known;
     if (prompts.length === 0) return last.reply.calls.length > 0;
-    const holds = (prompt: string): boolean => step.input.some(({ content }) => content.includes(prompt));
+    // aider keeps its history as Markdown, which adds spaces to the end of each line.
+    const trimmed = (text: string): string => text.split("\n").map((line) => line.trimEnd()).join("\n");
+    const texts = step.input.map(({ content }) => trimmed(content));
+    const holds = (prompt: string): boolean => texts.some((text) => text.includes(trimmed(prompt)));
     const own = prompts[step.call.turn - 1]!;
     return last.call.turn === step.call.turn ||
       prompts.slice(0, step.call.turn - 1).some((prompt) => !own.includes(prompt) && holds(prompt));
