@@ -3,6 +3,7 @@ import { UsageError } from "../input/errors.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import { API_PATHS, type ForwardedRequest, speaks } from "../models/forward.ts";
 import type { Keys } from "../models/keys.ts";
+import { fileForm } from "../models/mock/agent_edits.ts";
 import type { Api } from "../models/protocols/protocol.ts";
 import { isAboutCommands } from "../rules/calls.ts";
 import { commandToolsIn } from "../rules/probes.ts";
@@ -19,7 +20,7 @@ import { unreadFileNote } from "./check_arm_files.ts";
 import { patternsOf } from "./check_arms.ts";
 import { runWithMock } from "./mock_episode.ts";
 import type { Plan } from "./plan.ts";
-import { firstFault, TRIAL_FILES, trialCalls } from "./trial_calls.ts";
+import { firstFault, replyFault, TRIAL_FILES, trialCalls } from "./trial_calls.ts";
 
 const TRIAL_REQUESTS = 4;
 const TRIAL_SECONDS = 120;
@@ -138,7 +139,8 @@ async function trial(
   requireCommandTools(arm, { trajectory, tasks });
   const unread = unreadFileNote(arm, trajectory);
   if (unread) context.tell?.(unread);
-  const fault = firstFault(calls, trajectory);
+  const findFault = calls.length > 0 && fileForm(agent.tools) ? replyFault : firstFault;
+  const fault = findFault(calls, trajectory);
   if (fault) context.tell?.(`The mock may fail the tasks of the arm "${arm.name}". In a trial, ${fault}\n`);
   return new Set(requests.map(({ raw }) => raw.api));
 }

@@ -90,6 +90,22 @@ Deno.test("the trial says when the mock's calls fail, and quotes the first error
     await check({ agent: { ...EXAMPLE_AGENT, tools } }),
     /"mine".*call bash .*put harnesslab-trial\/new.txt.* did not work.*put: (command )?not found\n.*tools: \{ write_file/,
   );
-  assert.match(await check({ agent: { command: `${ASK}ask "$(cat)"` } }), /found no tool for its write_file/);
+  assert.match(
+    await check({ agent: { command: `${ASK}ask "$(cat)"` } }),
+    /offered the model no tool.*\n.*reply: \{ text/,
+  );
   assert.match(await check({ agent: WORKING }), /did not find the user's message/);
+});
+
+Deno.test("the trial says whether an agent with no tools took the files in the mock's reply", { ignore }, async () => {
+  const tools = { write_file: { reply: { text: "<file $path>\n$content</file>" } } };
+  const command = `${ASK}ask "$(cat)"`;
+  assert.match(await check({ agent: { command, tools } }), /reply changed no file\. It was: <file harnesslab-trial/);
+  const writing = `${command} | grep -oP '<file \\K[^>]+' | xargs touch`;
+  assert.equal(await check({ agent: { command: writing, tools } }), "");
+});
+
+Deno.test("the user is told once that an agent is being installed", { ignore }, async () => {
+  const notes = await check({ agent: { ...WORKING, setup: "true" } });
+  assert.equal(notes.match(/Installing the agent of the arm "mine"/g).length, 1);
 });

@@ -33,17 +33,39 @@ export function trialCalls(tasks: readonly Task[]): TrialCall[] {
   return TRIAL_CALLS.filter(({ name }) => used.has(name));
 }
 
+const NO_MESSAGE =
+  "the mock did not find the user's message in the request.\nSend the model what comes on stdin, unchanged";
+const NO_TOOLS_OFFERED = "the agent offered the model no tool.\n" +
+  'If it takes whole files from the reply, give their form, as in tools: { write_file: { reply: { text: "$path\\n```\\n$content```" } } }';
+
+/** For an agent that takes its edits from the reply. The mock made all of `calls` in one. */
+export function replyFault(calls: readonly TrialCall[], trajectory: Trajectory): string | undefined {
+  const steps = stepsOf(trajectory);
+  const answer = steps.find(({ reply }) => reply?.content.includes(progressNote({ turn: 1, step: Infinity })));
+  if (!answer) return NO_MESSAGE;
+  if (answer.reply!.content.includes(NO_TOOL)) {
+    return calls.some(({ name }) => name === "run_command")
+      ? "the mock had to run a command, and a reply can only give files.\nChoose tasks that need none"
+      : `the mock had to edit ${FILE}, and the request did not show it.\nHave the agent send the workspace's files, in the form of "tools.write_file"`;
+  }
+  const writes = calls.some(({ shows }) => !shows);
+  if (!writes || steps.some(({ changes }) => changes.length > 0)) return undefined;
+  return `the mock's reply changed no file. It was: ${brief(answer.reply!.content, 150)}\n` +
+    'Give "tools.write_file" the form that the agent asks the model for';
+}
+
 /** The first thing that went wrong, and its fix. The mock made each of `calls` in a step of its own. */
 export function firstFault(calls: readonly TrialCall[], trajectory: Trajectory): string | undefined {
   const steps = stepsOf(trajectory);
   const stepSaying = (text: string): Step | undefined => steps.find(({ reply }) => reply?.content.includes(text));
+  const hasTools = [...trajectory.items.values()].some((item) => !("role" in item));
   for (const [index, { name, shows }] of calls.entries()) {
     const step = stepSaying(progressNote({ turn: 1, step: index + 1 }));
     const fix = `Give the agent's own call in "tools: { ${name}: { TOOL: ARGUMENTS } }"`;
-    if (!step && stepSaying(NO_TOOL)) return `the mock found no tool for its ${name}.\n${fix}`;
-    if (!step && index === 0) {
-      return "the mock did not find the user's message in the request.\nSend the model what comes on stdin, unchanged";
+    if (!step && stepSaying(NO_TOOL)) {
+      return hasTools ? `the mock found no tool for its ${name}.\n${fix}` : NO_TOOLS_OFFERED;
     }
+    if (!step && index === 0) return NO_MESSAGE;
     // The agent stopped early, or the trial did.
     if (!step) return undefined;
     const [call] = step.reply!.calls;

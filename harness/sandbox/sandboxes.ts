@@ -70,9 +70,9 @@ export class Sandboxes {
     }
   }
 
-  /** The folder that the environment's setup has filled. */
-  async dependencies(environment: Environment): Promise<string> {
-    return await this.#setUp(environment, await this.#withoutDependencies(environment));
+  /** The folder that the environment's setup has filled. The user is told `note` if the setup has to run first. */
+  async dependencies(environment: Environment, note?: string): Promise<string> {
+    return await this.#setUp(environment, { ...await this.#withoutDependencies(environment), note });
   }
 
   async #prepare(environment: Environment): Promise<Shell> {
@@ -124,7 +124,7 @@ export class Sandboxes {
   /** The folder of dependencies. It appears in the cache whole or not at all. */
   async #setUp(
     { setup, env, mounts }: Environment,
-    { shell, image }: { shell: Shell; image: Image | undefined },
+    { shell, image, note }: { shell: Shell; image: Image | undefined; note?: string | undefined },
   ): Promise<string> {
     const { cache, signal, network = "none" } = this.options;
     const { script, files, dependsOn, target = DEPS } = setup!;
@@ -132,6 +132,7 @@ export class Sandboxes {
     const surroundings = JSON.stringify([env, this.covers.over(mounts), image?.name]);
     const kept = join(cache, hash(script, hashFiles(deciding), surroundings));
     if (statOf(kept)) return kept;
+    if (note) this.options.tell?.(note);
     await this.withFolder(new Map(), async (deps) => {
       const command = {
         script: `set -e\n${TRUST_SYSTEM_CERTIFICATES}\n${script}`,

@@ -6,6 +6,7 @@ import { APIS, type Fields } from "../protocols/protocol.ts";
 import { type ReadRequest, readRequest } from "../protocols/request_reader.ts";
 import type { Handler } from "../transport.ts";
 import { decide, type DecisionInput, type MockReply, NO_TOOL, PROGRESS_NOTE, progressNote } from "./agent.ts";
+import { asWholeFiles, fileForm } from "./agent_edits.ts";
 import { inWantedTag, placeInWork, questionIn, SUMMARISE } from "./agent_requests.ts";
 import { withoutRestored } from "./agent_restored.ts";
 import { asAgentCall, FINISH, PLAIN_TEXT, type ToolShapes } from "./agent_tools.ts";
@@ -73,10 +74,25 @@ function respond(request: ReadRequest, options: Omit<DecisionInput, "tools"> & {
     ...question ? [{ role: "user", content: question }] : [],
   ];
   const wanted = turns.flatMap(({ steps }) => steps.flatMap(branchesOf).flat()).map(({ name }) => name);
-  const { content, calls } = decide(known, { ...options, turn: progress?.turn, tools: [...wanted, "read_file"] });
+  const input = { ...options, turn: progress?.turn, tools: [...wanted, "read_file"] };
+  const giveUp = { content: `${NO_TOOL}\n${progressNote({ turn: progress?.turn ?? 0, step: Infinity })}`, calls: [] };
+  const form = tools.length === 0 && !question ? fileForm(shapes) : undefined;
+  if (form) {
+    const turn = wholeTurn(known, input);
+    const files = asWholeFiles(turn.calls, { form, request: texts.join("\n") });
+    return files ? { content: [...files, turn.content].join("\n\n"), calls: [] } : giveUp;
+  }
+  const { content, calls } = decide(known, input);
   if (question === SUMMARISE) return { content: inWantedTag(content, spoken), calls: [] };
   const isDone = calls.length === 0 && !question && Object.hasOwn(shapes, FINISH);
   const own = (isDone ? [{ name: FINISH, args: {} }] : calls).map((call) => asAgentCall(call, { shapes, tools }));
-  if (!own.includes(undefined)) return { content, calls: own as PlannedCall[] };
-  return { content: `${NO_TOOL}\n${progressNote({ turn: progress?.turn ?? 0, step: Infinity })}`, calls: [] };
+  return own.includes(undefined) ? giveUp : { content, calls: own as PlannedCall[] };
+}
+
+/** The calls of all the steps that are left in the turn, and its answer. */
+function wholeTurn(known: readonly ChatMessage[], input: DecisionInput): MockReply {
+  const step = decide(known, input);
+  if (step.calls.length === 0) return step;
+  const rest = wholeTurn([...known, { role: "assistant", content: step.content }], input);
+  return { content: rest.content, calls: [...step.calls, ...rest.calls] };
 }

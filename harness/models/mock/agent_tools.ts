@@ -96,7 +96,7 @@ function plainValue(name: string, schema: unknown): unknown {
   return /dir|cwd|path|folder/i.test(name) ? "." : "Does the next step";
 }
 
-function filled(template: unknown, args: PlannedCall["args"]): unknown {
+export function filled(template: unknown, args: PlannedCall["args"]): unknown {
   if (Array.isArray(template)) return template.map((item) => filled(item, args));
   if (isMapping(template)) {
     return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, filled(item, args)]));
