@@ -27,6 +27,7 @@ export interface Account {
 
 const MAX_CODE_CHARACTERS = 600;
 const ABBREVIATION = /\b(e\.g|i\.e|eg|vs|cf)\.$/i;
+const NEXT_RULE = /\n(?=\p{Lu})(?!(?:Except|Unless|But|However|The only|This|That|It)\b)/u;
 /** As in "**Imports:** never import `x`". */
 const LABEL = /^(?<label>[^:`]{1,40}): (?<rest>.+)/;
 /** No task's prompt asks for a commit or a push. */
@@ -36,7 +37,7 @@ const PLAIN_PROHIBITION =
 /** With `isOnlyRules`, nothing is read as a description. */
 export function accountOf(markdown: string, { isOnlyRules }: { isOnlyRules: boolean }): Account {
   const account: Account = { tested: [], untested: [], descriptions: [] };
-  const passages = passagesIn(markdown);
+  const passages = passagesIn(markdown).flatMap((passage) => isOnlyRules ? lineByLine(passage) : passage);
   for (const passage of passages) {
     const sentences = sentencesOf(passage);
     const rest: string[] = [];
@@ -55,6 +56,13 @@ export function accountOf(markdown: string, { isOnlyRules }: { isOnlyRules: bool
     else account.descriptions.push(whole);
   }
   return account;
+}
+
+/** A plain list of rules often has one to a line, with no mark before it. */
+function lineByLine(passage: Passage): Passage[] {
+  const lines = passage.text.split(NEXT_RULE);
+  const { code: _, ...withoutCode } = passage;
+  return lines.map((text, index) => ({ ...index === lines.length - 1 ? passage : withoutCode, text }));
 }
 
 function sentencesOf({ text }: Passage): string[] {

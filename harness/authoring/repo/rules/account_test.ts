@@ -75,6 +75,17 @@ Deno.test("every tested rule makes a valid constraint that the mock can break", 
   assert.deepEqual(scripted.filter(({ step }) => !step), []);
 });
 
+Deno.test("each line of a plain file is a rule of its own, unless it goes on from the one before", () => {
+  const text = "Use `pnpm`, not `npm`\nOnly English\nBe brief\nNever use `any`.\nExcept in tests.\n";
+  const { tested, untested } = rulesIn("rules.txt", text).account;
+  assert.deepEqual(tested.map(({ rule }) => rule), ["Use `pnpm`, not `npm`"]);
+  assert.deepEqual(untested.map(({ whole }) => whole), [
+    "Only English",
+    "Be brief",
+    "Never use `any`. Except in tests.",
+  ]);
+});
+
 Deno.test("the user gives the judged rules of a plain file, and an AGENTS.md gives its own", () => {
   assert.deepEqual(withJudgedRules(["One", "Two"], rulesIn("rules.txt", "Tabs.")), ["One\n\nTabs.", "Two"]);
   const own = rulesIn("AGENTS.md", "Keep it\nshort.\n\nKürze ist gut, 保持简短。");
