@@ -68,8 +68,7 @@ const UV: Sample = {
       [tool.pytest.ini_options]\naddopts = "--strict-config --doctest-modules"\ncache_dir = ".cache"\n`,
     ".gitignore": ".tools\n",
   },
-  prepare:
-    "python3 -m venv .tools && .tools/bin/pip install -q uv && .tools/bin/uv lock -q --native-tls -P six==1.15.0",
+  prepare: "python3 -m venv .tools && .tools/bin/pip install -q uv && .tools/bin/uv lock -q -P six==1.15.0",
   commit: (name) => ({
     [`${name}.py`]: `def ${name}():\n    """\n    >>> ${name}()\n    1000\n    """\n    return 1000\n`,
     [`tests/test_${name}.py`]: `import freezegun, six, ${name}\n
@@ -88,7 +87,7 @@ func TestGet${name}(t *testing.T) { if Get${name}() != 1000 { t.Fail() } }\n`,
 };
 
 /** The fix is in one member, which must be built, and its test is in another. Each has its own version of a package. */
-function workspaceSample(manager: "npm" | "pnpm" | "yarn1"): Sample {
+function workspaceSample(manager: "npm" | "pnpm" | "yarn1", node = 22): Sample {
   const core = { scripts: { build: "cp -R src dist" }, main: "dist/index.js", dependencies: { ms: "2.0.0" } };
   const app = {
     scripts: { test: "node --test" },
@@ -97,7 +96,7 @@ function workspaceSample(manager: "npm" | "pnpm" | "yarn1"): Sample {
   const version = 'require("ms/package.json").version';
   return {
     files: {
-      "package.json": JSON.stringify({ private: true, workspaces: ["packages/*"], engines: { node: "^22" } }),
+      "package.json": JSON.stringify({ private: true, workspaces: ["packages/*"], engines: { node: `^${node}` } }),
       ...manager === "pnpm" && { "pnpm-workspace.yaml": "packages: [packages/*]\n" },
       "packages/core/package.json": JSON.stringify({ name: "@sample/core", version: "1.0.0", ...core }),
       "packages/app/package.json": JSON.stringify({ name: "app", version: "1.0.0", ...app }),
@@ -107,7 +106,7 @@ function workspaceSample(manager: "npm" | "pnpm" | "yarn1"): Sample {
     commit: (name) => ({
       [`packages/core/src/${name}.js`]: `module.exports = ${version};\n`,
       [`packages/app/${name}.test.js`]: `require("node:test")("${name}", () => require("node:assert").deepEqual(
-        [require("@sample/core/dist/${name}.js"), ${version}, parseInt(process.versions.node)], ["2.0.0", "2.1.3", 22]));\n`,
+        [require("@sample/core/dist/${name}.js"), ${version}, parseInt(process.versions.node)], ["2.0.0", "2.1.3", ${node}]));\n`,
     }),
   };
 }
@@ -118,7 +117,7 @@ const SAMPLES: Readonly<Record<string, Sample>> = {
   "go": GO,
   "npm-workspace": workspaceSample("npm"),
   "pnpm-workspace": workspaceSample("pnpm"),
-  "yarn1-workspace": workspaceSample("yarn1"),
+  "yarn1-workspace": workspaceSample("yarn1", 18),
   "npm-jest": nodeSample("npm", "jest"),
   "npm-node": nodeSample("npm", "node:test"),
   "pnpm-vitest": nodeSample("pnpm", "vitest"),
