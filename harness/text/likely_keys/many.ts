@@ -16,11 +16,13 @@ export interface LimitedText {
 /** The start of each text, masked. One that was cut ends with "…". */
 export function maskedStarts(texts: readonly LimitedText[]): string[] {
   const starts = texts.map(({ text, limit }) => upToWordEnd(text, limit + MARGIN));
-  const together = withoutLikelyKeys(starts.join(SEPARATOR)).split(SEPARATOR);
+  const distinct = [...new Set(starts)];
+  const together = withoutLikelyKeys(distinct.join(SEPARATOR)).split(SEPARATOR);
   // A key that is never closed takes the separators after it too.
-  const isAligned = together.length === texts.length;
+  const isAligned = together.length === distinct.length;
+  const keyless = new Set(distinct.filter((start, index) => isAligned && together[index] === start));
   return texts.map(({ text, limit }, index) => {
-    const hasNoKey = isAligned && together[index] === starts[index];
+    const hasNoKey = keyless.has(starts[index]!);
     // A mask makes the text shorter, which would bring the place where it was cut into view.
     const masked = hasNoKey ? text : withoutLikelyKeys(cut(text, limit + MAX_MASKED));
     return masked.length > limit ? `${cut(masked, limit)}…` : masked;

@@ -102,7 +102,7 @@ function contextFinding(
     h`${
       linkInto(listed, resultPlace(result), `The dearest single result cost ${dollars(result.cost_usd)}`)
     } · ${result.tool} ${subjectOf(result.about)}`;
-  return finding("cost", `Input cost ${dollars(whole)}. This is what filled the context`, [
+  return finding("cost", `What filled ${dollars(whole)} of input (estimate)`, [
     barsHtml(bars, whole),
     dearest && h`<p class="note">${dearest}</p>`,
   ]);

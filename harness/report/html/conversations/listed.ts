@@ -103,14 +103,13 @@ function featuresOf({ incidents, followed, compactions, cache_breaks: breaks }: 
   ];
 }
 
-/** The end of each path, or the whole path if another ends alike. */
-function shortNames(paths: readonly string[]): Map<string, string> {
-  const byEnd = groupBy([...new Set(paths)], endOfPath);
-  return new Map([...byEnd].flatMap(([end, same]) => same.map((path) => [path, same.length > 1 ? path : end])));
-}
-
-/** Its last part, and the one before if that is as short as a worktree's number. */
-function endOfPath(path: string): string {
-  const parts = path.split(/[\\/]/).filter(Boolean);
-  return parts.slice((parts.at(-1) ?? "").length < 3 ? -2 : -1).join("/") || path;
+/** The last `parts` parts of each path, and more where that is like another's, or as short as a worktree's number. */
+function shortNames(paths: readonly string[], parts = 1): Map<string, string> {
+  const partsOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
+  const byEnd = groupBy([...new Set(paths)], (path) => partsOf(path).slice(-parts).join("/"));
+  return new Map([...byEnd].flatMap(([end, same]): [string, string][] => {
+    if (same.length === 1 && end.length > 2) return [[same[0]!, end]];
+    if (same.every((path) => partsOf(path).length <= parts)) return same.map((path) => [path, path]);
+    return [...shortNames(same, parts + 1)];
+  }));
 }

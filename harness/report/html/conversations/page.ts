@@ -1,6 +1,7 @@
 /** The page of `analyze` and `record`: findings, the conversations, and then every table. */
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import type { LogSummary } from "../../../analysis/logs.ts";
+import { spentOn } from "../../../analysis/cost.ts";
+import type { LogSummary, SpentBy } from "../../../analysis/logs.ts";
 import { ratio, total } from "../../../math/totals.ts";
 import { PRIVATE_FILE } from "../../../sandbox/private_files.ts";
 import { percent, plural } from "../../../text/format.ts";
@@ -82,16 +83,29 @@ function* bodyParts(overview: Markup, all: readonly Listed[]): Generator<Markup>
   }
 }
 
-function totalsHtml({ total: spent }: LogSummary, all: readonly Listed[]): Markup {
+function totalsHtml({ total: spent, by_day }: LogSummary, all: readonly Listed[]): Markup {
   const sum = (name: keyof Listed["entry"]["figures"]): number => total(all.map(({ entry }) => entry.figures[name]))!;
   return tilesHtml([
     ["cost", costInWords(spent)],
-    ["calls", String(spent.calls)],
+    ...weekTiles(by_day),
     ["cache hits", percent(ratio(spent.usage.cached, spent.usage.prompt))],
     ["cache breaks", breaksInWords(all)],
     ["compactions", String(sum("compactions"))],
     ["incidents", String(sum("incidents"))],
   ]);
+}
+
+/** Of the last two weeks in the logs, if they reach back that far. */
+function weekTiles(byDay: SpentBy): [string, string][] {
+  const days = byDay.filter(({ name }) => name !== "unknown");
+  const last = days.at(-1)?.name ?? "";
+  const age = ({ name }: SpentBy[number]): number => (Date.parse(last) - Date.parse(name)) / DAY_MS;
+  if (!days[0] || age(days[0]) < 13) return [];
+  const cost = (week: number): string => {
+    const rows = days.filter((row) => Math.floor(age(row) / 7) === week);
+    return rows.length > 0 ? costInWords(spentOn(rows)) : "no calls";
+  };
+  return [[`7 days to ${last.slice(5)}`, cost(0)], ["the 7 before", cost(1)]];
 }
 
 function dayChart({ by_day }: LogSummary): Markup | false {
