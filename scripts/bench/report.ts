@@ -9,7 +9,7 @@ import { harnesslab, measure, median, show, target } from "./measure.ts";
 const ROUNDS = 5;
 
 /** The seconds that each action took. */
-type Times = Record<"open" | "entry" | "search", number>;
+type Times = Record<"open" | "load" | "entry" | "search", number>;
 
 /** What a page lists. */
 interface Listing {
@@ -23,8 +23,8 @@ const CALLS = 60;
 /** 1,008 episodes of the default tasks, which are long enough to fill the page with traces. */
 export async function report(cwd: string): Promise<void> {
   await measure(harnesslab("experiment", "--runs", "21", "--out", "thousand"), cwd);
-  const seconds = await timeReport(join(cwd, "thousand"), { count: 1008, noun: "episode" });
-  if (seconds !== undefined) target("Seconds to open the report", seconds, 2);
+  const times = await timeReport(join(cwd, "thousand"), { count: 1008, noun: "episode" });
+  if (times) target("Seconds to open the report", times.load, 2);
 }
 
 /** The page of `analyze`. Its logs have no tool results, since the page holds none. */
@@ -35,8 +35,8 @@ export async function logPage(cwd: string): Promise<void> {
   }
   const cost = await measure(harnesslab("analyze", "many", "--out", "many_out"), cwd);
   show("The page of logs", { [`${CONVERSATIONS} conversations of ${CALLS} calls`]: cost });
-  const seconds = await timeReport(join(cwd, "many_out"), { count: CONVERSATIONS, noun: "conversation" });
-  if (seconds !== undefined) target("Seconds to open the page of logs", seconds, 3);
+  const times = await timeReport(join(cwd, "many_out"), { count: CONVERSATIONS, noun: "conversation" });
+  if (times) target("Seconds to open the page of logs", times.open, 3);
 }
 
 /** Its text is random, so it packs no better than a real one. One in ten is compacted. */
@@ -54,8 +54,8 @@ function conversation(number: number): ClaudeLog {
   return log;
 }
 
-/** Prints the medians, and gives that for opening the page. */
-export async function timeReport(folder: string, listing: Listing): Promise<number | undefined> {
+/** Prints the medians, and gives them. */
+export async function timeReport(folder: string, listing: Listing): Promise<Times | undefined> {
   if (!BROWSER_PATH) return void console.log("The report was not opened: there is no chromium.");
   const file = join(folder, "report.html");
   const rounds: Times[] = [];
@@ -63,10 +63,11 @@ export async function timeReport(folder: string, listing: Listing): Promise<numb
   const seconds = (action: keyof Times): number => median(rounds.map((times) => times[action]));
   const size = (Deno.statSync(file).size / 1e6).toFixed(1);
   console.log(
-    `\nThe ${size} MB report of ${listing.count} ${listing.noun}s opens in ${seconds("open").toFixed(2)} s. ` +
+    `\nThe ${size} MB report of ${listing.count} ${listing.noun}s opens in ${seconds("open").toFixed(2)} s, ` +
+      `and is read whole in ${seconds("load").toFixed(2)} s. ` +
       `One of them takes ${seconds("entry").toFixed(2)} s, and the first search ${seconds("search").toFixed(2)} s.`,
   );
-  return seconds("open");
+  return { open: seconds("open"), load: seconds("load"), entry: seconds("entry"), search: seconds("search") };
 }
 
 /** In a new browser, so that nothing is cached. Its own start is not timed. */
@@ -80,7 +81,15 @@ async function timeOnce(file: string, { count, noun }: Listing): Promise<Times> 
       return (performance.now() - started) / 1000;
     };
     await tab.page.setViewport({ width: 1280, height: 800 });
-    const open = await timed(() => tab.page.goto(pathToFileURL(file).href));
+    // A page can be used once it has drawn its list. The browser may then still be reading the rest of it.
+    await tab.page.evaluateOnNewDocument(`(function look() {
+      const isListed = document.querySelector("#matches a") !== null;
+      requestAnimationFrame(isListed ? () => globalThis.openedAt = Date.now() : look);
+    })()`);
+    const started = Date.now();
+    const load = await timed(() => tab.page.goto(pathToFileURL(file).href));
+    await tab.page.waitForFunction("globalThis.openedAt");
+    const open = (Number(await tab.page.evaluate("openedAt")) - started) / 1000;
     assert.equal(await tab.text("#count"), `${count} of ${count} ${noun}s`);
     assert.equal(await tab.count(".chart svg"), await tab.count(".chart"));
     const entry = await timed(() => tab.page.click("#matches a"));
@@ -89,7 +98,7 @@ async function timeOnce(file: string, { count, noun }: Listing): Promise<Times> 
     await tab.page.focus("[name=search]");
     const search = await timed(() => tab.page.keyboard.sendCharacter("words that none of them has"));
     assert.equal(await tab.text("#count"), `0 of ${count} ${noun}s`);
-    return { open, entry, search };
+    return { open, load, entry, search };
   } finally {
     await browser.close();
   }

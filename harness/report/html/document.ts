@@ -6,12 +6,12 @@ import episodeStyle from "./styles/episode.css" with { type: "text" };
 import overviewStyle from "./styles/overview.css" with { type: "text" };
 
 /**
- * In parts, so that a large page need never be in memory at once. The policy lets only `script` run and loads nothing,
- * should any text ever get through as markup.
+ * In parts, so that a large page need never be in memory at once. `late` comes after the script, so the page can be used
+ * while a browser still reads that. The policy lets only `script` run and loads nothing, should any text ever get through as markup.
  */
 export function* htmlDocument(
   name: string,
-  { body, script }: { body: Iterable<Markup>; script: string },
+  { body, script, late = [] }: { body: Markup; script: string; late?: Iterable<Markup> },
 ): Generator<string> {
   const scriptSource = `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${scriptSource}`;
@@ -19,7 +19,7 @@ export function* htmlDocument(
   yield h`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><title>${name}</title><style>${css}</style></head>
-<body>`.text;
-  for (const { text } of body) yield text;
-  yield `<script>${script}</script></body></html>\n`;
+<body>${body}<script>${new Markup(script)}</script><div hidden>`.text;
+  for (const { text } of late) yield text;
+  yield "</div></body></html>\n";
 }

@@ -56,5 +56,5 @@ function originOf({ plan }: Results, folder: string): string {
 }
 
 function page(name: string, body: Markup): string {
-  return [...htmlDocument(name, { body: [body], script: episodesScript() })].join("");
+  return [...htmlDocument(name, { body, script: episodesScript() })].join("");
 }

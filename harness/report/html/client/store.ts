@@ -5,6 +5,12 @@ export function isStored(id: string): boolean {
   return document.getElementById(`episode:${id}`) !== null;
 }
 
+/** Waits until the browser has read the whole of the element `key`. */
+export async function whenParsed(key: string): Promise<void> {
+  if (document.readyState !== "loading" || document.getElementById(key)?.nextSibling) return;
+  await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
+}
+
 export async function readStored(key: string): Promise<DocumentFragment> {
   const source = document.getElementById(key)!;
   const template = document.createElement("template");

@@ -23,7 +23,7 @@ export function conversationHtml(listed: Listed): Markup {
     <h1>${entry.title}</h1>${note(facts.join(" · "))}${totalsHtml(listed)}${copies}<div class="timeline"></div>
     <div class="findings">${incidents}</div>${momentsHtml(listed)}${instructionsHtml(listed)}
     <h2>Conversation</h2><div class="transcript"></div>
-    <p class="note">Replies and commands are shortened, and results left out. The log has them whole: <samp>${session.file}</samp></p>
+    <p class="note">Replies and commands are shortened, and results left out. The log has them whole: ${session.file}</p>
     ${notesHtml(listed)}</div></div>`;
 }
 

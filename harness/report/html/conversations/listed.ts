@@ -13,6 +13,8 @@ export interface ConversationEntry {
   /** It stays the same in next week's page. */
   readonly id: string;
   readonly title: string;
+  /** The name of its log, which is often the agent's own id for it. */
+  readonly log: string;
   /** Both in this machine's time zone. */
   readonly started: string | null;
   readonly days: readonly string[];
@@ -50,7 +52,8 @@ export function listConversations({ sessions, transcripts }: LogSummary): Listed
     ids.add(id);
     const started = session.started && localTime(Date.parse(session.started));
     const project = projects.get(session.project ?? "unknown")!;
-    const title = transcript.title || file.split(/[\\/]/).at(-1)!;
+    const log = file.split(/[\\/]/).at(-1)!;
+    const title = transcript.title || log;
     const name = `${started} ${project} ${title}`;
     const isTaken = names.has(name);
     names.add(name);
@@ -65,6 +68,7 @@ export function listConversations({ sessions, transcripts }: LogSummary): Listed
     const entry = {
       id,
       title: isTaken ? `${title} (${id})` : title,
+      log,
       started,
       days: transcript.days,
       agent: format,

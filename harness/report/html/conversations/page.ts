@@ -71,13 +71,14 @@ function pageParts(summary: LogSummary): Generator<string> {
     stories.length > 0 ? { ...incidents!, content: [h`<div class="findings">${stories}</div>`] } : incidents!,
     ...tables,
   ]);
-  return htmlDocument(first!.heading, { body: bodyParts(overview, all), script: conversationsScript() });
+  const index: ConversationIndex = { entries: all.map(({ entry }) => entry) };
+  const body = h`<div class="logged">${overview}</div>${viewerHtml("conversation")}${indexHtml(index)}`;
+  return htmlDocument(first!.heading, { body, script: conversationsScript(), late: storedParts(all) });
 }
 
-function* bodyParts(overview: Markup, all: readonly Listed[]): Generator<Markup> {
-  const index: ConversationIndex = { entries: all.map(({ entry }) => entry) };
-  yield h`<div class="logged">${overview}</div>${viewerHtml("conversation")}${indexHtml(index)}`;
-  for (const listed of all) {
+/** In the order of the list, so that its first rows can be opened first. */
+function* storedParts(all: readonly Listed[]): Generator<Markup> {
+  for (const listed of all.toSorted((a, b) => b.entry.figures.usd - a.entry.figures.usd)) {
     yield packed(`conversation:${listed.entry.id}`, conversationHtml(listed));
     yield stored(`transcript:${listed.entry.id}`, listed.transcript.packed);
   }

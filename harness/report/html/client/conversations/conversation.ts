@@ -3,14 +3,17 @@ import type { TranscriptEvent } from "../../../../analysis/transcript.ts";
 import { brief } from "../../../../text/shorten.ts";
 import { inert } from "../../../blocks.ts";
 import { linkTo } from "../../address.ts";
+import type { ConversationEntry } from "../../conversations/listed.ts";
 import { all, element, link, one } from "../dom.ts";
-import { quotedTexts, readStored, unpack } from "../store.ts";
+import { quotedTexts, readStored, unpack, whenParsed } from "../store.ts";
 import { type OpenConversation, placeOf } from "./events.ts";
 import { timelineFigure } from "./timeline.ts";
 import { transcriptNodes } from "./transcript.ts";
 
 export async function readConversation(id: string): Promise<DocumentFragment> {
-  const [page, events] = await Promise.all([readStored(`conversation:${id}`), readTranscript(id)]);
+  // The transcript comes later in the page.
+  const events = await readTranscript(id);
+  const page = await readStored(`conversation:${id}`);
   const notes = new Map<string, HTMLElement[]>();
   for (const note of all("[data-of]", page)) notes.set(note.dataset.of!, [...notes.get(note.dataset.of!) ?? [], note]);
   const conversation: OpenConversation = {
@@ -31,13 +34,15 @@ export async function readConversation(id: string): Promise<DocumentFragment> {
 }
 
 export async function readTranscript(id: string): Promise<TranscriptEvent[]> {
+  await whenParsed(`transcript:${id}`);
   return JSON.parse(await unpack(document.getElementById(`transcript:${id}`)!.textContent!));
 }
 
-/** All that Find looks at, in lower case. */
-export async function conversationText(id: string): Promise<string> {
-  const [page, events] = await Promise.all([readStored(`conversation:${id}`), readTranscript(id)]);
-  const texts = quotedTexts(page).map(({ textContent }) => textContent);
+/** What was said and done, in lower case. Only the notes on a compaction or an incident add to the transcript. */
+export async function conversationText({ id, figures }: ConversationEntry): Promise<string> {
+  const events = await readTranscript(id);
+  const noted = figures.compactions + figures.incidents > 0 ? quotedTexts(await readStored(`conversation:${id}`)) : [];
+  const texts = noted.map(({ textContent }) => textContent);
   for (const event of events) {
     if ("text" in event) texts.push(event.text);
     if (event.type === "call") texts.push(...event.tools.flatMap(({ name, text }) => [name, text]));

@@ -17,8 +17,8 @@ export function startConversations(): void {
     contentFor: ({ id }) => readConversation(id),
     filtered: (wanted) => sortedBy(entries.filter((entry) => isWanted(entry, wanted)), wanted.sort),
     async hasText(entry, text): Promise<boolean> {
-      if (`${entry.id} ${conversationName(entry)}`.toLowerCase().includes(text)) return true;
-      if (!texts.has(entry.id)) texts.set(entry.id, conversationText(entry.id));
+      if (`${entry.id} ${entry.log} ${conversationName(entry)}`.toLowerCase().includes(text)) return true;
+      if (!texts.has(entry.id)) texts.set(entry.id, conversationText(entry));
       return (await texts.get(entry.id)!).includes(text);
     },
     showMatches: (matches) => showConversations(matches, 15),
