@@ -58,6 +58,7 @@ export interface Transcript {
 const LIMITS = { message: 1_000_000, answer: 1200, reply: 240, tool: 160, name: 80, title: 90 };
 /** A shorter message, such as "/clear" or "go on", tells no conversation apart. */
 const MIN_TITLE = 12;
+const MIN_TITLE_LINE = 30;
 
 export function transcriptOf(analysis: Analysis): Transcript {
   const events = eventsOf(analysis);
@@ -70,11 +71,17 @@ export function transcriptOf(analysis: Analysis): Transcript {
   const first = own.find(({ text }) => text.length >= MIN_TITLE) ?? own[0] ?? ownCalls.find(({ text }) => text);
   return {
     // Copies, since a part of a string or of a buffer keeps the whole in memory.
-    title: structuredClone(brief(first?.text ?? "", LIMITS.title).replace(/ \S{0,15}…$/, "…")),
+    title: structuredClone(titleFrom(first?.text ?? "")),
     messages: messages.length,
     days: [...new Set(ownCalls.flatMap(({ time }) => time?.slice(0, 10) ?? []))],
     packed: new Uint8Array(gzipSync(new TextEncoder().encode(JSON.stringify(events)), { level: 1 })),
   };
+}
+
+/** Its first line, if that says enough. */
+function titleFrom(text: string): string {
+  const [line = ""] = text.split("\n", 1);
+  return brief(line.length >= MIN_TITLE_LINE ? line : text, LIMITS.title).replace(/ \S{0,15}…$/, "…");
 }
 
 function eventsOf(analysis: Analysis): TranscriptEvent[] {

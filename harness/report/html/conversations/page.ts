@@ -62,7 +62,7 @@ function pageParts(summary: LogSummary): Generator<string> {
   const header = h`<h1>${first!.heading}</h1>${
     note(
       `Costs are list prices. Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone ?? "local time"}. ` +
-        "This page holds private text from your logs: what looks like a key is masked, but read it before you share it.",
+        "This page holds private text from your logs. What looks like a key is masked, but read the page before you share it.",
     )
   }${totalsHtml(summary, all)}`;
   const overview = overviewLayout(header, [
