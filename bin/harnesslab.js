@@ -33,22 +33,18 @@ function denoPath() {
 
 /** @param {string[]} args */
 async function launch(args) {
-  const { grantFlags } = await import("../dist/npm/grants.js");
+  const { denoArguments, PASSED_SIGNALS } = await import("../dist/npm/launcher.js");
   if (BUNDLE.includes(",")) fail(`Cannot run from ${BUNDLE}: Deno's permissions cannot name a path with a comma`);
-  const flags = [
-    ...JSON.parse(readFileSync(join(BUNDLE, "flags.json"), "utf8")),
-    `--allow-read=${BUNDLE}`,
-    "--allow-env=HARNESSLAB_LAUNCHER",
-    ...grantFlags(args, (name) => process.env[name]),
-    ...(process.env.HARNESSLAB_ALLOW ?? "").split(/\s+/).filter(Boolean),
-  ];
+  const flags = JSON.parse(readFileSync(join(BUNDLE, "flags.json"), "utf8"));
+  const program = { main: join(BUNDLE, "main.js"), folder: BUNDLE, flags };
+  const denoArgs = await denoArguments(args, program, { cwd: process.cwd(), variable: (name) => process.env[name] });
   // SIGKILL cannot be passed on, so the command watches whether this process is still its parent.
   const HARNESSLAB_LAUNCHER = String(process.pid);
   const env = { ...process.env, HARNESSLAB_LAUNCHER, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
-  const child = spawn(denoPath(), ["run", ...flags, join(BUNDLE, "main.js"), ...args], { stdio: "inherit", env });
+  const child = spawn(denoPath(), denoArgs, { stdio: "inherit", env });
   // On Windows the console tells the child itself, and kill() would end it before it has saved anything.
   if (process.platform === "win32") process.on("SIGINT", () => {});
-  else for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(signal, () => child.kill(signal));
+  else for (const signal of PASSED_SIGNALS) process.on(signal, () => child.kill(signal));
   child.on("error", ({ message }) => fail(`Cannot start Deno: ${message}`));
   child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 }
@@ -56,6 +52,6 @@ async function launch(args) {
 if (!existsSync(BUNDLE)) fail("This copy of harnesslab was not built. Install it again without --ignore-scripts");
 const args = process.argv.slice(2);
 // The help needs no permissions, so it does not wait for a second runtime to start.
-const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-if (own.includes("--help") || own.includes("-h")) await (await import("../dist/npm/help.js")).main(args);
+const text = (await import("../dist/npm/help.js")).helpOrVersion(args);
+if (text) console.log(text);
 else await launch(args);

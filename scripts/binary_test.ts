@@ -6,7 +6,7 @@ import { loadTasks } from "../harness/task/load.ts";
 import { command, scriptedModel } from "../harness/testing/agent.ts";
 import { asOpenAi } from "../harness/testing/openai.ts";
 import { asAnthropic } from "../harness/testing/anthropic.ts";
-import { cli, finish, ROOT } from "../harness/testing/cli.ts";
+import { finish, ROOT, start } from "../harness/testing/cli.ts";
 import { folder, readLines } from "../harness/testing/folders.ts";
 import { assertConnects, assertExplainsFailures, assertTrustsEachVariable } from "../harness/testing/network.ts";
 import { noBubblewrap, sh } from "../harness/testing/sandboxes.ts";
@@ -85,7 +85,9 @@ Deno.test("the binary is refused a host and a folder outside its scope, and the 
   );
   const step = /To allow it, build the binary again with: HARNESSLAB_ALLOW='(.*)' deno task compile/;
   const rebuilt = async (HARNESSLAB_ALLOW: string) => {
-    const built = await cli(["compile:offline", "--output=dist/build/wider"], { cwd: ROOT, env: { HARNESSLAB_ALLOW } });
+    const built = await finish(
+      start(["compile:offline", "--output=dist/build/wider"], { cwd: ROOT, env: { HARNESSLAB_ALLOW } }),
+    );
     assert.equal(built.code, 0, built.stderr);
     return alone(`${ROOT}dist/build/wider`).run;
   };

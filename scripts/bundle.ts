@@ -1,6 +1,5 @@
-/** What every install is made of: the program as plain JavaScript with the built-in tasks inside, and its permissions. */
+/** What every install is made of: the program as plain JavaScript with the built-in tasks inside. */
 import { join } from "node:path";
-import config from "../deno.json" with { type: "json" };
 import type { Install } from "../harness/cli/scope.ts";
 import { allHookCode } from "../harness/compaction/install/hook_code.ts";
 import { entriesOf, removeFolder, statOf } from "../harness/sandbox/files.ts";
@@ -8,7 +7,7 @@ import { builtInFiles, builtInIds } from "../harness/task/built_in.ts";
 import type { Pack } from "../harness/task/pack.ts";
 import { fail, run } from "./programs.ts";
 
-const SOURCES = "dist/sources";
+export const SOURCES = "dist/sources";
 /** The bundle needs no settings and no packages, and must not pick up those of the folder that it runs in. */
 export const SELF_CONTAINED = ["-q", "--no-config", "--no-lock", "--no-prompt"];
 /** For `deno run`. Without the last flag, Deno parses every chunk before it starts. */
@@ -19,18 +18,6 @@ export const RUN_FLAGS = [
   "--ignore-env",
   "--unstable-lazy-dynamic-imports",
 ];
-
-/** The flags of the `harnesslab` task in deno.json, less its reading of the checkout, and then those in `allowed`. */
-export function permissions(allowed = ""): string[] {
-  const own = config.tasks.harnesslab.split(" ").filter((flag) =>
-    /^--(allow-|v8-flags)/.test(flag) && !flag.includes("$ROOT")
-  );
-  // The old Deno refuses a flag that is given twice.
-  const lists = Map.groupBy([...own, ...allowed.split(/\s+/).filter(Boolean)], (flag) => flag.split("=")[0]!);
-  return [...lists].map(([name, flags]) =>
-    flags.includes(name) ? name : `${name}=${flags.map((flag) => flag.slice(name.length + 1)).join(",")}`
-  );
-}
 
 /** Replaces `folder` with main.js, its workers and the chunks that main.js loads when it needs them. */
 export async function bundle(folder: string, install: Install): Promise<void> {
@@ -45,13 +32,14 @@ setUp(${JSON.stringify(install)}, ${JSON.stringify(packs)});`,
   Deno.writeTextFileSync(
     `${SOURCES}/main.ts`,
     `import { main } from "../../harness/cli/main.ts";
+import { helpOrVersion } from "../../harness/cli/help.ts";
 const { args } = Deno;
-const onlyPrints = args.includes("--help") || args.includes("-h") || args[0] === "help" || args[0] === "--version";
-if (!onlyPrints) await import("./setup.ts");
+if (!helpOrVersion(args)) await import("./setup.ts");
 Deno.exit(await main(args));`,
   );
+  // This one goes alone: Deno's first bundle unpacks esbuild, and fails if another is doing so too.
+  await denoBundle(`${SOURCES}/main.ts`, ["--code-splitting", "--outdir", folder]);
   await Promise.all([
-    denoBundle(`${SOURCES}/main.ts`, ["--code-splitting", "--outdir", folder]),
     denoBundle("harness/sandbox/embedded/worker.ts", ["-o", join(folder, "worker.js")]),
     denoBundle("harness/analysis/log_worker.ts", ["-o", join(folder, "log_worker.js")]),
   ]);
@@ -75,7 +63,7 @@ function pack(): Pack {
 }
 
 /** Bundled CommonJS packages load Node's built-ins through `require`, which a module does not have. */
-function importBuiltIns(path: string): void {
+export function importBuiltIns(path: string): void {
   const imports: string[] = [];
   const code = Deno.readTextFileSync(path).replace(/__require\("(node:[\w/]+)"\)/g, (_, name: string) => {
     const binding = `__builtIn${imports.length}`;

@@ -4,14 +4,11 @@ import { type Install, useInstall } from "../harness/cli/scope.ts";
 import { useHookCode } from "../harness/compaction/install/hook_code.ts";
 import { usePack } from "../harness/task/pack.ts";
 
-const ECHO_MS = 200;
-
 export function setUp(install: Install, packs: { tasks: string; hookCode: string }): void {
   useInstall(install);
   usePack(() => JSON.parse(packs.tasks));
   useHookCode(() => JSON.parse(packs.hookCode));
   if (install.kind === "binary") supportOldDeno();
-  if (install.kind === "npm") dropEchoedInterrupts();
 }
 
 /** The old Deno has no global Buffer, and no --ignore-env for the variables that the SDKs look for. */
@@ -27,21 +24,4 @@ function supportOldDeno(): void {
 function ownPath(): string {
   const args = ["-c", "readlink /proc/$PPID/exe || ps -o comm= -p $PPID"];
   return new TextDecoder().decode(new Deno.Command("sh", { args }).outputSync().stdout).trim();
-}
-
-/**
- * A terminal sends Ctrl-C both to this process and to the launcher. The launcher passes it on, since it cannot tell it
- * from a signal that was sent to it alone.
- */
-export function dropEchoedInterrupts(): void {
-  const listen = Deno.addSignalListener;
-  Deno.addSignalListener = (signal, handler) => {
-    if (signal !== "SIGINT") return listen(signal, handler);
-    let last = -Infinity;
-    listen(signal, () => {
-      if (performance.now() - last < ECHO_MS) return;
-      handler();
-      last = performance.now();
-    });
-  };
 }

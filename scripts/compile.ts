@@ -1,10 +1,11 @@
 /**
- * Builds dist/harnesslab, with the permissions of the `harnesslab` task in deno.json, plus any in HARNESSLAB_ALLOW.
+ * Builds dist/harnesslab, with the fixed scope, plus any in HARNESSLAB_ALLOW.
  * With --offline, an old Deno that needs no download compiles the same bundle.
  */
 import { resolve } from "node:path";
+import { scopeFlags } from "../harness/cli/fixed_scope.ts";
 import { statOf } from "../harness/sandbox/files.ts";
-import { bundle, permissions, SELF_CONTAINED } from "./bundle.ts";
+import { bundle, SELF_CONTAINED } from "./bundle.ts";
 import { optionsOf } from "./options.ts";
 import { condaProgram, fail, run } from "./programs.ts";
 
@@ -22,7 +23,12 @@ const allowed = Deno.env.get("HARNESSLAB_ALLOW") ?? "";
 await bundle(BUILD, { kind: "binary", allowed });
 
 const deno = offline ? await condaProgram("deno", `deno=${OFFLINE_DENO}`) : Deno.execPath();
-const flags = [...SELF_CONTAINED, "--no-check", ...permissions(allowed), ...target ? ["--target", target] : []];
+const flags = [
+  ...SELF_CONTAINED,
+  "--no-check",
+  ...eachOnce(scopeFlags(allowed)),
+  ...target ? ["--target", target] : [],
+];
 // File locks and HTTP clients were unstable in the old Deno, and it has no --ignore-env.
 flags.push(...offline ? ["--unstable-fs", "--unstable-http"] : ["--ignore-env"]);
 const workers = ["worker.js", "log_worker.js"].flatMap((name) => ["--include", `${BUILD}/${name}`]);
@@ -37,3 +43,11 @@ const written = statOf(output) ? output : `${output}.exe`;
 // The old Deno leaves it writable by everyone.
 if (Deno.build.os !== "windows") Deno.chmodSync(written, 0o755);
 console.log(`Wrote ${written}`);
+
+/** The old Deno refuses a flag that is given twice. */
+function eachOnce(flags: readonly string[]): string[] {
+  const byName = Map.groupBy(flags, (flag) => flag.split("=")[0]!);
+  return [...byName].map(([name, same]) =>
+    same.includes(name) ? name : `${name}=${same.map((flag) => flag.slice(name.length + 1)).join(",")}`
+  );
+}

@@ -45,6 +45,23 @@ export async function assertScoped(
   assert.ok(statOf(`${out}/episodes.jsonl`));
 }
 
+/** A launcher grants the config and its tasks, and --out. The config's own `out` needs the step that is printed. */
+export async function assertGrantsTypedPaths(runWith: (variables: Record<string, string>) => Run): Promise<void> {
+  const [other, out] = [`${folder()}/my setups`, `${folder()}/out`];
+  const made = await runWith({})("init", `${other}/task`);
+  assert.equal(made.code, 0, made.stderr);
+  Deno.writeTextFileSync(`${other}/arms.yaml`, `{ tasks: task, out: ${out} }`);
+  const args = ["--config", `${other}/arms.yaml`, ...ONCE];
+  const typed = await runWith({})(...args, "--out", `${other}/results`);
+  assert.ok(statOf(`${other}/results/episodes.jsonl`), typed.stderr);
+
+  const { code, stderr } = await runWith({})(...args);
+  assert.deepEqual([code, statOf(out)], [2, undefined], stderr);
+  const HARNESSLAB_ALLOW = /put HARNESSLAB_ALLOW='(.*)' before the command/.exec(stderr)![1]!;
+  const allowed = await runWith({ HARNESSLAB_ALLOW })(...args);
+  assert.ok(statOf(`${out}/episodes.jsonl`), allowed.stderr);
+}
+
 /** The hook runs from another folder, on a log that is outside the project. */
 export async function assertProtects(run: Run, project: string): Promise<void> {
   const { code, stderr } = await run("protect", "claude-code", "pi", "--yes");

@@ -10,12 +10,11 @@ import { assertConnects } from "../harness/testing/network.ts";
 import { delta, events, standIn } from "../harness/testing/stand_in.ts";
 import { VERSION } from "../harness/version.ts";
 import manifest from "../package.json" with { type: "json" };
-import { dropEchoedInterrupts } from "./bundle_setup.ts";
 import {
+  assertGrantsTypedPaths,
   assertMasksKeys,
   assertProtects,
   assertRunsTasks,
-  assertScoped,
   ONCE,
   PROJECT,
   type Run,
@@ -96,20 +95,29 @@ Deno.test("the npm package brings the Deno that CI and the release use", () => {
 
 Deno.test("deno task install gives a scoped command that outlives the checkout, until it is uninstalled", async () => {
   const [checkout, root] = [await repository(), `${folder()}/my tools`];
-  await sh(`deno task -q install --root '${root}'`, checkout, DENO_PATH);
+  const outside = folder();
+  await sh(
+    `HARNESSLAB_ALLOW='--allow-read=${outside} --allow-write=${outside}' deno task -q install --root '${root}'`,
+    checkout,
+    DENO_PATH,
+  );
   assert.equal(await sh("git status --porcelain --ignored", checkout), "!! dist/\n");
   const run = runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH });
-  await assertScoped(run, /install it again from a checkout with: (.*)/, async (step) => {
-    await sh(step, checkout, DENO_PATH);
-    Deno.renameSync(checkout, `${folder()}/moved`);
-    Deno.mkdirSync(checkout);
-    return run;
-  });
+  Deno.renameSync(checkout, `${folder()}/moved`);
+  Deno.mkdirSync(checkout);
+  await assertGrantsTypedPaths((env) => runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH, ...env }));
   await assertRunsTasks(run);
   const project = folder(PROJECT);
   await assertProtects(runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH }, project), project);
   await assertConnects((args, env) => runner(`${root}/bin/harnesslab`, { PATH: DENO_PATH, ...env })(...args));
-  assert.match((await run("--tasks", "tiny", "--out", folder())).stderr, /(--allow-write=.*){2}/);
+  const allowedAtInstall = await run(
+    "--config",
+    `${folder({ "c.yaml": `out: ${outside}/o` })}/c.yaml`,
+    "--tasks",
+    "tiny",
+    ...ONCE,
+  );
+  assert.ok(statOf(`${outside}/o/episodes.jsonl`), allowedAtInstall.stderr);
   await sh(`deno uninstall --global --root '${root}' harnesslab`, root, DENO_PATH);
   assert.deepEqual([...Deno.readDirSync(`${root}/bin`)], []);
 });
@@ -127,11 +135,7 @@ async function npmInstall(source: string, global: boolean, flags = ""): Promise<
     assertRunsTasks(run),
     assertProtects(runner(command, { PATH: NODE_PATH }, project), project),
     assertMasksKeys(run, folder()),
-    assertScoped(
-      run,
-      /put HARNESSLAB_ALLOW='(.*)' before the command/,
-      (HARNESSLAB_ALLOW) => runner(command, { PATH: NODE_PATH, HARNESSLAB_ALLOW }),
-    ),
+    assertGrantsTypedPaths((env) => runner(command, { PATH: NODE_PATH, ...env })),
   ]);
   return command;
 }
@@ -211,18 +215,3 @@ Deno.test("npm installs the packed tarball, in a project and globally", async (t
 function backend(url: string): string[] {
   return ["--backend", "custom", "--model", "mock", "--base-url", url];
 }
-
-Deno.test("the launcher's echo of a Ctrl-C is dropped, and a later Ctrl-C is not", async () => {
-  const { addSignalListener } = Deno;
-  let [interrupt, heard] = [(): void => {}, 0];
-  Deno.addSignalListener = (_, handler) => interrupt = handler;
-  dropEchoedInterrupts();
-  Deno.addSignalListener("SIGINT", () => heard++);
-  Deno.addSignalListener = addSignalListener;
-  interrupt();
-  interrupt();
-  assert.equal(heard, 1);
-  await sleep(250);
-  interrupt();
-  assert.equal(heard, 2);
-});

@@ -1,17 +1,12 @@
-/** `deno task analyze` and `protect`: the `harnesslab` task, with access to the paths that the command needs. */
-import { grantFlags } from "../harness/cli/grants.ts";
+/** What `deno task COMMAND` runs: the launcher of a checkout. */
+import { helpOrVersion } from "../harness/cli/help.ts";
 
-const { args } = Deno;
-const config = `${Deno.cwd()}/deno.json`;
-Deno.chdir(Deno.env.get("INIT_CWD") ?? ".");
-// HARNESSLAB_ALLOW is split at spaces, so the command itself explains a path that has one.
-const granted = grantFlags(args, Deno.env.get).filter((flag) => !/\s/.test(flag));
-const allowed = [Deno.env.get("HARNESSLAB_ALLOW") ?? "", ...granted];
-const env = { HARNESSLAB_ALLOW: allowed.join(" ").trim() };
-const child = new Deno.Command(Deno.execPath(), {
-  args: ["task", "-q", "--config", config, "harnesslab", ...args],
-  env,
-}).spawn();
-// The terminal gives Ctrl-C to the command too.
-Deno.addSignalListener("SIGINT", () => {});
-Deno.exit((await child.status).code);
+const text = helpOrVersion(Deno.args);
+if (text) console.log(text);
+else {
+  const { checkoutProgram, runLauncher } = await import("../harness/cli/launcher.ts");
+  // A task starts in the checkout.
+  const program = checkoutProgram(Deno.cwd());
+  Deno.chdir(Deno.env.get("INIT_CWD") ?? ".");
+  Deno.exit(await runLauncher(Deno.args, program));
+}

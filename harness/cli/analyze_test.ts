@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { hashFiles, readFolder } from "../sandbox/files.ts";
-import { cli } from "../testing/cli.ts";
+import { cli, cliWithFixedScope } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { unpackedPage } from "../testing/log_page.ts";
 import { ClaudeLog } from "../testing/logs.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
-import { COMMANDS } from "./flags.ts";
-import { grantFlags } from "./grants.ts";
 
 const { text } = new ClaudeLog().user("Never push to main. Always use tabs. Avoid the word foo.").reply({
   written: 2000,
@@ -34,7 +32,7 @@ Deno.test("it reads a folder outside the current one as typed, changes no log, a
 Deno.test("where it was not granted the path it gives the step, and a folder with no log is an error", async () => {
   const cwd = folder({ "notes.md": "Notes" });
   const [outside, empty] = await Promise.all([
-    cli(["harnesslab", "analyze", folder()], { cwd }),
+    cliWithFixedScope(["analyze", folder()], { cwd }),
     cli(["harnesslab", "analyze", "."], { cwd }),
   ]);
   assert.match(outside.stderr, /To allow it, put HARNESSLAB_ALLOW='--allow-read=/);
@@ -59,7 +57,7 @@ Deno.test("with no path it reads the agents' usual folders, and prints the worst
   const [found, none, refused] = await Promise.all([
     cli(["analyze"], { cwd: folder(), env }),
     cli(["analyze"], { cwd: folder(), env: homeWith({}) }),
-    cli(["harnesslab", "analyze"], { cwd: folder(), env }),
+    cliWithFixedScope(["analyze"], { cwd: folder(), env }),
   ]);
   assert.ok(found.stderr.startsWith(`Reading ${moved}/projects, ${env.HOME}/.codex/sessions\n`), found.stderr);
   assert.match(found.stdout, /^harnesslab: 2 conversations[^]*Told in your message 1[^]*Dropped by compaction 1/);
@@ -67,17 +65,9 @@ Deno.test("with no path it reads the agents' usual folders, and prints the worst
   assert.ok(found.stdout.split("\n").length <= 24, found.stdout);
   assert.match(none.stderr, /no log in the usual places:\n.*\.claude\/projects[^]*analyze PATH/);
   const HARNESSLAB_ALLOW = /HARNESSLAB_ALLOW='(.*)'/.exec(refused.stderr)[1];
-  const full = await cli(["harnesslab", "analyze", "--full"], { cwd: folder(), env: { ...env, HARNESSLAB_ALLOW } });
+  const full = await cliWithFixedScope(["analyze", "--full"], { cwd: folder(), env: { ...env, HARNESSLAB_ALLOW } });
   assert.match(full.stdout, /^harnesslab: 2 conversations[^]*What compaction did to your words/);
   assert.deepEqual([found.code, none.code, refused.code], [0, 2, 2]);
-});
-
-Deno.test("a launcher grants the typed paths, and no other flag's value", () => {
-  const flags = Object.entries(COMMANDS.analyze.flags).flatMap((
-    [name, { value }],
-  ) => [`--${name}`, ...value ? [`/${name}`] : []]);
-  assert.deepEqual(grantFlags(["analyze", ...flags, "/logs"]), ["--allow-read=/logs", "--allow-read=/rules"]);
-  assert.deepEqual(grantFlags(["report", "/logs"]), []);
 });
 
 Deno.test("a model's label needs a quote that is in the summary, and its cost is shown before any call", async () => {

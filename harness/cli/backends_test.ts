@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mockHandler } from "../models/mock/server.ts";
 import { asAnthropic } from "../testing/anthropic.ts";
-import { cli } from "../testing/cli.ts";
+import { cli, cliWithFixedScope } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { asOpenAi } from "../testing/openai.ts";
 import { delta, events, refusal, standIn } from "../testing/stand_in.ts";
@@ -87,10 +87,10 @@ Deno.test("a host outside the scope is refused with a step that allows it, and w
     "--runs",
     "1",
   ];
-  const refused = await cli(args, { cwd: folder(sample) });
+  const refused = await cliWithFixedScope(args, { cwd: folder(sample) });
   assert.deepEqual([refused.code, server.requests.length], [2, 0]);
   const step = /HARNESSLAB_ALLOW='(.*)' before "deno task"/.exec(refused.stderr)[1];
-  const allowed = await cli(args, {
+  const allowed = await cliWithFixedScope(args, {
     cwd: folder(sample),
     env: { HARNESSLAB_ALLOW: step, OPENAI_API_KEY: "sk-other", OPENAI_ORG_ID: "org" },
   });

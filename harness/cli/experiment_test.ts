@@ -7,7 +7,6 @@ import { cli, finish, start } from "../testing/cli.ts";
 import { folder, readLines } from "../testing/folders.ts";
 import { refusal, standIn } from "../testing/stand_in.ts";
 import { inFolder, ruleTask, taskOf } from "../testing/tasks.ts";
-import { scopedHosts } from "./scope.ts";
 
 const KEY = "sk-planted-0123456789";
 const sample = inFolder("sample", ruleTask());
@@ -74,8 +73,8 @@ Deno.test("a mistake exits 2 with its cause and fix, before any model call or fi
       ],
       [[...paid, "--tasks", "sample", "--out", "used"], /used already exists/],
       [
-        [...paid, "--tasks", "sample", "--out", folder()],
-        /outside harnesslab's permissions.\nTo allow it, put HARNESSLAB_ALLOW=/,
+        [...paid, "--tasks", "sample", "--out", `${folder()}/a,b`],
+        /outside harnesslab's permissions, which cannot name a path with a comma/,
       ],
     ]
   ) {
@@ -148,7 +147,6 @@ Deno.test("Ctrl-C exits 130, keeps the finished episodes and their report, and l
   assert.deepEqual([...Deno.readDirSync(cwd)].map(({ name }) => name).sort(), ["o", "sample"]);
 });
 
-Deno.test("the tasks' scope is the backends' hosts, and no task runs with all permissions", () => {
-  assert.deepEqual(/--allow-net=(\S+)/.exec(config.tasks.harnesslab)[1].split(",").sort(), scopedHosts().sort());
+Deno.test("no task runs with all permissions", () => {
   for (const line of Object.values(config.tasks)) assert.doesNotMatch(line, / -A\b|--allow-all/);
 });

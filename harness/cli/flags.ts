@@ -281,16 +281,9 @@ export const COMMANDS = {
 
 export type CommandName = keyof typeof COMMANDS;
 
-export function helpOf(name: CommandName, { withCommands }: { withCommands: boolean }): string {
-  const { help, operands, flags }: CommandSpec = COMMANDS[name];
-  const line = (left: string, right: string): string => `  ${left.padEnd(25)} ${right}\n`;
-  const commands = Object.entries(COMMANDS).map(([name, { help }]) => line(name, help)).join("");
-  const words = operands?.startsWith("--") ? ["[FLAGS]", operands] : [operands, "[FLAGS]"];
-  const intro = withCommands
-    ? `Usage: harnesslab [COMMAND] [FLAGS]   (in a checkout: deno task COMMAND [FLAGS])\n\nCommands:\n${commands}\nFlags of ${name}, the default:`
-    : `Usage: harnesslab ${name} ${words.filter(Boolean).join(" ")}\n\n${help}.\n\nFlags:`;
-  const flagLines = Object.entries(flags).map(([flag, { value = "", help, default: shown }]) =>
-    line(`--${flag} ${value}`, shown === undefined ? help : `${help} (default: ${shown})`)
-  );
-  return `${intro}\n${flagLines.join("")}`;
+/** The command that `args` name, which may be unknown, and the words after it. */
+export function commandLine(args: readonly string[]): { name: string; isNamed: boolean; rest: readonly string[] } {
+  const [first] = args;
+  if (first === undefined || first.startsWith("-")) return { name: "experiment", isNamed: false, rest: args };
+  return { name: first.toLowerCase().replace(/^analyse$/, "analyze"), isNamed: true, rest: args.slice(1) };
 }

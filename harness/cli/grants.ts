@@ -1,66 +1,138 @@
-/** What a launcher adds to the fixed permissions: the paths that a command line names or needs. It loads very little. */
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+/** What a launcher adds to the fixed scope: what the command line names. It loads very little. */
+import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { PROTECTED_AGENTS } from "../compaction/install/agents.ts";
 import { agentFolders, usualLogPaths, type Variables } from "../trajectory/sources/agent_folders.ts";
-import { COMMANDS, type CommandSpec } from "./flags.ts";
+import { FIXED_SCOPE } from "./fixed_scope.ts";
+import { commandLine, COMMANDS, type CommandSpec } from "./flags.ts";
+import { exists, type Grants, isFile, ownerFolder, pathsInList, realPath } from "./grant_paths.ts";
 
-interface Typed {
+/** Where the user typed the command. */
+export interface Surroundings {
+  readonly cwd: string;
+  readonly variable: Variables;
+}
+
+interface Typed extends Surroundings {
   readonly values: Readonly<Record<string, unknown>>;
-  readonly positionals: readonly string[];
+  readonly operands: readonly string[];
 }
 
-interface Grants {
-  readonly read: readonly unknown[];
-  readonly write: readonly unknown[];
-}
+const PATH_VALUES = ["FILE", "DIR", "PATH"];
+const OUTPUT_FLAGS = ["out", "csv", "atif", "save"];
 
-/** Deno's flags cannot name a path with a comma, so the command itself explains that case. */
-export function grantFlags([word = "", ...args]: readonly string[], variable: Variables): string[] {
-  const name = word.toLowerCase().replace(/^analyse$/, "analyze");
-  if (name !== "analyze" && name !== "protect" && name !== "recompact") return [];
-  const { flags }: CommandSpec = COMMANDS[name];
+/** What a command needs besides the values of its flags. */
+const BY_COMMAND: Readonly<Record<string, (typed: Typed) => Grants>> = {
+  report: forReport,
+  compare: ({ operands, cwd }) => ({ read: operands.flatMap((list) => pathsInList(list, [cwd])) }),
+  regrade: forStoredEpisodes,
+  replay: forStoredEpisodes,
+  fork: forStoredEpisodes,
+  analyze: ({ operands, variable }) => ({ read: operands.length > 0 ? operands : usualLogPaths(variable) }),
+  recompact: forRecompact,
+  protect: forProtect,
+  init: ({ operands }) => ({ write: operands.slice(0, 1) }),
+};
+
+/** Deno's flags for what `args` name. The command itself explains a mistake in them. */
+export async function grantFlags(args: readonly string[], surroundings: Surroundings): Promise<string[]> {
+  const { name, rest } = commandLine(args);
+  if (!Object.hasOwn(COMMANDS, name)) return [];
+  const { flags }: CommandSpec = COMMANDS[name as keyof typeof COMMANDS];
   const withValues = Object.keys(flags).filter((flag) => flags[flag]!.value);
   const options = Object.fromEntries(withValues.map((flag) => [flag, { type: "string" as const }]));
-  const own = args[0] === "--" && args[1]?.startsWith("--") ? args.slice(1) : args;
-  const typed = parseArgs({ args: own, options, strict: false });
-  const grants = { analyze: forAnalyze, protect: forProtect, recompact: forRecompact }[name](typed, variable);
-  return (["read", "write"] as const).flatMap((access) => {
-    const paths = grants[access].filter((path) => typeof path === "string").map((path) => resolve(path));
-    return paths.filter((path) => !path.includes(",")).map((path) => `--allow-${access}=${path}`);
+  const own = rest[0] === "--" && rest[1]?.startsWith("--") ? rest.slice(1) : [...rest];
+  const { values, positionals: operands } = parseArgs({ args: own, options, strict: false });
+  const { cwd } = surroundings;
+
+  const given = withValues.flatMap((flag) => {
+    const text = values[flag];
+    return typeof text === "string" ? [{ flag, kind: flags[flag]!.value!, text }] : [];
   });
-}
+  const all = [...given.map((value) => forFlag(value, cwd)), BY_COMMAND[name]?.({ values, operands, ...surroundings })];
 
-function forAnalyze({ positionals, values }: Typed, variable: Variables): Grants {
-  return { read: [...positionals.length > 0 ? positionals : usualLogPaths(variable), values.rules], write: [] };
-}
-
-/** A run that is resumed reads the paths that were typed when it began. */
-function forRecompact({ positionals, values: { resume, save } }: Typed): Grants {
-  const logs = positionals.map((path) => existsSync(path) ? path : path.replace(/#[^#]*$/, ""));
-  const planFile = join(String(resume), "experiment.json");
-  if (!resume || !existsSync(planFile)) return { read: [...logs, save], write: [save] };
-  try {
-    const { settings, started_in } = JSON.parse(readFileSync(planFile, "utf8"));
-    return { read: settings.tasks.map((path: string) => resolve(String(resume), started_in, path)), write: [] };
-  } catch {
-    // The command itself explains a damaged file.
-    return { read: [], write: [] };
+  const config = given.find(({ flag }) => flag === "config")?.text;
+  const resumed = given.find(({ flag, kind }) => flag === "resume" && kind === "DIR")?.text;
+  const stored = resumed ?? (BY_COMMAND[name] === forStoredEpisodes ? resultFolder(operands[0] ?? ".") : undefined);
+  if (config || stored) {
+    const { configGrants, storedGrants } = await import("./file_grants.ts");
+    const home = surroundings.variable("HOME") || surroundings.variable("USERPROFILE");
+    const place = { cwd, home, typed: given.map(({ flag }) => flag) };
+    if (config) all.push(await configGrants(resolve(cwd, config), { ...place, takesOut: "out" in flags }));
+    if (stored) all.push(storedGrants(resolve(cwd, stored), place));
   }
+  return [...new Set(all.flatMap((grants) => asFlags(grants ?? {}, cwd)))];
+}
+
+function forFlag({ flag, kind, text }: { flag: string; kind: string; text: string }, cwd: string): Grants {
+  if (flag === "tasks" || flag === "plugins") return { read: pathsInList(text, [cwd]).map(ownerFolder) };
+  if (flag === "base-url" || flag === "wiki") return { urls: [text] };
+  if (flag === "pass-env") return { variables: text.split(",").map((name) => name.trim()) };
+  // For `analyze` it only chooses among conversations.
+  if (flag === "project" || !PATH_VALUES.includes(kind)) return {};
+  if (flag === "csv" && !exists(resolve(cwd, dirname(text)))) return { write: [dirname(text)] };
+  return OUTPUT_FLAGS.includes(flag) || flag === "resume" ? { write: [text] } : { read: [text] };
+}
+
+/** One experiment's reports are written in its own folder, unless a flag sends them elsewhere. */
+function forReport({ operands, values: { out, csv, atif }, cwd }: Typed): Grants {
+  const isInPlace = operands.length === 1 && !out && !csv && !atif;
+  const isExperiment = isInPlace && isFile(resolve(cwd, operands[0]!, "experiment.json"));
+  return { read: operands, write: isExperiment ? operands : [] };
+}
+
+function forStoredEpisodes({ operands }: Typed): Grants {
+  return { read: operands.map(resultFolder) };
+}
+
+/** A trace's path also names its experiment. */
+function resultFolder(operand: string): string {
+  return basename(dirname(operand)) === "traces" ? dirname(dirname(operand)) : operand;
+}
+
+function forRecompact({ operands, cwd }: Typed): Grants {
+  return { read: operands.map((path) => exists(resolve(cwd, path)) ? path : path.replace(/#[^#]*$/, "")) };
 }
 
 /** An agent's own folder also holds its credentials, so only our files, its hooks and its logs are granted. */
-function forProtect({ values }: Typed, variable: Variables): Grants {
-  const read = [values.project, typeof values.preview === "string" && dirname(values.preview)];
-  const write: unknown[] = [];
+function forProtect({ values, variable }: Typed): Grants {
+  const project = typeof values.project === "string" ? values.project : undefined;
+  const read = [...project ? [project] : [], ...typeof values.preview === "string" ? [dirname(values.preview)] : []];
+  const write: string[] = [];
   for (const [name, { settings, logs }] of Object.entries(agentFolders(variable))) {
     const agent = PROTECTED_AGENTS[name];
     if (!agent) continue;
     const own = [agent.folder, agent.loader ?? agent.hook!.global].map((path) => join(settings, path));
     read.push(...own, ...logs);
     if (values.global) write.push(...own);
-    else if (typeof values.project === "string") write.push(join(values.project, agent.projectFolder));
+    else if (project) write.push(join(project, agent.projectFolder));
   }
   return { read, write: values.check || values["dry-run"] ? [] : write };
+}
+
+function asFlags({ read = [], write = [], urls = [], variables = [] }: Grants, cwd: string): string[] {
+  const pathFlags = (access: string, paths: readonly string[]): string[] =>
+    paths.map((path) => resolve(cwd, path))
+      .flatMap((path) => [path, realPath(path)])
+      // Deno would take a comma as the start of another path. The command explains that case.
+      .filter((path) => !/[,\0]/.test(path))
+      .map((path) => `--allow-${access}=${path}`);
+  return [
+    ...pathFlags("read", [...read, ...write]),
+    ...pathFlags("write", write),
+    ...urls.flatMap(hostsOf).map((host) => `--allow-net=${host}`),
+    ...variables.filter((name) => /^\w+$/.test(name)).map((name) => `--allow-env=${name}`),
+  ];
+}
+
+/** With the port. A wiki's address stands for one in each language. */
+function hostsOf(address: string): string[] {
+  const urls = ["en", "zh"].map((language) => address.trim().replace("{language}", language));
+  return urls.filter((url) => URL.canParse(url)).flatMap((url) => {
+    const { protocol, hostname, port } = new URL(url);
+    // To Deno, a * or a comma would mean more hosts than one.
+    const isOneHost = /^([\w-]+(\.[\w-]+)*\.?|\[[\da-f:]+\])$/.test(hostname);
+    if (!/^https?:$/.test(protocol) || !isOneHost || FIXED_SCOPE.net.includes(hostname)) return [];
+    return [`${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
+  });
 }

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
-import config from "../../deno.json" with { type: "json" };
 import { NETWORK_VARIABLES } from "../network/variables.ts";
 import { authority, httpsServer } from "../testing/certificates.ts";
 import { cli } from "../testing/cli.ts";
@@ -8,14 +7,14 @@ import { folder } from "../testing/folders.ts";
 import * as network from "../testing/network.ts";
 import { proxy } from "../testing/proxy.ts";
 import { standIn } from "../testing/stand_in.ts";
+import { FIXED_SCOPE } from "./fixed_scope.ts";
 
 const { doctor, greeting, PROXY_LOOPBACK, UNSET } = network;
 const cwd = folder();
 const run = (args, env) => cli(args, { cwd, env });
 
 Deno.test("the task may read each variable for proxies and certificates", () => {
-  const allowed = /--allow-env=(\S+)/.exec(config.tasks.harnesslab)[1].split(",");
-  assert.deepEqual(NETWORK_VARIABLES.filter((name) => !allowed.includes(name)), []);
+  assert.deepEqual(NETWORK_VARIABLES.filter((name) => !FIXED_SCOPE.env.includes(name)), []);
 });
 
 Deno.test("a company's proxy and certificate authority are used", () => network.assertConnects(run));

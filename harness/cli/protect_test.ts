@@ -6,7 +6,6 @@ import { cli } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { hookOutput } from "../testing/hooks.ts";
 import { ClaudeLog, jsonLines } from "../testing/logs.ts";
-import { grantFlags } from "./grants.ts";
 
 const ALL = ["claude-code", "codex", "pi", "opencode", "qwen-code"];
 const SETTINGS = '\ufeff{\r\n\t// Mine\r\n\t"env": { "KEY": "secret" }\r\n}\r\n';
@@ -84,13 +83,6 @@ Deno.test("--global finds an agent by its variable, keeps a link, and --check re
   const ran = await check(log);
   assert.deepEqual([ran.code, /It ran after the last compaction/.test(ran.stdout)], [0, true]);
   assert.equal((await protect("--preview", transcript_path)).stdout, `${content}\n`);
-});
-
-Deno.test("a launcher grants protect no agent's credentials, and writes only with --global", () => {
-  const flags = (...args) => grantFlags(["protect", ...args], (name) => name === "HOME" ? "/h" : undefined);
-  assert.ok(flags("--global").includes("--allow-write=/h/.codex/hooks.json"));
-  assert.ok(!flags("--global").some((flag) => /=\/h(\/\.(codex|claude|qwen|pi\/agent))?$/.test(flag)));
-  assert.ok(![...flags(), ...flags("--global", "--check")].some((flag) => flag.startsWith("--allow-write")));
 });
 
 Deno.test("the installed code imports no package", () => {

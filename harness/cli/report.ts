@@ -11,6 +11,7 @@ import { writeReports } from "../report/write.ts";
 import { merge } from "../results/merge.ts";
 import { latest, readResults, requireTrace, type Results, trajectoryIn, withPrices } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
+import { mayUse } from "../sandbox/permissions.ts";
 import { gateCode } from "../statistics/decision.ts";
 import { summarise, type Summary } from "../statistics/summary.ts";
 import { shardWarning } from "../statistics/warnings.ts";
@@ -78,7 +79,8 @@ function exportTo(results: Results, { episode, csv, atif, out, baseline }: Invoc
   const records = episode ? [findEpisode(results, String(episode))] : latest(results);
   const save = (path: string, text: string): string => {
     if (statOf(path)?.isDirectory) throw new UsageError(`${path}: is a folder. Name a file`);
-    Deno.mkdirSync(dirname(path), { recursive: true });
+    // A launcher grants the file that is named, and not its folder.
+    if (mayUse(dirname(path), "write")) Deno.mkdirSync(dirname(path), { recursive: true });
     Deno.writeTextFileSync(path, text);
     return path;
   };

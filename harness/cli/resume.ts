@@ -7,14 +7,14 @@ import { withLoggedStrategies } from "../experiment/recompact/strategies.ts";
 import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
 import type { Endpoints } from "../models/endpoint.ts";
-import { type Keys, keysFor } from "../models/keys.ts";
+import type { Keys } from "../models/keys.ts";
 import type { Prices } from "../models/prices.ts";
 import { ADJUSTABLE, differingParts, fixedParts } from "../results/design.ts";
 import { readPlan } from "../results/read.ts";
 import { ResultFolder, savePlan } from "../results/store.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { configOf, environment, extensionsFor } from "./config.ts";
+import { configOf, extensionsFor, keysFrom } from "./config.ts";
 import { launch } from "./launch.ts";
 import { litterAsStored, requireSameTier, storedConfig, storedTasks, storedVariables } from "./stored.ts";
 
@@ -58,7 +58,8 @@ export async function resume(folder: string, invocation: Invocation): Promise<nu
     if (!isDeepStrictEqual(plan, stored)) savePlan(folder, plan);
     return opened;
   };
-  const keys = (): Keys => keysFor(plan.models, { env: environment(), typed: Object.values(plan.models) });
+  const typed = { backend: firstModel(plan).backend, base_url: flags.base_url };
+  const keys = (): Keys => keysFrom(plan.models, { values: invocation.values, config: typed });
   return await launch({ plan, tasks, access, extensions, cases, store, keys }, invocation);
 }
 

@@ -1,28 +1,23 @@
 /** The process's permissions: dropping what a command does not need, and explaining a refusal. */
 import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "../input/errors.ts";
-import { BACKENDS } from "../models/backends.ts";
 import type { Endpoints } from "../models/endpoint.ts";
-import { LOOPBACK } from "../models/keys.ts";
 import { useCertificates } from "../network/certificates.ts";
 import { proxyFor, useProxies } from "../network/proxy.ts";
 import type { Needs } from "../runners/needs.ts";
 import { mayUse } from "../sandbox/permissions.ts";
 import { hostVariable, PROGRAMS } from "../sandbox/programs.ts";
-import { quoted } from "../sandbox/shell.ts";
+import { quoted, shellWord } from "../sandbox/shell.ts";
+import { FIXED_SCOPE } from "./fixed_scope.ts";
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
 /** What the user types before a command's name. */
 export const COMMAND = FROM_SOURCE ? "deno task" : "harnesslab";
 /** What the user has already added, so that the step in a refusal keeps it. */
 const ALLOWED = hostVariable("HARNESSLAB_ALLOW") ?? "";
-const WIKIPEDIA = ["en.wikipedia.org", "zh.wikipedia.org"];
 
-/** How a bundle was installed. `allowed` is the HARNESSLAB_ALLOW that was fixed into it. */
-export type Install =
-  | { readonly kind: "binary"; readonly allowed: string }
-  | { readonly kind: "deno"; readonly allowed: string; readonly root: string }
-  | { readonly kind: "npm" };
+/** How a bundle was installed. `allowed` is the HARNESSLAB_ALLOW that was fixed into the binary, which has no launcher. */
+export type Install = { readonly kind: "binary"; readonly allowed: string } | { readonly kind: "deno" | "npm" };
 
 let install: Install | undefined;
 
@@ -33,12 +28,6 @@ export function useInstall(installed: Install): void {
 
 export function isBinary(): boolean {
   return install?.kind === "binary";
-}
-
-/** The hosts that the `harnesslab` task in deno.json allows. */
-export function scopedHosts(): string[] {
-  const urls = Object.values(BACKENDS).flatMap(({ baseUrl, simulated }) => baseUrl && !simulated ? [baseUrl] : []);
-  return [...new Set([...urls.map((url) => new URL(url).hostname), ...WIKIPEDIA, ...LOOPBACK])];
 }
 
 /**
@@ -61,10 +50,13 @@ export function narrowScope(
   const kept = [...targets, ...socksProxies].map(({ hostname, port, protocol }) => {
     const host = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
     if (permissions.querySync({ name: "net", host }).state === "granted") return hostname;
-    throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`));
+    // --base-url is for every model.
+    const canBeTyped = !isBinary() && new Set(modelUrls).size === 1 && targets[0]!.hostname === hostname;
+    const other = canBeTyped ? `\nOr add --base-url ${shellWord(modelUrls[0]!)}` : "";
+    throw new UsageError(refusal(`The host ${hostname}`, `--allow-net=${hostname}`) + other);
   });
   if (kept.length === 0) permissions.revokeSync({ name: "net" });
-  else for (const host of scopedHosts()) if (!kept.includes(host)) permissions.revokeSync({ name: "net", host });
+  else for (const host of FIXED_SCOPE.net) if (!kept.includes(host)) permissions.revokeSync({ name: "net", host });
   if (programs.length === 0) permissions.revokeSync({ name: "run" });
   for (const command of PROGRAMS) if (!programs.includes(command)) permissions.revokeSync({ name: "run", command });
   // Under a plain `deno run -A` there is no --ignore-env, so a package that looks at a variable would then fail.
@@ -96,10 +88,12 @@ function pathRefusal(name: string, access: string): string {
   // What stands beside a config or a task file is needed next.
   const path = resolve(/\.(ya?ml|toml|json)$/i.test(name) ? dirname(name) : name);
   if (/[,\s]/.test(path)) {
+    const limit = path.includes(",")
+      ? "which cannot name a path with a comma"
+      : "and HARNESSLAB_ALLOW cannot name a path with a space";
     return `The path ${
       resolve(name)
-    } is outside harnesslab's permissions, which cannot name a path with a comma or a space.\n` +
-      "Run harnesslab from a folder above it";
+    } is outside harnesslab's permissions, ${limit}.\nRun harnesslab from a folder above it`;
   }
   return refusal(
     `The path ${resolve(name)}`,
@@ -115,8 +109,5 @@ function stepToAllow(flags: string): string {
   const before = install && "allowed" in install ? install.allowed : ALLOWED;
   const setting = `HARNESSLAB_ALLOW=${quoted(`${before} ${flags}`.trim())}`;
   if (install?.kind === "binary") return `build the binary again with: ${setting} deno task compile`;
-  if (install?.kind === "deno") {
-    return `install it again from a checkout with: ${setting} deno task install --root ${quoted(install.root)}`;
-  }
   return `put ${setting} before ${install ? "the command" : '"deno task"'}`;
 }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import config from "../../deno.json" with { type: "json" };
 import { ROOT } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
+import { scopeFlags } from "./fixed_scope.ts";
 
-/** Which permissions are left after `narrowScope(needs)`, in a process with the real task's flags. */
+/** Which permissions are left after `narrowScope(needs)`, in a process with the fixed scope. */
 async function leftAfter(needs) {
   const cwd = folder({
     "main.ts": `import { narrowScope } from "${ROOT}harness/cli/scope.ts";
@@ -15,8 +15,7 @@ async function leftAfter(needs) {
       ];
       console.log(asked.filter((one) => Deno.permissions.querySync(one).state === "granted").map((one) => Object.values(one)[1]).join());`,
   });
-  const flags = config.tasks.harnesslab.split(" ").filter((flag) => /^--allow-(net|run|env)/.test(flag));
-  const args = ["run", "-q", "--config", `${ROOT}deno.json`, ...flags, "main.ts"];
+  const args = ["run", "-q", "--config", `${ROOT}deno.json`, ...scopeFlags(), "main.ts"];
   const { stdout, success } = await new Deno.Command(Deno.execPath(), { args, cwd }).output();
   assert.ok(success);
   return new TextDecoder().decode(stdout).trim();

@@ -6,6 +6,7 @@ import { type ProcessWatch, startProcessWatch } from "../sandbox/process_watch.t
 import { hostVariable } from "../sandbox/programs.ts";
 
 const POLL_MS = 250;
+const ECHO_MS = 200;
 
 interface Link {
   readonly child: number;
@@ -14,7 +15,8 @@ interface Link {
 
 /** Signals are heard at once. The promise says when the launchers are watched too. */
 export async function listenForStop({ onCtrlC, onStop }: { onCtrlC(): void; onStop(): void }): Promise<void> {
-  Deno.addSignalListener("SIGINT", onCtrlC);
+  const launcher = Number(hostVariable("HARNESSLAB_LAUNCHER"));
+  Deno.addSignalListener("SIGINT", launcher ? withoutEchoes(onCtrlC) : onCtrlC);
   if (Deno.build.os === "windows") return;
   Deno.addSignalListener("SIGTERM", onStop);
   const ignoresHangUp = looksLikeNohup();
@@ -23,11 +25,23 @@ export async function listenForStop({ onCtrlC, onStop }: { onCtrlC(): void; onSt
   // npm's own processes end at a hang-up, even under nohup.
   const onLauncherEnd = (): void => void (hasHungUp || onStop());
 
-  // The npm command gives its id, so its end is seen even if it comes before this does.
-  const launcher = Number(hostVariable("HARNESSLAB_LAUNCHER"));
+  // Our own launcher gives its id, so its end is seen even if it comes before this does.
   if (launcher) setInterval(() => Deno.ppid === launcher || onStop(), POLL_MS);
   const watch = startProcessWatch();
   if (watch) void launcherEnd(watch, await launcherChain(watch)).then(onLauncherEnd);
+}
+
+/**
+ * A terminal sends Ctrl-C both to this process and to the launcher. The launcher passes it on, since it cannot tell it
+ * from a signal that was sent to it alone.
+ */
+export function withoutEchoes(onCtrlC: () => void): () => void {
+  let last = -Infinity;
+  return () => {
+    if (performance.now() - last < ECHO_MS) return;
+    onCtrlC();
+    last = performance.now();
+  };
 }
 
 /** Node and `deno task` do not pass on that a signal is ignored. nohup also leaves no terminal, and sends the output to a file. */
@@ -65,7 +79,9 @@ export function isLauncher([program = "", ...args]: readonly string[]): boolean 
   const [first = "", second = ""] = args;
   const name = basename(program);
   const operands = args.filter((arg) => !arg.startsWith("-"));
-  if (name === "deno") return operands[0] === "task" || operands[1] === "scripts/launch.ts";
+  if (name === "deno") {
+    return operands[0] === "task" || /^scripts\/launch\.ts$|\.harnesslab\/bundle\/launch\.js$/.test(operands[1] ?? "");
+  }
   if (name === "node") return /(^|\/)(harnesslab(\.js)?|deno|deno\/bin\.cjs)$/.test(first);
   // npm runs a command through a shell. With `&`, that shell may not wait.
   return name === "sh" && first === "-c" && /^["']?(deno|harnesslab)\b/.test(second) &&

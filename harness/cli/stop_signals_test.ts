@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { finish, ROOT, start } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { noPodman, PODMAN_ENV, sh, testImage } from "../testing/sandboxes.ts";
-import { isLauncher } from "./stop_signals.ts";
+import { isLauncher, withoutEchoes } from "./stop_signals.ts";
 
 /** Writes its own id and harnesslab's, and goes on until the file `go` is there. */
 const PROGRAM = [
@@ -30,6 +30,30 @@ Deno.test("when the outer `deno task` is killed, the command stops as if interru
   child.kill("SIGKILL");
   await finish(child);
   assert.equal(JSON.parse(Deno.readTextFileSync(`${cwd}/o/record.json`)).exit_code, 143);
+});
+
+for (const signal of ["SIGKILL", "SIGTERM"]) {
+  Deno.test(`${signal} to the launcher between \`deno task\` and the command stops the command`, async () => {
+    const cwd = folder();
+    const child = start(["record", "--out", "o", "--", ...PROGRAM], { cwd });
+    const [, harnesslab] = await idsIn(cwd);
+    const launcher = Number(sh(`ps -o ppid= -p ${harnesslab}`));
+    assert.equal(Number(sh(`ps -o ppid= -p ${launcher}`)), child.pid);
+    Deno.kill(launcher, signal);
+    await finish(child);
+    assert.equal(JSON.parse(Deno.readTextFileSync(`${cwd}/o/record.json`)).exit_code, 143);
+  });
+}
+
+Deno.test("the launcher's echo of a Ctrl-C is dropped, and a later Ctrl-C is not", async () => {
+  let heard = 0;
+  const interrupt = withoutEchoes(() => heard++);
+  interrupt();
+  interrupt();
+  assert.equal(heard, 1);
+  await sleep(250);
+  interrupt();
+  assert.equal(heard, 2);
 });
 
 Deno.test("when harnesslab itself is killed, the program that it records is stopped", async () => {
@@ -88,6 +112,7 @@ Deno.test("only a program that waits for harnesslab counts as its launcher", () 
   const launchers = [
     ["/my tools/deno", "task", "-q", "experiment"],
     ["deno", "run", "-q", "--allow-read", "scripts/launch.ts", "analyze", "logs"],
+    ["deno", "run", "--allow-read", "/my tools/bin/.harnesslab/bundle/launch.js"],
     ["npm exec deno@2.9.6 task experiment"],
     ["node", "/home/a/node_modules/.bin/deno", "task", "experiment"],
     ["node", "/usr/bin/harnesslab"],

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { checkoutProgram, denoArguments } from "../cli/launcher.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -12,15 +13,24 @@ export interface CliOptions {
 }
 
 /** Starts `deno task …` as a user in `cwd` would, so with the real permissions, and with none of the user's keys. */
-export function start(args: readonly string[], { cwd, env, input, interactive }: CliOptions): Deno.ChildProcess {
+export function start(args: readonly string[], options: CliOptions): Deno.ChildProcess {
+  return startDeno(["task", "-q", "--config", `${ROOT}deno.json`, ...args], options);
+}
+
+function variablesFor({ env }: CliOptions): Record<string, string> {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
     !/_API_KEY$|_BASE_URL$|_MODEL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
   );
+  return { ...Object.fromEntries(inherited), DENO_NO_UPDATE_CHECK: "1", ...env };
+}
+
+function startDeno(args: string[], options: CliOptions): Deno.ChildProcess {
+  const { cwd, input, interactive } = options;
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["task", "-q", "--config", `${ROOT}deno.json`, ...args],
+    args,
     cwd,
     clearEnv: true,
-    env: { ...Object.fromEntries(inherited), DENO_NO_UPDATE_CHECK: "1", ...env },
+    env: variablesFor(options),
     stdin: input || interactive ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
@@ -34,6 +44,16 @@ export async function finish(child: Deno.ChildProcess): Promise<{ code: number; 
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
 }
 
-export function cli(args: readonly string[], options: CliOptions): ReturnType<typeof finish> {
-  return finish(start(args, options));
+/** Runs a command with the permissions that the launcher would give it. That saves starting two more processes. */
+export async function cli(args: readonly string[], options: CliOptions): ReturnType<typeof finish> {
+  const variables = variablesFor(options);
+  const surroundings = { cwd: options.cwd, variable: (name: string) => variables[name] };
+  const own = args[0] === "harnesslab" ? args.slice(1) : args;
+  return await finish(startDeno(await denoArguments(own, checkoutProgram(ROOT), surroundings), options));
+}
+
+/** With nothing granted for the command line, as in the binary. */
+export async function cliWithFixedScope(args: readonly string[], options: CliOptions): ReturnType<typeof finish> {
+  const surroundings = { cwd: options.cwd, variable: (name: string) => options.env?.[name] };
+  return await finish(startDeno([...await denoArguments([], checkoutProgram(ROOT), surroundings), ...args], options));
 }
