@@ -120,21 +120,26 @@ Deno.test("system sandbox: a chain is graded on all its commits, and the mock ob
   assert.deepEqual(kept("untold").map(({ id }) => id), ["rule-4"], "only the command that passes anyway");
 });
 
-Deno.test("system sandbox: a merge, a submodule and a link to nothing do not stop init", { ignore }, async () => {
-  const { cwd, made } = repository([{
-    ...START,
-    script: "ln -s broken broken && ln -s README.md one && ln -s one two",
-  }]);
-  const repo = `${cwd}/repo`;
-  sh(`mkdir sub && git update-index --add --cacheinfo 160000,${"1".repeat(40)},sub && ${GIT} commit -qm Sub`, repo);
-  sh("git checkout -qb side", repo);
-  addCommits(repo, [sets("b")]);
-  sh(`git checkout -q - && ${GIT} merge -q --no-ff -m 'Merge pull request #1 from a/side' side`, repo);
-  const { tasks: [task], stdout } = await made("t", "--fix", "HEAD");
-  assert.match(task.turns[0], /^Give the value of b/);
-  assert.match(stdout, /links to nothing: sub, broken\./);
-  assert.equal(textOf(task.workspace.get("two")), "Hello\n");
-});
+Deno.test(
+  "system sandbox: a merge, a submodule, a link to nothing and a lost file do not stop init",
+  { ignore },
+  async () => {
+    const { cwd, made } = repository([{
+      ...START,
+      script: "ln -s broken broken && ln -s README.md one && ln -s one two && echo Lost > lost.gif",
+    }]);
+    const repo = `${cwd}/repo`;
+    sh(`mkdir sub && git update-index --add --cacheinfo 160000,${"1".repeat(40)},sub && ${GIT} commit -qm Sub`, repo);
+    sh("git checkout -qb side", repo);
+    addCommits(repo, [sets("b")]);
+    sh(`git checkout -q - && ${GIT} merge -q --no-ff -m 'Merge pull request #1 from a/side' side`, repo);
+    sh("rm -f .git/objects/$(git rev-parse HEAD:lost.gif | sed 's|..|&/|')", repo);
+    const { tasks: [task], stdout } = await made("t", "--fix", "HEAD");
+    assert.match(task.turns[0], /^Give the value of b/);
+    assert.match(stdout, /the clone lacks: lost.gif, sub, broken\./);
+    assert.equal(textOf(task.workspace.get("two")), "Hello\n");
+  },
+);
 
 Deno.test("system sandbox: a refusal shows its real cause, and blames the setup only for what is missing", {
   ignore,

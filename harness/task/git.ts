@@ -33,7 +33,7 @@ export async function gitText(repo: string, args: readonly string[]): Promise<st
   return new TextDecoder().decode(await git(repo, args));
 }
 
-/** Refuses a commit with a submodule or a link to nothing, unless that is among `without`. */
+/** Refuses a commit with a submodule, a link to nothing or a file that the clone lacks, unless that is among `without`. */
 export async function filesAt(
   repo: string,
   revision: string,
@@ -61,6 +61,11 @@ export async function treeAt(repo: string, revision: string): Promise<Tree> {
     const [, mode, id, size, path] = /^(\d+) \w+ (\w+) +(\S+)\t([^]*)$/.exec(line)!;
     if (mode === "160000") {
       unusable.set(path!, "is a submodule, which is not supported");
+      return [];
+    }
+    // In place of its size, git writes "BAD" for a file that it cannot read.
+    if (!/^\d+$/.test(size!)) {
+      unusable.set(path!, "is missing from this clone");
       return [];
     }
     if (path!.split("/").some((part) => /^(\.\.?|\.git|)$/i.test(part))) {

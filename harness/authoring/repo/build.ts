@@ -144,6 +144,8 @@ function notesOn({ passing, goals, leftOut }: TestLists, { origin }: Draft): str
     }.`,
     ...[...groupBy([...leftOut.keys()], (name): Reason => leftOut.get(name)!)]
       .map(([reason, names]) => `Left out, since ${REASONS[reason]}: ${brief(names.join(", "))}.`),
-    ...unusable.length > 0 ? [`Left out, as submodules or links to nothing: ${brief(unusable.join(", "))}.`] : [],
+    ...unusable.length > 0
+      ? [`Left out, as submodules, links to nothing or files that the clone lacks: ${brief(unusable.join(", "))}.`]
+      : [],
   ];
 }

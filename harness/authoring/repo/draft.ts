@@ -16,7 +16,7 @@ export interface Origin {
   readonly commit: string;
   /** With its secret files, so that the task lists them under `without`. */
   readonly files: Files;
-  /** Its submodules, and its links to nothing. */
+  /** Its submodules, its links to nothing, and the files that the clone lacks. */
   readonly unusable: readonly string[];
 }
 
