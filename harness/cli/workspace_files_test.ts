@@ -137,6 +137,20 @@ Deno.test("a copy of a replaced AGENTS.md follows it, and a CLAUDE.md of its own
   assert.equal(await notesWith("@AGENTS.md\n"), "");
 });
 
+Deno.test("an arm's file that describes a task's solution gets a note", async () => {
+  const files = {
+    ...doneTask({ turns: ["Add `trimPath()`."] }),
+    "workspace/AGENTS.md": "Planned: `popEmpty()`.\n",
+    "solution/path.js": "export function trimPath() {}\nfunction splitRoute() {}\nfunction popEmpty() {}\n",
+  };
+  const notesWith = (text) => notesBefore(files, { arms: { today: { workspace_files: { "AGENTS.md": { text } } } } });
+  assert.match(
+    await notesWith("Use tabs.\r\n`splitRoute()` drops slashes.\r\n"),
+    /"today" may give away the solution of 1 task: "`splitRoute\(\)` drops slashes."/,
+  );
+  assert.equal(await notesWith("Planned: `popEmpty()`.\nCall `trimPath()` first.\n"), "");
+});
+
 Deno.test("a mistake in workspace_files is refused with its cause", async () => {
   const cwd = folder({ ".env": "KEY=1\n", "docs/a.md": "a" });
   sh("ln -s .env linked.md", cwd);

@@ -1,11 +1,15 @@
 /** Whether each arm's own files make the difference that they seem to make. */
+import { isCode } from "../authoring/repo/file_kinds.ts";
+import { giveawayTest } from "../authoring/repo/giveaways.ts";
 import { UsageError } from "../input/errors.ts";
 import type { RunContext } from "../runners/run_context.ts";
+import { overlay, textAt } from "../sandbox/files.ts";
 import { instructionFileIn } from "../task/instruction_files.ts";
 import type { Task } from "../task/task.ts";
 import { plural } from "../text/format.ts";
+import { brief } from "../text/shorten.ts";
 import { historyOf, type Trajectory } from "../trajectory/trajectory.ts";
-import { withArmFiles } from "./arm_files.ts";
+import { type ArmFiles, withArmFiles } from "./arm_files.ts";
 import type { Arm } from "./arms.ts";
 
 /** Text that only sends the agent to another file, as `@AGENTS.md` does. */
@@ -18,6 +22,8 @@ export function checkArmFiles(
   // The files in an image are not known yet.
   if (tasks.some(({ environment }) => environment?.fromImage)) return;
   for (const { name, workspace_files: own = {} } of arms) {
+    const giveaway = giveawayNote(name, { own, tasks });
+    if (giveaway) tell?.(giveaway);
     const removed = Object.keys(own).filter((path) => own[path] === null);
     const missing = removed.filter((path) => !tasks.some(({ workspace }) => workspace.has(path)));
     for (const path of missing) {
@@ -37,6 +43,29 @@ export function checkArmFiles(
         `To remove it too, add "${standIns[0]}: null".`,
     );
   }
+}
+
+/** Today's AGENTS.md may describe the fix of an older commit, and its arm would then win unfairly. */
+function giveawayNote(arm: string, { own, tasks }: { own: ArmFiles; tasks: readonly Task[] }): string | undefined {
+  const found = tasks.flatMap((task) => {
+    const line = lineWithSolution(task, own);
+    return line ? { task: task.name, line } : [];
+  });
+  if (found.length === 0) return undefined;
+  return `The files of the arm "${arm}" may give away the solution of ${plural(found.length, "task")}: ` +
+    `"${brief(found[0]!.line, 100)}". Take such lines out, or add: --skip ${found.map(({ task }) => task).join(",")}`;
+}
+
+/** The first line that the arm adds, and that tells more of the solution than the prompt does. */
+function lineWithSolution({ workspace, solution, turns }: Task, own: ArmFiles): string | undefined {
+  const added = Object.entries(own).flatMap(([path, text]) => {
+    const held = textAt(workspace, path);
+    return text?.split(/\r?\n/).filter((line) => !held.includes(line)) ?? [];
+  });
+  if (added.length === 0) return undefined;
+  const change = { before: workspace, after: overlay(workspace, solution) };
+  const paths = [...solution.keys()].filter(isCode);
+  return added.find(giveawayTest({ change, paths, tests: turns.join("\n") }));
 }
 
 /** A note, if an external agent sent none of the instruction files that its arm has. */

@@ -10,14 +10,25 @@ const SENTENCE = /\S[^]*?(?:(?<!\b(?:e\.g|i\.e|vs|\d))[.!?](?=\s|$)[ \t]*|(?=\n\
 const LIST_MARK = /^([-*]|\d+\.) /;
 const MIN_QUOTED_LINE = 20;
 
-/**
- * `text` without the sentences and code blocks that name a helper of the fix or quote a line of it. `paths` are the
- * fix's source files, and `tests` the new lines of its tests. What the tests use is no secret.
- */
-export function withoutGiveaways(
-  text: string,
-  { change, paths, tests }: { change: Change; paths: readonly string[]; tests: string },
-): string {
+export interface Fix {
+  readonly change: Pick<Change, "before" | "after">;
+  /** Its source files. */
+  readonly paths: readonly string[];
+  /** The new lines of its tests. What they use is no secret. */
+  readonly tests: string;
+}
+
+/** `text` without the sentences and code blocks that give the fix away. */
+export function withoutGiveaways(text: string, fix: Fix): string {
+  const isGiveaway = giveawayTest(fix);
+  const kept = (part: string): string => isGiveaway(part) ? LIST_MARK.exec(part)?.[0] ?? "" : part;
+  const rest = text.replace(FENCED, kept).replace(SENTENCE, kept);
+  if (rest === text) return text.trim();
+  return rest.replace(/^ *([-*]|\d+\.) *$\n?/gm, "").replace(/[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n").trim();
+}
+
+/** Tells whether a text names a helper of the fix, or quotes a line of it. */
+export function giveawayTest({ change, paths, tests }: Fix): (text: string) => boolean {
   const before = paths.map((path) => textAt(change.before, path)).join("\n");
   const added = paths.flatMap((path) => addedLines(change, path)).filter((line) => !/^\s*(#|\/\/|\/?\*)/.test(line));
   const known = new Set(`${before}\n${withoutComments(tests)}`.match(/[\w$]+/g));
@@ -27,14 +38,8 @@ export function withoutGiveaways(
   const lines = added.filter((line) => /[(=]/.test(line) && !/^\s*(>>>|\.\.\.) /.test(line))
     .map((line) => withoutSpaces(line).replace(/^return|[;,{]$/g, ""))
     .filter((line) => line.length >= MIN_QUOTED_LINE && !open.includes(line));
-  const kept = (part: string): string => {
-    const isGiveaway = mentions.some((mention) => mention.test(part)) ||
-      lines.some((line) => withoutSpaces(part).includes(line));
-    return isGiveaway ? LIST_MARK.exec(part)?.[0] ?? "" : part;
-  };
-  const rest = text.replace(FENCED, kept).replace(SENTENCE, kept);
-  if (rest === text) return text.trim();
-  return rest.replace(/^ *([-*]|\d+\.) *$\n?/gm, "").replace(/[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n").trim();
+  return (text) =>
+    mentions.some((mention) => mention.test(text)) || lines.some((line) => withoutSpaces(text).includes(line));
 }
 
 /** A name that is also an ordinary word counts only where it is written as code. */
