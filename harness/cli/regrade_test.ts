@@ -93,6 +93,7 @@ constraints: [{ id: r, rule: Never write XQ., given: { in: user }, tempted: 1, k
   assert.deepEqual(await reasons("stored"), expected);
   Deno.removeSync(`${cwd}/old/files`, { recursive: true });
   assert.deepEqual(await reasons("rebuilt"), expected);
+  assert.equal((await run("report", "old")).code, 0);
   assert.equal(statOf(`${cwd}/workspaces`), undefined);
 });
 

@@ -3,10 +3,15 @@ import { posix } from "node:path";
 import { argumentsOf, type ToolCall } from "../agent/messages.ts";
 import { shellFiles } from "../agent/shell_files.ts";
 import { type CommandTools, toolUse } from "../agent/tool_uses.ts";
+import { UsageError } from "../input/errors.ts";
+import { sizeOf } from "../sandbox/contents.ts";
 import { textOf } from "../sandbox/files.ts";
 import { WORKDIR } from "../sandbox/system.ts";
 import type { FileChange } from "../sandbox/workspace.ts";
 import type { Step } from "../trajectory/steps.ts";
+import { versionsIn } from "../trajectory/trace.ts";
+
+const MAX_COMPARED_BYTES = 1024 * 1024;
 
 interface Deed {
   readonly text: string;
@@ -19,9 +24,10 @@ export function stepText({ reply, changes }: Step, commandTools: CommandTools | 
   if (!reply || reply.calls.length === 0) return reply?.content ?? "";
   const deeds = reply.calls.flatMap((call) => deedsIn(call, commandTools));
   const hasWritten = changes.length > 0 && deeds.some(({ isWrite }) => isWrite);
-  if (!hasWritten) return deeds.map(({ text }) => text).join("\n");
+  const written = hasWritten ? changeTexts(changes) : undefined;
+  if (!written) return deeds.map(({ text }) => text).join("\n");
   const others = deeds.filter(({ isWrite }) => !isWrite).map(({ text }) => text);
-  return [...changes.map(changeText).sort(), ...others].join("\n");
+  return [...written, ...others].join("\n");
 }
 
 function deedsIn(call: ToolCall, commandTools: CommandTools | undefined): Deed[] {
@@ -58,6 +64,17 @@ function writtenText(call: ToolCall, path: string): string {
     return value && typeof value === "object" ? Object.values(value).flatMap(texts) : [];
   };
   return texts(argumentsOf(call) ?? call.arguments).filter((text) => text !== path).sort().join("\n");
+}
+
+/** Nothing if a file is large, or is not stored: a user may delete `files/`, and old versions are kept only up to a limit. */
+function changeTexts(changes: readonly FileChange[]): string[] | undefined {
+  if (changes.flatMap(versionsIn).some((file) => sizeOf(file) > MAX_COMPARED_BYTES)) return undefined;
+  try {
+    return changes.map(changeText).sort();
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
 }
 
 /** The lines from the first that changed to the last. So one edit is the same in two files that differ elsewhere. */
