@@ -52,7 +52,7 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
     advice: (budget) => ({ values: claudeVariables(budget) }),
   },
   codex: {
-    variables(budget) {
+    variables(budget): Record<string, number> {
       const window = Math.ceil(budget / CODEX_SHARE);
       return window > CODEX_WINDOW ? { HARNESSLAB_WINDOW: window } : {};
     },

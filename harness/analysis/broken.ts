@@ -9,7 +9,7 @@ import { ruleFilesIn, rulesInFile } from "../rules/rule_files.ts";
 import { statementOf } from "../rules/user_words.ts";
 import type { Step } from "../trajectory/steps.ts";
 import { historyOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
-import type { Incident, IncidentOptions } from "./incidents.ts";
+import type { Incident, IncidentOptions } from "./incident.ts";
 import { branchOf, timeOf, whereabouts } from "./whereabouts.ts";
 
 /** One time that a prohibition was given. */

@@ -5,7 +5,8 @@ import { type Step, stepsOf } from "../trajectory/steps.ts";
 import type { Call, Trajectory } from "../trajectory/trajectory.ts";
 import { type CacheBreak, cacheBreaksOf } from "./cache_breaks.ts";
 import { type Charge, chargeFor } from "./cost.ts";
-import { type Incident, type IncidentOptions, incidentsIn } from "./incidents.ts";
+import type { Incident, IncidentOptions } from "./incident.ts";
+import { incidentsIn } from "./incidents.ts";
 
 /** What another log has too counts there, so it is only among the steps. */
 export interface Analysis {

@@ -8,7 +8,7 @@ import { branchAt, endOf } from "../trajectory/branch.ts";
 import type { Step } from "../trajectory/steps.ts";
 import { messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";
-import type { Incident } from "./incidents.ts";
+import type { Incident } from "./incident.ts";
 import { shown } from "./session.ts";
 import { timeOf, whereabouts } from "./whereabouts.ts";
 

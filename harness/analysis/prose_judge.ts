@@ -1,7 +1,7 @@
 /** Asks a model which instructions in prose were broken. An accusation counts only with a quote from the step. */
 import { z } from "zod";
 import { consult, type SideModel } from "../models/consult.ts";
-import type { Incident } from "./incidents.ts";
+import type { Incident } from "./incident.ts";
 import type { ProseCase } from "./prose_case.ts";
 
 const answers = z.object({

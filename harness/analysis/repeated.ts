@@ -6,7 +6,7 @@ import { termsIn } from "../rules/terms.ts";
 import { MAX_TYPED_CHARACTERS } from "../rules/user_words.ts";
 import type { Step } from "../trajectory/steps.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
-import type { Incident } from "./incidents.ts";
+import type { Incident } from "./incident.ts";
 import { branchOf, timeOf, whereabouts } from "./whereabouts.ts";
 
 interface Said {

@@ -11,7 +11,7 @@ import { addContextParts, type ContextPart, dearestResults, partOf, type Piece, 
 import type { Analysis } from "./conversation.ts";
 import type { Spent } from "./cost.ts";
 import { type DroppedWork, droppedWork } from "./dropped_work.ts";
-import type { Incident } from "./incidents.ts";
+import type { Incident } from "./incident.ts";
 
 export interface LoggedCompactionSummary extends DroppedWork {
   /** The first call after it. */

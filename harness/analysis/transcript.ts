@@ -127,7 +127,8 @@ function callEvents({ trajectory, steps, charges }: Analysis): Placed[] {
   let [latest] = events.values();
   for (const call of trajectory.calls) {
     const usd = costs.get(call);
-    if (events.has(call)) latest = events.get(call);
+    const own = events.get(call);
+    if (own) latest = own;
     else if (latest && usd) latest.other_usd = rounded((latest.other_usd ?? 0) + usd);
   }
   return [...events].map(([{ position }, event]) => [position, event]);

@@ -4,7 +4,7 @@ import { mainWordsIn } from "../rules/terms.ts";
 import { type Branch, branchAt } from "../trajectory/branch.ts";
 import type { Step } from "../trajectory/steps.ts";
 import { type Hash, hashesIn, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
-import type { Incident } from "./incidents.ts";
+import type { Incident } from "./incident.ts";
 
 export interface Sought {
   /** Of the message that gave it, in the history. It is -1 for a rule that the log does not hold. */

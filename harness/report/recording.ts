@@ -2,7 +2,7 @@
 import type { CacheBreak } from "../analysis/cache_breaks.ts";
 import type { Analysis } from "../analysis/conversation.ts";
 import { type Spending, totalOf } from "../analysis/cost.ts";
-import type { Incident } from "../analysis/incidents.ts";
+import type { Incident } from "../analysis/incident.ts";
 import { describeIncident } from "../analysis/session.ts";
 import { groupBy, ratio } from "../math/totals.ts";
 import type { ModelId } from "../models/endpoint.ts";

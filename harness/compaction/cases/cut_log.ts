@@ -1,7 +1,7 @@
 /** Cuts a logged conversation into cases. */
 import type { Message } from "../../agent/messages.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
-import type { Incident } from "../../analysis/incidents.ts";
+import type { Incident } from "../../analysis/incident.ts";
 import { typedText } from "../../text/typed_text.ts";
 import { branchAt, endOf } from "../../trajectory/branch.ts";
 import { pairedMessages } from "../../trajectory/context.ts";

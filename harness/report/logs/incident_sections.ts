@@ -1,6 +1,5 @@
 /** Incidents as sentences: told here, dropped here, broken here, and objected to here. */
-import type { Incident } from "../../analysis/incidents.ts";
-import type { LoggedConversation } from "../../analysis/session.ts";
+import type { Incident } from "../../analysis/incident.ts";
 import { plural } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
@@ -15,7 +14,7 @@ export const REMEDIES: Readonly<Record<Incident["remedy"], string>> = {
 
 /** The worst come first. `most` is how many to tell. */
 export function incidentSections(
-  sessions: readonly Pick<LoggedConversation, "file" | "incidents">[],
+  sessions: readonly { readonly file: string; readonly incidents: readonly Incident[] }[],
   { most }: { most: number },
 ): Block[] {
   const all = sessions.flatMap(({ file, incidents }) => incidents.map((incident) => ({ file, incident })));

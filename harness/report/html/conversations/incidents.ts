@@ -1,5 +1,5 @@
 /** The story of an incident: told here, dropped here, broken here, and objected to here. Each stop is a link. */
-import type { Incident } from "../../../analysis/incidents.ts";
+import type { Incident } from "../../../analysis/incident.ts";
 import { REMEDIES } from "../../logs/incident_sections.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { linkInto, type Listed } from "./listed.ts";

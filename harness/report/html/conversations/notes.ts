@@ -2,7 +2,7 @@
  * What the analysis says of single places in a conversation. The page's script moves each note to the place that
  * `data-of` names, and draws those that have a `data-mark` on the timeline.
  */
-import type { Incident } from "../../../analysis/incidents.ts";
+import type { Incident } from "../../../analysis/incident.ts";
 import type { LabelledText, LoggedBreak, LoggedCompactionSummary, LoggedResult } from "../../../analysis/session.ts";
 import { dollars, duration, plural, tokens } from "../../../text/format.ts";
 import { brief } from "../../../text/shorten.ts";
