@@ -1,5 +1,5 @@
 /** Reads what `go test -json` prints: one event to a line. */
-import type { TestOutcome } from "./test_reports.ts";
+import type { TestOutcome } from "./test_outcome.ts";
 
 interface GoEvent {
   readonly Action?: string;

@@ -1,5 +1,6 @@
 /** Which tests of a report a name stands for. */
-import { canonicalName, type TestOutcome } from "./test_reports.ts";
+import type { TestOutcome } from "./test_outcome.ts";
+import { canonicalName } from "./test_reports.ts";
 
 export class TestNames {
   readonly #tests = new Map<string, TestOutcome[]>();

@@ -3,15 +3,9 @@ import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { Parser, type Result } from "tap-parser";
 import { isGoReport, parseGoReport } from "./go_report.ts";
 import { hasUncountedTests, STATUS_PROPERTY } from "./jest_junit.ts";
+import type { TestOutcome } from "./test_outcome.ts";
 
 const TODO = "it is a todo, which never passes";
-
-export interface TestOutcome {
-  /** Every name by which a check may call it, the usual one first. Stored tasks hold these, so none may be dropped. */
-  readonly names: readonly string[];
-  readonly status: "passed" | "failed" | "skipped";
-  readonly message: string;
-}
 
 /** What came of one run of a test command. */
 export interface SuiteResult {

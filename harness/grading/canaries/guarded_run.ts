@@ -7,7 +7,8 @@
 import type { Files } from "../../sandbox/files.ts";
 import type { CommandCheck } from "../../task/schema.ts";
 import { TestNames } from "../test_names.ts";
-import type { SuiteResult, TestOutcome } from "../test_reports.ts";
+import type { TestOutcome } from "../test_outcome.ts";
+import type { SuiteResult } from "../test_reports.ts";
 import { type Canary, plantCanaries, type TestCommand } from "./plant.ts";
 
 export interface Suite {
