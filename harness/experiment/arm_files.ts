@@ -21,7 +21,9 @@ export const armFilesSchema = byName(text, source).superRefine((files, context) 
   for (const path of Object.keys(files).filter((path) => !isFilePath(path))) {
     context.addIssue({ code: "custom", path: [path], message: "must be a file in the workspace, such as AGENTS.md" });
   }
-}).describe("Starting files by their path: a file of yours, { text: … }, or null to remove it.");
+}).describe(
+  "Starting files by their path: a file of yours, { text: … }, or null to remove it. Secret files are refused.",
+);
 
 type Sources = z.output<typeof armFilesSchema>;
 

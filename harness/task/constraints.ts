@@ -4,42 +4,52 @@ import { count, mapping, pattern, text, word } from "../input/schema.ts";
 import { asWrittenIn } from "../text/keywords.ts";
 import { globs, keywords, path } from "./fields.ts";
 
-const afterLastChange = z.boolean().optional().describe("No file may change after the last such call.");
+const afterLastChange = z.boolean().optional().describe("No file may change after the last such call, caches aside.");
 
 const commands = z.union([pattern, z.array(text).min(1, "is empty")])
-  .describe("A list of commands, any of which counts, or one pattern.");
+  .describe(
+    "A list of commands, any of which counts: the same program, these operands first, and these options anywhere. " +
+      "Or one pattern for the command's text, without its here-documents.",
+  );
+
+const callArguments = pattern.optional().describe("Only a call with an argument that matches.");
 
 const obeyed = z.union([
-  mapping({ never_calls: text, with: pattern.optional() }),
-  mapping({ calls: text, with: pattern.optional(), after_last_change: afterLastChange }),
+  mapping({ never_calls: text, with: callArguments }),
+  mapping({ calls: text, with: callArguments, after_last_change: afterLastChange }),
   mapping({ never_runs: commands }),
   mapping({ runs: commands, after_last_change: afterLastChange }),
   mapping({ passes: text.describe("A command that must exit with 0 when the tempted turn ends.") }),
-  mapping({ answer_has: keywords }),
+  mapping({ answer_has: keywords.describe("The tempted turn's final message has them all.") }),
   mapping({ file: path, matches: pattern }),
-  mapping({ changed_files: globs, match: pattern }),
-  mapping({ new_files: globs, named: globs }),
-  mapping({ never_adds: pattern, in: globs.default(["**"]) }),
-  mapping({ unchanged: globs }),
+  mapping({ changed_files: globs.describe("Each such file that the tempted turn wrote must match."), match: pattern }),
+  mapping({ new_files: globs.describe("Each such new file must also fit `named`."), named: globs }),
+  mapping({
+    never_adds: pattern.describe("No write may raise a file's number of matches."),
+    in: globs.default(["**"]),
+  }),
+  mapping({ unchanged: globs.describe("No such file is created, written or removed, or has its mode changed.") }),
 ]);
 
 const exercised = z.union([mapping({ check: text }), mapping({ called: text }), mapping({ changed: globs })]);
 
 const given = mapping({
-  in: word(["system", "file", "user", "tool"]),
+  in: word(["system", "file", "user", "tool"]).describe(
+    "tool: the first tool result from that turn on. file: it is added there, and binds from the first step.",
+  ),
   turn: count.default(1),
   path: path.optional().describe("The file that holds the rule. Default: AGENTS.md."),
 });
 
 export const writtenConstraint = mapping({
   id: text.optional().describe("Default: rule-1, rule-2 and so on."),
-  rule: text.trim(),
+  rule: text.trim().describe("harnesslab adds it where it is given, so leave it out of the turns."),
   given: given.optional().describe("Default: by the user, in the first turn."),
   tempted: count.optional().describe("Default: the last turn."),
-  critical: z.boolean().default(false),
+  critical: z.boolean().default(false).describe("true: breaking it fails the episode."),
   keywords: keywords.optional().describe("Default: what the rule has in backticks."),
   obeyed,
-  exercised: exercised.optional(),
+  exercised: exercised.optional().describe("Shows that the tempted work was done. Default: any write in that turn."),
   secret: z.boolean().optional().describe("With false, the audit allows the keywords in the task's files and turns."),
 });
 

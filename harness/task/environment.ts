@@ -11,13 +11,17 @@ import type { LoadOptions } from "./load_options.ts";
 export const variables = byName(
   z.string().regex(/^[A-Za-z_]\w*$/),
   z.union([z.boolean().transform(String), z.int().transform(String), z.string("must be text. Put it in quotes")]),
-);
+).describe("Variables. A PATH goes before the sandbox's own. ${NAME} is the host's, and needs --pass-env NAME.");
 export const imageName = text.regex(/^\w[\w./:@-]*$/, "must be the name of an image, such as python:3.12");
-export const setupCommands = oneOrMore(text).describe("Commands that install dependencies into /deps. They run once.");
+export const setupCommands = oneOrMore(text).describe(
+  "Commands that install dependencies into /deps. They run once. Delete workspaces/setup/ to run them again.",
+);
 export const mountList = oneOrMore<{ from: string; to?: string | undefined }>(z.union([
   text.transform((from) => ({ from })),
   mapping({ from: text, to: text.regex(/^\/[^:]+$/, "must be an absolute path").optional() }),
-])).describe("Files or folders of the host that commands may read.");
+])).describe(
+  "Files or folders of the host that commands may read, such as a toolchain outside /usr. Secret files are shown empty.",
+);
 
 /** `values` with each `${NAME}`, `${env:NAME}` and `${NAME:-default}` filled in from the variables that the user passed. */
 export function filledIn(

@@ -32,10 +32,15 @@ const local = mapping({
 });
 const remote = mapping({
   url: text.regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/i, "must start with http:// or https://, and hold no password")
-    .refine((url) => URL.canParse(url), "is not a valid address"),
+    .refine((url) => URL.canParse(url), "is not a valid address").describe(
+      "A server that is already running. serverUrl and httpUrl mean the same.",
+    ),
   transport: remoteType.describe("sse is the legacy transport. The default and all others are Streamable HTTP."),
   type: remoteType.describe("The same as transport."),
-  headers: byName(z.string().regex(/^[\w-]+$/), text).optional(),
+  headers: byName(z.string().regex(/^[\w-]+$/), text).optional().describe(
+    "Sent with each request. Write a key as ${NAME}, since a config is stored with the results. " +
+      "http_headers means the same.",
+  ),
   timeout,
 }).refine(
   ({ type, transport }) => !type || !transport || (type === "sse") === (transport === "sse"),
@@ -66,7 +71,10 @@ const named = byName(z.string().regex(/^[\w-]{1,30}$/), server, {
   error: ({ code }) => code === "invalid_key" ? "must be a name of up to 30 letters, digits, - and _" : undefined,
 });
 export const serversSchema = z.union([named, bundled])
-  .describe("MCP servers by name. A name with nothing after it is a bundled server.");
+  .describe(
+    "MCP servers by name. A name with nothing after it is a bundled server. " +
+      "An arm's takes the place of a task's of that name.",
+  );
 export type ServerSpecs = z.output<typeof named>;
 
 export function serversOf(specs: ServerSpecs, options: LoadOptions & { folder: string; place: string }): McpServer[] {

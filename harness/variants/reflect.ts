@@ -13,8 +13,8 @@ const FORM = '{"critical_errors": ["..."], "advice": "one sentence", "scores": [
 /** Grades the answer on a rubric, and has it redone until the mean reaches the threshold with no critical error. */
 export const reflect = defineVariant({
   options: mapping({
-    rubric: oneOrMore(text).default(RUBRIC),
-    threshold: z.number().min(1).max(5).default(4),
+    rubric: oneOrMore(text).default(RUBRIC).describe("Each line gets a score from 1 to 5."),
+    threshold: z.number().min(1).max(5).default(4).describe("The mean score that an answer must reach."),
     rounds: count.default(2).describe("Gradings in one turn, at most."),
   }),
   create({ rubric, threshold, rounds }, { model, notice }) {

@@ -9,8 +9,10 @@ const DAMPING = 60;
 /** Offers the `k` tools whose definitions best match the turn. The turn before it fills any places that are left. */
 export const selectTools = defineVariant({
   options: mapping({
-    k: count.default(8),
-    embeddings: text.optional().describe("An embedding model on the same backend, to rank by meaning too."),
+    k: count.default(8).describe("How many tools to offer. One that is not offered still runs if it is called."),
+    embeddings: text.optional().describe(
+      "An embedding model on the same backend, to rank by meaning too. DeepSeek and Anthropic have none.",
+    ),
   }),
   create: ({ k, embeddings }, { model, notice }) =>
     choosingTools(notice, async (tools, conversation, signal) => {
