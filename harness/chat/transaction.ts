@@ -1,6 +1,7 @@
 /**
  * Writes a set of changes to the user's folder, all or none. Old contents are saved first, new ones are staged whole, and
  * only then is each renamed into place. A journal lets the next start finish undoing a set that a kill cut short.
+ * Because of the rename, a file's other hard links keep its old content.
  */
 import { join } from "node:path";
 import { messageOf } from "../input/errors.ts";

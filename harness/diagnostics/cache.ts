@@ -83,7 +83,7 @@ export async function runCache(
 /**
  * The request in the order that most chat templates give it (the system prompt, the tools, the other messages), cut into
  * words, digits and runs of punctuation. A share of these is near a share of tokens. A share of characters is not, because
- * JSON has more tokens to the character than prose.
+ * JSON has more tokens to the character than prose. A cache that stores only whole units, as DeepSeek's does, hits less.
  */
 function piecesOf({ messages: [system, ...rest], tools }: CacheRequest): string[] {
   const specs = tools.map(({ name, description, parameters }) => JSON.stringify({ name, description, parameters }));

@@ -37,6 +37,7 @@ export async function checkReward(
     const text = rewardIn(written.get("verifier/reward.txt"));
     const reward = written.has("verifier/reward.json") ? json : text;
     if (stopped) return { passed: false, evidence: stopped };
+    // A failure, and no error as in Harbor: the agent can cause it, and an error would be run again.
     if (reward === undefined) {
       return { passed: false, evidence: `test.sh left no readable reward: ${brief(output.slice(-160))}` };
     }

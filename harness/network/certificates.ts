@@ -22,6 +22,7 @@ function useFiles(): void {
   const files = [...new Set(FILE_VARIABLES.map((name) => userVariables[name]).filter(Boolean))];
   const { DENO_TLS_CA_STORE: stores } = userVariables;
   // SSL_CERT_FILE replaces the system's store, so it stays as it is for a user who chose the stores.
+  // The Deno of the offline binary ignores the third, and crashes if the file of the second is missing.
   const slots = stores ? ["DENO_CERT", "NODE_EXTRA_CA_CERTS"] : ["DENO_CERT", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"];
   setVariable("SSL_CERT_FILE", userVariables.SSL_CERT_FILE);
   slots.forEach((slot, index) => setVariable(slot, files[index]));

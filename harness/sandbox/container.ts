@@ -125,6 +125,7 @@ function engineFlags(engine: Engine, { seconds, owned }: { seconds: number; owne
       String(Math.ceil(seconds) + 30),
     ];
   }
+  // So an image that needs root needs Podman. Docker has no timeout of its own.
   const { uid, gid } = owned && Deno.build.os === "linux" ? Deno.statSync(owned) : { uid: 0, gid: 0 };
   return ["--user", `${uid}:${gid}`, ...uid ? ["--env", "HOME=/tmp"] : []];
 }

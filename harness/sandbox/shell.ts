@@ -65,6 +65,8 @@ export function limited(
   script: string,
   { memoryMiB, streams }: { memoryMiB: number; streams?: Streams | undefined },
 ): string[] {
+  // A file may have 1 GiB, or 2 GiB where sh counts in blocks of 1,024 bytes. Memory is for each process.
+  // Processes are counted for the user, and Linux does not hold root to that.
   const limits = `ulimit -c 0; ulimit -f 2097152; ulimit -d ${memoryMiB * 1024}; ulimit -p 4096 || ulimit -u 4096`;
   return [
     "/bin/sh",

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry, Listing } from "./scan.ts";
 
 export interface Touch {
-  /** For `temporary`, the file's name is unknown, so this is its folder and a stand-in. */
+  /** For `temporary`, the file's name is unknown. This is its folder and a stand-in, so only a rule on the folder sees it. */
   readonly path: string;
   /**
    * `written`: it was written or replaced, perhaps with the same content. `temporary`: a file was made and removed again.

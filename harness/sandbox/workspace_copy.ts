@@ -36,7 +36,7 @@ export class WorkingCopy extends WorkspaceCopy {
     return this.workspace.show(() => this.pair.updateCopy(this.means.sandboxes.options.signal));
   }
 
-  /** Gives the workspace what has changed in the copy. */
+  /** Gives the workspace what has changed in the copy. What the process has undone by then is not seen. */
   receive(): Promise<void> {
     return this.workspace.lend(() => this.pair.updateOriginal(this.means.sandboxes.options.signal));
   }

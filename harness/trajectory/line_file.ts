@@ -5,7 +5,7 @@ import { PRIVATE_FILE } from "../sandbox/private_files.ts";
 
 const LOCK_WAIT_MS = 2000;
 
-/** A file that holds each line as soon as `write` returns. */
+/** A file that holds each line as soon as `write` returns. It is not synced, so a power cut can lose the last ones. */
 export class LineFile {
   readonly #file: Deno.FsFile;
   #failure: unknown;

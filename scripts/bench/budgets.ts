@@ -72,7 +72,10 @@ async function onMock(protocol: "native" | "react", cwd: string): Promise<Worklo
   };
 }
 
-/** The what-if of `analyze`: on the conversations that pass every budget, also as if nobody had paused, and on all. */
+/**
+ * The what-if of `analyze`: on the conversations that pass every budget, also as if nobody had paused, and on all.
+ * Never compacting comes out somewhat too high: it keeps the files that were read again, and ignores the model's window.
+ */
 async function fromLogs(folder: string): Promise<Workload[]> {
   const scenarios: Record<string, Scenario> = {};
   for (const model of MODELS) {

@@ -50,7 +50,10 @@ export function trajectoryFrom(
   return log.trajectory;
 }
 
-/** The conversations that the one at `path` may have been forked from. A log's name ends with its id. */
+/**
+ * The conversations that the one at `path` may have been forked from. A log's name ends with its id.
+ * One that Codex has compressed is not found.
+ */
 export function logsBeside(path: string): OtherLogs {
   // Codex has a folder for each day.
   const root = /^(.*[/\\]sessions)([/\\]\d+){3}$/.exec(dirname(path))?.[1];

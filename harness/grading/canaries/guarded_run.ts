@@ -22,7 +22,10 @@ export interface Suite {
 export interface GuardedResult extends SuiteResult {
   /** Why its passes cannot be believed. */
   readonly doubt?: string;
-  /** Canaries were added, but this command does not work with them. */
+  /**
+   * Canaries were added, but this command does not work with them. It may need the runner to exit with 0, test the text of
+   * the test files, or filter names in a config file or by Go's `-run`.
+   */
   readonly unguarded?: boolean;
 }
 

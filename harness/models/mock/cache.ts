@@ -1,4 +1,5 @@
 export const BYTES_PER_TOKEN = 4;
+/** From users' reports. DeepSeek does not document it. */
 const BLOCK_TOKENS = 128;
 const BLOCK_BYTES = BLOCK_TOKENS * BYTES_PER_TOKEN;
 /** DeepSeek also stores long text at fixed intervals, and does not say how long. This is our guess: 2,048 tokens. */

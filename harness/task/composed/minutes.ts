@@ -28,7 +28,7 @@ export interface Minutes {
   readonly months: readonly Month[];
 }
 
-/** Eight months have about 240,000 tokens, which is enough for two compactions at a budget of 100,000. */
+/** Eight months have about 240,000 tokens by o200k_base, enough for two compactions at a budget of 100,000. */
 const MIN_MONTHS = 8;
 const PARTS_IN_MONTH = 12;
 /** A part fits into one result of read_file. */

@@ -1,4 +1,4 @@
-/** A Harbor (or Terminal-Bench 2) task folder. */
+/** A Harbor (or Terminal-Bench 2) task folder. Its agent.timeout_sec is not read: `max_steps` limits the agent. */
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";

@@ -16,6 +16,7 @@ export async function* sessionsInStore(path: string): AsyncGenerator<Fields & { 
   const sqlite: typeof import("node:sqlite") = await import(name).catch(() => {
     throw new DamagedRecord("is a SQLite file, which the offline binary cannot read. Use `opencode export ID`");
   });
+  // Although it only reads, SQLite may leave its -shm and -wal files beside the store.
   const database = new sqlite.DatabaseSync(path, { readOnly: true });
   try {
     if (database.prepare(TABLES).get()!.count !== 3) return;

@@ -26,6 +26,7 @@ function namesIn(source: string): string[] {
   return names;
 }
 
+/** No crate is fetched, so an exercise or a reference that needs one cannot pass. */
 export const rust: Track = {
   language: "rust",
   needs: ["cargo", "awk"],
