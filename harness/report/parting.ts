@@ -2,7 +2,10 @@
 import { diffArrays } from "diff";
 import type { CommandTools } from "../agent/tool_uses.ts";
 import { groupBy } from "../math/totals.ts";
+import { commandToolsIn } from "../rules/probes.ts";
+import { brief } from "../text/shorten.ts";
 import type { Step } from "../trajectory/steps.ts";
+import { messageAt, type Notice, type Trajectory } from "../trajectory/trajectory.ts";
 import { stepText } from "./step_text.ts";
 
 /** What the agent did in one step: its tool calls, or else its answer. */
@@ -10,6 +13,10 @@ export interface Action {
   readonly step: number;
   readonly turn: number;
   readonly text: string;
+  /** What the harness noted on it, such as a call that a guard blocked. */
+  readonly notices?: readonly Notice[];
+  /** The results of its calls that failed. Missing for an external agent, whose requests seldom say that. */
+  readonly failures?: readonly string[];
 }
 
 /** One side is missing where only the other took a step. */
@@ -21,6 +28,37 @@ export interface ActionPair {
 
 export function actionsOf(steps: readonly Step[], commandTools?: CommandTools): Action[] {
   return steps.map((step) => ({ step: step.number, turn: step.call.turn, text: stepText(step, commandTools) }));
+}
+
+/** With what came of each. */
+export function actionsIn(trajectory: Trajectory, steps: readonly Step[]): Action[] {
+  const { calls, history, notices, turns } = trajectory;
+  const indexes = new Map(calls.map((call, index) => [call, index]));
+  const noticesByStep = groupBy(notices, (notice) => {
+    const turn = turns.findLastIndex(({ position }) => position < notice.position) + 1;
+    const latest = steps.findLast(({ call }) => call.turn === turn && indexes.get(call)! < notice.calls);
+    // What comes before a turn's first request counts as its first step's.
+    return latest ?? steps.find(({ call }) => call.turn >= turn);
+  });
+  const isExternal = turns.some(({ printed }) => printed);
+  return actionsOf(steps, commandToolsIn(trajectory)).map((action, index) => {
+    const step = steps[index]!;
+    const failures = history.slice(step.call.position, steps[index + 1]?.call.position)
+      .map(({ item }) => messageAt(trajectory, item))
+      .flatMap((message) => message.role === "tool" && !message.ok ? [brief(message.content)] : []);
+    return { ...action, notices: noticesByStep.get(step) ?? [], ...!isExternal && { failures } };
+  });
+}
+
+/** What happened at this step on one `side` only, although both may have made the same calls. */
+export function eventsOnlyOn(side: "own" | "baseline", pair: ActionPair): { kind: string; detail: string }[] {
+  const action = pair[side];
+  const other = pair[side === "own" ? "baseline" : "own"];
+  const notices = action?.notices?.filter(({ kind }) => !other?.notices?.some((notice) => notice.kind === kind)) ?? [];
+  if (notices.length > 0) return notices;
+  const [failure] = action?.failures ?? [];
+  const failsAlone = failure !== undefined && isSameAction(pair) && other?.failures?.length === 0;
+  return failsAlone ? [{ kind: "the same call fails", detail: failure }] : [];
 }
 
 export function isSameAction({ own, baseline }: ActionPair): boolean {

@@ -88,6 +88,7 @@ export const agentReport = once(async (): Promise<Reported> => {
     ask Title? >/dev/null
     sed -i "s/The time is [0-9]*/The time is $HARNESSLAB_TURN/; s/You are a coding agent. Work/The time is 2. &/" \\
       ~/.my-agent.json 2>/dev/null
+    printf '\\033[?25l\\033[32mturn %s\\033[0m\\n50%%\\r100%%\\n' $HARNESSLAB_TURN >&2
     python3 /agent/run.py`;
   const arms = {
     ours: { strategy: "full" },

@@ -1,5 +1,6 @@
 /** Finds the line that says why a command failed, among its warnings, stack frames and advice. */
 import { brief } from "./shorten.ts";
+import { withoutColours } from "./terminal_output.ts";
 
 /** The most telling kind first. A tool's own summary, such as pip's "subprocess-exited-with-error", says the least. */
 const CAUSES = [
@@ -14,8 +15,7 @@ const CAUSES = [
 const MAX_LINE = 1000;
 
 export function causeIn(output: string): string | undefined {
-  // deno-lint-ignore no-control-regex
-  const lines = output.replace(/\x1b\[[\d;]*m/g, "").split(/\r?\n/);
+  const lines = withoutColours(output).split(/\r?\n/);
   const plain = lines.filter((line) => line.length <= MAX_LINE && !/^\W*(npm )?warn/i.test(line)).join("\n");
   const found = CAUSES.map((cause) => plain.match(cause)).find(Boolean);
   if (!found) return undefined;

@@ -14,6 +14,8 @@ export interface Address {
   readonly arm?: string | undefined;
   readonly verdict?: string | undefined;
   readonly rule?: string | undefined;
+  /** `worse` or `better` than the baseline's episode. */
+  readonly change?: string | undefined;
   readonly agent?: string | undefined;
   readonly project?: string | undefined;
   /** What a conversation must have, such as `incident`. */

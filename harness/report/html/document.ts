@@ -4,6 +4,7 @@ import { h, Markup } from "./markup.ts";
 import baseStyle from "./styles/base.css" with { type: "text" };
 import episodeStyle from "./styles/episode.css" with { type: "text" };
 import overviewStyle from "./styles/overview.css" with { type: "text" };
+import printStyle from "./styles/print.css" with { type: "text" };
 
 /**
  * In parts, so that a large page need never be in memory at once. `late` comes after the script, so the page can be used
@@ -15,7 +16,7 @@ export function* htmlDocument(
 ): Generator<string> {
   const scriptSource = `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${scriptSource}`;
-  const css = new Markup(baseStyle + overviewStyle + episodeStyle);
+  const css = new Markup(baseStyle + overviewStyle + episodeStyle + printStyle);
   yield h`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><title>${name}</title><style>${css}</style></head>

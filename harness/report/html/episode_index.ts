@@ -3,6 +3,7 @@ import { episodeId } from "../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { dollars } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
+import type { Change } from "../pair_change.ts";
 import { breachesInWords, brokenRules, failureCauses } from "../failure.ts";
 import { type Episodes, type Mark, markOf, MARKS, missingTrace, worstFirst } from "./episodes.ts";
 import type { Markup } from "./markup.ts";
@@ -16,6 +17,10 @@ export interface IndexEntry {
   readonly mark: Mark;
   readonly reason: string;
   readonly broken: readonly string[];
+  /** The names of the checks that failed. */
+  readonly failed: readonly string[];
+  /** How it came out against its baseline's episode, if not the same. */
+  readonly change: Change | undefined;
   readonly steps: number;
   readonly cost: string;
   /** Says so, if the trace is not on disk. */
@@ -45,6 +50,8 @@ export function indexScript(
     mark: markOf(record),
     reason: reasonOf(record),
     broken: brokenRules(record).map(({ id }) => id),
+    failed: record.checks.filter(({ passed }) => !passed).map(({ name }) => name),
+    change: episodes.changeOf(record),
     steps: record.steps,
     cost: dollars(record.cost_usd),
     ...!episodes.hasTrace(record) && { missing: missingTrace(record) },

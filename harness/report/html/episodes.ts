@@ -12,6 +12,7 @@ import type { RuleText } from "../../rules/memory.ts";
 import { statOf } from "../../sandbox/files.ts";
 import type { Trajectory } from "../../trajectory/trajectory.ts";
 import { brokenRules } from "../failure.ts";
+import { type Change, changeBetween } from "../pair_change.ts";
 
 export type TraceFault = "missing" | "damaged";
 
@@ -66,6 +67,11 @@ export class Episodes {
 
   baselineOf(record: EpisodeRecord): EpisodeRecord | undefined {
     return this.#byTaskAndRun.get(taskAndRun(record))!.find(({ arm }) => arm === this.#baselines.get(record.arm));
+  }
+
+  changeOf(record: EpisodeRecord): Change | undefined {
+    const baseline = this.baselineOf(record);
+    return baseline && changeBetween(baseline, record);
   }
 
   /** The episodes that have `record` as their baseline. */

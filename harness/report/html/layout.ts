@@ -67,7 +67,7 @@ export function viewerHtml(noun: string): Markup {
   <input type="search" id="find" aria-label="Find in this ${noun}" placeholder="Find" autocomplete="off">
   <span id="found" role="status"></span><button type="button" id="unfold">Unfold all</button>
   <a id="previous" class="button">Previous</a><a id="next" class="button">Next</a>
-  </header><article tabindex="-1" autofocus></article></dialog>`;
+  </header><article tabindex="-1"></article></dialog>`;
 }
 
 export function tilesHtml(tiles: readonly (readonly [label: string, figure: string])[]): Markup {

@@ -1,4 +1,7 @@
+import { plural } from "../../text/format.ts";
 import { type Block, inert } from "../blocks.ts";
+
+const UNFOLDED_ROWS = 8;
 
 /** Text that is known to be markup. Everything else that enters `h` is escaped. */
 export class Markup {
@@ -54,6 +57,15 @@ export function tableHtml([header, ...rows]: readonly (readonly Content[])[], la
   const head = header!.map((cell, column) => h`<th class="${kind(column)}">${breakable(cell)}</th>`);
   const body = rows.map((row) => h`<tr>${row.map((cell, column) => h`<td class="${kind(column)}">${cell}</td>`)}</tr>`);
   return h`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+/** A table of text whose later rows are folded. `noun` is what a row stands for. */
+export function foldedTable([header, ...rows]: readonly (readonly Content[])[], noun: string): Markup {
+  const table = (part: typeof rows): Markup => tableHtml([header!, ...part], header!.length);
+  const rest = rows.slice(UNFOLDED_ROWS);
+  return h`${table(rows.slice(0, UNFOLDED_ROWS))}${
+    rest.length > 0 && h`<details><summary>${plural(rest.length, `more ${noun}`)}</summary>${table(rest)}</details>`
+  }`;
 }
 
 export function blocksToHtml(blocks: readonly Block[]): Markup {

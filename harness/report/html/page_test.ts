@@ -371,6 +371,9 @@ browserTest(
       await tab.text(".rules .trail"),
       /^Due in a file of instructions, but in no message that the model saw/,
     );
+    await tab.click('[data-place="turn-2"] .turn a');
+    assert.ok(await tab.isInView(`${step(4)} .target pre`));
+    assert.equal((await tab.texts(".target [open] pre")).at(-1), "turn 2 100%");
     await tab.go("#episode=sample.tight.1&view=pair");
     assert.match(await tab.text(".partings"), /step 4: only tight loses the rule user1/);
     assert.deepEqual([await tab.count('[data-arm="tight"] .step'), await tab.count('[data-arm^="ours"] .step')], [

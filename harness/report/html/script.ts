@@ -20,6 +20,7 @@ import * as filters from "./client/filters.ts";
 import * as find from "./client/find.ts";
 import * as keyboard from "./client/keyboard.ts";
 import * as matches from "./client/matches.ts";
+import * as overview from "./client/overview.ts";
 import * as pair from "./client/pair.ts";
 import * as places from "./client/places.ts";
 import * as start from "./client/start.ts";
@@ -27,7 +28,20 @@ import * as store from "./client/store.ts";
 import * as tables from "./client/tables.ts";
 import * as viewer from "./client/viewer.ts";
 
-const SHARED = [{ literalPattern }, address, charts, dom, filters, find, places, start, store, tables, viewer];
+const SHARED = [
+  { literalPattern },
+  address,
+  charts,
+  dom,
+  filters,
+  find,
+  overview,
+  places,
+  start,
+  store,
+  tables,
+  viewer,
+];
 
 export function episodesScript(): string {
   return scriptFrom([episodes, keyboard, matches, pair], episodes.startEpisodes);

@@ -8,6 +8,7 @@ import { BrokenReply } from "../../models/forward.ts";
 import type { CommandResult } from "../../sandbox/shell.ts";
 import type { Workspace } from "../../sandbox/workspace.ts";
 import { brief } from "../../text/shorten.ts";
+import { plainOutput } from "../../text/terminal_output.ts";
 import type { CallEvent } from "../../trajectory/events.ts";
 import type { Recorder } from "../../trajectory/recorder.ts";
 import { recordChanges } from "../file_recorder.ts";
@@ -109,7 +110,7 @@ export class TurnWatch {
     if (fault instanceof BrokenReply) return { stop: "provider_error", detail: fault.message };
     if (result!.exit === 0) return { stop: "done" };
 
-    const lastWords = brief((printed.stderr.trim() || printed.stdout).slice(-300), 300);
+    const lastWords = brief((plainOutput(printed.stderr) || plainOutput(printed.stdout)).slice(-300), 300);
     const cause = fault ? `Its last request failed: ${messageOf(fault)}` : lastWords && `Its last output: ${lastWords}`;
     const detail = [result!.stopped ?? `The agent exited with ${result!.exit}`, cause].filter(Boolean).join(". ");
     if (result!.stopped) return { stop: "timeout", detail };

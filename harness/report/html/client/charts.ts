@@ -96,6 +96,10 @@ export function followClicks(
 
 export function resizeCharts(): void {
   for (const target of all(".chart")) echarts.getInstanceByDom(target)?.resize();
+  // A browser may still shrink the page to fit the paper. With this, a chart can follow.
+  for (const svg of all(".chart svg")) {
+    svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+  }
 }
 
 export function disposeCharts(root: ParentNode): void {

@@ -44,3 +44,9 @@ export function reveal(target: Element, block: ScrollLogicalPosition): void {
   for (let fold = target.closest("details"); fold; fold = fold.parentElement!.closest("details")) fold.open = true;
   target.scrollIntoView({ block });
 }
+
+/** The Tab key and a screen reader then go on from `target`. */
+export function focusOn(target: HTMLElement): void {
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}

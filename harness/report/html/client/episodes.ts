@@ -21,13 +21,17 @@ export function startEpisodes(): void {
     contentFor: async (entry, { view }) =>
       isStored(entry.id) ? await storedEpisode(entry, view) : absentEpisode(entry, index),
     filtered: (wanted) => index.entries.filter((entry) => passesFilters(entry, wanted, tags.get(entry.task) ?? [])),
-    hasText: (entry, text) =>
-      `${nameOf(entry)} ${entry.reason}`.toLowerCase().includes(text) || hasText(entry.id, text),
+    hasText: (entry, text) => indexedText(entry).includes(text) || hasText(entry.id, text),
     showMatches(entries): void {
       showInGrid(entries);
       showInList(entries, index);
     },
   });
+}
+
+/** What is searched even where the page lacks the trace. The reason names only the first cause. */
+export function indexedText(entry: IndexEntry): string {
+  return [nameOf(entry), entry.reason, ...entry.broken, ...entry.failed].join("\n").toLowerCase();
 }
 
 export async function storedEpisode(entry: IndexEntry, wantedView: string | undefined): Promise<Node> {
@@ -63,5 +67,6 @@ export function passesFilters(entry: IndexEntry, wanted: Address, tags: readonly
   const allows = (value: string | undefined, own: readonly string[]): boolean => !value || own.includes(value);
   const verdicts = entry.mark === "broke" ? ["broke", "pass"] : [entry.mark];
   return allows(wanted.task, [entry.task]) && allows(wanted.tag, tags) && allows(wanted.arm, [entry.arm]) &&
-    allows(wanted.verdict, verdicts) && allows(wanted.rule, entry.broken);
+    allows(wanted.verdict, verdicts) && allows(wanted.rule, entry.broken) &&
+    allows(wanted.change, [entry.change ?? "same"]);
 }

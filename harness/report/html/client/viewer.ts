@@ -2,7 +2,7 @@
 import { type Address, linkTo } from "../address.ts";
 import { disposeCharts, drawCharts } from "./charts.ts";
 import type { Collection, Entry } from "./collection.ts";
-import { all, element, one, reveal } from "./dom.ts";
+import { all, element, focusOn, one, reveal } from "./dom.ts";
 import { markFound, setUpFind, showNextFound } from "./find.ts";
 import { type Memory, placeIn, returnTo } from "./places.ts";
 import { fitTables } from "./tables.ts";
@@ -56,7 +56,7 @@ export function setUpViewer<T extends Entry>(collection: Collection<T>, memory: 
     const target = all("[data-place]", article).find(({ dataset }) => dataset.place === address.at);
     for (const old of all(".target", article)) old.classList.remove("target");
     if (address.at !== "top") target?.classList.add("target");
-    article.focus({ preventScroll: true });
+    focusOn(target ?? article);
     if (place) returnTo(place, article);
     else if (target) goTo(target);
     else if (content && search) showNextFound(article, 1);
@@ -99,15 +99,18 @@ export function prepareEpisode(article: HTMLElement): void {
   fitTables(article);
   drawCharts(article);
   for (const pane of all(".pane", article)) {
-    const mark = all("mark", pane).find((mark) => !mark.closest("details"));
+    const marks = all("mark", pane).filter((mark) => !mark.closest("details"));
+    const lost = pane.closest(".rewrite")?.querySelector<HTMLElement>("mark.lost");
+    const mark = marks.find(({ title }) => title === lost?.title) ?? marks[0];
     if (mark && mark.offsetTop + mark.offsetHeight > pane.clientHeight) pane.scrollTop = mark.offsetTop - 60;
   }
 }
 
-/** At a rule's message it unfolds the rule's words, and at a breach the call that made it. */
+/** At a rule's message it unfolds the rule's words, at a breach the call that made it, and an agent's output whole. */
 export function goTo(target: HTMLElement): void {
   const calls = all<HTMLDetailsElement>(":scope > .breach ~ [data-place] > .assistant details:has(code)", target);
-  for (const call of calls) call.open = true;
+  const output = all<HTMLDetailsElement>(":scope.printed > details", target);
+  for (const fold of [...calls, ...output]) fold.open = true;
   const mark = target.querySelector(":scope > .message mark");
   if (mark) reveal(mark, "center");
   else reveal(target, "start");

@@ -74,7 +74,7 @@ browserTest("conversations are sorted, filtered and searched, and each has an ad
   await tab.press("Enter");
   const started = localTime(Date.parse(summary.sessions.find(({ project }) => project === "/blog").started));
   assert.ok((await tab.page.title()).startsWith(`${started} · blog · Write the release notes · `));
-  assert.equal(await tab.text("#found"), "1 of 1");
+  assert.equal(await tab.text("#found"), "1 of 3", "In the title, the message and the outline");
   await tab.click("#next");
   await tab.after(() => tab.page.reload());
   assert.match(await tab.page.title(), /^2026-03-0. ..:.. · shop · Write the release notes/);

@@ -39,7 +39,7 @@ export function compactionRenderer(
       positions.has(hash) ? h`<div data-copy="${positions.get(hash)}"></div>` : shown(hash);
     const fates = inForce.map(({ text: { id, rule }, lostAt, hiddenAt, find }) => {
       if (lostAt === step?.number) {
-        return h`<li><b class="fail">✗ ${id}</b> is no longer in the context: <mark class="lost">${rule}</mark></li>`;
+        return h`<li><b class="fail">✗ ${id}</b> is no longer in the context: <mark class="lost" title="The rule ${id}">${rule}</mark></li>`;
       }
       const source = find(after);
       if (source) return h`<li><b class="pass">✓ ${id}</b> is still in ${SOURCES[source]}.</li>`;

@@ -13,6 +13,7 @@ import { breakHtml } from "./cache_breaks.ts";
 import { compactionRenderer } from "./compaction.ts";
 import { type EpisodeContext, stepLink } from "./context.ts";
 import { messageHtml, otherCallHtml, type ResultHtml } from "./messages.ts";
+import { printedHtml, printedLink } from "./printed.ts";
 
 type Context = EpisodeContext & { readonly trajectory: Trajectory; readonly resultHtml: ResultHtml };
 
@@ -20,9 +21,9 @@ type Context = EpisodeContext & { readonly trajectory: Trajectory; readonly resu
 export function conversationHtml(context: Context): Markup[] {
   const { trajectory, steps } = context;
   const entryHtml = entryRenderer(context);
-  const parts: { place: string; entries: TimelineEntry[] }[] = [];
+  const parts: { place: string; turn: number; entries: TimelineEntry[] }[] = [];
   let waiting: TimelineEntry[] = [];
-  let turn: number | undefined;
+  let turn = 0;
   for (const entry of timelineOf(trajectory, steps)) {
     if (entry.type !== "step") {
       const isOfLastStep = parts.length > 0 && waiting.length === 0 && !followsStep(entry, trajectory);
@@ -30,15 +31,23 @@ export function conversationHtml(context: Context): Markup[] {
       continue;
     }
     const { call, number } = entry.step;
-    if (call.turn !== turn) parts.push({ place: `turn-${call.turn}`, entries: waiting.splice(0) });
-    parts.push({ place: `step-${number}`, entries: [...waiting, entry] });
-    waiting = [];
+    const startsTurn = call.turn !== turn;
     turn = call.turn;
+    if (startsTurn) parts.push({ place: `turn-${turn}`, turn, entries: waiting.splice(0) });
+    parts.push({ place: `step-${number}`, turn, entries: [...waiting, entry] });
+    waiting = [];
   }
-  if (waiting.length > 0) parts.push({ place: "end", entries: waiting });
-  return parts.map(({ place, entries }) => {
-    const heading = place.startsWith("turn-") && h`<h3 class="turn">Turn ${place.slice("turn-".length)}</h3>`;
-    return h`<section data-place="${place}">${heading}${entries.map(entryHtml)}</section>`;
+  parts.push({ place: "end", turn: turn + 1, entries: waiting });
+  // A turn with no step has no part of its own. What it printed stands after the part before it.
+  const printed = groupBy(
+    trajectory.turns.map((_, index) => index + 1),
+    (number) => parts.findLast(({ turn }) => turn <= number) ?? parts[0],
+  );
+  return parts.map((part) => {
+    const { place, turn, entries } = part;
+    const heading = place.startsWith("turn-") && h`<h3 class="turn">Turn ${turn} ${printedLink(context, turn)}</h3>`;
+    const output = printed.get(part)?.map((number) => printedHtml(trajectory, number));
+    return h`<section data-place="${place}">${heading}${entries.map(entryHtml)}${output}</section>`;
   });
 }
 

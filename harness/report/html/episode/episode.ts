@@ -1,11 +1,11 @@
 /** One episode, to read: why it ended as it did, and then the evidence. */
 import { episodeId } from "../../../experiment/scheduler.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
-import { commandToolsIn } from "../../../rules/probes.ts";
+import { plainOutput } from "../../../text/terminal_output.ts";
 import { stepsOf } from "../../../trajectory/steps.ts";
 import type { Trajectory } from "../../../trajectory/trajectory.ts";
 import { failureCauses } from "../../failure.ts";
-import { type Action, actionsOf } from "../../parting.ts";
+import { type Action, actionsIn } from "../../parting.ts";
 import { linkTo } from "../address.ts";
 import { chartRow } from "../chart.ts";
 import { type Episodes, markOf, MARKS, type TraceFault } from "../episodes.ts";
@@ -18,6 +18,7 @@ import { conversationHtml } from "./conversation.ts";
 import { type ResultHtml, resultInPlace } from "./messages.ts";
 import { outlineHtml } from "./outline.ts";
 import { pairHtml } from "./pair.ts";
+import { printedLink } from "./printed.ts";
 import { rulesHtml, ruleTrail } from "./rules.ts";
 import { totalsHtml } from "./totals.ts";
 
@@ -43,7 +44,7 @@ export function episodeHtml(
   const { trajectory, fault } = trace;
   const steps = trajectory ? stepsOf(trajectory) : [];
   const context = contextOf(record, { episodes, trajectory, steps });
-  const actions = trajectory && actionsOf(steps, commandToolsIn(trajectory));
+  const actions = trajectory && actionsIn(trajectory, steps);
   const baseline = episodes.baselineOf(record);
   const answered = steps.filter(({ call }) => call.reply).map(({ number }) => number);
   const mark = markOf(record);
@@ -59,7 +60,6 @@ export function episodeHtml(
     trajectory && [
       h`<h2>Conversation</h2>`,
       conversationHtml({ ...context, trajectory, resultHtml }),
-      printedHtml(trajectory),
       diffHtml(trajectory),
     ],
   ]}</div></div>${baseline && pairHtml({ record, actions }, { record: baseline, actions: baselineActions })}</div>`;
@@ -88,8 +88,9 @@ function reasonHtml(context: EpisodeContext): Markup | false {
   const items = failureCauses(record).map(({ sentence, rule }) =>
     h`<li><samp>${sentence}</samp>${rule && ruleTrail(rules.find(({ id }) => id === rule.id)!, context)}</li>`
   );
+  const printed = record.stop !== "done" && printedLink(context, context.trajectory?.turns.length ?? 0);
   const heading = record.verdict === "error" ? "Why it has no verdict" : "Why it failed";
-  return h`<div class="reason ${record.verdict}"><h2>${heading}</h2><ul class="plain">${items}</ul></div>`;
+  return h`<div class="reason ${record.verdict}"><h2>${heading}</h2><ul class="plain">${items}</ul>${printed}</div>`;
 }
 
 /** To this episode beside the baseline's, and to the same task and run under the other arms. */
@@ -114,7 +115,7 @@ function checksHtml({ checks }: EpisodeRecord): Markup {
       some.map(({ name, passed, evidence, output }) => {
         const verdict = passed ? "pass" : "fail";
         return h`<li><span class="badge ${verdict}">${verdict}</span> <b>${name}</b>: <samp>${evidence}</samp>${
-          output && folded("Output", output)
+          output && folded("Output", plainOutput(output))
         }</li>`;
       })
     }</ul>`;
@@ -124,15 +125,6 @@ function checksHtml({ checks }: EpisodeRecord): Markup {
     passed.length > 0 &&
     h`<details><summary>${passed.length} of ${checks.length} passed</summary>${list(passed)}</details>`
   }`;
-}
-
-function printedHtml({ turns }: Trajectory): Markup | false {
-  const parts = turns.flatMap(({ printed }, index) =>
-    (["stdout", "stderr"] as const).flatMap((name) =>
-      printed?.[name] ? folded(`Turn ${index + 1}, ${name}`, printed[name]) : []
-    )
-  );
-  return parts.length > 0 && h`<h2>What the agent printed</h2>${parts}`;
 }
 
 function diffHtml({ finalFiles }: Trajectory): Markup {

@@ -2,9 +2,10 @@
 import { argumentsOf, type Message, type ToolCall } from "../../../agent/messages.ts";
 import type { RuleText } from "../../../rules/memory.ts";
 import { brief } from "../../../text/shorten.ts";
+import { withoutColours } from "../../../text/terminal_output.ts";
 import type { Call } from "../../../trajectory/trajectory.ts";
 import { type Content, folded, h, type Markup, note } from "../markup.ts";
-import { withRulesMarked } from "./rule_marks.ts";
+import { markedWords, withRulesMarked } from "./rule_marks.ts";
 
 /** Longer texts are folded. A summary never is. */
 const FOLDED_FROM = { system: 300, user: 4000 };
@@ -19,19 +20,24 @@ export function messageHtml(
   message: Message,
   { resultHtml, rules = [] }: { resultHtml: ResultHtml; rules?: readonly RuleText[] },
 ): Markup {
-  const { role, content } = message;
+  const { role } = message;
+  const content = role === "tool" ? withoutColours(message.content) : message.content;
   const text = rules.length > 0 ? withRulesMarked(content, rules) : content;
+  // So that no fold hides a rule.
+  const excerpt = markedWords(content, rules).map((words) => h`<pre class="excerpt">${words}</pre>`);
   if (role === "tool") {
     const title = `${message.ok ? "result" : "failed"}: ${brief(content, 80)}`;
     const result = rules.length > 0 ? h`<pre>${text}</pre>` : resultHtml(content);
     return h`<div class="message tool${
       !message.ok && " failed"
-    }"><details><summary>${title}</summary>${result}</details></div>`;
+    }"><details><summary>${title}</summary>${result}</details>${excerpt}</div>`;
   }
   if (role === "assistant") return box("assistant", "assistant", replyHtml(message, text));
   const kind = role === "user" ? message.kind : undefined;
   const isLong = kind !== "summary" && content.length > FOLDED_FROM[role];
-  const body = isLong ? folded(`${brief(content, 80)} (${content.length} characters)`, text) : h`<pre>${text}</pre>`;
+  const body = isLong
+    ? [folded(`${brief(content, 80)} (${content.length} characters)`, text), excerpt]
+    : h`<pre>${text}</pre>`;
   return box(role, kind ?? (role === "system" ? "system prompt" : role), body);
 }
 

@@ -1,8 +1,9 @@
 /** An episode beside the baseline's. This says what stands beside what, and the page's script moves the steps there. */
 import { episodeId } from "../../../experiment/scheduler.ts";
+import { groupBy } from "../../../math/totals.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
-import { changeIn } from "../../../text/shorten.ts";
-import { type Action, type ActionPair, alignActions, isSameAction } from "../../parting.ts";
+import { brief, changeIn } from "../../../text/shorten.ts";
+import { type Action, type ActionPair, alignActions, eventsOnlyOn, isSameAction } from "../../parting.ts";
 import { linkTo } from "../address.ts";
 import { markOf, MARKS } from "../episodes.ts";
 import { h, type Markup, note, tableHtml } from "../markup.ts";
@@ -40,18 +41,24 @@ function turnRow(turn: number): Markup {
 function stepRow(pair: ActionPair, { index, names }: { index: number; names: readonly [string, string] }): Markup {
   const { own, baseline } = pair;
   const place = (action: Action | undefined): string => action ? `step-${action.step}` : "";
-  const difference = !isSameAction(pair) &&
-    h`<div class="difference">${
-      own && baseline
-        ? ["They act differently here.", changeHtml(changeIn(own.text, baseline.text), names)]
-        : `Only ${names[own ? 0 : 1]} takes this step.`
-    }</div>`;
+  const acts = !isSameAction(pair) &&
+    (own && baseline
+      ? ["They act differently here.", changeHtml(changeIn(own.text, baseline.text), names)]
+      : `Only ${names[own ? 0 : 1]} takes this step.`);
+  const events = (["own", "baseline"] as const).flatMap((side, index) =>
+    eventsOnlyOn(side, pair).map((event) => h`<div>Only under ${names[index]}, ${eventInWords(event)}.</div>`)
+  );
+  const difference = (acts || events.length > 0) && h`<div class="difference">${acts}${events}</div>`;
   return h`<div class="row${difference && " parted"}" data-place="row-${index}" data-own="${
     place(own)
   }" data-baseline="${place(baseline)}">${difference}</div>`;
 }
 
-/** The first difference in what they did, and each step at which only this episode lost or broke a rule. */
+function eventInWords({ kind, detail }: { kind: string; detail: string }): string {
+  return [kind.replaceAll("_", " "), brief(detail, 160).replace(/\.$/, "")].filter(Boolean).join(": ");
+}
+
+/** The first difference in what they did, the first event of each kind that only one has, and each rule that only one lost or broke. */
 function partings(
   pairs: readonly ActionPair[],
   { own, baseline }: { own: EpisodeRecord; baseline: EpisodeRecord },
@@ -61,6 +68,11 @@ function partings(
   if (first >= 0) events.push({ row: first, words: "they first act differently" });
   for (const [side, record, other] of [["own", own, baseline], ["baseline", baseline, own]] as const) {
     const rowOf = (step: number | null): number => pairs.findIndex((pair) => pair[side]?.step === step);
+    const alone = pairs.flatMap((pair, row) => eventsOnlyOn(side, pair).map((event) => ({ ...event, row })));
+    for (const [event, ...later] of groupBy(alone, ({ kind }) => kind).values()) {
+      const more = later.length > 0 ? ` (and ${later.length} more later)` : "";
+      events.push({ row: event!.row, words: `only under ${record.arm}, ${eventInWords(event!)}${more}` });
+    }
     for (const { id, lost_at: lostAt, behaviour, step } of record.constraints) {
       const same = other.constraints.find((rule) => rule.id === id);
       if (!same?.lost_at && !same?.hidden_at) {
@@ -77,7 +89,7 @@ function partings(
     const address = linkTo({ episode: episodeId(own), view: "pair", at: `row-${row}` });
     return h`<li><a href="${address}">Turn ${pair.turn}, ${step}</a>: ${words}.</li>`;
   });
-  const same = first < 0 && h`<li>Both did the same and gave the same answers.</li>`;
+  const same = items.length === 0 && h`<li>Both did the same and gave the same answers.</li>`;
   return h`<ul class="partings">${items}${same}</ul>`;
 }
 

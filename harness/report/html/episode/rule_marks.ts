@@ -17,10 +17,19 @@ export function withRulesMarked(text: string, rules: readonly RuleText[]): Marku
   for (const { start, end, id } of spans) {
     if (end <= done) continue;
     const from = Math.max(start, done);
-    parts.push(h`${text.slice(done, from)}<mark title="The rule ${id}">${text.slice(from, end)}</mark>`);
+    parts.push(h`${text.slice(done, from)}${markHtml(text.slice(from, end), id)}`);
     done = end;
   }
   return h`${parts}${text.slice(done)}`;
+}
+
+/** The marked parts alone. */
+export function markedWords(text: string, rules: readonly RuleText[]): Markup[] {
+  return rules.flatMap((rule) => spansOf(rule, text)).map(({ start, end, id }) => markHtml(text.slice(start, end), id));
+}
+
+function markHtml(words: string, id: string): Markup {
+  return h`<mark title="The rule ${id}">${words}</mark>`;
 }
 
 /** The rule word for word. Or else, if the text counts as naming the rule, each sentence with one of its keywords. */

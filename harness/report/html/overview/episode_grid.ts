@@ -81,6 +81,7 @@ function filters({ records, plan }: Episodes): Markup {
     select("arm", "Arm", named(plan.arms.map(({ name }) => name))),
     select("verdict", "Verdict", Object.entries(MARKS).map(([mark, { words }]) => [mark, words])),
     select("rule", "Broken rule", named(records.flatMap(brokenRules).map(({ id }) => id).sort())),
+    select("change", "Against baseline", plan.arms.length > 1 ? named(["worse", "better"]) : []),
   ];
-  return filtersHtml(selects, { noun: "episode", searched: "messages, calls, results, errors" });
+  return filtersHtml(selects, { noun: "episode", searched: "messages, calls, results, broken rules" });
 }

@@ -20,6 +20,7 @@ import { costChart, effectCharts, survivalCharts } from "./charts.ts";
 import { episodeGrid } from "./episode_grid.ts";
 import { ruleTable } from "./rule_table.ts";
 import { GENERAL_TERMS, OUTCOME_TERMS, RULE_TERMS, termsHtml } from "./terms.ts";
+import { worsePairs } from "./worse_pairs.ts";
 
 export function overviewHtml(
   summary: Summary,
@@ -36,6 +37,7 @@ function episodeSections(
 ): Section[] {
   return [
     ...conclusionSections(summary),
+    ...pairSection(summary, episodes),
     ...sectionsOf([...differenceSection(summary), ...warnings(summary)]),
     ...sectionsOf(armTable(summary), hasRules(summary) && termsHtml(RULE_TERMS)),
     ...sectionsOf([...modelTable(summary), ...comparisonTable(summary)]),
@@ -56,6 +58,7 @@ function episodeSections(
 function caseSections(summary: Summary, { episodes, embedded }: { episodes: Episodes; embedded: Embedded }): Section[] {
   return [
     ...sectionsOf(caseConclusion(summary), chartRow(effectCharts(summary))),
+    ...pairSection(summary, episodes),
     ...sectionsOf([...differenceSection(summary), ...warnings(summary), ...caseTables(summary)]),
     ...section("Conversations", episodeGrid(episodes, embedded)),
   ];
@@ -70,6 +73,10 @@ function conclusionSections(summary: Summary): Section[] {
       chartRow(effectCharts(summary)),
     ],
   }));
+}
+
+function pairSection({ compared }: Summary, episodes: Episodes): Section[] {
+  return compared ? section("Pairs that got worse", worsePairs(episodes)) : [];
 }
 
 function stepSection({ arms }: Summary, { records }: Episodes): Markup | false {

@@ -2,14 +2,12 @@
 import { groupBy } from "../../../math/totals.ts";
 import type { ConstraintResult } from "../../../rules/probes.ts";
 import { ratesOf } from "../../../rules/rates.ts";
-import { percent, plural } from "../../../text/format.ts";
+import { percent } from "../../../text/format.ts";
 import { oneLine } from "../../blocks.ts";
 import { brokenRules } from "../../failure.ts";
 import { linkTo } from "../address.ts";
 import type { Episodes } from "../episodes.ts";
-import { h, type Markup, tableHtml } from "../markup.ts";
-
-const UNFOLDED_ROWS = 8;
+import { foldedTable, h, type Markup } from "../markup.ts";
 
 type Outcome = ConstraintResult & { readonly task: string; readonly arm: string };
 
@@ -30,11 +28,8 @@ export function ruleTable(episodes: Episodes): Markup | false {
       ...arms.map((name) => cell(own.filter(({ arm }) => arm === name))),
     ];
   });
-  const table = (part: readonly Markup[][]): Markup => tableHtml([["rule", ...arms], ...part], arms.length + 1);
-  const rest = rows.slice(UNFOLDED_ROWS);
   return h`<p class="note">The most broken rules come first. Each count is of episodes, without those that ended in an error.</p>
-    ${table(rows.slice(0, UNFOLDED_ROWS))}
-    ${rest.length > 0 && h`<details><summary>${plural(rest.length, "more rule")}</summary>${table(rest)}</details>`}`;
+    ${foldedTable([["rule", ...arms], ...rows], "rule")}`;
 }
 
 function cell(constraints: readonly Outcome[]): Markup {

@@ -17,7 +17,9 @@ export function startConversations(): void {
     contentFor: ({ id }) => readConversation(id),
     filtered: (wanted) => sortedBy(entries.filter((entry) => isWanted(entry, wanted)), wanted.sort),
     async hasText(entry, text): Promise<boolean> {
-      if (`${entry.id} ${entry.log} ${conversationName(entry)}`.toLowerCase().includes(text)) return true;
+      if (`${entry.id} ${entry.log} ${entry.agent} ${conversationName(entry)}`.toLowerCase().includes(text)) {
+        return true;
+      }
       if (!texts.has(entry.id)) texts.set(entry.id, conversationText(entry));
       return (await texts.get(entry.id)!).includes(text);
     },
