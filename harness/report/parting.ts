@@ -6,6 +6,7 @@ import { commandToolsIn } from "../rules/probes.ts";
 import { brief } from "../text/shorten.ts";
 import type { Step } from "../trajectory/steps.ts";
 import { messageAt, type Notice, type Trajectory } from "../trajectory/trajectory.ts";
+import { VARIANTS } from "../variants/mod.ts";
 import { stepText } from "./step_text.ts";
 
 /** What the agent did in one step: its tool calls, or else its answer. */
@@ -13,7 +14,7 @@ export interface Action {
   readonly step: number;
   readonly turn: number;
   readonly text: string;
-  /** What the harness noted on it, such as a call that a guard blocked. */
+  /** Where a variant stepped in, as a guard does to block a call. */
   readonly notices?: readonly Notice[];
   /** The results of its calls that failed. Missing for an external agent, whose requests seldom say that. */
   readonly failures?: readonly string[];
@@ -34,7 +35,7 @@ export function actionsOf(steps: readonly Step[], commandTools?: CommandTools): 
 export function actionsIn(trajectory: Trajectory, steps: readonly Step[]): Action[] {
   const { calls, history, notices, turns } = trajectory;
   const indexes = new Map(calls.map((call, index) => [call, index]));
-  const noticesByStep = groupBy(notices, (notice) => {
+  const noticesByStep = groupBy(notices.filter(({ kind }) => Object.hasOwn(VARIANTS, kind)), (notice) => {
     const turn = turns.findLastIndex(({ position }) => position < notice.position) + 1;
     const latest = steps.findLast(({ call }) => call.turn === turn && indexes.get(call)! < notice.calls);
     // What comes before a turn's first request counts as its first step's.
@@ -55,7 +56,7 @@ export function eventsOnlyOn(side: "own" | "baseline", pair: ActionPair): { kind
   const action = pair[side];
   const other = pair[side === "own" ? "baseline" : "own"];
   const notices = action?.notices?.filter(({ kind }) => !other?.notices?.some((notice) => notice.kind === kind)) ?? [];
-  if (notices.length > 0) return notices;
+  if (notices.length > 0) return notices.map(({ kind, detail }) => ({ kind: `${kind} steps in`, detail }));
   const [failure] = action?.failures ?? [];
   const failsAlone = failure !== undefined && isSameAction(pair) && other?.failures?.length === 0;
   return failsAlone ? [{ kind: "the same call fails", detail: failure }] : [];

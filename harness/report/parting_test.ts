@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { asAgentCall } from "../models/mock/agent_tools.ts";
 import { filesOf } from "../sandbox/files.ts";
-import { actionsOf, alignActions, isSameAction } from "./parting.ts";
+import { actionsOf, alignActions, eventsOnlyOn, isSameAction } from "./parting.ts";
 
 /** "ab|c" is two turns, of the actions a and b, and c. */
 function actions(turns) {
@@ -58,4 +58,12 @@ Deno.test("two writes are the same if they leave the same lines, by a tool or by
   assert.ok(isSame(edit, action("Write", { file_path: "a", content: "1\ntwo\n3\n" }, leaving("1\ntwo\n3\n"))));
   assert.ok(!isSame(edit, action("bash", { command: "sed -i s/2/deux/ a" }, leaving("1\ndeux\n3\n"))));
   assert.ok(!isSame(edit, action(call.name, call.args)), "an edit that failed");
+});
+
+Deno.test("the same call that fails on one side only is a difference, unless the other cannot tell", () => {
+  const own = { text: "run make", failures: ["Error: denied"] };
+  const beside = (baseline) => eventsOnlyOn("own", { own, baseline }).map(({ detail }) => detail);
+  assert.deepEqual(beside({ text: "run make", failures: [] }), ["Error: denied"]);
+  assert.deepEqual(beside({ text: "run make", failures: ["Error: other"] }), []);
+  assert.deepEqual(beside({ text: "run make" }), []);
 });

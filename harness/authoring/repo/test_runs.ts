@@ -7,6 +7,7 @@ import { type Files, into } from "../../sandbox/files.ts";
 import type { CommandCheck } from "../../task/schema.ts";
 import type { Task } from "../../task/task.ts";
 import { brief } from "../../text/shorten.ts";
+import { withoutColours } from "../../text/terminal_output.ts";
 import { pathsOf, withEdits } from "./change.ts";
 import { type Draft, folderOf, suitesOf, taskIn } from "./draft.ts";
 import { spoiltCodeSnapshots } from "./snapshots.ts";
@@ -186,8 +187,7 @@ function namesIn({ report }: TestRun, statuses: readonly string[]): string[] {
 
 /** With its colon, so that it is the error and not pytest's heading above it. */
 function errorIn(output: string): string | undefined {
-  // deno-lint-ignore no-control-regex
-  const line = ERROR_LINE.exec(output.replace(/\x1b\[[\d;]*m/g, ""))?.[0];
+  const line = ERROR_LINE.exec(withoutColours(output))?.[0];
   return line && brief(line.replace(/^E +/, ""));
 }
 

@@ -138,7 +138,7 @@ browserTest("an episode prints whole and alone", async (open) => {
 
 browserTest("beside its baseline, an episode links to the step where a guard blocked a call", async (open) => {
   const tab = await open(file, { hash: "#episode=sample.guard.1&view=pair" });
-  const blocked = "under guard, guard: blocked read_file: the tool is forbidden";
+  const blocked = "under guard, guard steps in: blocked read_file: the tool is forbidden";
   assert.equal(await tab.text(".partings li"), `Turn 1, step 1: only ${blocked} (and 2 more later).`);
   await tab.click(".partings a");
   assert.deepEqual([await tab.text(".target .difference"), await tab.isInView(".target .failed")], [

@@ -55,7 +55,7 @@ function stepRow(pair: ActionPair, { index, names }: { index: number; names: rea
 }
 
 function eventInWords({ kind, detail }: { kind: string; detail: string }): string {
-  return [kind.replaceAll("_", " "), brief(detail, 160).replace(/\.$/, "")].filter(Boolean).join(": ");
+  return `${kind}: ${brief(detail, 160).replace(/\.$/, "")}`;
 }
 
 /** The first difference in what they did, the first event of each kind that only one has, and each rule that only one lost or broke. */

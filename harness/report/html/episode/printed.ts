@@ -8,7 +8,7 @@ import type { EpisodeContext } from "./context.ts";
 export function printedHtml(trajectory: Trajectory, turn: number): Markup | false {
   const folds = streamsIn(trajectory, turn).map(({ name, text }) => folded(`${name}: ${brief(text, 80)}`, text));
   return folds.length > 0 &&
-    h`<div class="message aside printed" data-place="printed-${turn}"><b>printed in turn ${turn}</b>${folds}</div>`;
+    h`<div class="message printed" data-place="printed-${turn}"><b>printed in turn ${turn}</b>${folds}</div>`;
 }
 
 export function printedLink({ trajectory, link }: EpisodeContext, turn: number): Markup | false {
