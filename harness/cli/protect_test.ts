@@ -14,14 +14,11 @@ function user(files = {}, homeFiles = {}, env = {}) {
   const [cwd, HOME] = [folder(files), folder(homeFiles)];
   const options = {
     cwd,
-    env: { HOME, DENO_DIR, XDG_CONFIG_HOME: "", XDG_DATA_HOME: "", CODEX_HOME: "", CLAUDE_CONFIG_DIR: "", ...env },
+    env: { HOME, XDG_CONFIG_HOME: "", XDG_DATA_HOME: "", CODEX_HOME: "", CLAUDE_CONFIG_DIR: "", ...env },
   };
   return { cwd, HOME, protect: (...args) => cli(["protect", ...args], options) };
 }
 
-const { denoDir: DENO_DIR } = JSON.parse(
-  new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
-);
 const state = (path) => hashFiles(readFolder(path));
 
 let shared;

@@ -3,6 +3,8 @@ import { checkoutProgram, denoArguments } from "../cli/launcher.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+let denoCache: string | undefined;
+
 export interface CliOptions {
   readonly cwd: string;
   /** Typed on stdin. */
@@ -21,7 +23,14 @@ function variablesFor({ env }: CliOptions): Record<string, string> {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
     !/_API_KEY$|_BASE_URL$|_MODEL$|^HARNESSLAB_|^INIT_CWD$/.test(name)
   );
-  return { ...Object.fromEntries(inherited), DENO_NO_UPDATE_CHECK: "1", ...env };
+  // Deno keeps its cache in the home folder. In a test's own home, it would download every package again.
+  const cache = env?.HOME ? { DENO_DIR: denoCache ??= findDenoCache() } : {};
+  return { ...Object.fromEntries(inherited), DENO_NO_UPDATE_CHECK: "1", ...cache, ...env };
+}
+
+function findDenoCache(): string {
+  const { stdout } = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
+  return JSON.parse(new TextDecoder().decode(stdout)).denoDir;
 }
 
 function startDeno(args: string[], options: CliOptions): Deno.ChildProcess {
