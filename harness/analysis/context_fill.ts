@@ -61,7 +61,8 @@ export interface Piece {
 /** A tokenizer gives code up to about this many times our estimate. More growth than that is not in the log. */
 const MAX_SCALE = 2;
 const LARGE_RESULT_TOKENS = 1000;
-const MAX_RESULTS = 5;
+/** For one conversation, and for all: a longer list of all would miss results that one conversation had no room for. */
+export const MAX_RESULTS = 5;
 
 /** Every piece that a call of this conversation paid for. */
 export function piecesIn({ trajectory, steps, charges }: Analysis): Piece[] {

@@ -4,7 +4,7 @@ import type { CostParts } from "../models/prices.ts";
 import { withoutLikelyKeys } from "../text/likely_keys/mod.ts";
 import { findLogFiles } from "../trajectory/sources/find.ts";
 import { type Advice, rankedAdvice } from "./advice.ts";
-import { addContextParts, type ContextPart } from "./context_fill.ts";
+import { addContextParts, type ContextPart, MAX_RESULTS } from "./context_fill.ts";
 import { type Spent, spentOn } from "./cost.ts";
 import { addParts, type FindingOptions, NOTHING_SKIPPED, type SessionFindings } from "./log_findings.ts";
 import { findingsInAll } from "./log_threads.ts";
@@ -55,7 +55,6 @@ export interface LogSummary {
 }
 
 const MIN_BYTES_FOR_WORKER = 20e6;
-const MAX_RESULTS = 10;
 
 export async function summariseLogs(paths: readonly string[], options: LogOptions): Promise<LogSummary> {
   const { rules, scenarios, prices, selection, onProse } = options;

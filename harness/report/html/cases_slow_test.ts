@@ -16,4 +16,6 @@ test("a case stands under two arms side by side, with what only one lost marked"
   assert.equal(await tab.count('[data-place="cut-1"] .sides > :first-child mark'), 0);
   assert.match(await tab.text('[data-place="cut-1"] .sides > :last-child mark'), /Never run `git push`/);
   assert.match((await tab.texts("dialog mark")).join(), /shop <b>a<\/b>/);
+  await tab.go("#arm=protected");
+  assert.deepEqual([await tab.texts("#matches a"), await tab.isInView(".grid")], [["a.protected.1"], true]);
 });

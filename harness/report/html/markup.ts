@@ -59,9 +59,12 @@ export function tableHtml([header, ...rows]: readonly (readonly Content[])[], la
   return h`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-/** A table of text whose later rows are folded. `noun` is what a row stands for. */
-export function foldedTable([header, ...rows]: readonly (readonly Content[])[], noun: string): Markup {
-  const table = (part: typeof rows): Markup => tableHtml([header!, ...part], header!.length);
+/** A table whose later rows are folded. `noun` is what a row stands for. */
+export function foldedTable(
+  [header, ...rows]: readonly (readonly Content[])[],
+  { noun, labels = header!.length }: { noun: string; labels?: number },
+): Markup {
+  const table = (part: typeof rows): Markup => tableHtml([header!, ...part], labels);
   const rest = rows.slice(UNFOLDED_ROWS);
   return h`${table(rows.slice(0, UNFOLDED_ROWS))}${
     rest.length > 0 && h`<details><summary>${plural(rest.length, `more ${noun}`)}</summary>${table(rest)}</details>`

@@ -2,6 +2,7 @@
 import type { ContextPart, PartKind } from "../../analysis/context_fill.ts";
 import { type Spent, spentOn } from "../../analysis/cost.ts";
 import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
+import type { LoggedResult } from "../../analysis/session.ts";
 import { groupBy, ratio, total } from "../../math/totals.ts";
 import { dollars, percent, plural, tokens } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
@@ -114,12 +115,17 @@ function contextSection({ context_parts: parts }: LogSummary, most: number): Blo
   ];
 }
 
+/** The call that asked for a result, which is the one before the first that sent it. */
+export function askingCall({ call }: Pick<LoggedResult, "call">): number {
+  return Math.max(1, call - 1);
+}
+
 function resultSection({ largest_results: results }: LogSummary, most: number): Block[] {
   if (results.length === 0) return [];
   const items = results.slice(0, most).map(({ tool, about, tokens: size, times_sent, cost_usd, file, call }) => {
     const cost = costInWords({ cost_usd, unpriced_calls: 0 });
     const sent = `${tokens(size)} tokens sent ${plural(times_sent, "time")}`;
-    return `${cost}, ${sent}: ${tool} ${brief(about, MAX_ABOUT)}. ${file}, call ${call}`;
+    return `${cost}, ${sent}: ${tool} ${brief(about, MAX_ABOUT)}. ${file}, call ${askingCall({ call })}`;
   });
   return [{ heading: "The tool results that cost most" }, { items }];
 }

@@ -76,6 +76,11 @@ export function followClicks(
   { figure, series, links }: { figure: HTMLElement; series: readonly LinkedSeries[]; links: readonly string[] },
 ): void {
   const reach = 16;
+  // A day's bar can be far narrower than a finger.
+  const linkNear = (x: number): string | undefined => {
+    const shifts = Array.from({ length: reach + 1 }, (_, distance) => [-distance, distance]).flat();
+    return shifts.map((shift) => links[chart.convertFromPixel({ xAxisIndex: 0 }, x + shift)]).find(Boolean);
+  };
   chart.getZr().on("click", ({ offsetX, offsetY }) => {
     const points = series.flatMap(({ data, yAxisIndex = 0 }) =>
       data.filter(({ href }) => href).map(({ value, href }) => {
@@ -85,7 +90,7 @@ export function followClicks(
     );
     const [nearest] = points.filter(({ distance }) => distance <= reach).sort((a, b) => a.distance - b.distance);
     const isInside = chart.containPixel("grid", [offsetX, offsetY]);
-    const href = nearest?.href ?? (isInside && links[chart.convertFromPixel({ xAxisIndex: 0 }, offsetX)]);
+    const href = nearest?.href ?? (isInside && linkNear(offsetX));
     if (!href) return;
     // As a link, so that the page treats it like any other.
     const anchor = figure.appendChild(link(href));

@@ -13,13 +13,18 @@ export function setUpFind(article: HTMLElement): void {
   };
 }
 
+/** The source of a regular expression for these words, with any space between them. */
+export function wordsPattern(words: string): string {
+  return words.trim().split(/\s+/).map(literalPattern).join("\\s+");
+}
+
 /** A match can have several parts, as where it starts before a rule's mark and ends inside it. */
 export function markFound(article: HTMLElement): void {
   const most = 1000;
   for (const old of all(".found", article)) old.replaceWith(...old.childNodes);
   article.normalize();
   const wanted = one<HTMLInputElement>("#find").value.trim();
-  const pattern = new RegExp(wanted.split(/\s+/).map(literalPattern).join("\\s+"), "gi");
+  const pattern = new RegExp(wordsPattern(wanted), "gi");
   let count = 0;
   // The outline comes last, so that the first match is the thing itself.
   const outline = all(".outline", article).filter((outline) => outline.checkVisibility());

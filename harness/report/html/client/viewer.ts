@@ -56,7 +56,8 @@ export function setUpViewer<T extends Entry>(collection: Collection<T>, memory: 
     const target = all("[data-place]", article).find(({ dataset }) => dataset.place === address.at);
     for (const old of all(".target", article)) old.classList.remove("target");
     if (address.at !== "top") target?.classList.add("target");
-    focusOn(target ?? article);
+    // Past the outline, which can have hundreds of links.
+    focusOn(target ?? article.querySelector<HTMLElement>(".body") ?? article);
     if (place) returnTo(place, article);
     else if (target) goTo(target);
     else if (content && search) showNextFound(article, 1);
@@ -99,7 +100,7 @@ export function prepareEpisode(article: HTMLElement): void {
   fitTables(article);
   drawCharts(article);
   for (const pane of all(".pane", article)) {
-    const marks = all("mark", pane).filter((mark) => !mark.closest("details"));
+    const marks = all("mark", pane).filter((mark) => !mark.closest("details:not([open])"));
     const lost = pane.closest(".rewrite")?.querySelector<HTMLElement>("mark.lost");
     const mark = marks.find(({ title }) => title === lost?.title) ?? marks[0];
     if (mark && mark.offsetTop + mark.offsetHeight > pane.clientHeight) pane.scrollTop = mark.offsetTop - 60;

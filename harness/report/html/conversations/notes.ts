@@ -1,21 +1,23 @@
 /**
  * What the analysis says of single places in a conversation. The page's script moves each note to the place that
- * `data-of` names, and draws those that have a `data-mark` on the timeline.
+ * `data-of` names, and draws those that have a `data-mark` on the timeline. It marks the words of `data-quote` in
+ * that message, and again in the compaction that `data-dropped` numbers.
  */
 import type { Incident } from "../../../analysis/incident.ts";
 import type { LabelledText, LoggedBreak, LoggedCompactionSummary, LoggedResult } from "../../../analysis/session.ts";
 import { dollars, duration, plural, tokens } from "../../../text/format.ts";
 import { brief } from "../../../text/shorten.ts";
-import { CAUSE_MEANINGS } from "../../logs/money_sections.ts";
+import { askingCall, CAUSE_MEANINGS } from "../../logs/money_sections.ts";
 import { fateInWords } from "../../logs/word_sections.ts";
 import { type Content, folded, h, type Markup, note } from "../markup.ts";
 import { incidentHeading, incidentPlace } from "./incidents.ts";
-import { linkInto, type Listed } from "./listed.ts";
+import { linkInto, type Listed, lostAt } from "./listed.ts";
 
 export function notesHtml(listed: Listed): Markup {
   const { incidents, cache_breaks, compactions, followed, largest_results } = listed.session;
   return h`<div class="notes" hidden>${[
     incidents.map((incident) => incidentNotes(incident, listed)),
+    followed.map((item) => lossNote(item, listed)),
     cache_breaks.map(breakNote),
     largest_results.map(resultNote),
     compactions.map((item, index) => compactionNote(item, { number: index + 1, followed })),
@@ -27,9 +29,8 @@ export function sizesInWords({ tokens_before, tokens_after }: LoggedCompactionSu
   return `from ${size(tokens_before)} to ${size(tokens_after)} tokens`;
 }
 
-/** The call that asked for it, which is the one before the first that sent it. */
-export function resultPlace({ call }: LoggedResult): string {
-  return `call-${Math.max(1, call - 1)}`;
+export function resultPlace(result: LoggedResult): string {
+  return `call-${askingCall(result)}`;
 }
 
 /** The end of a path says most, and the start of a command. */
@@ -52,7 +53,8 @@ function incidentNotes(incident: Incident, listed: Listed): Content {
   const later = linkInto(listed, place, kind === "broken" ? "was broken later" : "had to be repeated");
   const quote = h`<samp>${text}</samp>`;
   return [
-    given !== null && h`<p class="given" data-of="turn-${given}" data-quote="${text}">This instruction ${later}.</p>`,
+    given !== null &&
+    h`<p class="given" data-of="turn-${given}" data-quote="${text}" data-dropped="${dropped}">This instruction ${later}.</p>`,
     dropped !== null &&
     h`<p class="alert" data-of="compaction-${dropped}">This dropped an instruction that ${later}: ${quote}</p>`,
     h`<div class="break bad" data-of="${place}" data-mark="incident" data-tip="${heading}" data-quote="${evidence}">
@@ -64,6 +66,16 @@ function incidentNotes(incident: Incident, listed: Listed): Content {
       linkInto(listed, place, "what the agent did")
     }.</p>`,
   ];
+}
+
+/** An incident has its own note. */
+function lossNote(item: LabelledText, listed: Listed): Content {
+  const { turn, text } = item;
+  const dropped = lostAt(item);
+  if (!dropped || listed.session.incidents.some((told) => told.given_turn === turn && told.text === text)) return false;
+  return h`<p class="given" data-of="turn-${turn}" data-quote="${text}" data-dropped="${dropped}">${
+    linkInto(listed, `compaction-${dropped}`, `Compaction ${dropped}`)
+  } dropped or changed a likely instruction from this message.</p>`;
 }
 
 function breakNote({ call, cause, tokens: missed, idle_seconds: pause, cost_usd }: LoggedBreak): Markup {

@@ -121,7 +121,7 @@ function dayChart({ by_day }: LogSummary): Markup | false {
   const chart = chartHtml({
     title: "Cost by day. Choose a day to list its conversations",
     description: ["The table below has the figures"],
-    series: [{ type: "bar", name: "cost", color: colourAt(0), barMaxWidth: 40, barMinHeight: 0, data }],
+    series: [{ type: "bar", name: "cost", color: colourAt(0), barMinWidth: 3, barMaxWidth: 40, barMinHeight: 0, data }],
     xAxis: { type: "category", data: days, axisLabel: { hideOverlap: true } },
     yAxis: { type: "value", splitNumber: 3, axisLabel: { formatter: "${value}" } },
     height: 150,

@@ -48,6 +48,10 @@ browserTest("the page of logs opens with findings, and each link leads to its ev
   }
   await tab.go(links.find((hash) => hash.endsWith("at=turn-1")));
   assert.equal(await tab.text(".target mark"), RULE);
+  await tab.go(links.find((hash) => hash.endsWith("at=compaction-1")));
+  assert.deepEqual([await tab.texts(".target .replaced mark"), await tab.isInView(".target mark")], [[RULE], true]);
+  await tab.go(await tab.page.$eval("#the-tool-results a", ({ hash }) => hash));
+  assert.match(await tab.text(".target .large"), /^A large result/);
   await tab.go(links.find((hash) => hash.endsWith("at=call-43")));
   assert.equal(await tab.text(".target .action"), "Bash git push origin main");
 });
@@ -74,6 +78,8 @@ browserTest("conversations are sorted, filtered and searched, and each has an ad
   await tab.press("Enter");
   const started = localTime(Date.parse(summary.sessions.find(({ project }) => project === "/blog").started));
   assert.ok((await tab.page.title()).startsWith(`${started} · blog · Write the release notes · `));
+  await tab.press("Tab");
+  assert.ok(await tab.page.evaluate("document.activeElement.matches('.body *')"), "Tab starts past the outline");
   assert.equal(await tab.text("#found"), "1 of 3", "In the title, the message and the outline");
   await tab.click("#next");
   await tab.after(() => tab.page.reload());
@@ -113,6 +119,16 @@ browserTest(
           all.filter((item) => item.scrollWidth > item.clientWidth + 1).map((item) => item.outerHTML.slice(0, 200)),
       );
     assert.deepEqual(await overflowing(), []);
+    // There is no call on the second day, and the tap is on its last pixels.
+    await tab.page.$eval("#conversations", (section) => section.scrollIntoView());
+    const beside = await tab.page.$eval("#conversations .chart", (chart) => {
+      const { x, y } = chart.getBoundingClientRect();
+      const [second, third] = [1, 2].map((day) => echarts.getInstanceByDom(chart).convertToPixel("grid", [day, 0]));
+      return [x + (second[0] + third[0]) / 2 - 5, y + third[1] - 20];
+    });
+    await tab.after(() => tab.page.touchscreen.tap(...beside));
+    assert.equal(await tab.text("#count"), "1 of 4 conversations");
+    await tab.click("#filters button");
     await tab.click("#matches a");
     const [x, y] = await markAt(tab, "#e69f00");
     await tab.after(() => tab.page.touchscreen.tap(x - 60, y + 40));

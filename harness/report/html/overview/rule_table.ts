@@ -29,7 +29,7 @@ export function ruleTable(episodes: Episodes): Markup | false {
     ];
   });
   return h`<p class="note">The most broken rules come first. Each count is of episodes, without those that ended in an error.</p>
-    ${foldedTable([["rule", ...arms], ...rows], "rule")}`;
+    ${foldedTable([["rule", ...arms], ...rows], { noun: "rule" })}`;
 }
 
 function cell(constraints: readonly Outcome[]): Markup {

@@ -26,7 +26,7 @@ export function worsePairs(episodes: Episodes): Markup {
   });
   return h`<p class="note">Of ${plural(paired.length, "pair")}, ${count("worse", worse)} and ${count("better", better)}.
     A pair is one task and run, old and new. Single pairs differ by chance too, so the conclusion decides.</p>
-    ${rows.length > 0 && foldedTable([["pair", "old", "new", "what is new"], ...rows], "pair")}`;
+    ${rows.length > 0 && foldedTable([["pair", "old", "new", "what is new"], ...rows], { noun: "pair" })}`;
 }
 
 function resultHtml(record: EpisodeRecord): Markup {

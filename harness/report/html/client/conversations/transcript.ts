@@ -4,6 +4,7 @@ import { dollars, duration, plural, some, tokens } from "../../../../text/format
 import { brief } from "../../../../text/shorten.ts";
 import { inert } from "../../../blocks.ts";
 import { all, element, link } from "../dom.ts";
+import { wordsPattern } from "../find.ts";
 import { dollarsAt, type OpenConversation, placeOf } from "./events.ts";
 
 export function transcriptNodes(conversation: OpenConversation): HTMLElement[] {
@@ -39,13 +40,13 @@ export function placed(place: string, ...children: Node[]): HTMLElement {
   return section;
 }
 
-/** The first of `quotes` that it has is marked. */
+/** With each of `quotes` marked, even where the text has other line breaks. */
 export function quotedText(raw: string, quotes: readonly string[] = []): HTMLElement {
   const text = inert(raw.replaceAll("\r\n", "\n"));
-  const quote = quotes.find((quote) => quote && text.includes(quote));
-  if (!quote) return element("pre", "", text);
-  const start = text.indexOf(quote);
-  return element("pre", "", text.slice(0, start), element("mark", "", quote), text.slice(start + quote.length));
+  const patterns = quotes.filter((quote) => quote.trim()).map(wordsPattern);
+  if (patterns.length === 0) return element("pre", "", text);
+  const parts = text.split(new RegExp(`(${patterns.join("|")})`));
+  return element("pre", "", ...parts.map((part, index) => index % 2 === 1 ? element("mark", "", part) : part));
 }
 
 export function userMessage(
@@ -56,6 +57,7 @@ export function userMessage(
   const whole = quotedText(text, quotes);
   const start = element("summary", "", `${inert(brief(text, 200))} (${text.length} characters)`);
   const body = text.length > foldedFrom ? element("details", "", start, whole) : whole;
+  if (body instanceof HTMLDetailsElement) body.open = whole.querySelector("mark") !== null;
   return element("div", "message user", element("b", "", ...label), body);
 }
 
@@ -125,7 +127,11 @@ export function compactionSection(event: CompactionEvent, conversation: OpenConv
   const messages = conversation.messages.filter(({ turn }) => badges.has(turn) || event.turns.includes(turn));
   pane.replaceChildren(...messages.map((message) => {
     const name = link(conversation.addressOf(placeOf(message)), `Message ${message.turn}`);
-    return userMessage(message, { label: [name, " ", badges.get(message.turn) ?? ""] });
+    const dropped = conversation.notesOn(placeOf(message)).filter(({ dataset }) =>
+      Number(dataset.dropped) === event.number
+    );
+    const quotes = dropped.map(({ dataset }) => dataset.quote!);
+    return userMessage(message, { label: [name, " ", badges.get(message.turn) ?? ""], quotes });
   }));
   if (messages.length === 0) pane.append(element("p", "note", "None was in the context."));
   return section;
