@@ -131,7 +131,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 /** The arm of that name, else the config's first, else the default. */
 function armOf(config: Config, { name, ...sources }: Required<ArmSources> & { name: unknown }): Arm {
-  const own = config.arms || config.strategies ? armsOf(config, sources) : [];
+  const own = config.arms || config.strategies || config.strategy ? armsOf(config, sources) : [];
   const names = [...own.map(({ name }) => name), ...Object.keys(sources.extensions.strategies)];
   const chosen = pickName([...new Set(names)], String(name ?? own[0]?.name ?? AGENT_ARM), "arm");
   const plain = (): Arm => armsOf({ ...config, arms: undefined, strategies: [chosen] }, sources)[0]!;

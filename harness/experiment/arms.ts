@@ -65,7 +65,9 @@ export function armsOf(config: Config, { extensions = BUILT_IN, table = new Mode
     ...defined.map((arm) => [arm.name, arm]),
   ]);
   const fromPlugins = strategies.filter((name) => !Object.hasOwn(BUILT_IN.strategies, name));
-  const names = config.strategies ?? (config.arms ? [] : [...DEFAULTS.strategies, ...fromPlugins]);
+  const sharedStrategy = config.strategy && pickName(strategies, config.strategy, "strategy");
+  const defaultNames = sharedStrategy ? [sharedStrategy] : [...DEFAULTS.strategies, ...fromPlugins];
+  const names = config.strategies ?? (config.arms ? [] : defaultNames);
   const listed = names.map((name) => pick(known, name, "strategy"));
   const shared = withDefaults(table.withBackend(config));
   const chosen = [...listed, ...defined.filter((arm) => !listed.includes(arm))];
@@ -132,7 +134,7 @@ function withImpliedSettings(
   const protocol = namedStrategy ? undefined : PROTOCOL_NAMES.find((protocol) => protocol === name);
   const needsNoStrategy = arm.rules === "withheld" || namedVariant || PLAIN_ARMS.includes(name) ||
     OTHER_SUBJECTS.some((key) => key in arm);
-  const strategy = arm.strategy ?? namedStrategy ?? (needsNoStrategy ? "full" : undefined);
+  const strategy = arm.strategy ?? namedStrategy ?? config.strategy ?? (needsNoStrategy ? "full" : undefined);
   if (!strategy) {
     const choices = strategies.join(", ");
     throw new UsageError(

@@ -88,3 +88,17 @@ Deno.test("a judge that no check needs is not among the models, so it needs no k
     "deepseek/deepseek-flash",
   ]);
 });
+
+Deno.test("a strategy at the top of a config is that of every arm that names none, and alone it is the one arm", () => {
+  const strategiesOf = (config) => setUp(config).arms.map(({ name, strategy }) => `${name} ${strategy}`);
+  const arms = { baseline: null, short: { keep_steps: 1 }, own: { strategy: "pinned" }, full: null, pi: null };
+  assert.deepEqual(strategiesOf({ strategy: "compact", arms }), [
+    "baseline compact",
+    "short compact",
+    "own pinned",
+    "full full",
+    "pi external",
+  ]);
+  assert.deepEqual(strategiesOf({ strategy: "Compact" }), ["compact compact"]);
+  assert.throws(() => strategiesOf({ strategy: "compcat", strategies: ["full"] }), /compcat/);
+});

@@ -112,6 +112,7 @@ const otherModel = z.union([text.transform((model): ModelChoice => ({ model })),
 const ARM_SETTINGS = {
   ...ENDPOINT_SETTINGS,
   ...MODEL_OPTIONS,
+  strategy: { schema: text, help: "How to compact, for an arm that is not named after a strategy" },
   summary_model: {
     schema: otherModel,
     flag: "ID",
@@ -150,7 +151,6 @@ const ARM_SETTINGS = {
 
 const armFields = {
   ...shapeOfSettings(ARM_SETTINGS),
-  strategy: text.optional(),
   agent: agentSchema.optional().describe("Another program, in place of our loop: a preset's name, or its settings."),
   workspace_files: armFilesSchema.optional(),
 };

@@ -35,7 +35,7 @@ export function withCaseArms(
   { hasModel, hasLogged }: Record<"hasModel" | "hasLogged", boolean>,
 ): Config {
   const usual = DEFAULT_ARMS[hasModel ? "withModel" : "free"][hasLogged ? "logged" : "budget"];
-  const strategies = config.strategies ?? (config.arms ? undefined : usual);
+  const strategies = config.strategies ?? (config.arms || config.strategy ? undefined : usual);
   const isProtected = (name: string): boolean => name.toLowerCase() === "protected";
   const listed = strategies?.some(isProtected) && !config.arms?.some(({ name }) => isProtected(name));
   const arms = [...config.arms ?? [], ...listed ? [{ name: "protected" }] : []].map((arm: ArmConfig) => {
@@ -43,7 +43,7 @@ export function withCaseArms(
     // Here an arm that names a model or a prompt is there to have that write a summary.
     const writes = ["summary_prompt", "summary_model", "model", "backend"].some((name) => name in arm);
     const isNamed = [...Object.keys(BUILT_IN.strategies), "logged"].includes(arm.name.toLowerCase());
-    return writes && !isNamed ? { strategy: "compact", ...arm } : arm;
+    return writes && !isNamed ? { strategy: config.strategy ?? "compact", ...arm } : arm;
   });
   return { ...config, strategies, arms: arms.length > 0 ? arms : undefined };
 }
