@@ -3,9 +3,9 @@ import { groupBy } from "../math/totals.ts";
 import type { CaseSummary, KindSummary } from "../statistics/cases.ts";
 import { METRIC_NAMES } from "../statistics/compare.ts";
 import type { Summary } from "../statistics/summary.ts";
-import { dollars, percent, plural, pValue, some, tokens } from "../text/format.ts";
+import { dollars, percent, plural, some, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
-import { effectOf, verdict } from "./conclusion.ts";
+import { effectOf, evidenceInWords, verdict } from "./conclusion.ts";
 import { modelsInWords } from "./model_sections.ts";
 
 const LISTED = 10;
@@ -87,10 +87,9 @@ function kindTable({ kind, arms, tokens_before, names_in_list, comparisons }: Ki
   const control = header.map((name, column) =>
     column === 0 ? "(a list of names)" : name === "names kept" ? percent(names_in_list) : ""
   );
-  const differences = tested.map((item) => {
-    const [size, interval] = effectOf(item);
-    return `${item.arm} against ${item.baseline} ${size} (${interval}, p ${pValue(item.p_adjusted)})`;
-  });
+  const differences = tested.map((item) =>
+    `${item.arm} against ${item.baseline} ${effectOf(item)[0]} (${evidenceInWords(item)})`
+  );
   const count = plural(Math.max(...arms.map(({ conversations }) => conversations)), "conversation");
   const about = `${count}, with ${tokens(tokens_before)} logged tokens before the first cut on average.`;
   const compared = differences.length > 0 && summary.cases!.kinds.length > 1

@@ -4,6 +4,7 @@ import { type Comparison, METRIC_NAMES } from "../statistics/compare.ts";
 import type { Decision } from "../statistics/decision.ts";
 import type { Sensitivity } from "../statistics/power.ts";
 import type { Summary } from "../statistics/summary.ts";
+import { ALPHA } from "../statistics/tests.ts";
 import { percent, plural, points, pValue, signed, some } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
 import { choiceInWords } from "./choice_text.ts";
@@ -21,7 +22,22 @@ export function changeOf(
 export function effectOf(comparison: Comparison): [size: string, interval: string] {
   const { value, range } = changeOf(comparison);
   const mark = comparison.metric === "cost" ? "%" : "";
-  return [`${signed(value)}${mark || " points"}`, range?.map((end) => signed(end) + mark).join(" to ") ?? "n/a"];
+  return [`${signed(value)}${mark || " points"}`, range?.map((end) => endInWords(end) + mark).join(" to ") ?? "n/a"];
+}
+
+/** An interval that leaves out 0 must not read as one that ends there. */
+function endInWords(end: number): string {
+  if (end === 0 || signed(end) !== "0") return signed(end);
+  return `${end < 0 ? "-" : "+"}${Math.max(0.01, Math.abs(end)).toFixed(2)}`;
+}
+
+/** The interval is not corrected for the number of arms. So where the correction changes the verdict, both p are given. */
+export function evidenceInWords(comparison: Comparison): string {
+  const { p, p_adjusted } = comparison;
+  const test = p <= ALPHA && p_adjusted > ALPHA
+    ? `p ${pValue(p)}, but p ${pValue(p_adjusted)} when corrected for the number of arms`
+    : `p ${pValue(p_adjusted)}`;
+  return changeOf(comparison).range ? `95% interval ${effectOf(comparison)[1]}, ${test}` : test;
 }
 
 export function conclusion(summary: Summary): Block[] {
@@ -31,7 +47,7 @@ export function conclusion(summary: Summary): Block[] {
     .flatMap(({ arm, incomplete_pairs }) => incomplete_pairs.map(({ task, run }) => `${task} run ${run} (${arm})`));
   return [
     { heading: `Conclusion${summary.simulated ? " (simulated)" : ""}` },
-    ...summary.choice ? [{ text: choiceInWords(summary.choice) }] : [],
+    ...summary.choice ? [{ text: choiceInWords(summary.choice, summary.arms) }] : [],
     { items: decisions.map((decision) => verdict(decision, summary)) },
     {
       text: `${
@@ -61,10 +77,8 @@ export function verdict(
   const main = own.find(({ metric }) => metric === primary_metric);
   const name = METRIC_NAMES[primary_metric];
   if (!main) return `${arm} against ${baseline} is inconclusive: no pair of episodes has a known ${name}.`;
-  const [size, interval] = effectOf(main);
-  const figures = within_task
-    ? `p ${pValue(main.within_task!.p_adjusted)}`
-    : `95% interval ${interval}, p ${pValue(main.p_adjusted)}`;
+  const [size] = effectOf(main);
+  const figures = within_task ? `p ${pValue(main.within_task!.p_adjusted)}` : evidenceInWords(main);
   const claim = outcome === "inconclusive"
     ? `${arm} against ${baseline} is inconclusive`
     : `${arm} is ${outcome} than ${baseline}`;
@@ -120,14 +134,33 @@ export function baselineInWords({ decisions, baseline }: Summary): string {
 }
 
 export function comparisonTable(summary: Summary): Block[] {
-  const { comparisons, primary_metric } = summary;
+  const { comparisons, primary_metric, choice } = summary;
   if (comparisons.length === 0) return [];
+  const legend =
+    "Only the starred metric, chosen before the run, decides, and by its corrected p. An interval goes with the " +
+    "p beside it. A change in cost is that on a typical task (the geometric mean), so it can differ from the change in the total.";
+  const againstReference = choice?.comparisons?.length
+    ? [{ heading: `Against ${choice.reference}` }, tableOf(choice.comparisons), {
+      text:
+        "These tests serve the choice of an arm. An arm whose rate is lower, with a corrected p of at most 0.05 however " +
+        `incomplete pairs are scored, is worse than ${choice.reference}.`,
+    }]
+    : [];
+  return [
+    { heading: `Against ${baselineInWords(summary)}` },
+    tableOf(comparisons, primary_metric),
+    { text: legend },
+    ...againstReference,
+  ];
+}
+
+function tableOf(comparisons: readonly Comparison[], starred?: Metric): Block {
   const within = comparisons.some(({ within_task }) => within_task);
   const figure = (p: number | undefined): string => p === undefined ? "" : pValue(p).replace("= ", "");
   const rows = comparisons.map((item) => [
     item.arm,
     `${item.unit === "uncached_tokens" ? "uncached tokens" : METRIC_NAMES[item.metric]}${
-      item.metric === primary_metric ? " *" : ""
+      item.metric === starred ? " *" : ""
     }`,
     String(item.tasks),
     ...effectOf(item),
@@ -145,13 +178,5 @@ export function comparisonTable(summary: Summary): Block[] {
     "p, Holm",
     ...within ? [`p, ${ONLY}`] : [],
   ];
-  return [
-    { heading: `Against ${baselineInWords(summary)}` },
-    { table: [header, ...rows], labels: 2 },
-    {
-      text:
-        "Only the starred metric, chosen before the run, decides, and by its corrected p, not by its interval. A change in " +
-        "cost is that on a typical task (the geometric mean), so it can differ from the change in the total.",
-    },
-  ];
+  return { table: [header, ...rows], labels: 2 };
 }

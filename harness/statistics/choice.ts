@@ -34,6 +34,8 @@ export interface ArmChoice {
   readonly worse: readonly { readonly arm: string; readonly than: string }[];
   /** The baseline, or the arm that is shown to be better than it. */
   readonly reference: string;
+  /** Where the reference is not the baseline: each other arm's rates against it. */
+  readonly comparisons?: readonly Comparison[];
   readonly margin: number;
   /** The lowest end of the chosen arm's intervals against the reference. */
   readonly worst_case?: { readonly metric: Metric; readonly difference: number };
@@ -75,7 +77,8 @@ export function choose(plan: Plan, evidence: ChoiceEvidence): ArmChoice | undefi
     .sort((a, b) => (a.cost_per_solved ?? Number.MAX_VALUE) - (b.cost_per_solved ?? Number.MAX_VALUE));
   const [first, second] = candidates;
   const margin = plan.settings.margin ?? DEFAULT_MARGIN;
-  const about = { unit, candidates, worse, reference, margin } as const;
+  const tested = reference !== baseline && { comparisons: againstReference.filter(isRate) };
+  const about = { unit, candidates, worse, reference, ...tested, margin } as const;
   if (!first || (second && candidates.some(({ cost_per_solved }) => cost_per_solved === null))) {
     return { arm: null, ...about, too_thin: [] };
   }

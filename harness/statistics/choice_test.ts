@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { toTerminal } from "../report/blocks.ts";
-import { conclusion } from "../report/conclusion.ts";
+import { comparisonTable, conclusion } from "../report/conclusion.ts";
 import { overview } from "../report/sections.ts";
 import { resultsOf } from "../testing/records.ts";
 import { summarise } from "./summary.ts";
@@ -20,7 +20,7 @@ Deno.test("it chooses the cheapest arm that is not shown to be worse, by cost pe
   const summary = summaryOf({ base: [4000, 1], poor: [100, 0.5], good: [2000, 1] });
   assert.match(
     words(summary),
-    /Choose good: it is the cheapest arm that is not shown to be worse, at \$0\.00060 for each solved task\. Next is base, at \$0\.0012\. The pass rate of good could still be up to 11 points below that of base\. Worse than base: poor\./,
+    /Choose good: it is the cheapest arm that is not shown to be worse, at \$0\.00060 for each solved task\. The next cheapest is base, at \$0\.0012\. The pass rate of good could still be up to 11 points below that of base\. Worse than base: poor\./,
   );
 });
 
@@ -83,4 +83,43 @@ Deno.test("an arm that is first only by one lucky pass is not chosen, whichever 
     const { choice } = summaryOf(arms, { margin: 0.5 });
     assert.deepEqual([choice.arm, choice.too_thin, choice.close_to], ["lucky", ["close_cost"], "base"]);
   }
+});
+
+Deno.test("an arm that is ranked by its cost is said to have obeyed fewer rules", () => {
+  const design = { tasks: 2, runs: 1, strategies: ["full", "compact", "pinned"] };
+  const wordsFor = (tokens) => {
+    const made = resultsOf(design, ({ arm }) => ({ verdict: "pass", tokens: tokens[arm] }));
+    const records = made.records.map((record) => ({
+      ...record,
+      constraints: [{ given: "user", behaviour: record.arm === "compact" ? "violated" : "obeyed" }],
+    }));
+    return words(summarise({ ...made, records }));
+  };
+  const caveat = "but it obeyed 0% of the rules, against 100% for full.";
+  assert.ok(
+    wordsFor({ full: 1000, compact: 2000, pinned: 3000 }).includes(`next cheapest is compact, at $0.00060, ${caveat}`),
+  );
+  assert.ok(
+    wordsFor({ full: 2000, compact: 1000, pinned: 3000 }).includes(
+      `solved task, ${caveat} The next cheapest is full, at $0.00060.`,
+    ),
+  );
+});
+
+Deno.test("an arm that finished no episode is not said to have solved no task", () => {
+  const wordsFor = (outcome) => words(summarise(resultsOf({ tasks: 2 }, outcome)));
+  assert.match(wordsFor(() => undefined), /No arm can be chosen: no episode finished\./);
+  assert.match(wordsFor(() => ({ verdict: "error" })), /No arm can be chosen: no episode finished without an error\./);
+  assert.match(
+    wordsFor(({ arm }) => ({ verdict: arm === "full" ? "fail" : "error" })),
+    /No arm can be chosen: full solved no task; compact finished no episode\./,
+  );
+});
+
+Deno.test("every arm that is worse than the best is named, and has its test against that arm in a table", () => {
+  const weak = Array.from({ length: 10 }, (_, index) => `weak${index}`);
+  const summary = summaryOf({ ...Object.fromEntries(weak.map((name) => [name, [100, 0.25]])), combined: [900, 1] });
+  assert.ok(words(summary).includes(`Worse than combined: ${weak.join(", ")}.`));
+  const [, table] = toTerminal(comparisonTable(summary)).split("Against combined");
+  for (const name of weak) assert.match(table, new RegExp(`${name} +pass rate +20 +-75 points .*< 0.001\\n`));
 });

@@ -7,7 +7,8 @@ import { uncachedTokens } from "../models/prices.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { losable, obeyedRate } from "../rules/rates.ts";
 import { obeyedIn, scoreIn } from "./case_scores.ts";
-import { ALPHA, holm, type Interval, paddedInterval, relabel, signFlip, sum, tInterval } from "./tests.ts";
+import { costFigures, rateFigures } from "./intervals.ts";
+import { ALPHA, holm, type Interval, relabel, signFlip, sum } from "./tests.ts";
 
 export type ComparisonOutcome = "better" | "worse" | "inconclusive";
 
@@ -20,6 +21,7 @@ export interface Comparison {
   readonly tasks: number;
   /** Arm minus baseline: the mean over tasks, for one episode. */
   readonly difference: number;
+  /** It leaves out 0 exactly when `p` is significant, as `ratio_interval` does 1. Only those of cost can be `null`. */
   readonly interval: Interval | null;
   /** For cost, arm ÷ baseline: the geometric mean over tasks. This is what is tested. */
   readonly ratio?: number;
@@ -44,7 +46,7 @@ interface Row {
   readonly baseline: readonly (number | undefined)[];
 }
 
-type Scores = { readonly arm: readonly number[]; readonly baseline: readonly number[] }[];
+export type Scores = { readonly arm: readonly number[]; readonly baseline: readonly number[] }[];
 
 interface Measure {
   readonly metric: Metric;
@@ -67,30 +69,47 @@ export function compare(
   const hasLikeTokens = ({ arm, baseline }: ArmPair): boolean =>
     shareOneModel(plan.arms.filter(({ name }) => name === arm || name === baseline));
   return measuresFor(scored, plan).flatMap((measure) => {
-    const tasks = plan.tasks.filter(({ rules }) => measure.metric !== "obeyed_rate" || rules > 0 || plan.cases);
-    // In `recompact`, a conversation that an arm cannot be scored on is no gap. The report lists those that are too long.
-    const isScored = (task: PlannedTask, name: string): boolean => {
-      const record = byKey.get(keyOf({ task: task.name, arm: name, run: 1 }));
-      const arm = plan.arms.find((arm) => arm.name === name)!;
-      return !plan.cases || (canRun(arm, task, plan) && (!record || measure.value(record) !== null));
-    };
-    const values = (task: string, arm: string): (number | undefined)[] =>
-      Array.from({ length: runs }, (_, index) => {
-        const record = byKey.get(keyOf({ task, arm, run: index + 1 }));
-        return (record && measure.value(record)) ?? undefined;
-      });
-    const family = pairs.filter((pair) => measure.unit !== "uncached_tokens" || hasLikeTokens(pair)).map((pair) => ({
-      ...pair,
-      rows: tasks.filter((task) => isScored(task, pair.arm) && isScored(task, pair.baseline)).map(({ name }) => ({
-        task: name,
-        arm: values(name, pair.arm),
-        baseline: values(name, pair.baseline),
-      })),
-    }));
-    const isTooFewTasks = tasks.length < tasksNeeded && runs > 1;
+    const family = pairs.filter((pair) => measure.unit !== "uncached_tokens" || hasLikeTokens(pair))
+      .map((pair) => ({ ...pair, rows: rowsFor(pair, { plan, byKey, measure }) }));
+    const isTooFewTasks = tasksFor(measure, plan).length < tasksNeeded && runs > 1;
     const within = decides ? "decides" : isTooFewTasks ? "shown" : undefined;
     return compareFamily(family, { measure, seed, within });
   });
+}
+
+/** The values behind a comparison: for each task, those of its complete pairs. */
+export function scoresBehind(
+  comparison: Comparison,
+  { plan, records }: { plan: Plan; records: readonly EpisodeRecord[] },
+): Scores {
+  const scored = records.filter(({ verdict }) => verdict !== "error");
+  const byKey = new Map(scored.map((record) => [keyOf(record), record]));
+  const measure = measuresFor(scored, plan).find(({ metric }) => metric === comparison.metric)!;
+  return completePairs(rowsFor(comparison, { plan, byKey, measure }));
+}
+
+function tasksFor({ metric }: Measure, { tasks, cases }: Plan): PlannedTask[] {
+  return tasks.filter(({ rules }) => metric !== "obeyed_rate" || rules > 0 || cases);
+}
+
+function rowsFor(
+  pair: ArmPair,
+  { plan, byKey, measure }: { plan: Plan; byKey: ReadonlyMap<string, EpisodeRecord>; measure: Measure },
+): Row[] {
+  // In `recompact`, a conversation that an arm cannot be scored on is no gap. The report lists those that are too long.
+  const isScored = (task: PlannedTask, name: string): boolean => {
+    const record = byKey.get(keyOf({ task: task.name, arm: name, run: 1 }));
+    const arm = plan.arms.find((arm) => arm.name === name)!;
+    return !plan.cases || (canRun(arm, task, plan) && (!record || measure.value(record) !== null));
+  };
+  const values = (task: string, arm: string): (number | undefined)[] =>
+    Array.from({ length: plan.settings.runs }, (_, index) => {
+      const record = byKey.get(keyOf({ task, arm, run: index + 1 }));
+      return (record && measure.value(record)) ?? undefined;
+    });
+  return tasksFor(measure, plan)
+    .filter((task) => isScored(task, pair.arm) && isScored(task, pair.baseline))
+    .map(({ name }) => ({ task: name, arm: values(name, pair.arm), baseline: values(name, pair.baseline) }));
 }
 
 function measuresFor(records: readonly EpisodeRecord[], { cases, settings }: Plan): Measure[] {
@@ -154,8 +173,7 @@ function compareFamily(
     const effect = mean(effects(scores));
     const isImprovement = isCost ? effect < 0 : effect > 0;
     const stands = cautious[index]! <= ALPHA;
-    const intervals = [scores, ...extremes[index]!].map((scoring) => paddedInterval(differences(scoring)));
-    const logInterval = tInterval(effects(scores));
+    const tested = { differences: effects(scores), p: across[index]!, seed };
     return [{
       arm,
       baseline,
@@ -163,18 +181,7 @@ function compareFamily(
       unit,
       tasks: scores.length,
       difference: mean(differences(scores)),
-      interval: isCost ? tInterval(differences(scores)) : intervals[0]!,
-      ...isCost
-        ? {
-          ratio: Math.exp(effect),
-          ratio_interval: logInterval && [Math.exp(logInterval[0]), Math.exp(logInterval[1])],
-        }
-        : {
-          cautious_interval: [
-            Math.min(...intervals.map(([low]) => low)),
-            Math.max(...intervals.map(([, high]) => high)),
-          ],
-        },
+      ...isCost ? costFigures(tested, differences(scores)) : rateFigures(tested, extremes[index]!.map(differences)),
       p: across[index]!,
       p_adjusted: holm(across)[index]!,
       ...inside && { within_task: { p: inside[index]!, p_adjusted: holm(inside)[index]! } },

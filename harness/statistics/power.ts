@@ -1,7 +1,7 @@
 /** How large a difference a design can find, by simulating it. */
 import type { Plan } from "../experiment/plan.ts";
 import { seededRandom } from "../math/random.ts";
-import { ALPHA, EXACT_TASKS, normalQuantile, signFlip, sum } from "./tests.ts";
+import { ALPHA, EXACT_TASKS, fewestTasks, normalQuantile, signFlip, sum } from "./tests.ts";
 
 export interface Sensitivity {
   /** The tasks that count toward the primary metric. */
@@ -32,7 +32,7 @@ export function sensitivityOf(plan: Plan, comparisons: number = plan.arms.length
     cost: metric === "cost",
     within,
   };
-  const about = { tasks, tasks_needed: Math.ceil(Math.log2(2 / alpha)) };
+  const about = { tasks, tasks_needed: fewestTasks(alpha) };
   let low = 0;
   let high = design.cost ? 3 : 8;
   // The simulation is of episodes that pass or fail, which says nothing about the shares of `recompact`.

@@ -8,7 +8,8 @@ export const ALPHA = 0.05;
 /** Up to this many tasks that differ, every way of flipping their signs is counted. */
 export const EXACT_TASKS = 24;
 const DRAWS = 20_000;
-const TIE = 1e-9;
+export const TIE = 1e-9;
+const BISECTIONS = 12;
 
 export function sum(values: readonly number[]): number {
   return values.reduce((a, b) => a + b, 0);
@@ -103,11 +104,22 @@ function spread(mean: number, variance: number, { n, freedom }: { n: number; fre
 
 /** A 95% interval for the mean of differences of rates. Half a task at +1 and half at -1 keep it from ever having no width. */
 export function paddedInterval(differences: readonly number[]): Interval {
-  const tasks = differences.length;
+  const squares = sum(differences.map((value) => value ** 2));
+  return paddedIntervalOfSums({ tasks: differences.length, total: sum(differences), squares });
+}
+
+/** Differences by their number, their sum and the sum of their squares. */
+export interface Sums {
+  readonly tasks: number;
+  readonly total: number;
+  readonly squares: number;
+}
+
+export function paddedIntervalOfSums({ tasks, total, squares }: Sums): Interval {
   if (tasks < 2) return [-1, 1];
   const n = tasks + 1;
-  const mean = sum(differences) / n;
-  const variance = (sum(differences.map((value) => value ** 2)) + 1 - n * mean ** 2) / tasks;
+  const mean = total / n;
+  const variance = (squares + 1 - n * mean ** 2) / tasks;
   const [low, high] = spread(mean, variance, { n, freedom: tasks - 1 });
   return [Math.max(-1, low), Math.min(1, high)];
 }
@@ -117,6 +129,51 @@ export function tInterval(values: readonly number[]): Interval | null {
   const n = values.length;
   const mean = sum(values) / n;
   return n < 2 ? null : spread(mean, sum(values.map((value) => (value - mean) ** 2)) / (n - 1), { n, freedom: n - 1 });
+}
+
+/** With fewer tasks than this, the sign-flip test gives no p of `alpha` or less. */
+export function fewestTasks(alpha: number = ALPHA): number {
+  return Math.ceil(Math.log2(2 / alpha));
+}
+
+export function leavesOutZero([low, high]: Interval): boolean {
+  return low > 0 || high < 0;
+}
+
+export function widenedToZero([low, high]: Interval): Interval {
+  return [Math.min(low, 0), Math.max(high, 0)];
+}
+
+/**
+ * `interval`, made to leave out 0 exactly when `p`, from the sign-flip test of `differences`, is significant. Only its end
+ * that is nearer to 0 can move: out to 0, or in to the smallest difference that the test does not reject.
+ */
+export function agreeingWithTest(
+  interval: Interval,
+  { differences, p, seed }: { differences: readonly number[]; p: number; seed: number },
+): Interval {
+  if (p > ALPHA) return widenedToZero(interval);
+  if (leavesOutZero(interval)) return interval;
+  const [low, high] = interval;
+  const end = nearestNotRejected(differences, seed);
+  return end > 0 ? [end, high] : [low, end];
+}
+
+/** Inverts the test by bisection between 0, which it rejects, and the mean, which it never does. */
+function nearestNotRejected(differences: readonly number[], seed: number): number {
+  let rejected = 0;
+  let accepted = sum(differences) / differences.length;
+  for (let round = 0; round < BISECTIONS; round++) {
+    const middle = (rejected + accepted) / 2;
+    const shifted = differences.map((value) => value - middle);
+    if (signFlip(shifted, seed) <= ALPHA) rejected = middle;
+    else accepted = middle;
+  }
+  return accepted;
+}
+
+export function normalCdf(z: number): number {
+  return jStat.normal.cdf(z, 0, 1);
 }
 
 export function normalQuantile(p: number): number {

@@ -1,9 +1,9 @@
 /** Cost, rules and passes against the context budget. */
 import type { Plan } from "../../../experiment/plan.ts";
 import { ratio } from "../../../math/totals.ts";
+import { budgetSweeps, comparedSide } from "../../../statistics/budget_sweeps.ts";
 import type { ArmSummary, Summary } from "../../../statistics/summary.ts";
 import { dollars, percent, tokens } from "../../../text/format.ts";
-import { budgetSweeps } from "../../budget_sweeps.ts";
 import { hasSeveralModels } from "../../model_sections.ts";
 import { asPercent, bottomAxis, chartHtml, colourAt, PERCENT_AXIS } from "../chart.ts";
 import type { Markup } from "../markup.ts";
@@ -17,7 +17,7 @@ interface Measure {
 
 /** A line for each sweep. An arm with no budget is a level, dashed line. */
 export function budgetCharts(summary: Summary, plan: Plan): Markup[] {
-  const sweeps = budgetSweeps(plan.arms, ({ name }) => summary.compared ? name.split("@").at(-1)! : "");
+  const sweeps = budgetSweeps(plan.arms, summary.compared ? comparedSide : undefined);
   if (sweeps.length === 0) return [];
   const figures = new Map(summary.arms.map((arm) => [arm.name, arm]));
   const unlimited = summary.arms.filter(({ context_budget }) => context_budget === null);
