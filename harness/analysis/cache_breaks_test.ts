@@ -69,6 +69,9 @@ Deno.test("the breaks account for what compaction adds to the bill, and the repo
   const [full, compact] = config.strategies.map((name) => records.find(({ arm }) => arm === name));
   assert.deepEqual([full.cache_breaks.length, compact.cache_breaks.length], [0, compact.compactions]);
   const [item] = summary.arms[1].cache_breaks;
+  const inAll = item.breaks * (item.miss_cost_usd + item.summary_cost_usd);
+  assert.ok(compact.summary_charges[0].cost_usd > 0);
+  assert.ok(Math.abs(summary.arms[1].compaction_cost.cost_usd - inAll) < 1e-8);
   const explained = item.breaks *
     (item.miss_cost_usd + item.summary_cost_usd - item.calls_after * item.freed_tokens * 0.006 / 1e6);
   assert.ok(

@@ -1,13 +1,37 @@
 /** Which arm costs least, and why. */
 import { ratio } from "../math/totals.ts";
 import type { ArmSummary, Summary } from "../statistics/summary.ts";
-import { changedPart, decimal, dollars, percent, tokens } from "../text/format.ts";
+import { changedPart, decimal, dollars, percent, plural, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
 import { hasSeveralModels } from "./model_sections.ts";
 
 export function costSection(summary: Summary): Block[] {
-  const blocks = [...cheapest(summary), ...breakBlocks(summary.arms)];
+  const blocks = [...cheapest(summary), ...compactingBlocks(summary.arms), ...breakBlocks(summary.arms)];
   return blocks.length > 0 ? [{ heading: "Cost and cache breaks" }, ...blocks] : [];
+}
+
+function compactingBlocks(arms: readonly ArmSummary[]): Block[] {
+  const items = arms.flatMap(compactingInWords);
+  if (items.length === 0) return [];
+  return [{ items }, {
+    text: "These totals are not set against what the shorter requests saved. The arms' costs have both.",
+  }];
+}
+
+function compactingInWords({ name, compaction_cost: cost, cost_usd, episodes }: ArmSummary): string[] {
+  if (!cost) return [];
+  const { usage, cost_usd: summaryCost } = cost.summary_calls;
+  const extent = `${plural(cost.compactions, "compaction")} in ${plural(episodes, "episode")}`;
+  if (cost.cost_usd === null) {
+    const summaries = `${tokens(usage.prompt)} tokens in and ${tokens(usage.output)} out for summary calls`;
+    const misses = `${tokens(cost.missed_tokens)} that missed the cache`;
+    return [`Compacting took ${name} ${summaries}, and ${misses} (${extent}).`];
+  }
+  const part = cost_usd ? `, ${percent(cost.cost_usd / cost_usd)} of its ${dollars(cost_usd)}` : "";
+  return [
+    `Compacting cost ${name} ${dollars(cost.cost_usd)} in all${part}: ${dollars(summaryCost)} for summary calls and ` +
+    `${dollars(cost.miss_cost_usd)} for cache misses (${extent}).`,
+  ];
 }
 
 export function breakBlocks(arms: readonly Pick<ArmSummary, "name" | "cache_breaks">[]): Block[] {
@@ -40,7 +64,7 @@ export function breakBlocks(arms: readonly Pick<ArmSummary, "name" | "cache_brea
     "calls left",
   ];
   const legend =
-    "Means for one break: old tokens that missed the cache, their extra cost, the summary call's cost, and the " +
+    "After the number of breaks come means for one break: old tokens that missed the cache, their extra cost, the summary call's cost, and the " +
     "tokens freed. Break-even is the calls until the freed tokens have paid for both, and calls left are those that did follow. " +
     "Changed is the role of the first message that changed." +
     (rows.some((row) => row[4]!.startsWith("~")) ? " A ~ marks an estimate from the common prefix." : "");

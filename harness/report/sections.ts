@@ -6,6 +6,7 @@ import type { Summary } from "../statistics/summary.ts";
 import { decimal, dollars, percent, plural, tokens } from "../text/format.ts";
 import type { CompactionMethod } from "../trajectory/compactions.ts";
 import type { Block } from "./blocks.ts";
+import { budgetSection } from "./budget_section.ts";
 import { caseConclusion, caseTables, caseTitle } from "./case_sections.ts";
 import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
@@ -28,6 +29,7 @@ export function overview(summary: Summary): Block[] {
     armTable,
     modelTable,
     comparisonTable,
+    budgetSection,
     outcomes,
     judgedSection,
     techniques,

@@ -206,6 +206,7 @@ function partOf(
       ...hasToolRules ? record : withoutToolResults(record),
       arm: `${record.arm}@${side}`,
       charges: record.charges.map(renamed),
+      ...record.summary_charges && { summary_charges: record.summary_charges.map(renamed) },
       trace: resolve(folder, record.trace),
     })),
     unfinished: [],

@@ -34,6 +34,8 @@ export interface EpisodeRecord extends EpisodeKey {
   readonly cost_usd: number | null;
   /** The part of `usage` that is not the agent's own calls. */
   readonly overhead_usage: Usage;
+  /** The part of `charges` that is calls for a summary. Missing where there were none, and in older results. */
+  readonly summary_charges?: readonly Charge[];
   readonly probe_usage: Usage;
   readonly probe_cost_usd: number | null;
   /** Every call, by model and kind. The other usages and costs are sums of these. */
@@ -92,6 +94,7 @@ export function recordOf(
   const replies = steps.flatMap(({ call }) => call.reply ?? []);
   const charges = mergeCharges(paid);
   const overhead = paid.filter(({ kind, call }) => kind === "arm" && call.role !== "agent");
+  const summaryCharges = mergeCharges(overhead.filter(({ call }) => call.role === "summary"));
   const answered = charges.filter(({ kind }) => kind === "arm" || kind === "measurement");
   const notices = [...groupBy(trajectory.notices, ({ kind }) => kind)].map(([kind, same]) => [kind, same.length]);
   const firstTokenMs = mean(replies.map(({ firstTokenMs }) => firstTokenMs));
@@ -112,6 +115,7 @@ export function recordOf(
     ...result.judged_rules && { judged_rules: result.judged_rules },
     ...spendingFields(charges, trajectory.models),
     overhead_usage: totalOf(overhead).usage,
+    ...summaryCharges.length > 0 && { summary_charges: summaryCharges },
     trail: {
       prompt: replies.map(({ usage }) => usage.prompt),
       cached: replies.map(({ usage }) => usage.cached),
@@ -140,6 +144,7 @@ export function repriceRecord(record: EpisodeRecord, models: PriceList): Episode
   return {
     ...record,
     ...spendingFields(record.charges.map((charge) => repriceCharge(charge, models)), models),
+    ...record.summary_charges && { summary_charges: record.summary_charges.map((item) => repriceCharge(item, models)) },
     cache_breaks: record.cache_breaks.map((item) => priceBreak(item, models)),
   };
 }

@@ -14,7 +14,8 @@ import type { EpisodeRecord } from "../results/record.ts";
 import { type JudgedSummary, summariseJudged } from "../rules/judged_rules.ts";
 import { type RuleSummary, summariseRules } from "../rules/rates.ts";
 import type { CompactionMethod } from "../trajectory/compactions.ts";
-import { type BreakSummary, summariseBreaks } from "./cache_breaks.ts";
+import { comparedSide, summariseSweeps, type SweepSummary } from "./budget_sweeps.ts";
+import { type BreakSummary, type CompactionCost, compactionCost, summariseBreaks } from "./cache_breaks.ts";
 import { type ArmScores, armScores, type CaseSummary, summariseCases } from "./cases.ts";
 import { type ArmChoice, choose } from "./choice.ts";
 import { compare, type Comparison } from "./compare.ts";
@@ -63,6 +64,8 @@ export interface ArmSummary extends RuleSummary, Partial<ArmScores> {
   readonly cache_hit_rate: number | null;
   readonly uncached_tokens: number | null;
   readonly cache_breaks: readonly BreakSummary[];
+  /** The part of `cost_usd` that compacting cost. Only for an arm that compacted, or tried to. */
+  readonly compaction_cost?: CompactionCost;
   readonly cost_usd: number | null;
   readonly probe_cost_usd: number | null;
   readonly mean_seconds: number | null;
@@ -88,6 +91,8 @@ export interface Summary extends LimitReport {
   readonly margin: number | null;
   /** Missing without two arms to choose between. */
   readonly choice?: ArmChoice;
+  /** Only where arms differ in nothing but their budget. */
+  readonly sweeps?: readonly SweepSummary[];
   /** Only from `recompact`. */
   readonly cases?: CaseSummary;
   /** Only from `compare`. */
@@ -113,12 +118,15 @@ export function summarise(results: Results, baseline: string = results.plan.arms
 
 export function summariseComparison({ results, pairing }: PairedResults): Summary {
   const { pairs } = pairing;
-  return { ...summarisePairs(results, { baseline: pairs[0]!.baseline, pairs }), compared: pairing };
+  return {
+    ...summarisePairs(results, { baseline: pairs[0]!.baseline, pairs, sideOf: comparedSide }),
+    compared: pairing,
+  };
 }
 
 function summarisePairs(
   results: Results,
-  { baseline, pairs }: { baseline: string; pairs: readonly ArmPair[] },
+  { baseline, pairs, sideOf }: { baseline: string; pairs: readonly ArmPair[]; sideOf?: (arm: Arm) => string },
 ): Summary {
   const { plan } = results;
   const { settings } = plan;
@@ -134,6 +142,7 @@ function summarisePairs(
   // Some of the shards support no conclusion.
   const isPartial = settings.shards && settings.shards.held.length < settings.shards.of;
   const comparisons = isPartial ? [] : compare(plan, { records, pairs, tasksNeeded: sensitivity.tasks_needed });
+  const sweeps = isPartial || plan.cases ? [] : summariseSweeps(plan, { records, sideOf });
   return {
     version: 1,
     simulated: plan.simulated,
@@ -153,6 +162,7 @@ function summarisePairs(
     decisions: isPartial ? [] : decide(plan, { comparisons, pairs }),
     sensitivity,
     comparisons,
+    ...sweeps.length > 0 && { sweeps },
     ...plan.cases && { cases: summariseCases(plan, { records, pairs }) },
     planned: plan.arms.flatMap((arm) => plan.tasks.filter((task) => canRun(arm, task, plan))).length * settings.runs,
     finished: records.length,
@@ -185,6 +195,7 @@ function summariseArm(
   const recovered = records.filter(({ notices }) => notices.injected_error).map(({ verdict }) => verdict === "pass");
   const judged = records.flatMap(({ judged_rules = [] }) => judged_rules);
   const methods = groupBy(records.flatMap(({ compaction_methods = [] }) => compaction_methods), (method) => method);
+  const compacting = cases ? undefined : compactionCost(records, ownModel);
   return {
     name,
     model,
@@ -224,6 +235,7 @@ function summariseArm(
     cache_hit_rate: ratio(usage.cached, usage.prompt),
     uncached_tokens: uncachedTokens(usage),
     cache_breaks: summariseBreaks(records.flatMap(({ cache_breaks }) => cache_breaks)),
+    ...compacting && { compaction_cost: compacting },
     cost_usd,
     probe_cost_usd: totalOf(chargesFor("measurement", charges), ownModel).cost_usd,
     mean_seconds: mean(records.filter(({ timing }) => !timing.resumed).map(({ timing }) => timing.seconds)),

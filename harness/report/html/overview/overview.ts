@@ -1,6 +1,7 @@
 /** The report's own page, under any open episode: its sections, and their list. */
 import { groupBy } from "../../../math/totals.ts";
 import type { Summary } from "../../../statistics/summary.ts";
+import { budgetSection } from "../../budget_section.ts";
 import { caseConclusion, caseTables } from "../../case_sections.ts";
 import { differenceSection } from "../../comparison_sections.ts";
 import { comparisonTable, conclusion } from "../../conclusion.ts";
@@ -41,7 +42,7 @@ function episodeSections(
     ...sectionsOf([...differenceSection(summary), ...warnings(summary)]),
     ...sectionsOf(armTable(summary), hasRules(summary) && termsHtml(RULE_TERMS)),
     ...sectionsOf([...modelTable(summary), ...comparisonTable(summary)]),
-    ...section("By budget", chartRow(budgetCharts(summary, episodes.plan))),
+    ...budgetSections(summary, episodes),
     ...section("Episodes", episodeGrid(episodes, embedded)),
     ...sectionsOf(outcomes(summary), [termsHtml(OUTCOME_TERMS), chartRow(survivalCharts(summary))]),
     ...section("Each rule", ruleTable(episodes)),
@@ -84,6 +85,11 @@ function stepSection({ arms }: Summary, { records }: Episodes): Markup | false {
   const charts = chartRow(stepCharts(arms.map(({ name }) => ({ name, records: scored.get(name) ?? [] }))));
   return charts && h`${charts}<p class="note">Means over the episodes that reached each step. The larger a ◆, the more
     of them were compacted there. A line has a gap where the provider gave no count.</p>`;
+}
+
+function budgetSections(summary: Summary, { plan }: Episodes): Section[] {
+  const charts = chartRow(budgetCharts(summary, plan));
+  return summary.sweeps ? sectionsOf(budgetSection(summary), charts) : section("By budget", charts);
 }
 
 function costSections(summary: Summary): Section[] {
