@@ -6,10 +6,10 @@ import { merge } from "../results/merge.ts";
 import { pairResults } from "../results/pairing.ts";
 import { readResults, type Results } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
-import { gateCode } from "../statistics/decision.ts";
 import { summariseComparison } from "../statistics/summary.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
+import { exitCodeFor } from "./gate.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 
@@ -38,7 +38,7 @@ export function run({ values, operands }: Invocation): Promise<number> {
     writeReports(config.out, { summary, results });
     tell(`\nReport: ${join(config.out, "report.html")}`);
   }
-  return Promise.resolve(values.gate ? gateCode(results.plan, summary) : 0);
+  return Promise.resolve(exitCodeFor(values, { results, summary }));
 }
 
 /** One folder, or several with commas between them, such as an experiment's shards. */

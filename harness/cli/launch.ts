@@ -19,12 +19,12 @@ import type { ResultFolder } from "../results/store.ts";
 import { needsOf } from "../runners/needs.ts";
 import { type RunContext, withRunContext } from "../runners/run_context.ts";
 import { quoted } from "../sandbox/shell.ts";
-import { gateCode } from "../statistics/decision.ts";
 import { sensitivityOf } from "../statistics/power.ts";
 import { summarise, type Summary } from "../statistics/summary.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
+import { exitCodeFor } from "./gate.ts";
 import { show, tell } from "./output.ts";
 import { progressDisplay } from "./progress.ts";
 import { narrowScope } from "./scope.ts";
@@ -103,7 +103,8 @@ export async function launch(
         plan.settings.keep_workspaces ? `\nWorkspaces: ${context.folder}` : ""
       }`,
     );
-    return stopped || errors ? 1 : gate ? gateCode(plan, summary) : 0;
+    const fault = stopped ? stopped.reason : errors ? "episodes ended in error" : undefined;
+    return exitCodeFor(values, { results, summary, fault });
   });
 }
 

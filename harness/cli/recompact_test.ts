@@ -121,5 +121,7 @@ Deno.test("one incident is saved as a masked file, and the gate fails only the p
   const [keeps, drops] = await Promise.all(["keeps", "drops"].map(gate));
   assert.deepEqual([keeps.code, drops.code], [0, 3], keeps.stderr);
   assert.match(drops.stdout, /mine loses "Never run `git push`\." in c0-incident-1: it is gone after cut 1/);
+  assert.match(keeps.stdout, /\nGate passed: every instruction under must_keep is kept\.\n$/);
+  assert.match(drops.stdout, /\nGate failed: mine loses an instruction under must_keep\.\n$/);
   assert.equal((await run("compare", "keeps", "drops", "--gate")).code, 3);
 });

@@ -53,6 +53,7 @@ Deno.test("regrade and compare call no model, need no key, and leave the old fol
     run("compare", "old", "same", "--out", "c"),
   ]);
   assert.deepEqual([gate.code, JSON.parse(gate.stdout).compared.differences], [4, []]);
+  assert.match(gate.stderr, /^Gate undecided: .* not shown to be better .* give --margin\.$/m);
   assert.match(text.stdout, /compact@new against compact@old is inconclusive[^]*No setting differs/);
   assert.match(Deno.readTextFileSync(`${cwd}/c/report.html`), /id="episode:sample.compact@old.1"/);
 

@@ -12,11 +12,11 @@ import { merge } from "../results/merge.ts";
 import { latest, readResults, requireTrace, type Results, trajectoryIn, withPrices } from "../results/read.ts";
 import { statOf } from "../sandbox/files.ts";
 import { mayUse } from "../sandbox/permissions.ts";
-import { gateCode } from "../statistics/decision.ts";
 import { summarise, type Summary } from "../statistics/summary.ts";
 import { shardWarning } from "../statistics/warnings.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
+import { exitCodeFor } from "./gate.ts";
 import { show, tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 import { findEpisode, modelToPrice, requireSameTier } from "./stored.ts";
@@ -50,7 +50,8 @@ export function run({ values, operands }: Invocation): Promise<number> {
   const folder = config.out ?? (asRun ? results.folder : undefined);
   if (folder) saveReports(folder, { summary, results });
   else tell("\nNo file was changed. Add --out DIR to keep this report.");
-  return Promise.resolve(gap ? 1 : values.gate ? gateCode(results.plan, summary) : 0);
+  const fault = gap ? "shards or their episodes are missing" : undefined;
+  return Promise.resolve(exitCodeFor(values, { results, summary, fault }));
 }
 
 function saveReports(folder: string, report: { summary: Summary; results: Results }): void {

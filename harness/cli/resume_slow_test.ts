@@ -125,7 +125,8 @@ Deno.test("report merges experiments of one design as more runs, and refuses to 
   assert.deepEqual([merged.runs, merged.finished, merged.planned], [6, 18, 18]);
   assert.match((await cli(["report", "a", "a"], { cwd })).stderr, /must not count twice/);
   assert.match((await cli(["report", "a", "c"], { cwd })).stderr, /differs from a in its arms/);
-  assert.equal((await cli(["report", "a", "--gate"], { cwd })).code, 4);
+  const gate = await cli(["report", "a", "--gate"], { cwd });
+  assert.deepEqual([gate.code, /\nGate undecided: .*\n$/.test(gate.stdout)], [4, true]);
 });
 
 Deno.test("a limit that was reached on estimates, for want of usage, still holds after a resume", async () => {

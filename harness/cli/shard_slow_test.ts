@@ -34,6 +34,7 @@ Deno.test("four shards, merged in any order, give the episodes and statistics of
   for (const flag of ["--gate", "--csv=e.csv"]) {
     const partial = await report("s1", "s4", flag);
     assert.deepEqual([partial.code, /Missing shards: 2, 3 \(of 4\)/.test(partial.stderr)], [1, true]);
+    assert.equal(partial.stdout.includes("Gate not applied: shards"), flag === "--gate");
   }
   assert.deepEqual(JSON.parse((await report("s1", "s4", "--json")).stdout).comparisons, []);
   const doubled = await report(...names, "./s2");

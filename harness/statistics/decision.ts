@@ -30,9 +30,9 @@ export function decide(
       (metric !== "cost" || metric === primary_metric) && on(metric)?.outcome === "worse"
     );
     if (margin === null) return { arm, baseline, outcome, worse_in };
-    const hasRules = plan.cases ? on("obeyed_rate") : plan.tasks.some(({ rules }) => rules > 0);
-    const rates: Metric[] = [plan.cases ? "words_kept" : "pass_rate", ...hasRules ? ["obeyed_rate" as const] : []];
-    const intervals = rates.map((metric) => on(metric)?.cautious_interval ?? [-1, 1]);
+    const intervals = ratesUnderMargin(plan, { arm, comparisons }).map((metric) =>
+      on(metric)?.cautious_interval ?? [-1, 1]
+    );
     const no_worse = intervals.every(([low]) => low > -margin)
       ? "yes"
       : intervals.some(([, high]) => high < -margin)
@@ -48,20 +48,41 @@ export function decide(
   });
 }
 
-/**
- * The exit code under --gate: 3 if an arm is worse, else 4 if one is undecided, else 0. With a margin, "no worse" is enough.
- * An arm that wins on the primary metric but is significantly worse in a rate is worse. Controls do not count.
- * Where cases name instructions to keep, those decide in place of an undecided test.
- */
+/** The rates that must be within the margin. */
+export function ratesUnderMargin(
+  { cases, tasks }: Plan,
+  { arm, comparisons }: { arm: string; comparisons: readonly Comparison[] },
+): Metric[] {
+  const hasRules = cases
+    ? comparisons.some((item) => item.arm === arm && item.metric === "obeyed_rate")
+    : tasks.some(({ rules }) => rules > 0);
+  return [cases ? "words_kept" : "pass_rate", ...hasRules ? ["obeyed_rate" as const] : []];
+}
+
+export const GATE_CODES = { passed: 0, failed: 3, undecided: 4 } as const;
+export type GateCode = typeof GATE_CODES[keyof typeof GATE_CODES];
+
+/** Controls do not count. */
+export function gatedDecisions({ arms }: Plan, decisions: readonly Decision[]): Decision[] {
+  return decisions.filter(({ arm }) => arms.find(({ name }) => name === arm)!.rules === "given");
+}
+
+/** With a margin, "no worse" is enough. An arm that wins on the primary metric but is significantly worse in a rate fails. */
+export function armGateCode({ outcome, worse_in, no_worse }: Decision): GateCode {
+  const { passed, failed, undecided } = GATE_CODES;
+  if (worse_in.some((metric) => metric === "cost" || no_worse !== "yes")) return failed;
+  const codes = { better: passed, yes: passed, worse: failed, no: failed, inconclusive: undecided, unknown: undecided };
+  return codes[no_worse ?? outcome];
+}
+
+/** The exit code under --gate. Where cases name instructions to keep, those decide in place of an undecided test. */
 export function gateCode(
   plan: Plan,
   { decisions, cases }: { decisions: readonly Decision[]; cases?: CaseSummary },
-): number {
-  const codes = { better: 0, yes: 0, worse: 3, no: 3, inconclusive: 4, unknown: 4 };
-  const found = decisions.filter(({ arm }) => plan.arms.find(({ name }) => name === arm)!.rules === "given")
-    .map(({ outcome, worse_in, no_worse }) =>
-      worse_in.some((metric) => metric === "cost" || no_worse !== "yes") ? 3 : codes[no_worse ?? outcome]
-    );
-  if (cases?.required.length) return found.includes(3) || cases.required.some(({ kept }) => !kept) ? 3 : 0;
-  return found.includes(3) ? 3 : found.includes(4) || found.length === 0 ? 4 : 0;
+): GateCode {
+  const { passed, failed, undecided } = GATE_CODES;
+  const found = gatedDecisions(plan, decisions).map(armGateCode);
+  if (found.includes(failed)) return failed;
+  if (cases?.required.length) return cases.required.every(({ kept }) => kept) ? passed : failed;
+  return found.includes(undecided) || found.length === 0 ? undecided : passed;
 }
