@@ -242,6 +242,7 @@ browserTest(
       `compact: ${cost("compact@2000")} at 2,000, ${cost("compact@131072")} at 131,072.`,
       "Rules obeyed, by budget. full (no budget): 100%. compact: 100% at 2,000, 100% at 131,072.",
     ]);
+    assert.match((await sweep.texts("#by-budget p"))[0], /best budget for compact is \d+ tokens/);
   },
 );
 
