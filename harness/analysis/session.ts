@@ -3,8 +3,9 @@ import { toolUse } from "../agent/tool_uses.ts";
 import { roundedDollars } from "../models/prices.ts";
 import type { RuleLabel } from "../rules/labels.ts";
 import type { FateAt, FollowedText } from "../rules/user_words.ts";
+import { maskedStart } from "../text/likely_keys/many.ts";
 import { withoutLikelyKeys } from "../text/likely_keys/mod.ts";
-import { brief, cut } from "../text/shorten.ts";
+import { brief } from "../text/shorten.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
 import { messagesOf } from "../trajectory/trajectory.ts";
 import { addContextParts, type ContextPart, dearestResults, partOf, type Piece, piecesIn } from "./context_fill.ts";
@@ -74,8 +75,6 @@ export interface LoggedConversation extends Spent {
 export type About = Pick<LoggedConversation, "file" | "format" | "project" | "simulated"> & Spent;
 
 const MAX_TEXT = 400;
-/** Far more than is shown, since masks make a text shorter, and a key that is cut may match nothing. */
-const MAX_MASKED_TEXT = 100_000;
 
 export function describeSession(
   analysis: Analysis,
@@ -146,9 +145,9 @@ function describeResult({ step, toolCall, firstSize, calls, dollars, isPriced }:
   };
 }
 
-/** A copy, since a part of a string keeps the whole in memory. */
+/** Masked, and on one line. It is a copy, since a part of a string keeps the whole in memory. */
 export function shown(text: string): string {
-  return structuredClone(brief(withoutLikelyKeys(cut(text, MAX_MASKED_TEXT)), MAX_TEXT));
+  return structuredClone(brief(maskedStart(text, 4 * MAX_TEXT), MAX_TEXT));
 }
 
 function dateOf(time: number | undefined): string | null {

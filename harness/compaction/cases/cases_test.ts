@@ -4,6 +4,7 @@ import { compactedLog, RULE } from "../../testing/cases.ts";
 import { folder } from "../../testing/folders.ts";
 import { ClaudeLog } from "../../testing/logs.ts";
 import { caseFileText } from "./case_file.ts";
+import { shown } from "./details.ts";
 import { findCases } from "./find_cases.ts";
 import { scoreContext, targetsOf } from "./scores.ts";
 
@@ -51,4 +52,10 @@ Deno.test("a changed text counts against the words, and what a hidden summary ma
   assert.deepEqual(score([said[1], said[2], "tax.ts taxFormat"]), [2 / 3, 0, 0.5]);
   assert.deepEqual(score([said[1], said[2], "Keep the timeout > 30 seconds"]), [1 / 3, 1, 0]);
   assert.deepEqual(score([said[1]], true), [1, 0, null]);
+});
+
+Deno.test("a long masked key does not bring a cut password into view", () => {
+  const token = `eyJ${"a".repeat(20)}.${"b".repeat(4330)}.c`;
+  const text = `${token} postgres://admin:correct-horse-battery-staple-and-more@db.example.com/shop`;
+  assert.equal(shown(text), "[key] postgres://admin:[key]@db.example.com/shop");
 });

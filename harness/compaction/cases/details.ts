@@ -1,8 +1,7 @@
 /** What the page shows of one case under one arm. Its text is masked. */
 import { isUserTurn, type Message } from "../../agent/messages.ts";
 import type { Fate } from "../../rules/user_words.ts";
-import { withoutLikelyKeys } from "../../text/likely_keys/mod.ts";
-import { cut } from "../../text/shorten.ts";
+import { maskedStart } from "../../text/likely_keys/many.ts";
 import type { CaseScore, Said, Scored } from "./scores.ts";
 
 export interface CaseDetails {
@@ -25,8 +24,6 @@ export interface CaseResult {
 
 const MAX_TEXT = 400;
 const MAX_WRITTEN = 24_000;
-/** Masking comes before cutting, since a key that is cut may match nothing. */
-const MARGIN = 4000;
 
 /** Every arm shows the same texts, so each is masked once. */
 const shownTexts = new WeakMap<Said, string>();
@@ -49,6 +46,5 @@ export function detailsOf(
 }
 
 export function shown(text: string, limit = MAX_TEXT): string {
-  const masked = withoutLikelyKeys(cut(text, limit + MARGIN));
-  return masked.length > limit ? `${cut(masked, limit)}…` : masked;
+  return maskedStart(text, limit);
 }

@@ -21,12 +21,18 @@ export function maskedStarts(texts: readonly LimitedText[]): string[] {
   // A key that is never closed takes the separators after it too.
   const isAligned = together.length === distinct.length;
   const keyless = new Set(distinct.filter((start, index) => isAligned && together[index] === start));
-  return texts.map(({ text, limit }, index) => {
-    const hasNoKey = keyless.has(starts[index]!);
-    // A mask makes the text shorter, which would bring the place where it was cut into view.
-    const masked = hasNoKey ? text : withoutLikelyKeys(cut(text, limit + MAX_MASKED));
-    return masked.length > limit ? `${cut(masked, limit)}…` : masked;
-  });
+  return texts.map(({ text, limit }, index) =>
+    keyless.has(starts[index]!) ? shortened(text, limit) : maskedStart(text, limit)
+  );
+}
+
+/** The same for one text. It masks far more than it shows: masks make a text shorter, and a cut key matches nothing. */
+export function maskedStart(text: string, limit: number): string {
+  return shortened(withoutLikelyKeys(cut(text, limit + MAX_MASKED)), limit);
+}
+
+function shortened(text: string, limit: number): string {
+  return text.length > limit ? `${cut(text, limit)}…` : text;
 }
 
 function upToWordEnd(text: string, length: number): string {
