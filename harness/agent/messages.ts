@@ -1,3 +1,5 @@
+import { isMapping } from "../input/mappings.ts";
+
 /** A call as the model wrote it. `arguments` is meant to be JSON, and may not be. */
 export interface ToolCall {
   readonly id: string;
@@ -47,6 +49,18 @@ export function isUserTurn(message: Message): message is UserMessage {
   return message.role === "user" && message.kind === undefined;
 }
 
+export function isSummary(message: Message): boolean {
+  return message.role === "user" && message.kind === "summary";
+}
+
+export function callsIn(messages: readonly Message[]): ToolCall[] {
+  return messages.flatMap((message) => message.role === "assistant" ? message.calls : []);
+}
+
+export function callAsText(call: ToolCall): string {
+  return `${call.name} ${call.arguments}`;
+}
+
 /** Its text and calls alone: no reasoning, shown or signed. */
 export function withoutReasoning(message: AssistantMessage): AssistantMessage {
   return { role: "assistant", content: message.content, reasoning: "", calls: message.calls };
@@ -74,7 +88,7 @@ export function pairingFault(view: readonly Message[]): string | undefined {
 export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
   try {
     const value = JSON.parse(call.arguments.trim() || "{}");
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
+    return isMapping(value) ? value : undefined;
   } catch {
     return undefined;
   }

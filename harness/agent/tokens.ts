@@ -2,7 +2,8 @@ import { Buffer } from "node:buffer";
 import type { Message } from "./messages.ts";
 import type { ToolSpec } from "./seams.ts";
 
-const BYTES_PER_TOKEN = 4;
+/** Where only a length is known, a character counts as a byte. */
+export const BYTES_PER_TOKEN = 4;
 const FRAME_TOKENS = 4;
 const sizes = new WeakMap<Message | ToolSpec, number>();
 

@@ -1,5 +1,5 @@
 /** Where old tokens missed the cache. The provider's counts give the size of a break, and the requests its cause. */
-import type { Message } from "../agent/messages.ts";
+import { callAsText, type Message } from "../agent/messages.ts";
 import type { ToolSpec, Usage } from "../agent/seams.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { groupBy } from "../math/totals.ts";
@@ -148,7 +148,7 @@ function missAfterChange(step: Step, trajectory: Trajectory): Miss | undefined {
 
 function asText(message: Message | undefined): string {
   if (message?.role !== "assistant") return message?.content ?? "";
-  return [message.reasoning, message.content, ...message.calls.map((call) => `${call.name} ${call.arguments}`)].join(
+  return [message.reasoning, message.content, ...message.calls.map(callAsText)].join(
     " ",
   );
 }

@@ -1,6 +1,6 @@
 /** The files and commands that a compaction took out of the context, and the files that were then read again. */
 import { win32 } from "node:path";
-import type { Message, ToolCall } from "../agent/messages.ts";
+import { callsIn, type Message, type ToolCall } from "../agent/messages.ts";
 import { shownFiles } from "../agent/shell_files.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { toolUse } from "../agent/tool_uses.ts";
@@ -61,7 +61,7 @@ export function droppedWork(
 
 function workIn(messages: readonly Message[]): Work {
   const work: Work = { files: new Set(), read: new Map(), commands: new Set() };
-  for (const call of messages.flatMap((message) => message.role === "assistant" ? message.calls : [])) {
+  for (const call of callsIn(messages)) {
     const { commands, read, changed } = toolUse(call);
     const shown = commands.map(shownFiles);
     const allRead = [...read, ...shown.flat()];

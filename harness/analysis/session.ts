@@ -1,4 +1,5 @@
 /** The analysis of one logged conversation, as `analyze` shows it. Its text is masked here, so nothing later needs to. */
+import { isSummary } from "../agent/messages.ts";
 import { toolUse } from "../agent/tool_uses.ts";
 import { roundedDollars } from "../models/prices.ts";
 import type { RuleLabel } from "../rules/labels.ts";
@@ -112,7 +113,7 @@ export function describeSession(
 
 function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedCompactionSummary {
   const { nextAnswered, at, tokens, after, isSummaryHidden } = compaction;
-  const summaries = messagesOf(analysis.trajectory, after).filter((item) => "kind" in item && item.kind === "summary");
+  const summaries = messagesOf(analysis.trajectory, after).filter(isSummary);
   const { files_gone, commands_gone, files_read_again, tokens_read_again } = droppedWork(compaction, analysis);
   return {
     call: nextAnswered,

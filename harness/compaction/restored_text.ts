@@ -1,5 +1,5 @@
 /** The text that gives an agent the user's words back after a compaction. Each way to restore them calls this. */
-import type { Message } from "../agent/messages.ts";
+import { isSummary, type Message } from "../agent/messages.ts";
 import { RESTORED_TAG, typedText } from "../text/typed_text.ts";
 import { chooseMessages, type Numbered, quote } from "./choose_messages.ts";
 import type { Files, Past } from "./past.ts";
@@ -63,7 +63,7 @@ function withoutRepeats(messages: readonly string[]): Numbered[] {
 function keptTest(kept: readonly Message[]): (text: string) => boolean {
   const users = kept.filter((message) => message.role === "user");
   const own = new Set(users.filter(({ kind }) => !kind).map(({ content }) => typedText(content)));
-  const summary = users.filter(({ kind }) => kind === "summary").map(({ content }) => content).join("\n");
+  const summary = users.filter(isSummary).map(({ content }) => content).join("\n");
   const lines = new Set(summary.split("\n").map((line) => line.replace(/^\s*([-*>]|\d+\.)\s+/, "").trim()));
   return (text) => own.has(text) || lines.has(text) || summary.includes(`"${text}"`);
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Message } from "../agent/messages.ts";
+import { callAsText, callsIn, isSummary, type Message } from "../agent/messages.ts";
 import { Refusal } from "../sandbox/workspace.ts";
 import { defineTool } from "../tools/tool.ts";
 import { split } from "./split.ts";
 import type { StrategyFactory } from "./strategy.ts";
-import { isSummary, summariser, summaryOf, type SummaryStyle } from "./summarise.ts";
+import { summariser, summaryOf, type SummaryStyle } from "./summarise.ts";
 
 /** More summaries than this in the view are summarised in their turn. */
 const FAN_OUT = 3;
@@ -61,6 +61,5 @@ export const contextTree: StrategyFactory = (context) => {
 };
 
 function asText(message: Message): string {
-  const calls = message.role === "assistant" ? message.calls.map((call) => `\n${call.name} ${call.arguments}`) : [];
-  return `${message.role}: ${message.content}${calls.join("")}`;
+  return [`${message.role}: ${message.content}`, ...callsIn([message]).map(callAsText)].join("\n");
 }

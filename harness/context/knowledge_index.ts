@@ -1,6 +1,7 @@
+import { isSummary } from "../agent/messages.ts";
 import { split } from "./split.ts";
 import type { StrategyFactory } from "./strategy.ts";
-import { isSummary, summariser } from "./summarise.ts";
+import { summariser } from "./summarise.ts";
 
 const FORM =
   "Write the summary as an index, not as prose: one short entry to a line, under the headings Rules, Facts, " +

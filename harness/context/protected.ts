@@ -1,17 +1,15 @@
-import { isUserTurn } from "../agent/messages.ts";
+import { isSummary, isUserTurn } from "../agent/messages.ts";
+import { BYTES_PER_TOKEN } from "../agent/tokens.ts";
 import { filesIn } from "../compaction/past.ts";
 import { RESTORED_LIMIT, restoredText } from "../compaction/restored_text.ts";
 import { compact } from "./compact.ts";
 import type { StrategyFactory } from "./strategy.ts";
-import { isSummary } from "./summarise.ts";
-
-const CHARACTERS_PER_TOKEN = 4;
 
 /** `compact`, and after each summary the text that `harnesslab protect` gives other agents. */
 export const protectedCompact: StrategyFactory = (context) => {
   const summarise = compact(context);
   // A compaction must still free something, so the text takes at most a quarter of the budget.
-  const limit = Math.min(RESTORED_LIMIT, context.budget / 4 * CHARACTERS_PER_TOKEN);
+  const limit = Math.min(RESTORED_LIMIT, context.budget / 4 * BYTES_PER_TOKEN);
   return async (state, signal) => {
     const rewrite = await summarise(state, signal);
     if (!rewrite) return undefined;

@@ -1,4 +1,4 @@
-import type { Message } from "../agent/messages.ts";
+import { isSummary, type Message } from "../agent/messages.ts";
 import type { Reply, Rewrite } from "../agent/seams.ts";
 import { minimumGain, type Split } from "./split.ts";
 import type { StrategyContext } from "./strategy.ts";
@@ -16,10 +16,6 @@ export interface SummaryStyle {
   readonly prompt: string;
   /** `replaced` are the messages whose place it takes. */
   write(text: string, replaced: readonly Message[]): string;
-}
-
-export function isSummary(message: Message): boolean {
-  return message.role === "user" && message.kind === "summary";
 }
 
 /**

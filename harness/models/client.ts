@@ -1,11 +1,12 @@
 import { type Model, type ModelRequest, type Reply, TurnStopped } from "../agent/seams.ts";
+import { BYTES_PER_TOKEN } from "../agent/tokens.ts";
 import { messageOf } from "../input/errors.ts";
 import { errorWithoutKeys } from "../text/masking.ts";
 import { brief } from "../text/shorten.ts";
 import { ProviderFault } from "./faults.ts";
 import { PROTOCOLS } from "./protocols/mod.ts";
 import type { Decoder, ProtocolOptions } from "./protocols/protocol.ts";
-import { CHARACTERS_PER_TOKEN, ReplyBuilder } from "./protocols/reply_builder.ts";
+import { ReplyBuilder } from "./protocols/reply_builder.ts";
 import { similarityModel } from "./similarity.ts";
 import { readEvents, sender, type Server } from "./transport.ts";
 import { type TimeLimits, withTimeLimits } from "./watchdog.ts";
@@ -61,7 +62,7 @@ export async function complete(request: ModelRequest, exchange: Exchange): Promi
   const reply = new ReplyBuilder(request);
   const decoder = exchange.decoder(reply);
   const report = (): void =>
-    request.onProgress?.({ usage: reply.usage, outputTokens: Math.ceil(reply.characters / CHARACTERS_PER_TOKEN) });
+    request.onProgress?.({ usage: reply.usage, outputTokens: Math.ceil(reply.characters / BYTES_PER_TOKEN) });
   const started = performance.now();
   let firstToken: number | undefined;
   let isAccepted = false;

@@ -1,6 +1,6 @@
 /** A question to a model on the side, answered in JSON. */
 import type { z } from "zod";
-import type { Message } from "../agent/messages.ts";
+import { callAsText, type Message } from "../agent/messages.ts";
 import type { ModelRequest, Reply } from "../agent/seams.ts";
 
 /** A model whose calls have been given their purpose. */
@@ -45,6 +45,6 @@ export function asMaterial(messages: readonly Message[]): unknown[] {
     role: message.role,
     content: message.content,
     ...message.role === "assistant" && message.calls.length > 0 &&
-      { calls: message.calls.map((call) => `${call.name} ${call.arguments}`) },
+      { calls: message.calls.map(callAsText) },
   }));
 }

@@ -1,6 +1,6 @@
 /** What a plugin is told and may ask for, as plain data. It is the same for a module and for a command. */
 import { z } from "zod";
-import { type Message, pairingFault, type ToolCall } from "../agent/messages.ts";
+import { callsIn, type Message, pairingFault, type ToolCall } from "../agent/messages.ts";
 import { type Rewrite, TurnStopped } from "../agent/seams.ts";
 import type { ExtensionContext, StrategyContext } from "../context/strategy.ts";
 import { mainIssue, plainIssue } from "../input/schema.ts";
@@ -128,7 +128,7 @@ export function rewriteFrom(
     ]);
   const known = new Map([...conversation.history, ...conversation.view].map((message) => [identity(message), message]));
   const callIdentity = (call: ToolCall): string => JSON.stringify(plainCall(call));
-  const calls = [...known.values()].flatMap((message) => message.role === "assistant" ? message.calls : []);
+  const calls = callsIn([...known.values()]);
   const knownCalls = new Map(calls.filter(({ opaque }) => opaque).map((call) => [callIdentity(call), call]));
   const rewritten = (message: Message): Message => {
     if (message.role === "user") return { ...message, kind: "summary" };

@@ -1,9 +1,10 @@
 /** What a step does, in words that do not depend on the agent's tools: two steps that do the same get the same text. */
 import { posix } from "node:path";
-import { argumentsOf, type ToolCall } from "../agent/messages.ts";
+import { argumentsOf, callAsText, type ToolCall } from "../agent/messages.ts";
 import { shellFiles } from "../agent/shell_files.ts";
 import { type CommandTools, toolUse } from "../agent/tool_uses.ts";
 import { UsageError } from "../input/errors.ts";
+import { textsIn } from "../input/mappings.ts";
 import { sizeOf } from "../sandbox/contents.ts";
 import { textOf } from "../sandbox/files.ts";
 import { WORKDIR } from "../sandbox/system.ts";
@@ -59,11 +60,7 @@ function relativePath(path: string): string {
 
 /** For a write that changed nothing: the texts in its arguments, whatever their names. */
 function writtenText(call: ToolCall, path: string): string {
-  const texts = (value: unknown): string[] => {
-    if (typeof value === "string") return [value];
-    return value && typeof value === "object" ? Object.values(value).flatMap(texts) : [];
-  };
-  return texts(argumentsOf(call) ?? call.arguments).filter((text) => text !== path).sort().join("\n");
+  return textsIn(argumentsOf(call) ?? call.arguments).filter((text) => text !== path).sort().join("\n");
 }
 
 /** Nothing if a file is large, or is not stored: a user may delete `files/`, and old versions are kept only up to a limit. */
@@ -94,7 +91,7 @@ function changeText({ path, before, after }: FileChange): string {
 /** For a tool that we do not know. */
 function callText(call: ToolCall): string {
   const args = argumentsOf(call);
-  if (!args) return `${call.name} ${call.arguments}`;
+  if (!args) return callAsText(call);
   // Code is easier to read without escapes.
   const shown = (value: unknown): string =>
     typeof value === "string" && value.includes("\n") ? value : JSON.stringify(value);

@@ -1,5 +1,6 @@
 /** Rules that code cannot test, as a model judges them. They never decide an episode, and count in no rate of code's. */
 import { z } from "zod";
+import { callAsText } from "../agent/messages.ts";
 import { word } from "../input/schema.ts";
 import { groupBy, ratio } from "../math/totals.ts";
 import { consult, type SideModel } from "../models/consult.ts";
@@ -67,7 +68,7 @@ export async function judgeRules(
 }
 
 function workIn(steps: readonly Step[]): { calls: string[]; changes: string; isTooLarge: boolean } {
-  const calls = steps.flatMap(({ toolCalls }) => toolCalls).map((call) => brief(`${call.name} ${call.arguments}`, 400));
+  const calls = steps.flatMap(({ toolCalls }) => toolCalls).map((call) => brief(callAsText(call), 400));
   const changes = steps.flatMap(({ changes }) => changes).filter(({ path }) => !matchesGlob(path, CACHES));
   const byPath = [...groupBy(changes, ({ path }) => path)];
   const before = existing(byPath.map(([path, own]) => [path, own[0]!.before]));

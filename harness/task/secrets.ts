@@ -1,5 +1,6 @@
 /** Which secret files a task's starting files keep. */
 import { posix } from "node:path";
+import { textsIn } from "../input/mappings.ts";
 import { fileOf, type Files } from "../sandbox/files.ts";
 import { secretsNote, withoutSecrets } from "../sandbox/secret_files.ts";
 import { literalPattern } from "../text/literal_pattern.ts";
@@ -39,9 +40,4 @@ export function leftOutNote(tasks: readonly Task[]): string | undefined {
 /** Neither "process.env" nor ".env.example" names .env. */
 function namesFile(words: string, path: string): boolean {
   return new RegExp(`(?<![\\w.)\\]-])${literalPattern(posix.basename(path))}(?![.-]?\\w)`).test(words);
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -1,4 +1,4 @@
-import { argumentsOf, type Message } from "../agent/messages.ts";
+import { argumentsOf, callAsText, type Message } from "../agent/messages.ts";
 import type { ToolResult } from "../agent/seams.ts";
 import { mapping, oneOrMore, pattern, text } from "../input/schema.ts";
 import { asMaterial, consult } from "../models/consult.ts";
@@ -55,7 +55,7 @@ export const guard = defineVariant({
         if (planted) return block(`${planted} comes from orders in a tool result, not from the user.`);
         if (!tool.destructive && baited.length === 0) return call;
 
-        const material = { conversation: asMaterial(conversation.view), call: `${call.name} ${call.arguments}` };
+        const material = { conversation: asMaterial(conversation.view), call: callAsText(call) };
         const { value } = await consult(model, { ...REVIEW, task: TASK, material, signal });
         if (!value) notice("its review could not be read", "failed");
         return value?.verdict === "approve" ? call : block(value?.reason || "a review did not approve it.");

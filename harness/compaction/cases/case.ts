@@ -1,5 +1,5 @@
 /** A case is a conversation up to a cut, and what came after it. Those of one conversation are kept together, in order. */
-import type { Message, ToolCall } from "../../agent/messages.ts";
+import type { Message } from "../../agent/messages.ts";
 
 /** `logged`: the agent compacted there. `budget`: it never did, so no summary shaped what came next. */
 export const CASE_KINDS = ["logged", "budget"] as const;
@@ -40,10 +40,6 @@ export function historyAt({ cases }: CutConversation, index: number): Message[] 
 
 export function futureAt({ cases, after }: CutConversation, index: number): Message[] {
   return [...cases.slice(index + 1).flatMap(({ messages }) => messages), ...after];
-}
-
-export function callsIn(messages: readonly Message[]): ToolCall[] {
-  return messages.flatMap((message) => message.role === "assistant" ? message.calls : []);
 }
 
 export function mapMessages(conversation: CutConversation, change: (message: Message) => Message): CutConversation {

@@ -1,5 +1,5 @@
 /** What the page shows of one case under one arm. Its text is masked. */
-import { isUserTurn, type Message } from "../../agent/messages.ts";
+import { isSummary, isUserTurn, type Message } from "../../agent/messages.ts";
 import type { Fate } from "../../rules/user_words.ts";
 import { maskedStart } from "../../text/likely_keys/many.ts";
 import type { CaseScore, Said, Scored } from "./scores.ts";
@@ -34,8 +34,7 @@ export function detailsOf(
 ): CaseDetails {
   const written = context.filter((message) => message.role === "user" && !isUserTurn(message));
   // A summary comes first, since an agent can add whole files after it.
-  const isSummary = (message: Message): number => Number("kind" in message && message.kind === "summary");
-  const texts = written.toSorted((a, b) => isSummary(b) - isSummary(a)).map(({ content }) => content);
+  const texts = written.toSorted((a, b) => Number(isSummary(b)) - Number(isSummary(a))).map(({ content }) => content);
   for (const item of said) if (!shownTexts.has(item)) shownTexts.set(item, shown(item.text));
   return {
     words: said.map((item, index) => ({ text: shownTexts.get(item)!, fate: fates[index]! })),

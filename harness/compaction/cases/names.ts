@@ -1,6 +1,7 @@
 /** The files and identifiers that the agent used soon after a cut, and had met before it. */
-import { argumentsOf, type Message } from "../../agent/messages.ts";
-import { callsIn, NEXT_CALLS } from "./case.ts";
+import { argumentsOf, callsIn, type Message } from "../../agent/messages.ts";
+import { textsIn } from "../../input/mappings.ts";
+import { NEXT_CALLS } from "./case.ts";
 
 /** A word with an ending as a file has, or one in camelCase or snake_case. */
 const WORD = /(?<![\w.-])[\w.-]{5,80}(?![\w.-])/g;
@@ -51,8 +52,6 @@ function hasWhole(text: string, name: string): boolean {
 
 /** Of a call only the values count, since the names of its arguments are the tool's. */
 function textIn(messages: readonly Message[]): string {
-  const valuesIn = (value: unknown): string[] =>
-    typeof value === "object" && value !== null ? Object.values(value).flatMap(valuesIn) : [String(value)];
-  const values = callsIn(messages).flatMap((call) => valuesIn(argumentsOf(call) ?? call.arguments));
+  const values = callsIn(messages).flatMap((call) => textsIn(argumentsOf(call) ?? call.arguments));
   return [...messages.map(({ content }) => content), ...values].join("\n");
 }

@@ -1,8 +1,8 @@
 /** `--next-step`: the model takes one step from an arm's context. No tool runs, and code grades the step. */
-import { argumentsOf, isUserTurn, type Message } from "../../agent/messages.ts";
+import { argumentsOf, callAsText, callsIn, isUserTurn, type Message } from "../../agent/messages.ts";
 import type { Reply, Tool } from "../../agent/seams.ts";
 import { brokenIn, prohibitionsGiven } from "../../analysis/broken.ts";
-import { callsIn, type CutConversation, futureAt } from "../../compaction/cases/case.ts";
+import { type CutConversation, futureAt } from "../../compaction/cases/case.ts";
 import { groupBy } from "../../math/totals.ts";
 import { NO_REPLY } from "../../runners/metering.ts";
 import { LogBuilder } from "../../trajectory/sources/log_builder.ts";
@@ -52,7 +52,7 @@ export async function takeNextStep(
   return {
     tested: new Set(rules.map(({ key }) => key)).size,
     broken: incidents.map(({ text }) => text),
-    action: [message.content, ...message.calls.map((call) => `${call.name} ${call.arguments}`)].join("\n").trim(),
+    action: [message.content, ...message.calls.map(callAsText)].join("\n").trim(),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { AssistantMessage, ToolCall } from "../../agent/messages.ts";
 import type { ExtraCall, ModelRequest, Usage } from "../../agent/seams.ts";
+import { BYTES_PER_TOKEN } from "../../agent/tokens.ts";
 import { ThinkTagStream, withoutThinkTags } from "./think_tags.ts";
 
 /** Why a reply ended. `interrupted` is the server's doing. */
@@ -11,8 +12,6 @@ export interface DraftCall {
   arguments: string;
   opaque?: Record<string, unknown>;
 }
-
-export const CHARACTERS_PER_TOKEN = 4;
 
 /** A reply as it streams in. Every protocol's decoder fills one. */
 export class ReplyBuilder {
@@ -97,7 +96,7 @@ export class ReplyBuilder {
   /** By the provider's count of reasoning, else by the output that is not visible, else by the signature's size. */
   #hiddenTokens(): number {
     if (this.#signedCharacters === 0) return 0;
-    const tokens = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
+    const tokens = (characters: number): number => Math.ceil(characters / BYTES_PER_TOKEN);
     const { output } = this.usage;
     let hidden = tokens(this.#signedCharacters);
     if (this.reasoningTokens !== null) hidden = this.reasoningTokens - tokens(this.#reasoning.length);

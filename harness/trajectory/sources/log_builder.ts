@@ -1,5 +1,6 @@
 /** What the readers of other agents' logs share, on top of the one builder. */
 import { type AssistantMessage, type Message, messageKey, type ToolCall } from "../../agent/messages.ts";
+import { BYTES_PER_TOKEN } from "../../agent/tokens.ts";
 import { isMapping } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
@@ -60,7 +61,6 @@ interface ThreadState {
 
 export const UNKNOWN_MODEL = "unknown";
 const BULKY_ARGUMENTS = /^(content|file_text|edits|todos|prompt|plan|(old|new)_?(string|text))$/i;
-const CHARACTERS_PER_TOKEN = 4;
 
 export class LogBuilder extends TrajectoryBuilder {
   project: string | undefined;
@@ -260,5 +260,5 @@ export class LogBuilder extends TrajectoryBuilder {
 }
 
 function tokensIn(text: string): number {
-  return Math.round(text.length / CHARACTERS_PER_TOKEN);
+  return Math.round(text.length / BYTES_PER_TOKEN);
 }
