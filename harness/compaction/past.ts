@@ -1,6 +1,6 @@
 /** What `protect` needs to know of a conversation: what the user typed, and the files that the agent worked on. */
 import { fileUse } from "../agent/known_tools.ts";
-import type { Message } from "../agent/messages.ts";
+import { isUserTurn, type Message } from "../agent/messages.ts";
 import { branchAt, endOf } from "../trajectory/branch.ts";
 import { messageAt, type Moment, type Trajectory } from "../trajectory/trajectory.ts";
 
@@ -26,6 +26,11 @@ export function pastAt(trajectory: Trajectory, moment: Moment = endOf(trajectory
     messages: own.flatMap((position) => typed.get(position) ?? []),
     ...filesIn(own.map((position) => messageAt(trajectory, history[position]!.item))),
   };
+}
+
+/** For a history in which a user's message is just what they typed. */
+export function pastIn(history: readonly Message[]): Past {
+  return { messages: history.filter(isUserTurn).map(({ content }) => content.trim()), ...filesIn(history) };
 }
 
 /** A call that failed names no file. */

@@ -1,5 +1,6 @@
 /** A record of the work, made by code from the messages, so that it costs no model call and invents nothing. */
 import { argumentsOf, type Message, type ToolCall, type UserMessage } from "../agent/messages.ts";
+import { filesIn } from "../compaction/past.ts";
 import { brief } from "../text/shorten.ts";
 
 const MAX_LINES = 24;
@@ -25,10 +26,7 @@ export function ledgerOf(steps: readonly Message[]): UserMessage {
 
 /** One short entry in place of all the ledgers: the files that the history has written, the latest last. */
 export function foldedLedger(history: readonly Message[]): UserMessage {
-  const failed = failedCalls(history);
-  const writes = history.flatMap((message) => message.role === "assistant" ? message.calls : [])
-    .filter((call) => /^(write|edit)_file$/.test(call.name) && !failed.has(call));
-  const paths = [...new Set(writes.map((call) => brief(String(argumentsOf(call)?.path), 80)).reverse())].reverse();
+  const paths = filesIn(history).changed.map((path) => brief(path, 80)).reverse();
   const list = `${paths.length > MAX_FILES ? "…, " : ""}${paths.slice(-MAX_FILES).join(", ") || "none"}`;
   return { role: "user", kind: "ledger", content: `[Your earlier steps were removed. Files that you wrote: ${list}]` };
 }

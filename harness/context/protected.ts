@@ -1,6 +1,6 @@
-import { isSummary, isUserTurn } from "../agent/messages.ts";
+import { isSummary } from "../agent/messages.ts";
 import { BYTES_PER_TOKEN } from "../agent/tokens.ts";
-import { filesIn } from "../compaction/past.ts";
+import { pastIn } from "../compaction/past.ts";
 import { RESTORED_LIMIT, restoredText } from "../compaction/restored_text.ts";
 import { compact } from "./compact.ts";
 import type { StrategyFactory } from "./strategy.ts";
@@ -13,8 +13,7 @@ export const protectedCompact: StrategyFactory = (context) => {
   return async (state, signal) => {
     const rewrite = await summarise(state, signal);
     if (!rewrite) return undefined;
-    const messages = state.history.filter(isUserTurn).map(({ content }) => content.trim());
-    const text = restoredText({ messages, ...filesIn(state.history) }, { kept: rewrite.view, limit });
+    const text = restoredText(pastIn(state.history), { kept: rewrite.view, limit });
     if (!text) return rewrite;
     const view = rewrite.view.map((item) =>
       isSummary(item) ? { ...item, content: `${item.content}\n\n${text}` } : item

@@ -1,7 +1,7 @@
 /** The two arms that only a log can give. */
-import { isUserTurn, type Message } from "../../agent/messages.ts";
+import type { Message } from "../../agent/messages.ts";
 import type { LoggedContext } from "../../compaction/cases/case.ts";
-import { filesIn } from "../../compaction/past.ts";
+import { pastIn } from "../../compaction/past.ts";
 import { hasRestoredText, restoredText } from "../../compaction/restored_text.ts";
 import { extended, type Extensions } from "../../context/extensions.ts";
 import type { StrategyFactory } from "../../context/strategy.ts";
@@ -28,8 +28,7 @@ export function withLoggedStrategies(base: Extensions, current: () => LoggedCut 
 /** As the hook would add it. Claude Code does not show its hook what it kept. */
 function restoredMessages(history: readonly Message[], { logged, agent }: LoggedCut): Message[] {
   if (logged!.messages.some(hasRestoredText)) return [];
-  const messages = history.filter(isUserTurn).map(({ content }) => content);
   const kept = agent === "claude-code" ? [] : logged!.messages;
-  const content = restoredText({ messages, ...filesIn(history) }, { kept });
+  const content = restoredText(pastIn(history), { kept });
   return content ? [{ role: "user", kind: "summary", content }] : [];
 }
