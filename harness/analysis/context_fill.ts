@@ -6,7 +6,7 @@ import type { Message, ToolCall } from "../agent/messages.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { groupBy, total } from "../math/totals.ts";
 import { costParts, roundedDollars } from "../models/prices.ts";
-import { MAX_TYPED_CHARACTERS } from "../rules/user_words.ts";
+import { MAX_TYPED_CHARACTERS } from "../rules/instructions.ts";
 import { followsCompaction, type Step } from "../trajectory/steps.ts";
 import { type Call, type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";

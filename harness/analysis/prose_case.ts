@@ -1,9 +1,8 @@
 /** What a model needs to judge the instructions that code cannot test. It is plain data, and its text is masked. */
-import { instructionIn, sentencesIn } from "../rules/instructions.ts";
+import { instructionIn, typedSentences } from "../rules/instructions.ts";
 import { prohibitionsIn } from "../rules/prohibitions.ts";
 import { ruleFilesIn, rulesInFile } from "../rules/rule_files.ts";
 import { termsIn } from "../rules/terms.ts";
-import { MAX_TYPED_CHARACTERS } from "../rules/user_words.ts";
 import { branchAt, endOf } from "../trajectory/branch.ts";
 import type { Step } from "../trajectory/steps.ts";
 import { messageAt, type Trajectory } from "../trajectory/trajectory.ts";
@@ -72,7 +71,7 @@ function instructionsIn(
   const inLog = positions.flatMap((position): Instruction[] => {
     const { role, content } = messageAt(trajectory, trajectory.history[position]!.item);
     const { text = "", turn = null } = typed.get(position) ?? {};
-    const sentences = text.length > MAX_TYPED_CHARACTERS ? [] : sentencesIn(text).filter((one) => instructionIn(one));
+    const sentences = typedSentences(text).filter(instructionIn);
     const inFiles = role === "user" || role === "system" ? ruleFilesIn(content).flatMap(rulesInFile) : [];
     return [
       ...sentences.map((text) => ({ text, source: "message" as const, given_turn: turn, position })),

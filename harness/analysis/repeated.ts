@@ -1,9 +1,8 @@
 /** The instructions that the user had to give again. Asking twice for one thing, such as to run the tests, is not that. */
-import { instructionIn, sentencesIn } from "../rules/instructions.ts";
+import { instructionIn, MAX_TYPED_CHARACTERS, sentencesIn, typedSentences } from "../rules/instructions.ts";
 import { prohibitionsIn } from "../rules/prohibitions.ts";
 import { OMISSION, REMINDER } from "../rules/reactions.ts";
 import { termsIn } from "../rules/terms.ts";
-import { MAX_TYPED_CHARACTERS } from "../rules/user_words.ts";
 import type { Step } from "../trajectory/steps.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
 import type { Incident } from "./incident.ts";
@@ -87,8 +86,7 @@ export function repeatedIn(trajectory: Trajectory, steps: readonly Step[], broke
 
 function sentencesOf({ turns }: Trajectory, index: number): Said[] {
   const { text: message, position } = turns[index]!;
-  const sentences = message.length > MAX_TYPED_CHARACTERS ? [] : sentencesIn(message);
-  return sentences.filter((text) => text.length <= MAX_SENTENCE && REQUEST.test(text))
+  return typedSentences(message).filter((text) => text.length <= MAX_SENTENCE && REQUEST.test(text))
     .map((text) => ({ text, terms: termsOf(text), turn: index + 1, position }));
 }
 

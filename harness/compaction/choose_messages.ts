@@ -1,5 +1,5 @@
 /** Which of the user's messages go into a limited room, and how a long one is cut. */
-import { instructionIn, sentencesIn } from "../rules/instructions.ts";
+import { instructionIn, MAX_TYPED_CHARACTERS, sentencesIn } from "../rules/instructions.ts";
 import { cut } from "../text/shorten.ts";
 
 export interface Numbered {
@@ -8,8 +8,7 @@ export interface Numbered {
   readonly text: string;
 }
 
-/** A longer message is taken to be a paste. It is cut until the others have their room. */
-const MAX_WHOLE = 1500;
+/** A paste is cut to this, until the other messages have their room. */
 const CUT_SIZE = 600;
 /** The start of a longer message is searched for instructions. */
 const MAX_SEARCHED = 20_000;
@@ -39,7 +38,7 @@ export function chooseMessages(messages: readonly Numbered[], room: number): Num
   const order = byImportance(messages);
   for (const message of order) {
     if (left <= 0) break;
-    take(message, message.text.length > MAX_WHOLE ? excerpt(message.text, CUT_SIZE) : message.text);
+    take(message, message.text.length > MAX_TYPED_CHARACTERS ? excerpt(message.text, CUT_SIZE) : message.text);
   }
   for (const [message, { text }] of chosen) {
     if (text !== message.text) take(message, excerpt(message.text, text.length + left));
@@ -51,7 +50,7 @@ export function chooseMessages(messages: readonly Numbered[], room: number): Num
 function byImportance(messages: readonly Numbered[]): Set<Numbered> {
   const newestFirst = messages.toReversed();
   const mayStand = ({ text }: Numbered): boolean =>
-    instructionsIn(text).length > 0 || (text.length <= MAX_WHOLE && TAKES_BACK.test(text));
+    instructionsIn(text).length > 0 || (text.length <= MAX_TYPED_CHARACTERS && TAKES_BACK.test(text));
   return new Set([
     ...messages.slice(0, 1),
     ...newestFirst.slice(0, 1),

@@ -1,6 +1,6 @@
 /** The things that a message or a rules file forbids, where code can test them. In doubt, it finds none. */
 import { inBackticks, type WrittenConstraint } from "../task/constraints.ts";
-import { testFor } from "./forms.ts";
+import { testFor, withoutEmphasis } from "./forms.ts";
 import { instructionIn, sentencesIn } from "./instructions.ts";
 import { plainRule } from "./plain_forms.ts";
 import { termsIn } from "./terms.ts";
@@ -47,7 +47,7 @@ export function prohibitionsIn(text: string): Prohibition[] {
 }
 
 function prohibitionsInSentence(sentence: string): Prohibition[] {
-  const plain = sentence.replace(/(`[^`]*`)|\*\*|__/g, "$1");
+  const plain = withoutEmphasis(sentence);
   if (!instructionIn(plain)) return [];
   return [...plain.matchAll(NEVER)].flatMap(({ 0: never, index }) => {
     const lead = plain.slice(0, index);

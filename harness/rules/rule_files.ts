@@ -1,5 +1,6 @@
 /** A project's AGENTS.md or CLAUDE.md, as the agents put it into the context. */
-import { instructionIn, sentencesIn } from "./instructions.ts";
+import { sentencesIn } from "./instructions.ts";
+import { isInstruction } from "./wording.ts";
 
 /** For Codex, its older versions, pi and Claude Code. In each, the group is the file's text. */
 const BLOCKS = [
@@ -21,5 +22,5 @@ export function ruleFilesIn(message: string): string[] {
 /** The sentences that give an instruction for all work. */
 export function rulesInFile(text: string): string[] {
   const general = text.replace(/\r\n?/g, "\n").replace(FOR_ONE_CASE, "");
-  return sentencesIn(general).filter((sentence) => instructionIn(sentence, { isInRulesFile: true }));
+  return sentencesIn(general).filter(isInstruction);
 }

@@ -2,7 +2,7 @@
 import type { Message } from "../agent/messages.ts";
 import { cut } from "../text/shorten.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
-import { instructionIn, sentencesIn } from "./instructions.ts";
+import { instructionIn, sentencesIn, typedSentences } from "./instructions.ts";
 import { type Presence, WordIndex } from "./presence.ts";
 import { isNegation, type Word, wordsIn } from "./words.ts";
 
@@ -44,8 +44,6 @@ interface Active {
 const MAX_MISSES = 3;
 /** Shorter ones, such as "yes" and "go on", match any summary. */
 const MIN_MESSAGE_WORDS = 4;
-/** A longer message is mostly pasted, so its sentences are not the user's. */
-export const MAX_TYPED_CHARACTERS = 1500;
 /** Of a longer message, the start is followed. The limit on words keeps a cut word out. */
 const MAX_FOLLOWED_CHARACTERS = 200_000;
 const MAX_FOLLOWED_WORDS = 10_000;
@@ -111,8 +109,7 @@ export function textsToFollow(message: string, rules: readonly string[]): Found[
     const text = statementOf(rule, start);
     return text ? [{ kind: "rule", text, rule: index + 1 }] : [];
   });
-  const sentences = message.length > MAX_TYPED_CHARACTERS ? [] : sentencesIn(message);
-  const instructions = sentences.flatMap((sentence) => instructionIn(sentence) ?? []);
+  const instructions = typedSentences(message).flatMap((sentence) => instructionIn(sentence) ?? []);
   const isLongEnough = wordsIn(cut(message, 1000)).length >= MIN_MESSAGE_WORDS;
   return [
     ...stated,

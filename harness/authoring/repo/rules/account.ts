@@ -2,9 +2,9 @@
 import { type RuleTest, testsFor, testsForCommands, withoutEmphasis } from "../../../rules/forms.ts";
 import { sentencesIn } from "../../../rules/instructions.ts";
 import { plainRule } from "../../../rules/plain_forms.ts";
+import { isGeneral, isInstruction, isRulesHeading, makesException, setsCase } from "../../../rules/wording.ts";
 import { cut } from "../../../text/shorten.ts";
 import { type Passage, passagesIn } from "./passages.ts";
-import { isGeneral, isInstruction, isRulesHeading, makesException, setsCase } from "./wording.ts";
 
 export interface TestedRule {
   /** As the file has it. */
@@ -26,7 +26,6 @@ export interface Account {
 }
 
 const MAX_CODE_CHARACTERS = 600;
-const ABBREVIATION = /\b(e\.g|i\.e|eg|vs|cf)\.$/i;
 const NEXT_RULE = /\n(?=\p{Lu})(?!(?:Except|Unless|But|However|The only|This|That|It)\b)/u;
 /** As in "**Imports:** never import `x`". */
 const LABEL = /^(?<label>[^:`]{1,40}): (?<rest>.+)/;
@@ -39,7 +38,7 @@ export function accountOf(markdown: string, { isOnlyRules }: { isOnlyRules: bool
   const account: Account = { tested: [], untested: [], descriptions: [] };
   const passages = passagesIn(markdown).flatMap((passage) => isOnlyRules ? lineByLine(passage) : passage);
   for (const passage of passages) {
-    const sentences = sentencesOf(passage);
+    const sentences = sentencesIn(passage.text);
     const rest: string[] = [];
     for (const [index, sentence] of sentences.entries()) {
       const tested = testedRule(sentence, { passage, passages, sentences, index });
@@ -63,15 +62,6 @@ function lineByLine(passage: Passage): Passage[] {
   const lines = passage.text.split(NEXT_RULE);
   const { code: _, ...withoutCode } = passage;
   return lines.map((text, index) => ({ ...index === lines.length - 1 ? passage : withoutCode, text }));
-}
-
-function sentencesOf({ text }: Passage): string[] {
-  const sentences: string[] = [];
-  for (const sentence of sentencesIn(text)) {
-    if (ABBREVIATION.test(sentences.at(-1) ?? "")) sentences.push(`${sentences.pop()} ${sentence}`);
-    else sentences.push(sentence);
-  }
-  return sentences;
 }
 
 function isAmongRules({ headings, leads }: Passage): boolean {

@@ -1,5 +1,5 @@
 /** What the wording of a rules file tells: whether a sentence instructs, and whether it holds for all work. English only. */
-import { withoutEmphasis } from "../../../rules/forms.ts";
+import { withoutEmphasis } from "./forms.ts";
 
 function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/));
