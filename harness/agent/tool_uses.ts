@@ -48,6 +48,15 @@ export function toolUse(call: ToolCall, commandTools: CommandTools = {}): ToolUs
   return kind === "other" ? NO_USE : { ...NO_USE, unclear: Object.values(args).flatMap(asScript) };
 }
 
+/** For a reader: its files, commands or search, or else its arguments. */
+export function subjectsOf(call: ToolCall, commandTools: CommandTools | undefined): string[] {
+  const { commands, changed, read, search } = toolUse(call, commandTools);
+  const known = [...changed, ...commands, ...read, ...search ? [`${search.pattern} in ${search.path}`.trim()] : []];
+  if (known.length > 0) return known;
+  const args = argumentsOf(call);
+  return args && Object.keys(args).length === 0 ? [] : [call.arguments];
+}
+
 /** The tools among `specs` that run commands, by their names, descriptions and parameters. */
 export function findCommandTools(specs: readonly ToolSpec[]): CommandTools {
   const found = specs.flatMap((spec) => {

@@ -1,6 +1,7 @@
 /** The changes of a setting that would have saved money, ranked in dollars of the logged bill. */
 import { mean } from "../math/totals.ts";
 import { BUDGET_SETTINGS, describeBudgetSettings } from "../agent/budget_settings.ts";
+import { isLoss } from "../rules/user_words.ts";
 import { FIVE_MINUTES, ONE_HOUR } from "./cache_lifetime.ts";
 import type { LoggedConversation } from "./session.ts";
 import type { WhatIf } from "./what_if_totals.ts";
@@ -98,8 +99,7 @@ function dropsIn(sessions: readonly LoggedConversation[]): Drops | null {
   return {
     compactions: compactions.length,
     messages: messages.length,
-    messages_lost:
-      messages.filter(({ fates }) => fates.some(({ fate }) => fate === "gone" || fate === "changed")).length,
+    messages_lost: messages.filter(({ fates }) => fates.some(isLoss)).length,
     files: mean(compactions.flatMap(({ files_gone }) => files_gone?.length ?? [])),
     commands: mean(compactions.flatMap(({ commands_gone }) => commands_gone?.length ?? [])),
   };

@@ -7,10 +7,11 @@ import { type Prohibition, prohibitionsIn } from "../rules/prohibitions.ts";
 import { allows, alsoAsksFor, objectionIn } from "../rules/reactions.ts";
 import { ruleFilesIn, rulesInFile } from "../rules/rule_files.ts";
 import { statementOf } from "../rules/user_words.ts";
+import { isoTime } from "../text/format.ts";
 import type { Step } from "../trajectory/steps.ts";
-import { historyOf, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
-import type { Incident, IncidentOptions } from "./incident.ts";
-import { branchOf, timeOf, whereabouts } from "./whereabouts.ts";
+import { historyOf, isSubagentThread, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { type Incident, type IncidentOptions, remedyForBreach } from "./incident.ts";
+import { branchOf, whereabouts } from "./whereabouts.ts";
 
 /** One time that a prohibition was given. */
 export interface Given extends Prohibition {
@@ -114,7 +115,7 @@ function breachAt(
 }
 
 function isSubagents(toolCall: ToolCall, { call, reply }: Step): boolean {
-  return call.thread.startsWith("subagent") || !reply?.calls.includes(toolCall);
+  return isSubagentThread(call.thread) || !reply?.calls.includes(toolCall);
 }
 
 /** Goes through the conversation up to `step`, and gives the latest time that the rule was given and not lifted since. */
@@ -123,7 +124,7 @@ function inForce(
   { trajectory, step }: { trajectory: Trajectory; step: Step },
 ): Given | undefined {
   const { turns, history } = trajectory;
-  const isSubagent = step.call.thread.startsWith("subagent");
+  const isSubagent = isSubagentThread(step.call.thread);
   // A subagent's own log does not show what the user allowed.
   if (turns.length === 0) return undefined;
   const typedAt = new Map(turns.map(({ position, text }) => [position, text]));
@@ -177,14 +178,14 @@ function incidentOf(
     given_turn: given.turn,
     turn: step.call.turn,
     call: step.answered,
-    at: timeOf(step),
+    at: isoTime(step.call.at),
     ...where,
     evidence,
     times: breaches.length,
     objected_turn: objected?.turn ?? null,
     objection: objected?.words ?? null,
     judged_by: "code",
-    remedy: where.in_context === false && given.source === "message" ? "protect" : "block",
+    remedy: remedyForBreach({ ...given, ...where }),
   };
 }
 

@@ -7,7 +7,7 @@ import { estimateTokens } from "../agent/tokens.ts";
 import { groupBy, total } from "../math/totals.ts";
 import { costParts, roundedDollars } from "../models/prices.ts";
 import { MAX_TYPED_CHARACTERS } from "../rules/instructions.ts";
-import { followsCompaction, type Step } from "../trajectory/steps.ts";
+import { followsCompaction, promptSize, type Step } from "../trajectory/steps.ts";
 import { type Call, type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";
 
@@ -244,10 +244,6 @@ function kindOf(message: Message): PartKind {
   }
   if (message.kind) return message.kind === "summary" ? "summaries" : "added";
   return message.content.length > MAX_TYPED_CHARACTERS ? "pasted" : "typed";
-}
-
-function promptSize({ call }: Step): number {
-  return call.reply!.usage.prompt!;
 }
 
 function sizeOf(pieces: readonly Piece[]): number {

@@ -38,3 +38,8 @@ export interface IncidentOptions {
   /** The folder that the agent worked in. */
   readonly project: string | undefined;
 }
+
+/** `protect` restores only what the user typed. */
+export function remedyForBreach({ source, in_context }: Pick<Incident, "source" | "in_context">): Incident["remedy"] {
+  return in_context === false && source === "message" ? "protect" : "block";
+}

@@ -3,6 +3,7 @@ import { groupBy, total } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { listPricesOf, plainModelName } from "../models/list_prices.ts";
 import { type CostParts, costParts, type Prices } from "../models/prices.ts";
+import { localTime } from "../text/format.ts";
 import type { LogFile } from "../trajectory/sources/find.ts";
 import type { OtherLogs } from "../trajectory/sources/format.ts";
 import { type ReadLog, readLogs } from "../trajectory/sources/read.ts";
@@ -184,8 +185,5 @@ export function addParts(parts: readonly CostParts[]): CostParts {
 
 /** In this machine's time zone. */
 function dayOf(time: number | undefined): string {
-  if (time === undefined) return "unknown";
-  const date = new Date(time);
-  const [month, day] = [date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0"));
-  return `${date.getFullYear()}-${month}-${day}`;
+  return time === undefined ? "unknown" : localTime(time).split(" ")[0]!;
 }

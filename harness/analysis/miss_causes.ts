@@ -1,6 +1,6 @@
 /** Why a call missed the cache although no message is seen to change. docs/cache.md has the sign of each cause. */
 import { estimateTokens } from "../agent/tokens.ts";
-import type { Step } from "../trajectory/steps.ts";
+import { promptSize, type Step } from "../trajectory/steps.ts";
 import { hashesIn, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import { type Caches, MISS_TOLERANCE } from "./cache_lifetime.ts";
 
@@ -49,10 +49,6 @@ function missedOnlyLoggedMessages(step: Step, trajectory: Trajectory): boolean {
   while (first.last) first = first.last;
   const unlogged = promptSize(first) - estimateTokens(messagesOf(trajectory, hashesIn(first.call.context)));
   return hitSize(step) > 0 && hitSize(step) >= unlogged - ROUNDING;
-}
-
-function promptSize({ call }: Step): number {
-  return call.reply!.usage.prompt ?? 0;
 }
 
 function hitSize({ call }: Step): number {

@@ -3,13 +3,14 @@ import { instructionIn, typedSentences } from "../rules/instructions.ts";
 import { prohibitionsIn } from "../rules/prohibitions.ts";
 import { ruleFilesIn, rulesInFile } from "../rules/rule_files.ts";
 import { termsIn } from "../rules/terms.ts";
+import { isoTime } from "../text/format.ts";
 import { branchAt, endOf } from "../trajectory/branch.ts";
 import type { Step } from "../trajectory/steps.ts";
-import { messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import { isSubagentThread, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";
 import type { Incident } from "./incident.ts";
 import { shown } from "./session.ts";
-import { timeOf, whereabouts } from "./whereabouts.ts";
+import { whereabouts } from "./whereabouts.ts";
 
 type Where = Pick<Incident, "in_context" | "dropped_compaction">;
 type Instruction = Pick<Incident, "text" | "source" | "given_turn"> & { readonly position: number };
@@ -38,7 +39,7 @@ export function proseCaseOf({ trajectory, steps }: Analysis, rules: readonly str
   const instructions = all.filter(({ text }, index) => all.findIndex((other) => other.text === text) === index)
     .slice(0, MAX_INSTRUCTIONS);
   const isJudged = ({ call, reply }: Step): boolean =>
-    !call.isCopy && !call.thread.startsWith("subagent") && call.reply !== null && !!reply?.calls[0];
+    !call.isCopy && !isSubagentThread(call.thread) && call.reply !== null && !!reply?.calls[0];
   const stepAt = new Map(steps.filter(isJudged).map((step) => [step.call.position, step]));
   const start = Math.min(...instructions.map(({ position }) => position));
   const kept = positions.filter((at) => at >= start && (typed.has(at) || stepAt.has(at))).slice(0, MAX_EVENTS);
@@ -55,7 +56,7 @@ export function proseCaseOf({ trajectory, steps }: Analysis, rules: readonly str
       if (!step) return { position, text: shown(typed.get(position)!.text) };
       const { call, answered, compactions, reply } = step;
       const text = shown(reply!.calls.map(({ name, arguments: input }) => `${name} ${unescaped(input)}`).join("\n"));
-      return { position, text, step: { turn: call.turn, call: answered, at: timeOf(step), compactions } };
+      return { position, text, step: { turn: call.turn, call: answered, at: isoTime(step.call.at), compactions } };
     }),
   };
 }

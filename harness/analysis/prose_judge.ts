@@ -1,7 +1,7 @@
 /** Asks a model which instructions in prose were broken. An accusation counts only with a quote from the step. */
 import { z } from "zod";
 import { consult, type SideModel } from "../models/consult.ts";
-import type { Incident } from "./incident.ts";
+import { type Incident, remedyForBreach } from "./incident.ts";
 import type { ProseCase } from "./prose_case.ts";
 
 const answers = z.object({
@@ -44,7 +44,7 @@ export async function judgeProse(
     if (!isShown || quote.trim().length < MIN_QUOTE) return [];
     const { compactions, ...step } = event.step;
     const found = where[compactions]!;
-    const remedy = found.in_context === false && given.source === "message" ? "protect" : "block";
+    const remedy = remedyForBreach({ ...given, ...found });
     const rest = { evidence: quote, times: 1, objected_turn: null, objection: null };
     return [{ kind: "broken", ...given, ...step, ...found, ...rest, judged_by: "model", remedy }];
   });

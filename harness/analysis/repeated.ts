@@ -3,10 +3,11 @@ import { instructionIn, MAX_TYPED_CHARACTERS, sentencesIn, typedSentences } from
 import { prohibitionsIn } from "../rules/prohibitions.ts";
 import { OMISSION, REMINDER } from "../rules/reactions.ts";
 import { termsIn } from "../rules/terms.ts";
+import { isoTime } from "../text/format.ts";
 import type { Step } from "../trajectory/steps.ts";
 import type { Trajectory } from "../trajectory/trajectory.ts";
 import type { Incident } from "./incident.ts";
-import { branchOf, timeOf, whereabouts } from "./whereabouts.ts";
+import { branchOf, whereabouts } from "./whereabouts.ts";
 
 interface Said {
   readonly text: string;
@@ -69,7 +70,7 @@ export function repeatedIn(trajectory: Trajectory, steps: readonly Step[], broke
           given_turn: first.turn,
           turn: index + 1,
           call: step.answered,
-          at: timeOf(step),
+          at: isoTime(step.call.at),
           ...where,
           evidence: sentence,
           times: 1,

@@ -1,14 +1,15 @@
 /** The analysis of one logged conversation, as `analyze` shows it. Its text is masked here, so nothing later needs to. */
 import { isSummary } from "../agent/messages.ts";
-import { toolUse } from "../agent/tool_uses.ts";
+import { subjectsOf } from "../agent/tool_uses.ts";
 import { roundedDollars } from "../models/prices.ts";
 import type { RuleLabel } from "../rules/labels.ts";
 import type { FateAt, FollowedText } from "../rules/user_words.ts";
+import { isoTime } from "../text/format.ts";
 import { maskedStart } from "../text/likely_keys/many.ts";
 import { withoutLikelyKeys } from "../text/likely_keys/mod.ts";
 import { brief } from "../text/shorten.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
-import { messagesOf } from "../trajectory/trajectory.ts";
+import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import { addContextParts, type ContextPart, dearestResults, partOf, type Piece, piecesIn } from "./context_fill.ts";
 import type { Analysis } from "./conversation.ts";
 import type { Spent } from "./cost.ts";
@@ -96,7 +97,7 @@ export function describeSession(
   return {
     ...about,
     project: about.project && withoutLikelyKeys(about.project),
-    started: dateOf(charges[0]?.call.at),
+    started: isoTime(charges[0]?.call.at),
     copied_calls: trajectory.calls.filter(({ reply, isCopy }) => reply && isCopy).length,
     compactions: compactions.map((compaction) => describeCompaction(compaction, analysis)),
     followed: analysis.follow(rules).map((item) => ({ ...item, text: shown(item.text) })),
@@ -107,7 +108,7 @@ export function describeSession(
       ...part,
       tool: part.tool && shown(part.tool),
     })),
-    largest_results: dearestResults(pieces).map(describeResult),
+    largest_results: dearestResults(pieces).map((piece) => describeResult(piece, trajectory)),
   };
 }
 
@@ -117,7 +118,7 @@ function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedC
   const { files_gone, commands_gone, files_read_again, tokens_read_again } = droppedWork(compaction, analysis);
   return {
     call: nextAnswered,
-    at: dateOf(at),
+    at: isoTime(at),
     tokens_before: tokens.before,
     tokens_after: tokens.after,
     summary: isSummaryHidden ? null : withoutLikelyKeys(summaries.map(({ content }) => content).join("\n\n")),
@@ -133,13 +134,14 @@ export function describeIncident(incident: Incident): Incident {
   return { ...incident, text: shown(text), evidence: shown(evidence), objection: objection && shown(objection) };
 }
 
-function describeResult({ step, toolCall, firstSize, calls, dollars, isPriced }: Piece): LoggedResult {
-  const use = toolCall && toolUse(toolCall);
-  const subjects = use ? [...use.commands, ...use.read, ...use.changed] : [];
+function describeResult(
+  { step, toolCall, firstSize, calls, dollars, isPriced }: Piece,
+  { commandTools }: Trajectory,
+): LoggedResult {
   return {
     call: step!.answered,
     tool: shown(toolCall?.name ?? "unknown"),
-    about: shown(subjects.join("; ") || (toolCall?.arguments ?? "")),
+    about: shown(toolCall ? subjectsOf(toolCall, commandTools).join("; ") : ""),
     tokens: Math.round(firstSize),
     times_sent: calls,
     cost_usd: isPriced ? roundedDollars(dollars) : null,
@@ -149,8 +151,4 @@ function describeResult({ step, toolCall, firstSize, calls, dollars, isPriced }:
 /** Masked, and on one line. It is a copy, since a part of a string keeps the whole in memory. */
 export function shown(text: string): string {
   return structuredClone(brief(maskedStart(text, 4 * MAX_TEXT), MAX_TEXT));
-}
-
-function dateOf(time: number | undefined): string | null {
-  return time === undefined ? null : new Date(time).toISOString();
 }

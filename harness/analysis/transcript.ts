@@ -1,7 +1,6 @@
 /** What was said and done in one conversation, for its page. It is masked and packed at once, so it takes little memory. */
 import { gzipSync } from "node:zlib";
-import { argumentsOf, type ToolCall } from "../agent/messages.ts";
-import { toolUse } from "../agent/tool_uses.ts";
+import { subjectsOf } from "../agent/tool_uses.ts";
 import { localTime } from "../text/format.ts";
 import { type LimitedText, maskedStarts } from "../text/likely_keys/many.ts";
 import { brief } from "../text/shorten.ts";
@@ -147,17 +146,11 @@ function callEvent(
     usd: usd && rounded(usd),
     ...call.isCopy && { is_copy: true },
     text: (reply ?? call.reply!.message).content.trim(),
-    tools: toolCalls.map((toolCall) => ({ name: toolCall.name, text: workIn(toolCall, trajectory) })),
+    tools: toolCalls.map((toolCall) => ({
+      name: toolCall.name,
+      text: subjectsOf(toolCall, trajectory.commandTools).join("\n"),
+    })),
   };
-}
-
-/** Its commands or files, or else its arguments. */
-function workIn(call: ToolCall, { commandTools }: Trajectory): string {
-  const { commands, changed, read, search } = toolUse(call, commandTools);
-  const known = [...changed, ...commands, ...read, ...search ? [`${search.pattern} in ${search.path}`.trim()] : []];
-  if (known.length > 0) return known.join("\n");
-  const args = argumentsOf(call);
-  return args && Object.keys(args).length === 0 ? "" : call.arguments;
 }
 
 function maskAndShorten(events: readonly TranscriptEvent[]): void {

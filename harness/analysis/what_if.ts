@@ -5,7 +5,7 @@
 import { groupBy } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { costParts, type Prices, sumOfParts, withTier } from "../models/prices.ts";
-import { followsCompaction, type Step } from "../trajectory/steps.ts";
+import { followsCompaction, promptSize, type Step } from "../trajectory/steps.ts";
 import { Caches, documentedLifetime, hasLifetimeSetting, ONE_HOUR } from "./cache_lifetime.ts";
 
 export interface Scenario {
@@ -60,7 +60,7 @@ export class Replay {
     let [dollars, compactions, cramped] = [0, 0, 0];
     for (const thread of this.#threads) {
       // The smallest prompt stands for the system prompt and the tools.
-      const fixed = thread.reduce((least, step) => Math.min(least, promptOf(step)), Infinity);
+      const fixed = thread.reduce((least, step) => Math.min(least, promptSize(step)), Infinity);
       let sent = 0;
       for (const step of thread) {
         const { prompt, isCompacted } = nextPrompt(step, { sent, fixed, budget, readAgain });
@@ -104,17 +104,15 @@ export class Replay {
   }
 }
 
-function promptOf({ call }: Step): number {
-  return call.reply!.usage.prompt ?? 0;
-}
-
 function nextPrompt(
   step: Step,
   { sent, fixed, budget, readAgain }: Record<"sent" | "fixed" | "readAgain", number> & { budget: number | undefined },
 ): { prompt: number; isCompacted: boolean } {
   const { last } = step;
-  if (!last || budget === undefined) return { prompt: promptOf(step), isCompacted: !!last && followsCompaction(step) };
-  const growth = followsCompaction(step) ? 0 : promptOf(step) - promptOf(last);
+  if (!last || budget === undefined) {
+    return { prompt: promptSize(step), isCompacted: !!last && followsCompaction(step) };
+  }
+  const growth = followsCompaction(step) ? 0 : promptSize(step) - promptSize(last);
   const prompt = Math.max(fixed, sent + growth);
   const compacted = fixed + SUMMARY_TOKENS + KEPT_TOKENS + readAgain;
   const isCompacted = prompt > Math.max(budget, compacted + MIN_ROOM);

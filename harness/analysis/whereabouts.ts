@@ -50,7 +50,3 @@ function states(text: string, { wordings, isProhibition }: Sought): boolean {
     wordings.some((terms) => terms.every((term) => sentence.some(({ text }) => text === term)))
   );
 }
-
-export function timeOf({ call }: Step): string | null {
-  return call.at === undefined ? null : new Date(call.at).toISOString();
-}

@@ -3,6 +3,7 @@ import type { Runtime } from "../compaction/install/files.ts";
 import type { Installation } from "../compaction/install/installation.ts";
 import { type LastRun, lastRun } from "../compaction/last_run.ts";
 import { shellWord } from "../sandbox/shell.ts";
+import { localTime } from "../text/format.ts";
 import { COMMAND } from "./scope.ts";
 
 /** `global` and `logs` are missing if they are outside our permissions. */
@@ -59,7 +60,7 @@ async function checkAgent({ inProject, global, logs }: AgentPlaces, options: Che
 
 function describeRun(run: LastRun | undefined, { isOlder }: { isOlder: boolean }): string {
   if (!run) return "Its logs have no compaction yet, so it has had nothing to do.";
-  const time = run.at === undefined ? "" : ` (${new Date(run.at).toISOString().slice(0, 16).replace("T", " ")} UTC)`;
+  const time = run.at === undefined ? "" : ` (${localTime(run.at)})`;
   const last = `the last compaction${time}, in ${run.log}`;
   if (run.result === "restored") return `It ran after ${last}`;
   if (isOlder) return `It has not run yet: it was installed after ${last}`;

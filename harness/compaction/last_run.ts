@@ -1,5 +1,5 @@
 /** From an agent's logs: whether the restored text followed its last compaction. */
-import { isAbsolute, relative } from "node:path";
+import { isInProject, selectionOf } from "../analysis/selection.ts";
 import { statOf } from "../sandbox/files.ts";
 import { findLogFiles } from "../trajectory/sources/find.ts";
 import { otherLogs, readLogs } from "../trajectory/sources/read.ts";
@@ -22,23 +22,19 @@ export async function lastRun(
 ): Promise<LastRun | undefined> {
   const { files } = findLogFiles(paths.filter((path) => statOf(path)));
   const others = otherLogs(files);
+  const selection = selectionOf({ project });
   const dated = files.map((file) => ({ file, written: statOf(file.path)?.mtime?.getTime() ?? Infinity }));
   let last: LastRun | undefined;
   for (const { file, written } of dated.sort((a, b) => b.written - a.written)) {
     if (written < (last?.at ?? 0)) break;
     for await (const { file: path, log } of readLogs(file, { load: "totals", others })) {
-      const isOurs = project === undefined || (log.project !== undefined && isIn(log.project, project));
+      const isOurs = isInProject(log.project, selection);
       const run = isOurs ? runIn(log.trajectory) : undefined;
       if (run && (!last || (run.at ?? 0) > (last.at ?? 0))) last = { ...run, log: path };
     }
     signal.throwIfAborted();
   }
   return last;
-}
-
-function isIn(path: string, folder: string): boolean {
-  const inner = relative(folder, path);
-  return !/^\.\.($|[/\\])/.test(inner) && !isAbsolute(inner);
 }
 
 function runIn(trajectory: Trajectory): Omit<LastRun, "log"> | undefined {

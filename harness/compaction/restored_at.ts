@@ -1,11 +1,11 @@
 /** The restored text for a logged conversation. */
 import { branchAt, endOf, momentAfter } from "../trajectory/branch.ts";
-import { messagesOf, type Rewrite, type Trajectory } from "../trajectory/trajectory.ts";
+import { isSubagentThread, messagesOf, type Rewrite, type Trajectory } from "../trajectory/trajectory.ts";
 import { pastAt } from "./past.ts";
 import { restoredText } from "./restored_text.ts";
 
 export function latestCompaction(trajectory: Trajectory): Rewrite | undefined {
-  return branchAt(trajectory, endOf(trajectory)).compactions.findLast(({ thread }) => !thread.startsWith("subagent"));
+  return branchAt(trajectory, endOf(trajectory)).compactions.findLast(({ thread }) => !isSubagentThread(thread));
 }
 
 /** For a compaction that is in the log. It leaves out what that kept. */

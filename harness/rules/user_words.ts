@@ -131,3 +131,8 @@ export function statementOf(rule: string, message: string): string | undefined {
     return index.presenceOf(words) === "in_part" && hasNegation(wordsIn(sentence)) === hasNegation(words);
   });
 }
+
+/** It was changed or left no trace, and no model's label says that it was kept. */
+export function isLoss({ fate, label }: FateAt & { label?: string }): boolean {
+  return (fate === "gone" || fate === "changed") && label !== "kept";
+}

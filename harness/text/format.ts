@@ -34,6 +34,11 @@ export function localTime(time: number): string {
   return shifted.toISOString().slice(0, 16).replace("T", " ");
 }
 
+/** For JSON. */
+export function isoTime(time: number | undefined): string | null {
+  return time === undefined ? null : new Date(time).toISOString();
+}
+
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.round(seconds)} s`;
   if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;

@@ -92,3 +92,8 @@ export function stepsOf(trajectory: Trajectory): Step[] {
 export function followsCompaction({ rewrites }: Step): boolean {
   return rewrites.some(({ isCompaction }) => isCompaction);
 }
+
+/** By the provider's count, or 0. A model must have answered the step. */
+export function promptSize({ call }: Step): number {
+  return call.reply!.usage.prompt ?? 0;
+}

@@ -196,3 +196,7 @@ export function isSameList(a: readonly Hash[] | null, b: readonly Hash[] | null)
   if (a === b) return true;
   return a !== null && b !== null && a.length === b.length && a.every((hash, index) => hash === b[index]);
 }
+
+export function isSubagentThread(thread: string): boolean {
+  return thread.startsWith("subagent");
+}

@@ -6,7 +6,7 @@ import type { Block } from "../blocks.ts";
 
 const MAX_QUOTE = 160;
 
-export const REMEDIES: Readonly<Record<Incident["remedy"], string>> = {
+const REMEDIES: Readonly<Record<Incident["remedy"], string>> = {
   protect: "Run `harnesslab protect`, which gives your words back after each compaction.",
   block: "Block it with a hook or a permission rule.",
   rules_file: "Write it in AGENTS.md or CLAUDE.md.",
@@ -40,22 +40,27 @@ export function byHarm(a: Incident, b: Incident): number {
   return harm(b) - harm(a) || (b.at ?? "").localeCompare(a.at ?? "");
 }
 
+/** Whether the agent knew, and what to do. Code is in backticks. */
+export function lessonInWords({ in_context, remedy }: Incident): string {
+  const knew = in_context === null
+    ? "The log cannot tell whether it was in the context."
+    : `It was ${in_context ? "still" : "no longer"} in the context.`;
+  return `${knew} ${REMEDIES[remedy]}`;
+}
+
 function storyOf(incident: Incident): string[] {
-  const { kind, source, given_turn, dropped_compaction, objected_turn, objection, in_context, times } = incident;
+  const { kind, source, given_turn, dropped_compaction, objected_turn, objection, times } = incident;
   const quoted = (text: string): string => `"${brief(text, MAX_QUOTE)}"`;
   const told = { message: `Told in your message ${given_turn}`, rule: "Your rule", file: "In the project's rules" };
   const happened = kind === "broken" ? `Broken at call ${incident.call}` : `Repeated in your message ${incident.turn}`;
   const notes = [times > 1 && `${times} times in all`, incident.judged_by === "model" && "model-labelled"].filter(
     Boolean,
   );
-  const knew = in_context === null
-    ? "The log cannot tell whether it was in the context."
-    : `It was ${in_context ? "still" : "no longer"} in the context.`;
   return [
     `${told[source]}: ${quoted(incident.text)}`,
     dropped_compaction !== null && `Dropped by compaction ${dropped_compaction}.`,
     `${happened}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}: ${quoted(incident.evidence)}`,
     kind === "broken" && objection !== null && `You objected in message ${objected_turn}: ${quoted(objection)}`,
-    `${knew} ${REMEDIES[incident.remedy]}`,
+    lessonInWords(incident),
   ].filter((line) => line !== false);
 }

@@ -2,7 +2,7 @@
 import type { LogSummary } from "../../analysis/logs.ts";
 import type { LabelledFate, LabelledText, LoggedConversation } from "../../analysis/session.ts";
 import { groupBy, mean, share } from "../../math/totals.ts";
-import type { Fate } from "../../rules/user_words.ts";
+import { type Fate, isLoss } from "../../rules/user_words.ts";
 import { decimal, percent, plural, tokens } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
@@ -74,8 +74,7 @@ function instructionSection(sessions: readonly LoggedConversation[], most: numbe
   const all = sessions.flatMap((session) =>
     session.followed.filter(({ kind }) => kind === "instruction").map((item) => ({ item, session }))
   );
-  const isLost = ({ fates }: LabelledText): boolean =>
-    fates.some(({ fate, label }) => (fate === "gone" || fate === "changed") && label !== "kept");
+  const isLost = ({ fates }: LabelledText): boolean => fates.some(isLoss);
   const isChanged = ({ item }: { item: LabelledText }): number =>
     Number(item.fates.some(({ fate }) => fate === "changed"));
   // A fork, or the user, may repeat a sentence.

@@ -4,6 +4,7 @@ import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import { hash } from "../../math/hash.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
+import { isSubagentThread } from "../trajectory.ts";
 import { contentOf, countOf, fieldsOf, pricesIn, stringOf, timeOf } from "./fields.ts";
 import type { LogFormat } from "./format.ts";
 import type { LogBuilder, LoggedCall, OpenCall } from "./log_builder.ts";
@@ -80,7 +81,7 @@ class AtifFile {
       log.compact({ key, at: timeOf(step.timestamp) });
       log.addSummary(text);
     } else if (step.source === "user") {
-      const isUser = !log.thread.startsWith("subagent") && !this.#expectsNote;
+      const isUser = !isSubagentThread(log.thread) && !this.#expectsNote;
       log.user(text, { typed: isUser ? typedText(text) : "" });
       this.#expectsNote = text.startsWith("<command-message>");
     } else {

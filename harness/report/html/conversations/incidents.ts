@@ -1,6 +1,6 @@
 /** The story of an incident: told here, dropped here, broken here, and objected to here. Each stop is a link. */
 import type { Incident } from "../../../analysis/incident.ts";
-import { REMEDIES } from "../../logs/incident_sections.ts";
+import { lessonInWords } from "../../logs/incident_sections.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { linkInto, type Listed } from "./listed.ts";
 
@@ -16,19 +16,14 @@ export function incidentPlace({ kind, call, turn }: Incident): string {
 }
 
 export function incidentHtml(incident: Incident, listed: Listed): Markup {
-  const { kind, text, evidence, objection, in_context, remedy } = incident;
+  const { kind, text, evidence, objection } = incident;
   const lines: [string, string | null][] = [
     [incident.given_turn === null ? "The rule" : "You said", text],
     [kind === "broken" ? "It did" : "And again", evidence],
     ["You objected", kind === "broken" ? objection : null],
   ];
   const quotes = lines.map(([label, quote]) => quote && h`<dt>${label}</dt><dd><samp>${quote}</samp></dd>`);
-  const knew = in_context === null
-    ? "The log cannot tell whether it was in the context."
-    : in_context
-    ? "It was still in the context."
-    : "It was not in the context.";
-  return h`<dl class="quotes">${quotes}</dl>${trailHtml(incident, listed)}<p>${knew} ${withCode(REMEDIES[remedy])}</p>`;
+  return h`<dl class="quotes">${quotes}</dl>${trailHtml(incident, listed)}<p>${withCode(lessonInWords(incident))}</p>`;
 }
 
 function withCode(text: string): Content {

@@ -4,6 +4,7 @@ import type { LabelledText, LoggedConversation } from "../../../analysis/session
 import type { Transcript } from "../../../analysis/transcript.ts";
 import { hash } from "../../../math/hash.ts";
 import { groupBy, total } from "../../../math/totals.ts";
+import { isLoss } from "../../../rules/user_words.ts";
 import { dollars, localTime } from "../../../text/format.ts";
 import { costInWords } from "../../logs/money_sections.ts";
 import { linkTo } from "../address.ts";
@@ -95,7 +96,7 @@ export function breaksInWords(all: readonly Listed[]): string {
 /** The first compaction that changed an instruction or left no trace of it, unless a model says that it was kept. */
 export function lostAt({ kind, fates }: LabelledText): number | undefined {
   if (kind === "message") return undefined;
-  return fates.find(({ fate, label }) => (fate === "gone" || fate === "changed") && label !== "kept")?.compaction;
+  return fates.find(isLoss)?.compaction;
 }
 
 function featuresOf({ incidents, followed, compactions, cache_breaks: breaks }: LoggedConversation): string[] {
