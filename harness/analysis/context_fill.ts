@@ -5,11 +5,12 @@
 import type { Message, ToolCall } from "../agent/messages.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { groupBy, total } from "../math/totals.ts";
-import { costParts, roundedDollars } from "../models/prices.ts";
+import { costParts } from "../models/prices.ts";
 import { MAX_TYPED_CHARACTERS } from "../rules/instructions.ts";
 import { followsCompaction, promptSize, type Step } from "../trajectory/steps.ts";
 import { type Call, type Hash, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Analysis } from "./conversation.ts";
+import { knownCost } from "./cost.ts";
 
 /**
  * - `opening`: the system prompt, the tools, and what the agent adds before the first call, such as AGENTS.md.
@@ -98,14 +99,11 @@ export function partOf({ kind, toolCall, tokens, dollars, isPriced }: Piece): Co
 /** One for each kind and tool, the dearest first. */
 export function addContextParts(parts: readonly ContextPart[]): ContextPart[] {
   const sums = [...groupBy(parts, ({ kind, tool }) => tool === null ? kind : `${kind} ${tool}`).values()].map(
-    (same) => {
-      const priced = same.filter(({ cost_usd }) => cost_usd !== null);
-      return {
-        ...same[0]!,
-        tokens: Math.round(total(same.map(({ tokens }) => tokens))!),
-        cost_usd: priced.length > 0 ? roundedDollars(total(priced.map(({ cost_usd }) => cost_usd))) : null,
-      };
-    },
+    (same) => ({
+      ...same[0]!,
+      tokens: Math.round(total(same.map(({ tokens }) => tokens))!),
+      cost_usd: knownCost(same).cost_usd,
+    }),
   );
   return sums.sort((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0) || b.tokens - a.tokens);
 }

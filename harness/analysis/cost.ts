@@ -87,14 +87,19 @@ export interface Spent extends Spending {
   readonly unpriced_calls: number;
 }
 
-/** A part is one call, or an earlier sum. */
-export function spentOn(parts: readonly (Spending & Partial<Spent>)[]): Spent {
-  const { prompt, cached, written = 0, output } = totalOf(parts).usage;
+export type KnownCost = Pick<Spent, "cost_usd" | "unpriced_calls">;
+
+/** A part is one call, or an earlier sum. The cost is `null` if no part has one. */
+export function knownCost(parts: readonly (Pick<Spent, "cost_usd"> & Partial<KnownCost>)[]): KnownCost {
   const costs = parts.flatMap(({ cost_usd }) => cost_usd ?? []);
   return {
-    calls: total(parts.map(({ calls = 1 }) => calls))!,
-    usage: { prompt, cached, written, output },
     cost_usd: costs.length > 0 ? roundedDollars(total(costs)) : null,
     unpriced_calls: total(parts.map(({ cost_usd, unpriced_calls }) => unpriced_calls ?? Number(cost_usd === null)))!,
   };
+}
+
+export function spentOn(parts: readonly (Spending & Partial<Spent>)[]): Spent {
+  const { prompt, cached, written = 0, output } = totalOf(parts).usage;
+  const calls = total(parts.map(({ calls = 1 }) => calls))!;
+  return { calls, usage: { prompt, cached, written, output }, ...knownCost(parts) };
 }

@@ -1,6 +1,6 @@
 /** Where the money in some logs went. */
 import type { ContextPart, PartKind } from "../../analysis/context_fill.ts";
-import { type Spent, spentOn } from "../../analysis/cost.ts";
+import { type KnownCost, knownCost, spentOn } from "../../analysis/cost.ts";
 import type { LogSummary, SpentBy } from "../../analysis/logs.ts";
 import type { LoggedResult } from "../../analysis/session.ts";
 import { groupBy, ratio, total } from "../../math/totals.ts";
@@ -44,7 +44,7 @@ export function partName({ kind, tool }: Pick<ContextPart, "kind" | "tool">): st
 }
 
 /** Marked where it leaves out calls with no price. */
-export function costInWords({ cost_usd, unpriced_calls }: Pick<Spent, "cost_usd" | "unpriced_calls">): string {
+export function costInWords({ cost_usd, unpriced_calls }: KnownCost): string {
   if (cost_usd === null) return "no price";
   return `${unpriced_calls > 0 ? "at least " : ""}${dollars(cost_usd)}`;
 }
@@ -94,10 +94,7 @@ function contextSection({ context_parts: parts }: LogSummary, most: number): Blo
   const groups = parts.filter((part) => !others.includes(part)).map((part) => ({ name: partName(part), same: [part] }));
   if (others.length > 0) groups.push({ name: `results of ${plural(others.length, "other tool")}`, same: others });
   const tokensOf = (same: readonly ContextPart[]): number => total(same.map((part) => part.tokens))!;
-  const costOf = (same: readonly ContextPart[]): number | null => {
-    const costs = same.flatMap(({ cost_usd }) => cost_usd ?? []);
-    return costs.length > 0 ? total(costs) : null;
-  };
+  const costOf = (same: readonly ContextPart[]): number | null => knownCost(same).cost_usd;
   const rows = groups.map(({ name, same }) => [
     name,
     tokens(tokensOf(same)),
@@ -133,15 +130,11 @@ function resultSection({ largest_results: results }: LogSummary, most: number): 
 function breakSection({ sessions, by_agent }: LogSummary): Block[] {
   const rows = by_agent.flatMap(({ name, cost_usd: whole }) => {
     const all = sessions.filter(({ format }) => format === name).flatMap(({ cache_breaks }) => cache_breaks);
-    const byCause = [...groupBy(all, ({ cause }) => cause)].map(([cause, breaks]) => {
-      const costs = breaks.flatMap(({ cost_usd }) => cost_usd ?? []);
-      return {
-        cause,
-        breaks,
-        cost_usd: costs.length > 0 ? total(costs) : null,
-        unpriced_calls: breaks.length - costs.length,
-      };
-    });
+    const byCause = [...groupBy(all, ({ cause }) => cause)].map(([cause, breaks]) => ({
+      cause,
+      breaks,
+      ...knownCost(breaks),
+    }));
     return byCause.sort((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0)).map((row) => {
       const missed = tokens(total(row.breaks.map((item) => item.tokens)));
       return [

@@ -11,7 +11,7 @@ import { type Address, linkTo } from "../address.ts";
 import { sectionId } from "../layout.ts";
 import { type Content, h, type Markup, note } from "../markup.ts";
 import { incidentHeading, incidentHtml } from "./incidents.ts";
-import { linkInto, type Listed, lostAt } from "./listed.ts";
+import { breaksInWords, linkInto, type Listed, lostAt } from "./listed.ts";
 import { resultPlace, subjectOf } from "./notes.ts";
 
 const MAX_INCIDENTS = 2;
@@ -126,13 +126,17 @@ function breakFinding({ total: spent }: LogSummary, all: readonly Listed[]): Mar
   const worst = causes[0]![0]!.cause;
   const meaning = CAUSE_MEANINGS[worst];
   const { listed, call, usd } = breaks[0]!;
-  return finding("cost", `Cache breaks cost ${dollars(whole)}, ${percent(ratio(whole, spent.cost_usd))} of the bill`, [
-    barsHtml(rows, whole),
-    meaning && h`<p><b>${worst}</b>: ${meaning}</p>`,
-    h`<p class="note">${linkInto(listed, `call-${call}`, `The dearest one cost ${dollars(usd)}`)} · ${
-      whereInWords(listed)
-    }</p>`,
-  ]);
+  return finding(
+    "cost",
+    `Cache breaks cost ${breaksInWords(all)},  ${percent(ratio(whole, spent.cost_usd))} of the bill`,
+    [
+      barsHtml(rows, whole),
+      meaning && h`<p><b>${worst}</b>: ${meaning}</p>`,
+      h`<p class="note">${linkInto(listed, `call-${call}`, `The dearest one cost ${dollars(usd)}`)} · ${
+        whereInWords(listed)
+      }</p>`,
+    ],
+  );
 }
 
 type Bar = readonly [label: Content, usd: number];

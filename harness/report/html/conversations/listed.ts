@@ -1,11 +1,12 @@
 /** The conversations of a page: the address and the name of each, and what the script needs to list them. */
+import { knownCost } from "../../../analysis/cost.ts";
 import type { LogSummary } from "../../../analysis/logs.ts";
 import type { LabelledText, LoggedConversation } from "../../../analysis/session.ts";
 import type { Transcript } from "../../../analysis/transcript.ts";
 import { hash } from "../../../math/hash.ts";
-import { groupBy, total } from "../../../math/totals.ts";
+import { groupBy } from "../../../math/totals.ts";
 import { isLoss } from "../../../rules/user_words.ts";
-import { dollars, localTime } from "../../../text/format.ts";
+import { localTime } from "../../../text/format.ts";
 import { costInWords } from "../../logs/money_sections.ts";
 import { linkTo } from "../address.ts";
 import { type Content, h, type Markup } from "../markup.ts";
@@ -64,7 +65,7 @@ export function listConversations({ sessions, transcripts }: LogSummary): Listed
       context: session.context.reduce((most, size) => Math.max(most, size), 0),
       compactions: compactions.length,
       incidents: incidents.length,
-      breaks: total(breaks.map(({ cost_usd }) => cost_usd ?? 0))!,
+      breaks: knownCost(breaks).cost_usd ?? 0,
     };
     const entry = {
       id,
@@ -89,8 +90,9 @@ export function linkInto({ entry }: Listed, at: string | undefined, text: Conten
 
 /** What the cache breaks cost, or how many there were if they have no price. */
 export function breaksInWords(all: readonly Listed[]): string {
-  const usd = total(all.map(({ entry }) => entry.figures.breaks))!;
-  return usd > 0 ? dollars(usd) : String(total(all.map(({ session }) => session.cache_breaks.length)));
+  const breaks = all.flatMap(({ session }) => session.cache_breaks);
+  const cost = knownCost(breaks);
+  return cost.cost_usd ? costInWords(cost) : String(breaks.length);
 }
 
 /** The first compaction that changed an instruction or left no trace of it, unless a model says that it was kept. */
