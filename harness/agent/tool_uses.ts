@@ -1,7 +1,7 @@
 /** What a tool call of any agent does: the commands that it runs, and the files that it reads or changes. */
 import { isMapping } from "../input/mappings.ts";
 import { shapeOf } from "../json_schema/subschemas.ts";
-import { quoted } from "../sandbox/shell.ts";
+import { shellWord } from "../sandbox/shell.ts";
 import { type FileUse, fileUse, patchedPaths, toolKind } from "./known_tools.ts";
 import { argumentsOf, type ToolCall } from "./messages.ts";
 import { callsInScript } from "./script_calls.ts";
@@ -111,7 +111,7 @@ function asScript(value: unknown): string[] {
   if (typeof value === "string") return [value];
   if (!Array.isArray(value) || value.length === 0 || value.some((word) => typeof word !== "string")) return [];
   if (value.length === 3 && /sh$/.test(value[0]) && /^-\w*c$/.test(value[1])) return [value[2]];
-  return [value.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : quoted(word)).join(" ")];
+  return [value.map(shellWord).join(" ")];
 }
 
 /** Codex changes files with a command of its own. */

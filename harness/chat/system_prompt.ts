@@ -4,10 +4,9 @@ import { SYSTEM_PROMPT } from "../agent/system_prompt.ts";
 import type { Arm } from "../experiment/arms.ts";
 import { groupBy } from "../math/totals.ts";
 import type { FileData } from "../sandbox/file_data.ts";
-import { textOf } from "../sandbox/files.ts";
 import { resolvePath } from "../sandbox/links.ts";
 import { lstatOf, MAX_FILE_BYTES } from "../sandbox/scan.ts";
-import { instructionFileNames, MAX_INSTRUCTION_CHARACTERS } from "../task/instruction_files.ts";
+import { firstInstructions, type InstructionFile, MAX_INSTRUCTION_CHARACTERS } from "../task/instruction_files.ts";
 import { some } from "../text/format.ts";
 import { cut } from "../text/shorten.ts";
 import type { Mirror } from "./mirror.ts";
@@ -27,7 +26,7 @@ export function systemPromptFor(
     arm.system_prompt === SYSTEM_PROMPT ? AGENT_PROMPT : arm.system_prompt,
     ...leftOutNotes(mirror.real.leftOut),
   ];
-  const { name, text } = instructionsIn(mirror) ?? {};
+  const { path: name, text } = instructionsIn(mirror) ?? {};
   if (text) {
     notice(
       "instructions",
@@ -46,7 +45,7 @@ export function leftOutNotes(leftOut: ReadonlyMap<string, string>): string[] {
 }
 
 /** Such a file counts even if git ignores it. A link counts only if it leads to a file that the model may see. */
-function instructionsIn({ visibility: { folder }, real }: Mirror): { name: string; text: string } | undefined {
+function instructionsIn({ visibility: { folder }, real }: Mirror): InstructionFile | undefined {
   const names = [...Deno.readDirSync(folder)].map(({ name }) => name);
   const fileAt = (name: string): FileData | undefined => {
     const info = lstatOf(join(folder, name));
@@ -55,12 +54,7 @@ function instructionsIn({ visibility: { folder }, real }: Mirror): { name: strin
     }
     return real.entries.get(resolvePath(name, real.entries) ?? "");
   };
-  for (const name of instructionFileNames(names)) {
-    const file = fileAt(name);
-    const text = file && textOf(file).replaceAll("\r\n", "\n").trim();
-    if (text) return { name, text };
-  }
-  return undefined;
+  return firstInstructions(names, fileAt);
 }
 
 /** Conversations of format version 1 start with the experiments' prompt. They go on with ours. */

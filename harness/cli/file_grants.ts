@@ -11,6 +11,7 @@ import {
   isFile,
   isFolder,
   isManifest,
+  logFile,
   ownerFolder,
   pathsInList,
   realPath,
@@ -70,9 +71,7 @@ export function storedGrants(folder: string, place: Place): Grants {
     return {
       read: [
         ...paths([settings.tasks, config.plugins]).filter((path) => isRunnable(path, place)),
-        ...logs.map((path) => exists(path) ? path : path.replace(/#[^#]*$/, "")).filter((path) =>
-          !holdsHome(path, place)
-        ),
+        ...logs.map(logFile).filter((path) => !holdsHome(path, place)),
       ],
       urls: ownAddresses([settings, config, arms, models]),
     };

@@ -21,6 +21,16 @@ export function ownerFolder(path: string): string {
   return isManifest(basename(path)) ? dirname(path) : path;
 }
 
+/** A trace's path also names its experiment. */
+export function resultFolder(operand: string): string {
+  return basename(dirname(operand)) === "traces" ? dirname(dirname(operand)) : operand;
+}
+
+/** A conversation in a database is named as PATH#ID. */
+export function logFile(name: string): string {
+  return exists(name) ? name : name.replace(/#[^#]*$/, "");
+}
+
 export function exists(path: string): boolean {
   return statsOf(path) !== undefined;
 }

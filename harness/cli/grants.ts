@@ -1,11 +1,21 @@
 /** What a launcher adds to the fixed scope: what the command line names. It loads very little. */
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { PROTECTED_AGENTS } from "../compaction/install/agents.ts";
+import { portOf } from "../network/ports.ts";
 import { agentFolders, usualLogPaths, type Variables } from "../trajectory/sources/agent_folders.ts";
 import { FIXED_SCOPE } from "./fixed_scope.ts";
 import { commandLine, COMMANDS, type CommandSpec } from "./flags.ts";
-import { exists, type Grants, isFile, ownerFolder, pathsInList, realPath } from "./grant_paths.ts";
+import {
+  exists,
+  type Grants,
+  isFile,
+  logFile,
+  ownerFolder,
+  pathsInList,
+  realPath,
+  resultFolder,
+} from "./grant_paths.ts";
 
 /** Where the user typed the command. */
 export interface Surroundings {
@@ -85,13 +95,8 @@ function forStoredEpisodes({ operands }: Typed): Grants {
   return { read: operands.map(resultFolder) };
 }
 
-/** A trace's path also names its experiment. */
-function resultFolder(operand: string): string {
-  return basename(dirname(operand)) === "traces" ? dirname(dirname(operand)) : operand;
-}
-
 function forRecompact({ operands, cwd }: Typed): Grants {
-  return { read: operands.map((path) => exists(resolve(cwd, path)) ? path : path.replace(/#[^#]*$/, "")) };
+  return { read: operands.map((path) => logFile(resolve(cwd, path))) };
 }
 
 /** An agent's own folder also holds its credentials, so only our files, its hooks and its logs are granted. */
@@ -129,10 +134,10 @@ function asFlags({ read = [], write = [], urls = [], variables = [] }: Grants, c
 function hostsOf(address: string): string[] {
   const urls = ["en", "zh"].map((language) => address.trim().replace("{language}", language));
   return urls.filter((url) => URL.canParse(url)).flatMap((url) => {
-    const { protocol, hostname, port } = new URL(url);
+    const { protocol, hostname } = new URL(url);
     // To Deno, a * or a comma would mean more hosts than one.
     const isOneHost = /^([\w-]+(\.[\w-]+)*\.?|\[[\da-f:]+\])$/.test(hostname);
     if (!/^https?:$/.test(protocol) || !isOneHost || FIXED_SCOPE.net.includes(hostname)) return [];
-    return [`${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
+    return [`${hostname}:${portOf(new URL(url))}`];
   });
 }

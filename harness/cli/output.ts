@@ -1,4 +1,5 @@
 /** Results go to stdout, and everything else to stderr. */
+import { UsageError } from "../input/errors.ts";
 import { type Block, inert, toTerminal } from "../report/blocks.ts";
 
 export function write(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {
@@ -31,4 +32,11 @@ export function show(result: { json: unknown; data: unknown; blocks: readonly Bl
 
 export function tell(text: string): void {
   write(Deno.stderr, `${inert(text)}\n`);
+}
+
+/** Whether the user agrees. With no terminal to ask on, only --yes does, and `refusal` says so. */
+export function agrees(question: string, { yes, refusal }: { yes: unknown; refusal: string }): boolean {
+  if (yes) return true;
+  if (!Deno.stdin.isTerminal()) throw new UsageError(refusal);
+  return confirm(question);
 }

@@ -28,9 +28,8 @@ export function progressDisplay(
       }
       if (!live || (!record && performance.now() - drawn < 100)) return;
       drawn = performance.now();
-      const bar = "#".repeat(Math.floor(BAR * done / total)).padEnd(BAR, ".");
       const money = spent === null ? "" : `, ${isPartial ? "at least " : ""}${dollars(spent)}${mark}`;
-      const line = `[${bar}] ${done}/${total} done, ${running} running${money}, ${
+      const line = `${bar(done / total)}  ${done}/${total} done, ${running} running${money}, ${
         Math.round((drawn - started) / 1000)
       } s`;
       write(Deno.stderr, ERASE_LINE + line.slice(0, columns() - 1));
@@ -57,9 +56,13 @@ export function shareDisplay(label: string): { update(share: number): void; clos
       if (performance.now() < next) return;
       // A log file or a pipe gets a line now and then.
       next = performance.now() + (isLive ? 100 : 5000);
-      const line = `${label} [${"#".repeat(Math.floor(BAR * share)).padEnd(BAR, ".")}] ${Math.floor(100 * share)}%`;
+      const line = `${label} ${bar(share)} ${Math.floor(100 * share)}%`;
       write(Deno.stderr, isLive ? ERASE_LINE + line : `${line}\n`);
     },
     close: () => write(Deno.stderr, isLive ? ERASE_LINE : ""),
   };
+}
+
+function bar(share: number): string {
+  return `[${"#".repeat(Math.floor(BAR * share)).padEnd(BAR, ".")}]`;
 }

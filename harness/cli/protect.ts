@@ -10,7 +10,7 @@ import { mayUse } from "../sandbox/permissions.ts";
 import { execute, hostVariable } from "../sandbox/programs.ts";
 import { type AgentFolders, agentFolders } from "../trajectory/sources/agent_folders.ts";
 import type { Invocation } from "./arguments.ts";
-import { write } from "./output.ts";
+import { agrees, write } from "./output.ts";
 import { type AgentPlaces, check } from "./protect_check.ts";
 import { preview } from "./protect_preview.ts";
 import { COMMAND, isBinary, narrowScope } from "./scope.ts";
@@ -105,10 +105,8 @@ function change(
     print(`${installation.agent.title}\n${describe(change, { removes: values.remove === true })}`);
   }
   if (values.dry_run) return 0;
-  if (!values.yes && !Deno.stdin.isTerminal()) {
-    throw new UsageError("Nothing was changed. To make this change, add --yes");
-  }
-  if (!values.yes && !confirm("Make this change?")) return 1;
+  const refusal = "Nothing was changed. To make this change, add --yes";
+  if (!agrees("Make this change?", { yes: values.yes, refusal })) return 1;
   for (const { change } of planned) change.apply();
   print(values.remove ? "Removed." : nextSteps(planned.map(({ installation }) => installation)));
   return 0;

@@ -8,7 +8,7 @@ import { UsageError } from "../input/errors.ts";
 import { dollars, plural, some, tokens } from "../text/format.ts";
 import type { Invocation } from "./arguments.ts";
 import type { Launch } from "./launch.ts";
-import { show, tell } from "./output.ts";
+import { agrees, show, tell } from "./output.ts";
 import { shareDisplay } from "./progress.ts";
 
 export async function casesIn(
@@ -56,9 +56,8 @@ export function caseLaunch(
       const text = costInWords(estimate, plan);
       if (values.dry_run) show({ json: values.json, data: estimate, blocks: [{ text }] });
       else tell(text);
-      if (values.dry_run || values.yes) return !values.dry_run;
-      if (!Deno.stdin.isTerminal()) throw new UsageError("Nothing was sent. To send them, add --yes");
-      return confirm("Send them?");
+      const refusal = "Nothing was sent. To send them, add --yes";
+      return !values.dry_run && agrees("Send them?", { yes: values.yes, refusal });
     },
   };
 }

@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "../input/errors.ts";
 import type { Endpoints } from "../models/endpoint.ts";
 import { useCertificates } from "../network/certificates.ts";
+import { portOf } from "../network/ports.ts";
 import { proxyFor, useProxies } from "../network/proxy.ts";
 import type { Needs } from "../runners/needs.ts";
 import { mayUse } from "../sandbox/permissions.ts";
@@ -47,8 +48,9 @@ export function narrowScope(
 
   // Deno asks for no permission for an HTTP proxy.
   const socksProxies = proxies.filter(({ protocol }) => protocol.startsWith("socks"));
-  const kept = [...targets, ...socksProxies].map(({ hostname, port, protocol }) => {
-    const host = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+  const kept = [...targets, ...socksProxies].map((url) => {
+    const { hostname } = url;
+    const host = `${hostname}:${portOf(url)}`;
     if (permissions.querySync({ name: "net", host }).state === "granted") return hostname;
     // --base-url is for every model.
     const canBeTyped = !isBinary() && new Set(modelUrls).size === 1 && targets[0]!.hostname === hostname;

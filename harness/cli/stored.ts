@@ -1,5 +1,5 @@
 /** Finding again what a stored experiment names. */
-import { basename, dirname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ModelTable } from "../experiment/model_table.ts";
 import { firstModel, type Plan, type PlannedTask } from "../experiment/plan.ts";
@@ -20,6 +20,7 @@ import { some } from "../text/format.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { environment } from "./config.ts";
+import { resultFolder } from "./grant_paths.ts";
 
 interface Search {
   readonly folder: string;
@@ -147,9 +148,9 @@ export function storedEpisode(
   { operands, values }: Invocation,
 ): { results: Results; record: EpisodeRecord | undefined } {
   if (operands.length !== 1) throw new UsageError("Name one experiment's folder, or one of its traces");
-  const isTrace = basename(dirname(operands[0]!)) === "traces";
-  const results = readResults(isTrace ? dirname(dirname(operands[0]!)) : operands[0]!);
-  const wanted = isTrace ? operands[0] : values.episode;
+  const folder = resultFolder(operands[0]!);
+  const results = readResults(folder);
+  const wanted = folder === operands[0] ? values.episode : operands[0];
   return { results, record: wanted === undefined ? undefined : findEpisode(results, String(wanted)) };
 }
 

@@ -1,6 +1,7 @@
 /** Which certificate authorities `fetch` trusts. */
 import { delimiter, join } from "node:path";
 import { UsageError } from "../input/errors.ts";
+import { mayUse } from "../sandbox/permissions.ts";
 import { FILE_VARIABLES, setVariable, userVariables } from "./variables.ts";
 
 /** `openssl rehash` gives names such as 1a2b3c4d.0. */
@@ -14,7 +15,7 @@ export function useCertificates(): void {
 
 /** The folders of SSL_CERT_DIR that are outside harnesslab's permissions. */
 export function unreadFolders(): string[] {
-  return folders().filter((path) => !mayRead(path));
+  return folders().filter((path) => !mayUse(path, "read"));
 }
 
 /** Deno reads the files itself, so they need no permission. It takes one file from each of three variables. */
@@ -31,7 +32,7 @@ function useFiles(): void {
 
 /** Deno has no variable for a folder, so its certificates go in with each request. */
 function useFolders(): void {
-  const caCerts = folders().filter(mayRead).flatMap(certificatesIn);
+  const caCerts = folders().filter((path) => mayUse(path, "read")).flatMap(certificatesIn);
   if (caCerts.length === 0) return;
   const plainFetch = fetch;
   let client: Deno.HttpClient | undefined;
@@ -52,8 +53,4 @@ function certificatesIn(folder: string): string[] {
 
 function folders(): string[] {
   return userVariables.SSL_CERT_DIR?.split(delimiter).filter(Boolean) ?? [];
-}
-
-function mayRead(path: string): boolean {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
 }

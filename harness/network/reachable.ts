@@ -1,4 +1,5 @@
 /** `fetch` does not say whether a request that it gave up on had been sent, or was still waiting for its connection. */
+import { portOf } from "./ports.ts";
 import { proxyFor } from "./proxy.ts";
 
 const CONNECT_MS = 2000;
@@ -7,7 +8,7 @@ const CONNECT_MS = 2000;
 export async function isReachable(url: URL): Promise<boolean> {
   if (proxyFor(url)) return true;
   const isSecure = url.protocol === "https:";
-  const address = { hostname: url.hostname.replace(/^\[|\]$/g, ""), port: Number(url.port || (isSecure ? 443 : 80)) };
+  const address = { hostname: url.hostname.replace(/^\[|\]$/g, ""), port: portOf(url) };
   const deadline = performance.now() + CONNECT_MS;
   let connection: Deno.Conn | undefined;
   const attempt = async (): Promise<boolean> => {

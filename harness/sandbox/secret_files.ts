@@ -1,4 +1,5 @@
 /** What a secret file is, for every view that a model gets. Some are known by their path, and others by what they hold. */
+import { some } from "../text/format.ts";
 import { digestOf, sizeOf } from "./contents.ts";
 import type { FileData } from "./file_data.ts";
 import { fileOf, type Files, matchesGlob, textOf } from "./files.ts";
@@ -113,9 +114,7 @@ export function withoutSecrets(files: Files, allowed: readonly string[] = []): {
 
 /** What the user is told. `remedy` says how to let a file in. */
 export function secretsNote(paths: readonly string[], remedy: string): string {
-  const most = 10;
-  const names = paths.slice(0, most).join(", ") + (paths.length > most ? ` and ${paths.length - most} more` : "");
-  return `Kept from the model, as secret files: ${names}. To let one in, ${remedy}.`;
+  return `Kept from the model, as secret files: ${some(paths, 10)}. To let one in, ${remedy}.`;
 }
 
 function withoutCredentialLines(file: FileData): FileData {

@@ -54,7 +54,7 @@ export function quoted(text: string): string {
 
 /** The same for a command that is shown to the user: quoted only if it has to be. */
 export function shellWord(text: string): string {
-  return /^[\w.,:/-]+$/.test(text) ? text : quoted(text);
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : quoted(text);
 }
 
 /**

@@ -1,4 +1,5 @@
 /** The files that coding agents read by themselves, such as AGENTS.md. */
+import type { FileData } from "../sandbox/file_data.ts";
 import { type Files, textOf } from "../sandbox/files.ts";
 import { resolvePath } from "../sandbox/links.ts";
 
@@ -11,9 +12,21 @@ export function instructionFileNames(names: Iterable<string>): string[] {
   return ["agents.md", "claude.md"].flatMap((wanted) => candidates.filter((name) => name.toLowerCase() === wanted));
 }
 
-export function instructionFileIn(files: Files): { path: string; text: string } | undefined {
-  for (const path of instructionFileNames(files.keys())) {
-    const file = files.get(resolvePath(path, files) ?? "");
+export interface InstructionFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+export function instructionFileIn(files: Files): InstructionFile | undefined {
+  return firstInstructions(files.keys(), (path) => files.get(resolvePath(path, files) ?? ""));
+}
+
+export function firstInstructions(
+  names: Iterable<string>,
+  fileAt: (path: string) => FileData | undefined,
+): InstructionFile | undefined {
+  for (const path of instructionFileNames(names)) {
+    const file = fileAt(path);
     const text = file && textOf(file).replaceAll("\r\n", "\n").trim();
     if (text) return { path, text };
   }

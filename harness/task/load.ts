@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { nearest, UsageError } from "../input/errors.ts";
 import { entriesOf, type Files, readFolder, statOf, textOf } from "../sandbox/files.ts";
 import { withoutLitter } from "../sandbox/litter.ts";
+import { mayUse } from "../sandbox/permissions.ts";
 import { withoutSecrets } from "../sandbox/secret_files.ts";
 import { shellWord } from "../sandbox/shell.ts";
 import { allBuiltInIds, builtInTasks } from "./built_in.ts";
@@ -72,8 +73,7 @@ export function pathOrName(name: string, start: string): string {
   const path = relative(".", resolve(start, name)) || ".";
   // A built-in name must not ask for a folder that is out of our scope.
   const builtIn = allBuiltInIds().some((id) => id.split("/").includes(name));
-  const readable = Deno.permissions.querySync({ name: "read", path }).state === "granted";
-  return (readable || !builtIn) && statOf(path) ? path : name;
+  return (mayUse(path, "read") || !builtIn) && statOf(path) ? path : name;
 }
 
 async function tasksNamed(name: string, options: Search): Promise<Task[]> {

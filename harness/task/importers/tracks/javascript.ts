@@ -9,11 +9,9 @@ const dependencies = {
   "jest": "29.7.0",
   "jest-junit": "16.0.0",
 };
-/** The same for every exercise, so that it is installed once. Node ignores the system's certificates unless told. */
+/** The same for every exercise, so that it is installed once. */
 const setup = {
-  script: `certificates=/etc/ssl/certs/ca-certificates.crt
-if [ -f $certificates ]; then export NODE_EXTRA_CA_CERTS=$certificates; fi
-cp package.json /deps
+  script: `cp package.json /deps
 cd /deps
 npm install --ignore-scripts --no-audit --no-fund --fetch-retries 0`,
   files: filesOf({ "package.json": JSON.stringify({ private: true, dependencies }) }),
