@@ -66,6 +66,15 @@ Deno.test("only code in a snapshot is spoilt, and neither data nor the tests' ow
   assert.equal(textAt(spoilt, "test/code.test.js"), inline("spoilt_const b = 2;"));
 });
 
+Deno.test("a check of a function's source is spoilt, and not the text of another value", () => {
+  const js = (more) =>
+    `find("/a");\nexpect(find.toString()${more}).toContain("$[0]");\nexpect(url.toString()).toBe("/");`;
+  const py = (name) => `HELP = inspect.getsource(a)\ndef test_a():\n    assert "x" in inspect.${name}(a)\n`;
+  const spoilt = spoiltCodeSnapshots(change({}, { "a.test.js": js(""), "test_a.py": py("getsource") }));
+  assert.equal(textAt(spoilt, "a.test.js"), js(".repeat(-1)"));
+  assert.equal(textAt(spoilt, "test_a.py"), py("spoilt_getsource"));
+});
+
 Deno.test("system sandbox: a test that another right fix could fail is not required", {
   ignore: noBubblewrap(),
 }, async () => {

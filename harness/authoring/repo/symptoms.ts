@@ -19,7 +19,8 @@ export function symptomsOf(goals: readonly string[], before: TestNames): string[
   });
   const byTest = [...groupBy(failures, ({ name }) => name.replace(/\[.*| > [^>]*$/, "")).values()];
   const rounds = Array.from({ length: MAX_SYMPTOMS }, (_, round) => byTest.flatMap((cases) => cases[round] ?? []));
-  return rounds.flat().slice(0, MAX_SYMPTOMS).map(({ line }) => line);
+  // Long names that are cut short can give the same line twice.
+  return [...new Set(rounds.flat().map(({ line }) => line))].slice(0, MAX_SYMPTOMS);
 }
 
 export function briefName(test: string): string {

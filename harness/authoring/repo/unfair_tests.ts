@@ -9,7 +9,7 @@ export const REASONS = {
   inSource: "they are part of the files to change",
   generated: "their names come from the fix's own code",
   dated: "their names hold today's date",
-  codeSnapshot: "they compare generated code with a snapshot",
+  codeSnapshot: "they compare generated code with a snapshot, or read the source of a function",
   loosened: "they were loosened to fit the real fix",
 } as const;
 
