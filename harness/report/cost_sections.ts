@@ -3,7 +3,7 @@ import { ratio } from "../math/totals.ts";
 import type { ArmSummary, Summary } from "../statistics/summary.ts";
 import { changedPart, decimal, dollars, percent, plural, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
-import { hasSeveralModels } from "./model_sections.ts";
+import { costMeasure } from "./model_sections.ts";
 
 export function costSection(summary: Summary): Block[] {
   const blocks = [...cheapest(summary), ...compactingBlocks(summary.arms), ...breakBlocks(summary.arms)];
@@ -81,13 +81,11 @@ export function breakBlocks(arms: readonly Pick<ArmSummary, "name" | "cache_brea
 
 function cheapest(summary: Summary): Block[] {
   const { arms } = summary;
-  const priced = arms.every(({ cost_usd }) => cost_usd !== null);
-  const measure = (arm: ArmSummary): number | null => ratio(priced ? arm.cost_usd : arm.uncached_tokens, arm.episodes);
-  if (!priced && hasSeveralModels(summary)) return [];
+  const { isInDollars, value: measure, inWords } = costMeasure(summary);
   if (arms.length < 2 || arms.some((arm) => measure(arm) === null)) return [];
   const [best, next] = arms.toSorted((a, b) => measure(a)! - measure(b)!) as [ArmSummary, ArmSummary];
-  const figure = (arm: ArmSummary): string => (priced ? dollars : tokens)(measure(arm));
-  const claim = priced ? "was cheapest" : "used the fewest uncached input tokens (there is no price)";
+  const figure = (arm: ArmSummary): string => inWords(measure(arm));
+  const claim = isInDollars ? "was cheapest" : "used the fewest uncached input tokens (there is no price)";
   const perPass = (arm: ArmSummary): number => arm.pass_rate ? measure(arm)! / arm.pass_rate : Number.MAX_VALUE;
   const cheapestPerPass = arms.toSorted((a, b) => perPass(a) - perPass(b))[0]!;
   const notes = [
@@ -96,7 +94,7 @@ function cheapest(summary: Summary): Block[] {
       best.stops.done ? `only ${percent(ratio(best.stops.done, best.episodes))}` : "none"
     } of its episodes, and stopping early is cheap.`,
     cheapestPerPass.passed > 0 && perPass(cheapestPerPass) < perPass(best) &&
-    `For each pass, ${cheapestPerPass.name} took least: ${(priced ? dollars : tokens)(perPass(cheapestPerPass))}.`,
+    `For each pass, ${cheapestPerPass.name} took least: ${inWords(perPass(cheapestPerPass))}.`,
   ].filter(Boolean);
   if (notes.length === 0 && best.context_budget === null && next.mean_compactions && best.model === next.model) {
     notes.push("At this length, compaction did not pay for itself.");

@@ -1,7 +1,7 @@
 /** Which models ran, and what each one used. */
 import { groupBy, ratio } from "../math/totals.ts";
 import type { Endpoint, PriceList } from "../models/endpoint.ts";
-import type { Summary } from "../statistics/summary.ts";
+import type { ArmSummary, Summary } from "../statistics/summary.ts";
 import { dollars, percent, tokens } from "../text/format.ts";
 import type { Block } from "./blocks.ts";
 
@@ -19,6 +19,24 @@ export function priceSources(models: PriceList): string {
 /** Whether the arms' tokens were counted by more than one model. */
 export function hasSeveralModels({ arms }: Pick<Summary, "arms">): boolean {
   return new Set(arms.flatMap(({ model, summary_model = model }) => [model, summary_model])).size > 1;
+}
+
+export interface CostMeasure {
+  readonly isInDollars: boolean;
+  /** The mean for one episode. */
+  value(arm: ArmSummary): number | null;
+  inWords(value: number | null): string;
+}
+
+/** Uncached input tokens stand in for the cost of one model that has no price. Those of several cannot be compared. */
+export function costMeasure(summary: Summary): CostMeasure {
+  const hasCost = summary.prices !== null || summary.arms.some(({ cost_usd }) => cost_usd !== null);
+  const isInDollars = hasCost || hasSeveralModels(summary);
+  return {
+    isInDollars,
+    value: (arm) => ratio(isInDollars ? arm.cost_usd : arm.uncached_tokens, arm.episodes),
+    inWords: isInDollars ? dollars : tokens,
+  };
 }
 
 export function modelTable(summary: Summary): Block[] {

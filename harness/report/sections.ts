@@ -12,7 +12,7 @@ import { differenceSection } from "./comparison_sections.ts";
 import { comparisonTable, conclusion } from "./conclusion.ts";
 import { costSection } from "./cost_sections.ts";
 import { judgedSection } from "./judged_section.ts";
-import { hasSeveralModels, modelsInWords, modelTable, priceSources } from "./model_sections.ts";
+import { costMeasure, hasSeveralModels, modelsInWords, modelTable, priceSources } from "./model_sections.ts";
 import { byTag, hasRules, recovery, variants } from "./technique_sections.ts";
 
 export const SIMULATED = "Simulated: the mock backend shows how harnesslab works, and says nothing about real models.";
@@ -66,14 +66,14 @@ export function armTable(summary: Summary): Block[] {
   const { arms } = summary;
   // Tokens of different models do not stand in one column. `modelTable` has them.
   const showsTokens = !hasSeveralModels(summary);
-  const showsDollars = !showsTokens || summary.prices !== null || arms.some(({ cost_usd }) => cost_usd !== null);
+  const cost = costMeasure(summary);
   const header = [
     "arm",
     "passed",
     ...hasRules(summary) ? ["present", "recalled", "obeyed"] : [],
     "compactions",
     ...showsTokens ? ["in", "out", "cache hit"] : [],
-    showsDollars ? "cost" : "uncached",
+    cost.isInDollars ? "cost" : "uncached",
     ...showsTokens ? [] : ["per solved"],
     "latency",
   ];
@@ -86,7 +86,7 @@ export function armTable(summary: Summary): Block[] {
       ...hasRules(summary) ? rates(arm) : [],
       decimal(arm.mean_compactions),
       ...showsTokens ? [meanTokens(prompt), meanTokens(output), percent(arm.cache_hit_rate)] : [],
-      showsDollars ? dollars(ratio(arm.cost_usd, arm.episodes)) : meanTokens(arm.uncached_tokens),
+      cost.inWords(cost.value(arm)),
       ...showsTokens ? [] : [dollars(arm.cost_per_solved_usd)],
       arm.mean_seconds === null ? "n/a" : `${decimal(arm.mean_seconds)} s`,
     ];
@@ -95,7 +95,7 @@ export function armTable(summary: Summary): Block[] {
     Object.entries(stops).filter(([stop]) => stop !== "done").map(([stop, count]) => `${name} ${count} × ${stop}`)
   );
   const means = `Compactions, ${showsTokens ? "tokens in and out, " : ""}cost and latency are means for one episode.`;
-  const money = showsDollars
+  const money = cost.isInDollars
     ? totalInWords(summary)
     : "This model has no known price, so uncached input tokens stand in for cost.";
   return [

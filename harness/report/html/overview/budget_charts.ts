@@ -3,8 +3,8 @@ import type { Plan } from "../../../experiment/plan.ts";
 import { ratio } from "../../../math/totals.ts";
 import { budgetSweeps, comparedSide } from "../../../statistics/budget_sweeps.ts";
 import type { ArmSummary, Summary } from "../../../statistics/summary.ts";
-import { dollars, percent, tokens } from "../../../text/format.ts";
-import { hasSeveralModels } from "../../model_sections.ts";
+import { percent, tokens } from "../../../text/format.ts";
+import { costMeasure } from "../../model_sections.ts";
 import { asPercent, bottomAxis, chartHtml, colourAt, PERCENT_AXIS } from "../chart.ts";
 import type { Markup } from "../markup.ts";
 
@@ -60,13 +60,12 @@ function measuresOf(summary: Summary): Measure[] {
     value: (arm) => asPercent(arm[field]),
     inWords: (value) => percent(ratio(value, 100)),
   });
-  // Tokens of different models do not stand on one axis.
-  const isInDollars = hasSeveralModels(summary) || summary.arms.some(({ cost_usd }) => cost_usd !== null);
+  const { isInDollars, value, inWords } = costMeasure(summary);
   const cost: Measure = {
     title: `${isInDollars ? "Cost" : "Uncached tokens"} of one episode`,
     yAxis: { type: "value", axisLabel: { formatter: isInDollars ? "${value}" : "{value}" } },
-    value: (arm) => ratio(isInDollars ? arm.cost_usd : arm.uncached_tokens, arm.episodes),
-    inWords: isInDollars ? dollars : tokens,
+    value,
+    inWords,
   };
   return [cost, rate("Rules obeyed", "obeyed_rate"), rate("Pass rate", "pass_rate")];
 }
