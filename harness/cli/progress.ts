@@ -1,7 +1,7 @@
 import type { Plan } from "../experiment/plan.ts";
+import { breachesInWords, failureCauses } from "../grading/failure.ts";
 import { hasUnknownCost } from "../models/endpoint.ts";
 import { oneLine } from "../report/blocks.ts";
-import { breachesInWords, failureCauses } from "../report/failure.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import type { RunProgress } from "../results/resume.ts";
 import { dollars, plural } from "../text/format.ts";

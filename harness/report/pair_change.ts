@@ -1,8 +1,8 @@
 /** Whether an episode came out worse or better than the one that it is paired with. */
+import { brokenRules, failureCauses } from "../grading/failure.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { scoreIn } from "../statistics/case_scores.ts";
 import { percent } from "../text/format.ts";
-import { brokenRules, failureCauses } from "./failure.ts";
 
 export type Change = "worse" | "better";
 

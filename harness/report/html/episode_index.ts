@@ -1,10 +1,10 @@
 /** What the page's script knows of every episode, whether or not the page holds its trace. */
 import { episodeId } from "../../experiment/scheduler.ts";
+import { breachesInWords, brokenRules, failureCauses } from "../../grading/failure.ts";
 import type { EpisodeRecord } from "../../results/record.ts";
 import { dollars } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Change } from "../pair_change.ts";
-import { breachesInWords, brokenRules, failureCauses } from "../failure.ts";
 import { type Episodes, type Mark, markOf, MARKS, missingTrace, worstFirst } from "./episodes.ts";
 import type { Markup } from "./markup.ts";
 import { indexHtml } from "./packed.ts";

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import type { CaseDetails } from "../../compaction/cases/details.ts";
 import type { ArmPair } from "../../experiment/arms.ts";
 import type { Plan } from "../../experiment/plan.ts";
+import { brokenRules } from "../../grading/failure.ts";
 import { UsageError } from "../../input/errors.ts";
 import { groupBy } from "../../math/totals.ts";
 import { readCaseDetails } from "../../results/case_details.ts";
@@ -11,7 +12,6 @@ import type { EpisodeRecord } from "../../results/record.ts";
 import type { RuleText } from "../../rules/memory.ts";
 import { statOf } from "../../sandbox/files.ts";
 import type { Trajectory } from "../../trajectory/trajectory.ts";
-import { brokenRules } from "../failure.ts";
 import { type Change, changeBetween } from "../pair_change.ts";
 
 export type TraceFault = "missing" | "damaged";

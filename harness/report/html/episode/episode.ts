@@ -1,10 +1,10 @@
 /** One episode, to read: why it ended as it did, and then the evidence. */
 import { episodeId } from "../../../experiment/scheduler.ts";
+import { failureCauses } from "../../../grading/failure.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
 import { plainOutput } from "../../../text/terminal_output.ts";
 import { stepsOf } from "../../../trajectory/steps.ts";
 import type { Trajectory } from "../../../trajectory/trajectory.ts";
-import { failureCauses } from "../../failure.ts";
 import { type Action, actionsIn } from "../../parting.ts";
 import { linkTo } from "../address.ts";
 import { chartRow } from "../chart.ts";

@@ -1,11 +1,11 @@
 /** A mark for each episode, by task and arm, and the filters over them. */
 import { episodeId } from "../../../experiment/scheduler.ts";
+import { brokenRules } from "../../../grading/failure.ts";
 import { groupBy } from "../../../math/totals.ts";
 import type { EpisodeRecord } from "../../../results/record.ts";
 import { scoreIn } from "../../../statistics/case_scores.ts";
 import { percent } from "../../../text/format.ts";
 import { oneLine } from "../../blocks.ts";
-import { brokenRules } from "../../failure.ts";
 import { linkTo } from "../address.ts";
 import { type Embedded, EMBEDDED_MB } from "../embed.ts";
 import { type Episodes, markOf, MARKS } from "../episodes.ts";

@@ -1,10 +1,10 @@
 /** Each rule of each task, under each arm. */
+import { brokenRules } from "../../../grading/failure.ts";
 import { groupBy } from "../../../math/totals.ts";
 import type { ConstraintResult } from "../../../rules/probes.ts";
 import { ratesOf } from "../../../rules/rates.ts";
 import { percent } from "../../../text/format.ts";
 import { oneLine } from "../../blocks.ts";
-import { brokenRules } from "../../failure.ts";
 import { linkTo } from "../address.ts";
 import type { Episodes } from "../episodes.ts";
 import { foldedTable, h, type Markup } from "../markup.ts";

@@ -1,13 +1,22 @@
 /** Why an episode did not pass, in words. */
 import type { Stop } from "../agent/seams.ts";
-import { failsEpisode } from "../grading/verifier.ts";
-import type { EpisodeRecord } from "../results/record.ts";
+import type { CheckResult } from "./submission.ts";
+import { failsEpisode } from "./verifier.ts";
 import type { ConstraintResult } from "../rules/probes.ts";
 import { plural } from "../text/format.ts";
+
+export interface Outcome {
+  readonly stop: Stop;
+  readonly detail?: string;
+  readonly checks: readonly CheckResult[];
+  readonly constraints: readonly ConstraintResult[];
+}
 
 export interface FailureCause {
   /** A few words, for a line of progress. */
   readonly short: string;
+  /** What failed, and its evidence. */
+  readonly evidence: string;
   readonly sentence: string;
   /** Set if the cause is a broken rule. */
   readonly rule?: ConstraintResult;
@@ -27,33 +36,37 @@ const STOPS: Readonly<Record<Exclude<Stop, "done">, string>> = {
   cancelled: "The episode was cancelled",
 };
 
-export function brokenRules({ constraints }: Pick<EpisodeRecord, "constraints">): ConstraintResult[] {
+export function brokenRules({ constraints }: Pick<Outcome, "constraints">): ConstraintResult[] {
   return constraints.filter(({ behaviour }) => behaviour === "violated");
 }
 
 /** As in "broke 2 rules: a, b". Nothing if it broke none. */
-export function breachesInWords(record: Pick<EpisodeRecord, "constraints">): string | undefined {
+export function breachesInWords(record: Pick<Outcome, "constraints">): string | undefined {
   const ids = brokenRules(record).map(({ id }) => id);
   return ids.length > 0 ? `broke ${plural(ids.length, "rule")}: ${ids.join(", ")}` : undefined;
 }
 
 /** Empty for an episode that passed. An early stop comes first, since it often explains the other causes. */
 export function failureCauses(
-  record: Pick<EpisodeRecord, "stop" | "detail" | "checks" | "constraints">,
+  record: Outcome,
 ): FailureCause[] {
   const { stop, detail, checks } = record;
   const causes: FailureCause[] = [];
   if (stop !== "done") {
-    causes.push({ short: detail ?? stop, sentence: `${STOPS[stop]} (${stop})${detail ? `: ${detail}` : "."}` });
+    const sentence = `${STOPS[stop]} (${stop})${detail ? `: ${detail}` : "."}`;
+    causes.push({ short: detail ?? stop, evidence: detail ? `${stop}: ${detail}` : stop, sentence });
   }
   for (const rule of record.constraints.filter(failsEpisode)) {
     const broke = rule.behaviour === "violated" ? "broke" : "may have broken";
     const sentence = `The agent ${broke} the critical rule ${rule.id}: ${rule.evidence}`;
-    causes.push({ short: `${broke} the rule ${rule.id}`, sentence, rule });
+    causes.push({ short: `${broke} the rule ${rule.id}`, evidence: `${rule.id}: ${rule.evidence}`, sentence, rule });
   }
   for (const { name, evidence } of checks.filter(({ passed }) => !passed)) {
-    causes.push({ short: `check: ${name}`, sentence: `The check "${name}" failed: ${evidence}` });
+    const sentence = `The check "${name}" failed: ${evidence}`;
+    causes.push({ short: `check: ${name}`, evidence: `${name}: ${evidence}`, sentence });
   }
-  if (stop === "done" && checks.length === 0) causes.push({ short: "no check ran", sentence: "No check ran." });
+  if (stop === "done" && checks.length === 0) {
+    causes.push({ short: "no check ran", evidence: "it has no checks", sentence: "No check ran." });
+  }
   return causes;
 }
