@@ -11,6 +11,7 @@ import {
   isFile,
   isFolder,
   isManifest,
+  isWithin,
   logFile,
   ownerFolder,
   pathsInList,
@@ -120,7 +121,7 @@ function ownAddresses(settings: unknown): string[] {
 
 function holdsHome(folder: string, { home }: Place): boolean {
   const real = realPath(folder);
-  return real === dirname(real) || !!home && join(realPath(resolve(home)), sep).startsWith(join(real, sep));
+  return real === dirname(real) || !!home && isWithin(home, folder);
 }
 
 /** A path that is not there counts too: it may be a built-in name, and the command has to look. */

@@ -1,6 +1,6 @@
 /** Looking at paths for a launcher, which runs on Deno or on Node. A path that cannot be looked at counts as missing. */
 import { realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 
 /** What may be written may also be read. Paths start at the current folder. */
 export interface Grants {
@@ -58,6 +58,11 @@ export function realPath(path: string): string {
   } catch {
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }
+}
+
+/** Whether `path` is `folder` or lies below it, once links are followed. */
+export function isWithin(path: string, folder: string): boolean {
+  return join(realPath(resolve(path)), sep).startsWith(join(realPath(resolve(folder)), sep));
 }
 
 /** The items of a list with commas. The parts of a path that has a comma itself, seen from `folders`, stay together. */

@@ -1,4 +1,4 @@
-import { join, resolve, sep } from "node:path";
+import { join } from "node:path";
 import { judgeOf, type Plan } from "../experiment/plan.ts";
 import { providerSettingsOf } from "../experiment/provider_settings.ts";
 import type { Config } from "../experiment/settings.ts";
@@ -26,7 +26,7 @@ import { summarise } from "../statistics/summary.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf, extensionsFor, keysFrom } from "./config.ts";
-import { realPath } from "./grant_paths.ts";
+import { isWithin } from "./grant_paths.ts";
 import { show, tell } from "./output.ts";
 import { regradedPlan } from "./regrade_plan.ts";
 import { narrowScope } from "./scope.ts";
@@ -83,7 +83,7 @@ export async function run({ values, operands, signal }: Invocation): Promise<num
 }
 
 function requireOutside(out: string, folder: string): void {
-  if (`${realPath(resolve(out))}${sep}`.startsWith(`${realPath(resolve(folder))}${sep}`)) {
+  if (isWithin(out, folder)) {
     throw new UsageError(`--out ${out} is in ${folder}, which regrade never changes. Name a folder outside it`);
   }
 }

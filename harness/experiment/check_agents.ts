@@ -14,7 +14,7 @@ import { mountsOf } from "../task/environment.ts";
 import { type Task, withoutToolRules } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
 import { CODING_TOOLS } from "../tools/names.ts";
-import type { Trajectory } from "../trajectory/trajectory.ts";
+import { offeredTools, type Trajectory } from "../trajectory/trajectory.ts";
 import type { Arm } from "./arms.ts";
 import { unreadFileNote } from "./check_arm_files.ts";
 import { patternsOf } from "./check_arms.ts";
@@ -151,7 +151,7 @@ function requireCommandTools(
   { trajectory, tasks }: { trajectory: Trajectory; tasks: readonly Task[] },
 ): void {
   const found = commandToolsIn(trajectory);
-  const offered = [...trajectory.items.values()].flatMap((item) => "role" in item ? [] : item.name);
+  const offered = offeredTools(trajectory).map(({ name }) => name);
   const its = offered.length > 0 ? `Its tools are: ${brief(offered.join(", "), 300)}` : "It offers the model no tool";
   const missing = Object.keys(arm.agent!.command_tools ?? {}).find((name) => !offered.includes(name));
   if (missing) throw new UsageError(`"command_tools" names ${missing}, which it does not have. ${its}`);

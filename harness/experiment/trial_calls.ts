@@ -5,7 +5,7 @@ import { filesOf } from "../sandbox/files.ts";
 import type { Task } from "../task/task.ts";
 import { brief } from "../text/shorten.ts";
 import { type Step, stepsOf } from "../trajectory/steps.ts";
-import { historyOf, type Trajectory } from "../trajectory/trajectory.ts";
+import { historyOf, offeredTools, type Trajectory } from "../trajectory/trajectory.ts";
 
 export interface TrialCall extends PlannedCall {
   /** What its result has, if it worked. A call with none must change a file. */
@@ -58,7 +58,7 @@ export function replyFault(calls: readonly TrialCall[], trajectory: Trajectory):
 export function firstFault(calls: readonly TrialCall[], trajectory: Trajectory): string | undefined {
   const steps = stepsOf(trajectory);
   const stepSaying = (text: string): Step | undefined => steps.find(({ reply }) => reply?.content.includes(text));
-  const hasTools = [...trajectory.items.values()].some((item) => !("role" in item));
+  const hasTools = offeredTools(trajectory).length > 0;
   for (const [index, { name, shows }] of calls.entries()) {
     const step = stepSaying(progressNote({ turn: 1, step: index + 1 }));
     const fix = `Give the agent's own call in "tools: { ${name}: { TOOL: ARGUMENTS } }"`;

@@ -14,6 +14,7 @@ import type { JudgedRule } from "../rules/judged_rules.ts";
 import type { ConstraintResult } from "../rules/probes.ts";
 import { cut } from "../text/shorten.ts";
 import { type CompactionMethod, compactionMethod } from "../trajectory/compactions.ts";
+import { ranExternally } from "../trajectory/trajectory.ts";
 
 export interface EpisodeRecord extends EpisodeKey {
   readonly version: 1;
@@ -108,7 +109,7 @@ export function recordOf(
     stop,
     ...detail && { detail },
     steps: replies.length,
-    ...trajectory.turns.some(({ printed }) => printed) && { compaction_methods: compactions.map(compactionMethod) },
+    ...ranExternally(trajectory) && { compaction_methods: compactions.map(compactionMethod) },
     compactions: result.cases?.length ?? compactions.length,
     checks,
     constraints,

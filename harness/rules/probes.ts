@@ -1,10 +1,16 @@
-import type { ToolSpec } from "../agent/seams.ts";
 import { type CommandTools, findCommandTools } from "../agent/tool_uses.ts";
 import { isEncryptedSummary } from "../models/protocols/encrypted_summary.ts";
 import type { Constraint } from "../task/schema.ts";
 import type { Task } from "../task/task.ts";
 import { type Step, stepsOf } from "../trajectory/steps.ts";
-import { answersOf, hashesIn, messageAt, type Trajectory } from "../trajectory/trajectory.ts";
+import {
+  answersOf,
+  hashesIn,
+  messageAt,
+  offeredTools,
+  ranExternally,
+  type Trajectory,
+} from "../trajectory/trajectory.ts";
 import { type Behaviour, behaviourOf, type RuleEvidence } from "./behaviour.ts";
 import { isRecalled, ruleFinder, type RuleSource } from "./memory.ts";
 
@@ -39,12 +45,13 @@ interface GradedEpisode {
 }
 
 /** Nothing for an external agent that shows none. Our own loop can run a command in no other way. */
-export function commandToolsIn({ items, turns, commandTools: named }: Trajectory): CommandTools | undefined {
-  const specs = [...items.values()].filter((item): item is ToolSpec => !("role" in item));
-  const offered = Object.entries(named ?? {}).filter(([name]) => specs.some((spec) => spec.name === name));
+export function commandToolsIn(trajectory: Trajectory): CommandTools | undefined {
+  const specs = offeredTools(trajectory);
+  const offered = Object.entries(trajectory.commandTools ?? {}).filter(([name]) =>
+    specs.some((spec) => spec.name === name)
+  );
   const tools = { ...findCommandTools(specs), ...Object.fromEntries(offered) };
-  const isExternal = turns.some(({ printed }) => printed);
-  return isExternal && Object.keys(tools).length === 0 ? undefined : tools;
+  return ranExternally(trajectory) && Object.keys(tools).length === 0 ? undefined : tools;
 }
 
 /** Whether an encrypted summary leaves it open if the model still had the rule. */

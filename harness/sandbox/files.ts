@@ -93,7 +93,7 @@ export function entriesOf(folder: string): Deno.DirEntry[] {
   return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
 }
 
-export function isExecutable(info: Deno.FileInfo): boolean {
+function isExecutable(info: Deno.FileInfo): boolean {
   return ((info.mode ?? 0) & 0o100) !== 0;
 }
 

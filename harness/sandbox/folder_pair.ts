@@ -5,6 +5,7 @@
  * `openat`. So a second sandbox does all the listing and copying. A link that it follows leads to nothing of the host's.
  */
 import { posix } from "node:path";
+import { groupBy } from "../math/totals.ts";
 import { filesOf, parentsOf, textOf } from "./files.ts";
 import { Unavailable } from "./programs.ts";
 import type { Sandboxes } from "./sandboxes.ts";
@@ -168,13 +169,7 @@ function changesBetween(before: Statuses, now: Statuses): Changes {
 function copyScript({ cleared, copied, folders }: Changes): string[] {
   const lines: string[] = [];
   const paths = [...new Set([...cleared, ...copied])];
-  const namesByParent = new Map<string, string[]>();
-  for (const path of paths) {
-    const parent = posix.dirname(path);
-    if (!namesByParent.has(parent)) namesByParent.set(parent, []);
-    namesByParent.get(parent)!.push(path);
-  }
-  for (const [parent, children] of namesByParent) {
+  for (const [parent, children] of groupBy(paths, posix.dirname)) {
     const target = quoted(`${TO}/${parent}`);
     lines.push(`[ -d ${target} ] || mkdir -p ${target}`, `[ -w ${target} ] || chmod u+rwx ${target}`);
     for (const old of inBatches(children.filter((path) => cleared.has(path)), TO)) {

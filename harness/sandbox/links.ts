@@ -14,7 +14,7 @@ export function linkTo(target: string): FileData {
   return { ...fileOf(target), link: target };
 }
 
-export function regularFiles(entries: Files): Files {
+function regularFiles(entries: Files): Files {
   return new Map([...entries].filter(([, file]) => isRegular(file)));
 }
 

@@ -1,7 +1,7 @@
 /** Hides the secret files in folders of the host that a sandbox is shown, by mounting an empty file over each. */
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import { UsageError } from "../input/errors.ts";
-import { entriesOf, matchesGlob, statOf } from "./files.ts";
+import { entriesOf, matchesGlob, statOf, unlessMissing } from "./files.ts";
 import { hostEnvironment } from "./programs.ts";
 import { isSecretFile, isSecretPath, secretsNote } from "./secret_files.ts";
 import type { Mount } from "./shell.ts";
@@ -107,10 +107,9 @@ function linkedFile(root: string, link: string): string[] {
 
 function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
-    return read();
+    return unlessMissing(read);
   } catch (error) {
-    const isGone = error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR";
-    if (isGone || error instanceof Deno.errors.PermissionDenied) return undefined;
+    if (error instanceof Deno.errors.PermissionDenied) return undefined;
     throw error;
   }
 }

@@ -7,7 +7,7 @@ export const AGENT_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copi
 export const MAX_INSTRUCTION_CHARACTERS = 64_000;
 
 /** Those of `names` that our loop may read, in its order. It reads the first that holds any text. */
-export function instructionFileNames(names: Iterable<string>): string[] {
+function instructionFileNames(names: Iterable<string>): string[] {
   const candidates = [...names].filter((name) => /^(agents|claude)\.md$/i.test(name)).sort();
   return ["agents.md", "claude.md"].flatMap((wanted) => candidates.filter((name) => name.toLowerCase() === wanted));
 }

@@ -59,7 +59,7 @@ export interface TaskFolder {
   readonly files: Files;
 }
 
-export function hasJudgeCheck({ checks }: Task): boolean {
+function hasJudgeCheck({ checks }: Task): boolean {
   return checks.some((check) => "judge" in check);
 }
 

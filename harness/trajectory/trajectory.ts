@@ -176,6 +176,15 @@ export function historyOf(trajectory: Trajectory): Message[] {
   return trajectory.history.map(({ item }) => messageAt(trajectory, item));
 }
 
+export function offeredTools({ items }: Trajectory): ToolSpec[] {
+  return [...items.values()].filter((item): item is ToolSpec => !("role" in item));
+}
+
+/** Whether the agent was a program of its own, and not our loop. */
+export function ranExternally({ turns }: Trajectory): boolean {
+  return turns.some(({ printed }) => printed);
+}
+
 /** The final message of each turn that the agent finished. */
 export function answersOf({ turns }: Trajectory): string[] {
   return turns.flatMap(({ answer }) => answer ?? []);

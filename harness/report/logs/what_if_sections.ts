@@ -64,7 +64,7 @@ function readAgainInWords({ read_again: rate }: WhatIf): string {
   return rate ? `${decimal(rate.files)} files, ${tokens(rate.tokens)} tokens` : "unknown, so not counted";
 }
 
-export function adviceSection({ what_if: agents, advice }: LogSummary): Block[] {
+function adviceSection({ what_if: agents, advice }: LogSummary): Block[] {
   const changes = advice.map(adviceWords).map(({ saving, price, setting, test }) =>
     `${saving} ${price} ${setting} ${test}`
   );

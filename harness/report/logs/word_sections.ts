@@ -7,7 +7,7 @@ import { decimal, percent, plural, tokens } from "../../text/format.ts";
 import { brief } from "../../text/shorten.ts";
 import type { Block } from "../blocks.ts";
 
-export const FATE_NAMES: Readonly<Record<Fate, string>> = {
+const FATE_NAMES: Readonly<Record<Fate, string>> = {
   changed: "changed",
   word_for_word: "word for word",
   in_part: "in part",

@@ -19,7 +19,7 @@ export function withoutVersion(path: string): string {
   return path.replace(/^(\/v1)+(?=\/)/, "");
 }
 
-export function requestPath({ url }: Request): string {
+function requestPath({ url }: Request): string {
   return withoutVersion(new URL(url).pathname);
 }
 

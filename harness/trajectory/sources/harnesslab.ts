@@ -34,7 +34,7 @@ export const harnesslab: LogFormat = {
 };
 
 /** A resumed or regraded episode starts with the calls of the earlier one, and has its nonce. */
-export function addRecorded(
+function addRecorded(
   log: LogBuilder,
   { trajectory, header }: { trajectory: Trajectory; header?: TraceHeader | undefined },
 ): void {
