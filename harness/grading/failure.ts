@@ -1,9 +1,9 @@
 /** Why an episode did not pass, in words. */
 import type { Stop } from "../agent/seams.ts";
-import type { CheckResult } from "./submission.ts";
-import { failsEpisode } from "./verifier.ts";
 import type { ConstraintResult } from "../rules/probes.ts";
 import { plural } from "../text/format.ts";
+import type { CheckResult } from "./submission.ts";
+import { failsEpisode } from "./verifier.ts";
 
 export interface Outcome {
   readonly stop: Stop;

@@ -5,7 +5,7 @@ import { groupBy } from "../math/totals.ts";
 import { commandToolsIn } from "../rules/probes.ts";
 import { brief } from "../text/shorten.ts";
 import type { Step } from "../trajectory/steps.ts";
-import { messageAt, type Notice, type Trajectory } from "../trajectory/trajectory.ts";
+import { messageAt, type Notice, ranExternally, type Trajectory } from "../trajectory/trajectory.ts";
 import { VARIANTS } from "../variants/mod.ts";
 import { stepText } from "./step_text.ts";
 
@@ -41,7 +41,7 @@ export function actionsIn(trajectory: Trajectory, steps: readonly Step[]): Actio
     // What comes before a turn's first request counts as its first step's.
     return latest ?? steps.find(({ call }) => call.turn >= turn);
   });
-  const isExternal = turns.some(({ printed }) => printed);
+  const isExternal = ranExternally(trajectory);
   return actionsOf(steps, commandToolsIn(trajectory)).map((action, index) => {
     const step = steps[index]!;
     const failures = history.slice(step.call.position, steps[index + 1]?.call.position)

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { failureCauses } from "../grading/failure.ts";
-import { verdictOf } from "../grading/verifier.ts";
+import { failureCauses } from "./failure.ts";
+import { verdictOf } from "./verifier.ts";
 
 Deno.test("an episode has a cause of failure exactly when it does not pass", () => {
   const episodes = fc.record({
