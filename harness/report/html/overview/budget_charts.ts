@@ -3,7 +3,7 @@ import type { Plan } from "../../../experiment/plan.ts";
 import { ratio } from "../../../math/totals.ts";
 import { budgetSweeps, comparedSide } from "../../../statistics/budget_sweeps.ts";
 import type { ArmSummary, Summary } from "../../../statistics/summary.ts";
-import { percent, tokens } from "../../../text/format.ts";
+import { percent } from "../../../text/format.ts";
 import { costMeasure } from "../../model_sections.ts";
 import { asPercent, bottomAxis, chartHtml, colourAt, PERCENT_AXIS } from "../chart.ts";
 import type { Markup } from "../markup.ts";
