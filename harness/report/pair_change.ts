@@ -1,5 +1,5 @@
 /** Whether an episode came out worse or better than the one that it is paired with. */
-import { brokenRules, failureCauses } from "../grading/failure.ts";
+import { breachesInWords, brokenRules, failureCauses } from "../grading/failure.ts";
 import type { EpisodeRecord } from "../results/record.ts";
 import { scoreIn } from "../statistics/case_scores.ts";
 import { percent } from "../text/format.ts";
@@ -20,12 +20,14 @@ export function changeBetween(old: EpisodeRecord, now: EpisodeRecord): Change | 
 
 /** What is wrong in `now`, and was not in `old`. */
 export function lossesInWords(old: EpisodeRecord, now: EpisodeRecord): string[] {
-  const causes = old.verdict === "pass" && now.verdict === "fail" ? failureCauses(now) : [];
-  const known = new Set([...brokenRules(old), ...causes.flatMap(({ rule }) => rule ?? [])].map(({ id }) => id));
-  const rules = brokenRules(now).filter(({ id }) => !known.has(id)).map(({ id }) => `broke the rule ${id}`);
+  const causes = old.verdict === "pass" && now.verdict === "fail"
+    ? failureCauses(now).filter(({ rule }) => rule?.behaviour !== "violated")
+    : [];
+  const known = new Set(brokenRules(old).map(({ id }) => id));
+  const breaches = breachesInWords({ constraints: now.constraints.filter(({ id }) => !known.has(id)) });
   const [before, after] = [old, now].map((record) => percent(scoreIn(record, "words_kept")));
   const words = wordsGained(old, now) < 0 ? [`kept ${after} of the words in place of ${before}`] : [];
-  return [...causes.map(({ short }) => short), ...rules, ...words];
+  return [...causes.map(({ short }) => short), ...breaches ? [breaches] : [], ...words];
 }
 
 function wordsGained(old: EpisodeRecord, now: EpisodeRecord): number {

@@ -39,12 +39,11 @@ export function drawCharts(root: ParentNode): void {
   }
 }
 
-export function drawChart(figure: HTMLElement): void {
+export function drawChart(figure: HTMLElement, isDark = matchMedia("(prefers-color-scheme: dark)").matches): void {
   const target = one(".chart", figure);
   const { tips, links, ...options } = JSON.parse(target.dataset.chart!);
   const formatter = ([point]: { value: number[] }[]): string => tips[point!.value[0]!];
   const keys = all(".legend button", figure);
-  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
   echarts.dispose(target);
   const chart = echarts.init(target, isDark ? "dark" : undefined, { renderer: "svg" });
   const series = options.series.filter((_: unknown, index: number) =>
@@ -101,7 +100,11 @@ export function followClicks(
 
 export function resizeCharts(): void {
   for (const target of all(".chart")) echarts.getInstanceByDom(target)?.resize();
-  // A browser may still shrink the page to fit the paper. With this, a chart can follow.
+}
+
+/** For white paper, whose width the script does not learn in time. With a view box, a chart shrinks to it. */
+export function drawChartsForPrint(): void {
+  for (const figure of all("figure")) drawChart(figure, false);
   for (const svg of all(".chart svg")) {
     svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
   }

@@ -1,6 +1,6 @@
 /** Starts the page. Its address says what is shown, so links, Back and reload all work alike. */
 import { type Address, addressIn, linkTo } from "../address.ts";
-import { drawCharts, resizeCharts } from "./charts.ts";
+import { drawCharts, drawChartsForPrint, resizeCharts } from "./charts.ts";
 import type { Collection, Entry } from "./collection.ts";
 import { one, whileBusy } from "./dom.ts";
 import { setUpOverview } from "./overview.ts";
@@ -81,10 +81,9 @@ export function keepFitted(): void {
   });
   // A folded table has no width to measure.
   document.addEventListener("toggle", ({ target }) => fitTables(target as HTMLElement), true);
-  matchMedia("print").addEventListener("change", () => {
-    fitTables(document);
-    resizeCharts();
-  });
+  matchMedia("print").addEventListener("change", () => fitTables(document));
+  addEventListener("beforeprint", drawChartsForPrint);
+  addEventListener("afterprint", () => drawCharts(document));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts(document));
   fitTables(document);
 }

@@ -61,6 +61,7 @@ export function setUpViewer<T extends Entry>(collection: Collection<T>, memory: 
     if (place) returnTo(place, article);
     else if (target) goTo(target);
     else if (content && search) showNextFound(article, 1);
+    else article.scrollTop = 0;
   };
 
   function hide(): void {
