@@ -130,6 +130,8 @@ browserTest("an episode prints whole and alone", async (open) => {
     height: document.querySelector("article").scrollHeight,
   }));
   await tab.page.emulateMediaType();
+  await tab.page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  assert.equal(await tab.count("article .chart svg[viewBox]"), 2, "Both charts can shrink to the paper");
   assert.deepEqual([printed.hasOverview, printed.scrolled], [false, 0]);
   const pdf = new TextDecoder("latin1").decode(await tab.page.pdf({ width: 1280, height: 1000, tagged: false }));
   const pages = pdf.match(/\/Type \/Page\b/g).length;
@@ -157,7 +159,7 @@ browserTest("a comparison lists the pairs that got worse, and filters for them",
     "sample.full@new.1",
     "✓ passed",
     "✗ failed",
-    "broke the rule user1; broke the rule tool2",
+    "broke 2 rules: user1, tool2",
   ]);
   await tab.click("#pairs-that-got td a");
   assert.deepEqual(await tab.texts(".names b"), ["full@new", "full@old (baseline)"]);
