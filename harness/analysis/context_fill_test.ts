@@ -37,6 +37,22 @@ Deno.test("a part is paid for in each call that sends it, and the hits are the s
   );
 });
 
+Deno.test("the dearest results of all logs leave none out, and name the call that asked for each", async () => {
+  const logOf = (name, sizes) => {
+    const log = new ClaudeLog(name).user("Read them.");
+    let sent = 0;
+    for (const size of sizes) {
+      log.reply({ cached: sent, written: 100, tool: read(`/${name}`) });
+      answer(log, size).reply({ cached: sent + 100, written: size }).user("Go on.");
+      sent += 100 + size;
+    }
+    return log.text;
+  };
+  const summary = await summaryOfLogs({ large: logOf("large", Array(12).fill(9000)), small: logOf("small", [2000]) });
+  assert.deepEqual(new Set(summary.largest_results.map(({ about }) => about)), new Set(["/large"]));
+  assert.match(toTerminal(moneySections(summary, { most: 1 }), 1000), /Read \/large\. .*large, call 1\n/);
+});
+
 Deno.test("a compaction ends what a result costs, and growth that no text explains is kept apart", async () => {
   const log = new ClaudeLog().user(sized(10)).reply({ written: 10_010, output: 100, tool: read("a.png") });
   answer(log, 50).reply({ written: 13_210 }).compact(sized(500)).reply({ written: 10_500 });
