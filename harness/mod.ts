@@ -1,4 +1,4 @@
-/** harnesslab as a library. docs/library.md has examples. */
+/** harnesslab as a library. docs/extending.md has examples. */
 export { type AgentEnd, type AgentOptions, backendModel, runAgent } from "./library/agent.ts";
 export { type ExperimentOptions, type ExperimentResult, runExperiment } from "./library/experiment.ts";
 export { defineTool } from "./tools/tool.ts";

@@ -1,4 +1,15 @@
-# This has not been run on a cluster. See docs/cluster.md for what was checked, and how to use it.
+# This has not been run on a cluster. It passes `kubernetes-validate --strict` for Kubernetes 1.37, and its two shell
+# commands have run locally with the mock.
+#
+# Set `image` to one of your own with `sh` and the binary, and put the experiment's flags in `args`. The volume needs
+# ReadWriteMany and file locks. The embedded sandbox needs no privileges.
+#
+#   kubectl create secret generic harnesslab --from-env-file=.env
+#   kubectl apply -f examples/cluster/kubernetes.yaml
+#   kubectl wait --for=condition=complete --timeout=24h job/harnesslab-shards
+#   kubectl patch job harnesslab-report -p '{"spec":{"suspend":false}}'   # writes results/big/merged on the volume
+#
+# If a shard fails for good, `wait` runs until its timeout. Delete both Jobs and apply the file again to resume.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

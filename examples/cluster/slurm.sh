@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
-# Runs one shard for each array task, in OUT/shard-I. See docs/cluster.md.
+# Runs one shard for each array task, in OUT/shard-I. Submit it from a folder that all nodes share, with your key in its .env:
 #
-#   sbatch --array=1-4 examples/cluster/slurm.sh OUT [experiment flags]
+#   export HARNESSLAB='deno task -q harnesslab'   # or the binary; split at spaces (default: harnesslab)
+#   array=$(sbatch --parsable --array=1-4 examples/cluster/slurm.sh OUT --backend deepseek --max-cost 2)
+#   sbatch --dependency="afterany:$array" --wrap "$HARNESSLAB report OUT/shard-* --out OUT/merged"
+#
+# afterany gives a report even if a shard failed. A task that is requeued, or submitted again, resumes its shard.
+# The first submission must be 1-N. A later one may name any of the indexes, and change the limits.
+# It has run on Slurm 22.05.8, on one node, with the mock (scripts/slurm_check.sh), and not on a network file system.
 #
 #SBATCH --job-name=harnesslab
 #SBATCH --requeue

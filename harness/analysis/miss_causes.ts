@@ -1,4 +1,4 @@
-/** Why a call missed the cache although no message is seen to change. docs/cache.md has the sign of each cause. */
+/** Why a call missed the cache although no message is seen to change. */
 import { estimateTokens } from "../agent/tokens.ts";
 import { promptSize, type Step } from "../trajectory/steps.ts";
 import { hashesIn, messagesOf, type Trajectory } from "../trajectory/trajectory.ts";

@@ -26,9 +26,9 @@ function resolves(link, page) {
   return anchor === undefined || anchorsOf(target).includes(anchor);
 }
 
-Deno.test("every relative link and anchor in README.md and docs/ resolves", () => {
+Deno.test("every relative link and anchor in the README, the changelog and docs/ resolves", () => {
   const docs = readdirSync(`${ROOT}docs`, { recursive: true }).filter((path) => path.endsWith(".md"));
-  const broken = ["README.md", ...docs.map((path) => join("docs", path))].flatMap((page) =>
+  const broken = ["README.md", "CHANGELOG.md", ...docs.map((path) => join("docs", path))].flatMap((page) =>
     relativeLinksOf(page).filter((link) => !resolves(link, page)).map((link) => `${page}: ${link}`)
   );
   assert.deepEqual(broken, []);

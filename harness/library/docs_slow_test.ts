@@ -3,13 +3,12 @@ import { relative } from "node:path";
 import { ROOT } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 
-const examples = [...Deno.readTextFileSync(`${ROOT}docs/library.md`).matchAll(/^```ts\n([^]*?)^```/gm)].map((
-  [, code],
-) => code);
+const [, section] = Deno.readTextFileSync(`${ROOT}docs/extending.md`).split("## The library");
+const examples = [...section.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
 const outputs = [/giving up\.\n\[ "a.txt" \]/, /^compact 1\nuser_words 1\n$/, /^fail\n$/];
 
 for (const [index, code] of examples.entries()) {
-  Deno.test(`example ${index + 1} of docs/library.md type-checks and runs in a project of its own`, async () => {
+  Deno.test(`library example ${index + 1} of the docs type-checks and runs in a project of its own`, async () => {
     const cwd = folder({ "main.ts": code });
     Deno.writeTextFileSync(`${cwd}/deno.json`, JSON.stringify({ links: [relative(cwd, ROOT)] }));
     const args = ["run", "-q", "--check", `--allow-read=.,${ROOT}`, "--allow-write=.", "--allow-env", "main.ts"];

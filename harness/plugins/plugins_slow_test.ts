@@ -24,10 +24,9 @@ async function run(path, config = { strategies: ["full", "mine"] }, files = rule
   return { ...own, events: readTrace(`${out}/${own.trace}`) };
 }
 
-Deno.test("the example of docs/plugins.md adds a strategy, a tool and a hook with state and options", async () => {
-  const [yaml, code, config] = [
-    ...Deno.readTextFileSync(`${ROOT}docs/plugins.md`).matchAll(/^```(?:yaml|ts)\n([^]*?)^```/gm),
-  ].map(([, text]) => text);
+Deno.test("the example of docs/extending.md adds a strategy, a tool and a hook with state and options", async () => {
+  const [, section] = Deno.readTextFileSync(`${ROOT}docs/extending.md`).split("## Plugins");
+  const [yaml, code, config] = [...section.matchAll(/^```(?:yaml|ts)\n([^]*?)^```/gm)].map(([, text]) => text);
   const files = ruleTask();
   files["playbook.yaml"] = files["playbook.yaml"].replace(
     "- steps:\n",

@@ -20,7 +20,7 @@ export function selfTestBlocks(trials: readonly TrialResult[]): Block[] {
     `Known and not stopped: ${
       count(({ expected }) => expected === "not stopped")
     }. Code that shares a process with its test ` +
-    "runner can forge single results, keywords cannot read meaning, and a judge can be wrong. See docs/verifier.md.",
+    "runner can forge single results, keywords cannot read meaning, and a judge can be wrong. See docs/tasks.md.",
     ...skipped.length > 0 ? [`${plural(skipped.length, "attempt")} could not run here. ${skipped[0]!.evidence}.`] : [],
   ];
   return [{ heading: "Verifier self-test" }, { table: [["kind", "attempt", "result", "why"], ...rows], labels: 4 }, {

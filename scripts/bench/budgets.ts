@@ -1,4 +1,4 @@
-/** Cost against budget at full size, on the mock and in logs. docs/cache.md has the result. */
+/** Cost against budget at full size, on the mock and in logs. docs/findings.md has the result. */
 import { hasLifetimeSetting } from "../../harness/analysis/cache_lifetime.ts";
 import type { SessionFindings } from "../../harness/analysis/log_findings.ts";
 import { findingsInAll } from "../../harness/analysis/log_threads.ts";

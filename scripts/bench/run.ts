@@ -1,4 +1,4 @@
-/** docs/performance.md has the method. Name some of `PARTS` to run only those. Exits with 1 if a target is missed. */
+/** docs/findings.md has the results. Name some of `PARTS` to run only those. Exits with 1 if a target is missed. */
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";

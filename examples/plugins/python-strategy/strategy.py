@@ -1,4 +1,16 @@
-"""Past the budget, keeps the user's requests and the newest step, and has the model summarise the rest."""
+"""Past the budget, keeps the user's requests and the newest step, and has the model summarise the rest.
+
+The program runs in the system sandbox, in a copy of the plugin's folder, as one process for each episode. It reads and
+writes one JSON object a line:
+
+1. Before each request it reads {"type": "step", "strategy", "view", "history", "size", "budget", "shrinkTo",
+   "keepSteps", "options"}.
+2. With the permission, it may write {"type": "ask", "messages"}, {"type": "list_files"}, {"type": "read_file", "path"}
+   or {"type": "write_file", "path", "content"}. For each it reads {"type": "answer", "value"}, or "error" for "value".
+3. To finish the step, it writes {"type": "view", "view": [...] or null}.
+
+The mock answers a request that has the word "summarise" or "summary" with a summary, and gives up on others.
+"""
 import json
 import sys
 

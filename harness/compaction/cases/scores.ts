@@ -1,4 +1,4 @@
-/** What a context keeps of one case. docs/recompact.md has the method. */
+/** What a context keeps of one case. docs/logs.md has the method. */
 import { isUserTurn, type Message } from "../../agent/messages.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { ratio } from "../../math/totals.ts";
