@@ -1,4 +1,4 @@
-/** Which arm to choose: the cheapest that is not shown to be worse. docs/statistics.md has the rule. */
+/** Which arm to choose: the cheapest that is not shown to be worse. docs/results.md has the rule. */
 import { totalOf } from "../analysis/cost.ts";
 import { type Arm, type ArmPair, pairsAgainst, shareOneModel } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";

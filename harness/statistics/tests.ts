@@ -1,4 +1,4 @@
-/** Permutation tests and intervals for a few tasks. docs/statistics.md says why these. */
+/** Permutation tests and intervals for a few tasks. docs/results.md has the method. */
 import jStat from "jstat";
 import { seededRandom } from "../math/random.ts";
 
