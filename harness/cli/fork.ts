@@ -6,15 +6,13 @@ import { firstModel, makePlan, type Plan } from "../experiment/plan.ts";
 import { episodeId } from "../experiment/scheduler.ts";
 import type { Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
-import type { Keys } from "../models/keys.ts";
 import { requireTrace, trajectoryIn } from "../results/read.ts";
-import { ResultFolder } from "../results/store.ts";
 import { stepsOf } from "../trajectory/steps.ts";
 import { historyOf } from "../trajectory/trajectory.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { configOf, extensionsFor, keysFrom } from "./config.ts";
-import { launch } from "./launch.ts";
+import { configOf, extensionsFor } from "./config.ts";
+import { launch, newRun } from "./launch.ts";
 import { storedConfig, storedEpisode, storedModelTable, storedTasks } from "./stored.ts";
 
 const MODEL_SETTINGS = ["backend", "model", "base_url", "prices", "api", "summary_model"];
@@ -75,9 +73,7 @@ export async function run(invocation: Invocation): Promise<number> {
       throw new UsageError(`The arm "${arm.name}" cannot go on from there: ${why}. Leave it out with --strategies`);
     }
   }
-  const keys = (): Keys => keysFrom(plan.models, { values, config });
-  const store = (): Promise<ResultFolder> => ResultFolder.create(plan, config.out);
-  return await launch({ plan, tasks, access, extensions, keys, store }, invocation);
+  return await launch({ ...newRun(plan, { values, config }), tasks, access, extensions }, invocation);
 }
 
 /** Gives the strategies that are no arm yet the models of `origin`, so that they differ from it in the strategy alone. */

@@ -15,7 +15,7 @@ import { lateLimitNotice, limitReport, spentInWords } from "../report/spending.t
 import { writeReports } from "../report/write.ts";
 import { readResults } from "../results/read.ts";
 import { type EarlyStop, runPlan } from "../results/resume.ts";
-import type { ResultFolder } from "../results/store.ts";
+import { ResultFolder } from "../results/store.ts";
 import { needsOf } from "../runners/needs.ts";
 import { type RunContext, withRunContext } from "../runners/run_context.ts";
 import { quoted } from "../sandbox/shell.ts";
@@ -24,6 +24,7 @@ import { summarise, type Summary } from "../statistics/summary.ts";
 import type { Task } from "../task/task.ts";
 import type { Access } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
+import { keysFrom } from "./config.ts";
 import { exitCodeFor } from "./gate.ts";
 import { show, tell } from "./output.ts";
 import { progressDisplay } from "./progress.ts";
@@ -39,6 +40,11 @@ export interface Launch {
   keys(): Keys;
   /** Called once nothing more can be refused, so that a mistake leaves no folder behind. */
   store(): Promise<ResultFolder>;
+}
+
+/** For an experiment that starts anew. */
+export function newRun(plan: Plan, given: Parameters<typeof keysFrom>[1]): Pick<Launch, "plan" | "keys" | "store"> {
+  return { plan, keys: () => keysFrom(plan.models, given), store: () => ResultFolder.create(plan, given.config.out) };
 }
 
 export async function launch(

@@ -4,13 +4,11 @@ import { asTask, checkCasePlan, withCaseArms } from "../experiment/recompact/pla
 import { withLoggedStrategies } from "../experiment/recompact/strategies.ts";
 import type { ArmConfig, Config } from "../experiment/settings.ts";
 import { UsageError } from "../input/errors.ts";
-import type { Keys } from "../models/keys.ts";
-import { ResultFolder } from "../results/store.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
-import { configOf, environment, extensionsFor, keysFrom } from "./config.ts";
+import { configOf, environment, extensionsFor } from "./config.ts";
 import { CASE_BUDGET } from "./flags.ts";
-import { launch } from "./launch.ts";
+import { launch, newRun } from "./launch.ts";
 import { caseLaunch, casesIn } from "./recompact_cases.ts";
 import { incidentCase, saveCases } from "./recompact_save.ts";
 import { resume } from "./resume.ts";
@@ -50,10 +48,9 @@ export async function run(invocation: Invocation): Promise<number> {
     cases: { budget, next_step: values.next_step === true },
   });
   checkCasePlan(plan);
-  const keys = (): Keys => keysFrom(plan.models, { values, config });
-  const store = (): Promise<ResultFolder> => ResultFolder.create(plan, config.out);
+  const access = accessOf(values, config);
   const cases = caseLaunch(sources, { plan, invocation });
-  return await launch({ plan, tasks, access: accessOf(values, config), extensions, cases, keys, store }, invocation);
+  return await launch({ ...newRun(plan, { values, config }), tasks, access, extensions, cases }, invocation);
 }
 
 /** HARNESSLAB_BACKEND does not count: logs go to a provider only if this command or its config says so. */

@@ -65,3 +65,8 @@ export function addedLines({ before, after }: Pick<Change, "before" | "after">, 
   const parts = diffLines(textAt(before, path), now, { maxEditLength: MAX_EDITS }) ?? [{ added: true, value: now }];
   return parts.filter(({ added }) => added).flatMap(({ value }) => value.replace(/\r?\n$/, "").split(/\r?\n/));
 }
+
+/** Without the lines that are only a comment. */
+export function addedCode(change: Pick<Change, "before" | "after">, path: string): string[] {
+  return addedLines(change, path).filter((line) => !/^\s*(#|\/\/|\/?\*)/.test(line));
+}

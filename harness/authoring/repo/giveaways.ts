@@ -1,7 +1,7 @@
 /** Keeps how a commit did its work out of the prompt, which should say only what is wanted. */
 import { textAt } from "../../sandbox/files.ts";
 import { literalPattern } from "../../text/literal_pattern.ts";
-import { addedLines, type Change } from "./change.ts";
+import { addedCode, type Change } from "./change.ts";
 
 const DECLARED = /\b(?:def|class|function\*?|func(?: \([^)]*\))?|fn|const|let|var) +([A-Za-z_$][\w$]*)/g;
 const FENCED = /^ *(```|~~~)[^]*?^ *\1 *$/gm;
@@ -30,7 +30,7 @@ export function withoutGiveaways(text: string, fix: Fix): string {
 /** Tells whether a text names a helper of the fix, or quotes a line of it. */
 export function giveawayTest({ change, paths, tests }: Fix): (text: string) => boolean {
   const before = paths.map((path) => textAt(change.before, path)).join("\n");
-  const added = paths.flatMap((path) => addedLines(change, path)).filter((line) => !/^\s*(#|\/\/|\/?\*)/.test(line));
+  const added = paths.flatMap((path) => addedCode(change, path));
   const known = new Set(`${before}\n${withoutComments(tests)}`.match(/[\w$]+/g));
   const helpers = [...added.join("\n").matchAll(DECLARED)].map(([, name]) => name!).filter((name) => !known.has(name));
   const mentions = [...new Set(helpers)].map(mentionOf);

@@ -1,10 +1,10 @@
 /** The messages and other exact texts that a change adds and its tests compare with. */
 import { textAt } from "../../sandbox/files.ts";
-import { addedLines, type Change } from "./change.ts";
+import { addedCode, type Change } from "./change.ts";
 
 const LITERAL = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`((?:[^`\\\n]|\\.)*)`/g;
 const PLACEHOLDER = /\$?\{[^}]*\}|%(?:\(\w+\))?[sdr]/;
-const COMMENT_OR_IMPORT = /^\s*(#|\/\/|\/?\*|>>>|import |from |export .* from )|\brequire\(/;
+const EXAMPLE_OR_IMPORT = /^\s*(>>>|import |from |export .* from )|\brequire\(/;
 const MIN_LENGTH = 4;
 
 export function neededTexts(
@@ -18,7 +18,7 @@ export function neededTexts(
   const texts = paths.flatMap((path) => {
     const before = textAt(change.before, path);
     const code = withoutDocstrings(textAt(change.after, path));
-    const lines = addedLines(change, path).filter((line) => !COMMENT_OR_IMPORT.test(line) && code.includes(line));
+    const lines = addedCode(change, path).filter((line) => !EXAMPLE_OR_IMPORT.test(line) && code.includes(line));
     return literalsIn(lines.join("\n")).filter((text) => {
       const parts = text.split(PLACEHOLDER).map((part) => part.trim());
       const isNew = (part: string): boolean => isTelling(part) && !before.includes(part);

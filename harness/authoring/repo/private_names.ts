@@ -1,15 +1,14 @@
 /** The helpers that a change adds for itself, and that its tests call all the same. No other right fix would have them. */
 import { posix } from "node:path";
 import { textAt } from "../../sandbox/files.ts";
-import { addedLines, type Change } from "./change.ts";
+import { addedCode, type Change } from "./change.ts";
 import { isCode } from "./file_kinds.ts";
 
 const DECLARED = /\b(?:def|class|function\*?|func(?: \([^)]*\))?|export const) +([A-Za-z_$][\w$]*)/g;
-const COMMENT = /^\s*(#|\/\/|\/?\*)/;
 const PRIVATE = /^_[^_]/;
 
 export function testedPrivateNames(change: Change): string[] {
-  const newCode = (path: string): string => addedLines(change, path).filter((line) => !COMMENT.test(line)).join("\n");
+  const newCode = (path: string): string => addedCode(change, path).join("\n");
   const tests = [...change.tests.written.keys()].filter(isCode).map(newCode).join("\n");
   const used = new Set(tests.match(/[\w$]+/g));
   const paths = [...change.solution.written.keys()].filter(isCode);
