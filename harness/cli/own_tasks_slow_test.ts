@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { textOf } from "../sandbox/files.ts";
+import { builtInIds } from "../task/built_in.ts";
 import { loadTasks } from "../task/load.ts";
 import { cli } from "../testing/cli.ts";
 import { experiment } from "../testing/experiments.ts";
@@ -50,7 +51,9 @@ Deno.test("a missing sandbox is a refusal, and the self-test lists what it could
     /system sandbox does not work here: bwrap is not installed/,
   );
   assert.match((await cli(["experiment", "--tasks", "c"], { cwd, env })).stderr, /needs Podman or Docker/);
-  const { code, stdout } = await cli(["verify"], { cwd, env });
+  // verify_slow_test.ts audits every task. Only some of the react suite need a sandbox that is missing here.
+  const others = builtInIds().filter((id) => !id.startsWith("react/")).map((id) => id.split("/")[1]);
+  const { code, stdout } = await cli(["verify", "--skip", others.join()], { cwd, env });
   assert.match(stdout, /the runner crashes +not run[^]*could not run here/);
   assert.equal(code, 0);
 });

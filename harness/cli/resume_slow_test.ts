@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../math/random.ts";
 import { mockHandler } from "../models/mock/server.ts";
+import { entriesOf, statOf } from "../sandbox/files.ts";
 import { cli, finish, ROOT, start } from "../testing/cli.ts";
 import { folder, readLines } from "../testing/folders.ts";
 import { noBubblewrap, sh } from "../testing/sandboxes.ts";
@@ -28,7 +29,12 @@ function innermost(pid) {
   return child ? innermost(Number(child)) : pid;
 }
 
-const callsIn = (path) => Number(sh(`cat ${path}/traces/*.jsonl | grep -c '^{"type":"call"'`) ?? 0);
+const namesIn = (path) => statOf(path) ? entriesOf(path).map(({ name }) => name) : [];
+
+function callsIn(path) {
+  const traces = namesIn(`${path}/traces`).map((name) => Deno.readTextFileSync(`${path}/traces/${name}`));
+  return traces.flatMap((text) => text.match(/^\{"type":"call"/gm) ?? []).length;
+}
 
 Deno.test("killed at 20 random moments and resumed each time, a mock experiment ends as an undisturbed one does", async () => {
   const [calm, cwd] = [folder(sample), folder(sample)];
@@ -44,7 +50,7 @@ Deno.test("killed at 20 random moments and resumed each time, a mock experiment 
     // The process is held still while we look, so that it cannot finish on a busy machine.
     const goal = before + 1 + random() * all / 100;
     const nap = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-    while (!ended && !sh(`ls -d ${cwd}/workspaces/*`)) await nap(10);
+    while (!ended && namesIn(`${cwd}/workspaces`).length === 0) await nap(10);
     for (const pid = innermost(child.pid); !ended;) {
       Deno.kill(pid, "SIGSTOP");
       const due = callsIn(`${cwd}/o`) >= goal;

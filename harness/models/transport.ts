@@ -45,7 +45,7 @@ export function sender(server: Server): Send {
     try {
       return await create(request, signal);
     } catch (error) {
-      const { APIError } = request.api === "anthropic" ? await import("@anthropic-ai/sdk") : await import("openai");
+      const { APIError } = request.api === "anthropic" ? await anthropicPackage() : await openAiPackage();
       if (!(error instanceof APIError) || signal.aborted) throw error;
       if (error.status === undefined) throw unreachable(server.baseUrl, error);
       const text = error.message.replace(/^\d+ (status code )?/, "");
@@ -54,14 +54,19 @@ export function sender(server: Server): Send {
   };
 }
 
-/** A package is loaded only when it is used. */
+// A package is loaded only when it is used, and once: Deno would read its files again for each episode that starts meanwhile.
+let openAiImport: Promise<typeof import("openai")> | undefined;
+let anthropicImport: Promise<typeof import("@anthropic-ai/sdk")> | undefined;
+const openAiPackage = () => openAiImport ??= import("openai");
+const anthropicPackage = () => anthropicImport ??= import("@anthropic-ai/sdk");
+
 async function openAiClient(server: Server): Promise<OpenAI> {
-  const { OpenAI } = await import("openai");
+  const { OpenAI } = await openAiPackage();
   return new OpenAI(clientOptions(server));
 }
 
 async function anthropicClient(server: Server): Promise<Anthropic> {
-  const { Anthropic } = await import("@anthropic-ai/sdk");
+  const { Anthropic } = await anthropicPackage();
   const options = clientOptions(server);
   return new Anthropic({ ...options, baseURL: options.baseURL.replace(/\/v1$/, ""), openTelemetry: false });
 }
