@@ -14,7 +14,8 @@ export interface Program {
 export const PASSED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 export function checkoutProgram(folder: string): Program {
-  const flags = ["-q", "--no-prompt", "--ignore-env", "--config", join(folder, "deno.json")];
+  // With --no-lazy, the code that Deno caches holds every function, so a later start compiles none of them again.
+  const flags = ["-q", "--no-prompt", "--ignore-env", "--v8-flags=--no-lazy", "--config", join(folder, "deno.json")];
   return { main: join(folder, "run_experiment.ts"), folder, flags };
 }
 
