@@ -1,4 +1,7 @@
-/** What `deno task COMMAND` runs: the launcher of a checkout. */
+/**
+ * What `deno task COMMAND` runs: the launcher of a checkout. It runs with --no-code-cache. The command has other V8
+ * flags, so each of the two would reject the code that the other had cached, and compile and store it again.
+ */
 import { helpOrVersion } from "../harness/cli/help.ts";
 
 const text = helpOrVersion(Deno.args);
