@@ -33,7 +33,9 @@ Deno.test("the binary runs the mock experiment on its built-in tasks", async () 
 });
 
 Deno.test("the binary runs verify", async () => {
-  const { code, stdout } = await alone().run("verify");
+  // The last test audits every task. The react suite stays, as some of it needs a sandbox that is missing here.
+  const others = builtInIds().filter((id) => !/^react\/|\/invoice$/.test(id)).map((id) => id.split("/")[1]);
+  const { code, stdout } = await alone().run("verify", "--skip", others.join());
   assert.equal(code, 0, stdout);
   assert.match(stdout, /right work +pass[^]*no work +fail[^]*invoice +ok/);
 });
