@@ -18,7 +18,7 @@ import { commitId } from "../task/git.ts";
 import { accessOf } from "./access.ts";
 import type { Invocation } from "./arguments.ts";
 import { configOf } from "./config.ts";
-import { schemaFile, showCollection, writeTask } from "./init_output.ts";
+import { REAL_BUDGET, schemaFile, showCollection, writeTask } from "./init_output.ts";
 import { tell } from "./output.ts";
 import { narrowScope } from "./scope.ts";
 
@@ -90,7 +90,7 @@ async function fromOneCommit(folder: string, { flags, builder, secrets }: Job): 
   const advice = flags.prompt
     ? []
     : ["Read the prompt in task.yaml: it must tell the agent all that the tests require."];
-  writeTask(folder, { files, notes: [...notes, ...advice] });
+  writeTask(folder, { files, notes: [...notes, ...advice], runFlags: [REAL_BUDGET] });
 }
 
 async function fromHistory(folder: string, job: Job): Promise<void> {

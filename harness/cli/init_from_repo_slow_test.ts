@@ -136,6 +136,7 @@ Deno.test(
     sh("rm -f .git/objects/$(git rev-parse HEAD:lost.gif | sed 's|..|&/|')", repo);
     const { tasks: [task], stdout } = await made("t", "--fix", "HEAD");
     assert.match(task.turns[0], /^Give the value of b/);
+    assert.match(stdout, /experiment --tasks t --context-budget 100000/);
     assert.match(stdout, /the clone lacks: lost.gif, sub, broken\./);
     assert.equal(textOf(task.workspace.get("two")), "Hello\n");
   },

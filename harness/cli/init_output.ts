@@ -16,9 +16,15 @@ export function schemaFile(): Files {
   return filesOf({ "task.schema.json": jsonSchemaText(taskSchema, "harnesslab task") });
 }
 
-export function writeTask(folder: string, { files, notes }: { files: Files; notes: readonly string[] }): void {
+/** The default budget suits the built-in tasks. A real AGENTS.md can fill it alone. */
+export const REAL_BUDGET = "--context-budget 100000";
+
+export function writeTask(
+  folder: string,
+  { files, notes, runFlags = [] }: { files: Files; notes: readonly string[]; runFlags?: readonly string[] },
+): void {
   writeFiles(folder, new Map([...files, ...schemaFile()]));
-  const next = [`Audit it: ${commandFor("verify", folder)}`, `Run it: ${commandFor("experiment", folder)}`];
+  const next = [`Audit it: ${commandFor("verify", folder)}`, `Run it: ${commandFor("experiment", folder, runFlags)}`];
   const blocks = [{ text: `Wrote a task to ${folder}.` }, { items: [...notes, ...next] }];
   show({ json: false, data: null, blocks });
 }
@@ -39,16 +45,17 @@ export function showCollection(
   const thinNote = `${plural(thin.length, "task")} with a thin prompt, tagged ${THIN_TAG}. ` +
     `Add to the prompt in task.yaml, or leave out with: --skip ${thin.join(",")}`;
   const shortfall = tasks.length < wanted && Number.isFinite(wanted) ? " There are no more to try." : "";
+  const run = commandFor("experiment", folder, [REAL_BUDGET]);
   show({
     json: false,
     data: null,
     blocks: [
       { text: `${folder} has ${plural(tasks.length, "audited task")}, from ${tried}.${shortfall}` },
-      { items: [...passedOver, ...thin.length > 0 ? [thinNote] : [], `Run it: ${commandFor("experiment", folder)}`] },
+      { items: [...passedOver, ...thin.length > 0 ? [thinNote] : [], `Run it: ${run}`] },
     ],
   });
 }
 
-function commandFor(name: string, folder: string): string {
-  return `${COMMAND} ${name} --tasks ${shellWord(folder)}`;
+function commandFor(name: string, folder: string, flags: readonly string[] = []): string {
+  return [COMMAND, name, "--tasks", shellWord(folder), ...flags].join(" ");
 }

@@ -144,6 +144,25 @@ Deno.test("a prompt has no notes for developers, and no sentence that names a he
   ]);
 });
 
+Deno.test("a Go prompt has each new declaration that the tests need, and an altered private one is found", () => {
+  const before = {
+    "a.go": "type C struct {\n\tall []int\n}\nfunc (c *C) check(v int) bool {\n}\nvar Limit = 1\n",
+    "b.go": "func moved() {}\n",
+  };
+  const source = `import (\n\t"math"\n)\ntype C struct {\n\tall []int\n\twant []int\n\tLoose   bool // Why\n}
+func (c *C) check(v int, pre bool) bool {\n}\nvar Limit = 2\nvar Coerce = true\nvar Unused = 1
+var (\n\tErrBig = errors.New(secret)\n\tcache = 1\n)\nfunc moved() {}\n`.replaceAll("\n", "\r\n");
+  const tests = '\t"math"\n\twant bool\nc.Loose = Coerce; ErrBig; Limit; tc.want; moved() // Unused\n';
+  assert.deepEqual(prompt("Add", { "a.go": source, "a_test.go": tests }, before).text.split("\n").slice(2), [
+    "The tests use these names:",
+    "- `var Coerce = true` in `a.go`",
+    "- `Loose bool` in `a.go`",
+    "- `ErrBig` in `a.go`",
+  ]);
+  const inside = change(before, { "a.go": source, "a_test.go": "c.check(1, cache > 0)" });
+  assert.deepEqual(testedPrivateNames(inside), ["check", "cache"]);
+});
+
 Deno.test("a prompt names a new Go method, and is thin if a hidden snapshot has new output", () => {
   const go = {
     "a.go": "func (v *Version) Next(n int) (Version, error) {\n\treturn secret(n)\n}\n",

@@ -61,7 +61,7 @@ export async function draftOfCommit(commit: Commit, repository: Repository): Pro
   }
   const helpers = testedPrivateNames(change);
   if (helpers.length > 0) {
-    throw new UsageError(`Its tests call private helpers that it adds: ${brief(helpers.join(", "))}`);
+    throw new UsageError(`Its tests call private helpers that it adds or alters: ${brief(helpers.join(", "))}`);
   }
   return await draftOf(change, { ...repository, origin });
 }

@@ -3,11 +3,12 @@ import { textAt } from "../../sandbox/files.ts";
 import { literalPattern } from "../../text/literal_pattern.ts";
 import { brief } from "../../text/shorten.ts";
 import { addedLines, type Change } from "./change.ts";
+import { testedGoDeclarations } from "./go_names.ts";
 
 const NAME = /[A-Za-z_$][\w$]*/g;
 const TEXTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const COMMENTS = /"""[^]*?"""|\/\*[^]*?\*\/|(^|\s)(#|\/\/|\* ).*/gm;
-const DECLARING = "(?:def|class|function\\*?|func(?: \\([^)]*\\))?|fn|interface|type|enum|struct)";
+const DECLARING = "(?:def|class|function\\*?|fn|interface|type|enum|struct)";
 const CONTROL_WORDS = /^(if|for|while|switch|catch|with|function|constructor|def|class|return|async|await)$/;
 const MAX_SIGNATURE_LINES = 15;
 
@@ -15,6 +16,9 @@ const MAX_SIGNATURE_LINES = 15;
 export function neededNames(change: Change, { paths, tests }: { paths: readonly string[]; tests: string }): string[] {
   const used = namesIn(tests.replace(COMMENTS, ""));
   const notes = paths.flatMap((path) => {
+    if (path.endsWith(".go")) {
+      return testedGoDeclarations(change, { path, tests }).map(({ text }) => `\`${brief(text, 300)}\` in \`${path}\``);
+    }
     const known = namesIn(codeOf(textAt(change.before, path)));
     const code = textAt(change.after, path).replace(COMMENTS, "");
     const present = namesIn(codeOf(code));
@@ -76,8 +80,6 @@ function signaturesIn(code: string): string[] {
 
 /** Up to the bracket that closes the parameters, and the type that it returns. The body is part of the solution. */
 function withoutBody(code: string): string {
-  // Go's results, and a method's receiver, have brackets of their own.
-  if (code.startsWith("func ")) return code.replace(/ \{( .*|$)/, "");
   let depth = 0;
   for (const { 0: bracket, index } of code.matchAll(/[()]/g)) {
     depth += bracket === "(" ? 1 : -1;

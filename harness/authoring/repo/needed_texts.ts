@@ -3,8 +3,9 @@ import { textAt } from "../../sandbox/files.ts";
 import { addedCode, type Change } from "./change.ts";
 
 const LITERAL = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`((?:[^`\\\n]|\\.)*)`/g;
-const PLACEHOLDER = /\$?\{[^}]*\}|%(?:\(\w+\))?[sdr]/;
+const PLACEHOLDER = /\$?\{[^}]*\}|%(?:\(\w+\))?[sdrqvw]/;
 const EXAMPLE_OR_IMPORT = /^\s*(>>>|import |from |export .* from )|\brequire\(/;
+const GO_IMPORTS = /^import \([^)]*\)/gm;
 const MIN_LENGTH = 4;
 
 export function neededTexts(
@@ -17,7 +18,7 @@ export function neededTexts(
   const phrases = literalsIn(tests).filter((text) => /\p{L} \p{L}/u.test(text));
   const texts = paths.flatMap((path) => {
     const before = textAt(change.before, path);
-    const code = withoutDocstrings(textAt(change.after, path));
+    const code = withoutDocstrings(textAt(change.after, path)).replace(GO_IMPORTS, "");
     const lines = addedCode(change, path).filter((line) => !EXAMPLE_OR_IMPORT.test(line) && code.includes(line));
     return literalsIn(lines.join("\n")).filter((text) => {
       const parts = text.split(PLACEHOLDER).map((part) => part.trim());

@@ -3,8 +3,9 @@ import { posix } from "node:path";
 import { textAt } from "../../sandbox/files.ts";
 import { addedCode, type Change } from "./change.ts";
 import { isCode } from "./file_kinds.ts";
+import { testedGoDeclarations } from "./go_names.ts";
 
-const DECLARED = /\b(?:def|class|function\*?|func(?: \([^)]*\))?|export const) +([A-Za-z_$][\w$]*)/g;
+const DECLARED = /\b(?:def|class|function\*?|export const) +([A-Za-z_$][\w$]*)/g;
 const PRIVATE = /^_[^_]/;
 
 export function testedPrivateNames(change: Change): string[] {
@@ -16,9 +17,13 @@ export function testedPrivateNames(change: Change): string[] {
   const imports = tests.match(/^.*\b(import|from|require)\b.*$/gm) ?? [];
   return paths.flatMap((path) => {
     const { name: stem, ext } = posix.parse(path);
+    if (ext === ".go") {
+      return testedGoDeclarations(change, { path, tests }).map(({ name }) => name).filter((name) =>
+        /^[a-z_]/.test(name)
+      );
+    }
     const isFromPrivateFile = PRIVATE.test(stem) && imports.some((line) => line.includes(stem));
-    const isPrivate = (name: string): boolean =>
-      isFromPrivateFile || PRIVATE.test(name) || (ext === ".go" && /^[a-z]/.test(name) && tests.includes(`${name}(`));
+    const isPrivate = (name: string): boolean => isFromPrivateFile || PRIVATE.test(name);
     const declared = [...newCode(path).matchAll(DECLARED)].map(([, name]) => name!);
     return declared.filter((name) => used.has(name) && !known.has(name) && isPrivate(name));
   });
