@@ -171,4 +171,5 @@ Deno.test("a prompt names a new Go method, and is thin if a hidden snapshot has 
   assert.match(prompt("Add", go).text, /- `func \(v \*Version\) Next\(n int\) \(Version, error\)` in `a.go`$/);
   const { thin } = prompt("Show a hint below each of the options", { "a.js": "", "test/a.snap": "│ a hint\n" });
   assert.match(thin, /snapshots have 1 new line/);
+  assert.match(prompt("Add d", { "a.js": "", "README.md": "import { a, b, c, d } from 'x'\n" }).thin, /^2 words/);
 });

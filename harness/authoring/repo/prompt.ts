@@ -22,6 +22,8 @@ const MIN_WORDS = 6;
 const MAX_LINES_PER_WORD = 4;
 const MAX_DOC_LINES = 25;
 const MAX_LISTED = 30;
+/** In the docs, it only lists names. */
+const IMPORT_LINE = /^\s*(import [{*]|from [\w.]+ import |const .*\brequire\().*/gm;
 
 export function promptFor(
   message: string,
@@ -47,7 +49,7 @@ export function promptFor(
     .map(([title, items]) => [title, ...listed(items)].join("\n"));
   const text = [request, documented && `The docs will say:\n${documented.replace(/^/gm, "> ")}`, ...sections];
 
-  const words = `${request} ${documented}`.match(/[\p{L}\d][\p{L}\d_'.-]*/gu)?.length ?? 0;
+  const words = `${request} ${documented.replace(IMPORT_LINE, "")}`.match(/[\p{L}\d][\p{L}\d_'.-]*/gu)?.length ?? 0;
   const lines = source.flatMap((path) => addedLines(change, path)).filter(isWork).length;
   const isThin = words < MIN_WORDS || lines > MAX_LINES_PER_WORD * words;
   const isCut = lists.some(([, items]) => items.length > MAX_LISTED);
