@@ -9,6 +9,9 @@ import type { Task } from "../../task/task.ts";
 import { type Change, editsBetween } from "./change.ts";
 import type { Project } from "./projects/project.ts";
 
+/** Our sandboxes ask for a dumb terminal with no colours. Tests of a program's own output then fail, or wait for ever. */
+const ORDINARY_TERMINAL = { TERM: "", NO_COLOR: "" };
+
 /** Where the starting files come from. Without one, they are all in workspace/. */
 export interface Origin {
   /** As seen from the task's folder. */
@@ -78,7 +81,7 @@ export function folderOf(draft: Draft, spec: Readonly<Record<string, unknown>>):
     allow_secrets: allowedSecrets.length > 0 ? allowedSecrets : undefined,
     setup: project.setup,
     setup_files: project.setupFiles,
-    env: project.env,
+    env: { ...ORDINARY_TERMINAL, ...project.env },
     solution_deletes: change.solution.removed.length > 0 ? change.solution.removed : undefined,
     ...spec,
   };

@@ -85,7 +85,7 @@ Deno.test("system sandbox: a test that another right fix could fail is not requi
     "tests/emit.sh": "cmp -s emit.txt tests/snapshots/emit.js",
     "tests/size.sh": "test $(wc -c < emit.txt) -le 9",
     "tests/flaky.sh": "true",
-    "tests/kept.sh": "true",
+    "tests/kept.sh": 'test "$TERM" != dumb && test -z "$NO_COLOR"',
   };
   const fix = {
     "emit.txt": code("p.at(-1)"),
