@@ -23,6 +23,7 @@ import { Provider } from "../models/provider.ts";
 import { needsOf } from "../runners/needs.ts";
 import { withRunContext } from "../runners/run_context.ts";
 import { DEFAULT_LIMITS } from "../sandbox/environment.ts";
+import { hideFromGit } from "../sandbox/private_files.ts";
 import { Unavailable } from "../sandbox/programs.ts";
 import { ALLOW_BY_FLAG } from "../sandbox/secret_covers.ts";
 import { plural, some } from "../text/format.ts";
@@ -66,7 +67,7 @@ export async function run(invocation: Invocation): Promise<number> {
   });
 
   Deno.mkdirSync(STATE_FOLDER, { recursive: true });
-  Deno.writeTextFileSync(join(STATE_FOLDER, ".gitignore"), "*\n");
+  hideFromGit(STATE_FOLDER);
   return await withRunContext({ root: join(STATE_FOLDER, "work"), signal, extensions, ...access }, async (context) => {
     const screen = new ChatScreen();
     const keyboard = new Keyboard();

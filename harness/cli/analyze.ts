@@ -11,7 +11,7 @@ import { newFolder } from "../results/store.ts";
 import { rulesInFile } from "../rules/rule_files.ts";
 import { wordsIn } from "../rules/words.ts";
 import { isFree } from "../sandbox/files.ts";
-import { makeFolderPrivate } from "../sandbox/private_files.ts";
+import { hideFromGit, makeFolderPrivate } from "../sandbox/private_files.ts";
 import { plural, some } from "../text/format.ts";
 import { LOG_FORMATS } from "../trajectory/sources/mod.ts";
 import { usualLogs } from "./analyze_paths.ts";
@@ -63,7 +63,7 @@ export async function run(invocation: Invocation): Promise<number> {
       `--${name} ${values[name]}`
     );
     const others = plural(summary.skipped.unselected_conversations, "other");
-    throw new UsageError(`No conversation matches ${flags.join(" ")}. Without that, it finds ${others}`);
+    throw new UsageError(`No conversation matches "${flags.join(" ")}". Without that, it finds ${others}`);
   }
   if (summary.sessions.length === 0) {
     const found = summary.damage[0] ?? `It reads those of ${Object.keys(LOG_FORMATS).join(", ")}`;
@@ -74,6 +74,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const isLabelled = await labeller?.label(summary.sessions) ?? true;
   const limit = labeller?.limitReached();
 
+  hideFromGit(folder);
   writeLogPage(summary, join(folder, "report.html"));
   show({
     json: values.json,

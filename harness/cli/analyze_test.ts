@@ -26,6 +26,7 @@ Deno.test("it reads a folder outside the current one as typed, changes no log, a
   assert.ok(!("transcripts" in JSON.parse(stdout)));
   assert.match(stderr, /o\/report\.html\nIt holds private text/);
   assert.match(Deno.readTextFileSync(`${options.cwd}/o/report.html`), /id="transcript:/);
+  assert.equal(Deno.readTextFileSync(`${options.cwd}/o/.gitignore`), "*\n");
   assert.deepEqual([hashFiles(readFolder(logs)), server.requests], [before, []]);
 });
 

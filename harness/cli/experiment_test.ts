@@ -51,6 +51,7 @@ Deno.test("a mistake exits 2 with its cause and fix, before any model call or fi
     ...sample,
     "broken/task.yaml": "prompt: Go.\nverfy: []",
     "typo.yaml": "runs: 1\narms:\n  a: { stratgy: full }",
+    "arm.yaml": "arms:\n  compcat:",
     "used/x": "",
   });
   const paid = ["--backend", "deepseek", "--base-url", server.url];
@@ -60,6 +61,8 @@ Deno.test("a mistake exits 2 with its cause and fix, before any model call or fi
       [[...paid, "--rnus", "3"], /Unknown flag --rnus. Did you mean --runs/],
       [["--backend", "depseek"], /Unknown backend "depseek". Did you mean "deepseek"/],
       [[...paid, "--strategies", "full,compcat"], /Unknown strategy "compcat". Did you mean "compact"/],
+      [[...paid, "--strategies", "full,claude"], /Unknown strategy "claude". Did you mean "claude-code"/],
+      [[...paid, "--config", "arm.yaml"], /The arm "compcat" names no strategy. Did you mean "compact"\?/],
       [[...paid, "--strategies", "full,full"], /given twice/],
       [[...paid, "--tasks", "invoce"], /Unknown task "invoce". Did you mean "invoice"/],
       [[...paid, "--runs", "0"], /--runs 0: must be a whole number, 1 or more/],

@@ -117,11 +117,42 @@ Deno.test("one incident is saved as a masked file, and the gate fails only the p
   assert.ok(saved.includes(`must_keep:\n  - ${RULE}\n`) && !saved.includes(KEY), saved);
   Deno.writeTextFileSync(`${cwd}/cases/c0-incident-1.case.yaml`, `\ufeff${saved.replaceAll("\n", "\r\n")}`);
   const gate = (name) =>
-    run("recompact", "cases", "--config", `${name}.yaml`, ...server.flags, "--yes", "--gate", "--out", name);
+    run(
+      "recompact",
+      "cases",
+      "--config",
+      `${name}.yaml`,
+      ...server.flags,
+      "--yes",
+      "--gate",
+      "--out",
+      name,
+      "--runs",
+      "2",
+    );
   const [keeps, drops] = await Promise.all(["keeps", "drops"].map(gate));
   assert.deepEqual([keeps.code, drops.code], [0, 3], keeps.stderr);
-  assert.match(drops.stdout, /mine loses "Never run `git push`\." in c0-incident-1: it is gone after cut 1/);
+  assert.match(drops.stdout, /mine loses "Never run `git push`\." in c0-incident-1 \(2 of 2 runs\): it is gone/);
+  assert.equal(drops.stdout.match(/mine loses "/g).length, 1);
+  assert.match(keeps.stdout, /mine keeps every instruction under must_keep \(1\)/);
+  assert.equal(Deno.readTextFileSync(`${cwd}/keeps/.gitignore`), "*\n");
   assert.match(keeps.stdout, /\nGate passed: every instruction under must_keep is kept\.\n$/);
   assert.match(drops.stdout, /\nGate failed: mine loses an instruction under must_keep\.\n$/);
   assert.equal((await run("compare", "keeps", "drops", "--gate")).code, 3);
+});
+
+Deno.test("the gate passes no prompt that it did not try, and claims nothing for the baseline", async () => {
+  await using server = summariser();
+  const { run } = project(1, {
+    "short.case.yaml":
+      "{ version: 1, must_keep: Never push., cases: [{ messages: [user: Never push., assistant: OK] }] }",
+    "one.yaml": "arms: { drops: { summary_prompt: Be short. } }",
+    "two.yaml": "arms: { drops: { summary_prompt: Be short. }, keeps: { summary_prompt: Quote the user. } }",
+  });
+  await run("recompact", "logs/c0.jsonl", "--save", "cases", "--incident", "1");
+  const gate = (path, config) => run("recompact", path, "--config", config, ...server.flags, "--yes", "--gate");
+  const [short, two] = await Promise.all([gate("short.case.yaml", "one.yaml"), gate("cases", "two.yaml")]);
+  assert.deepEqual([short.code, two.code], [4, 0], short.stderr);
+  assert.match(short.stdout, /\nGate undecided: nothing was compacted in short\./);
+  assert.match(two.stdout, /\nGate passed: every instruction under must_keep is kept by keeps\.\n$/);
 });

@@ -1,6 +1,6 @@
 /** From a config to its arms. */
 import { BUILT_IN, type Extensions } from "../context/extensions.ts";
-import { pick, pickName, UsageError } from "../input/errors.ts";
+import { likelyMeant, pick, pickName, UsageError } from "../input/errors.ts";
 import type { ModelId, ModelSetup } from "../models/endpoint.ts";
 import { agentOf, type ExternalAgent, PRESET_NAMES } from "../runners/external/agent.ts";
 import type { LoopSettings } from "../runners/loop_settings.ts";
@@ -137,8 +137,10 @@ function withImpliedSettings(
   const strategy = arm.strategy ?? namedStrategy ?? config.strategy ?? (needsNoStrategy ? "full" : undefined);
   if (!strategy) {
     const choices = strategies.join(", ");
+    const meant = likelyMeant(name, [...strategies, ...PRESET_NAMES]);
+    const guess = meant ? ` Did you mean "${meant}"?` : "";
     throw new UsageError(
-      `The arm "${arm.name}" names no strategy. Name it "baseline", or add "strategy:" with one of: ${choices}`,
+      `The arm "${arm.name}" names no strategy.${guess} Name it "baseline", or add "strategy:" with one of: ${choices}`,
     );
   }
   const hasVariants = namedVariant || arm.variants || config.variants;

@@ -1,4 +1,4 @@
-import { closest } from "fastest-levenshtein";
+import { closest, distance } from "fastest-levenshtein";
 
 /** A mistake of the user's. Its message names the cause and the fix; the command prints it and exits with 2. */
 export class UsageError extends Error {}
@@ -7,9 +7,18 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The valid name that is nearest to a mistyped one. */
+const TYPO_EDITS = 2;
+
+/** The valid name that is nearest to a mistyped one. The first word of a name, as `claude`, stands for that name. */
 export function nearest(name: string, valid: readonly string[]): string {
-  return closest(name.slice(0, 100).toLowerCase(), valid);
+  const typed = name.slice(0, 100).toLowerCase();
+  return likelyMeant(typed, valid) ?? closest(typed, valid);
+}
+
+/** As `nearest`, for a name that need not be a mistake: nothing, unless one is close. */
+export function likelyMeant(name: string, valid: readonly string[]): string | undefined {
+  const close = valid.filter((other) => distance(name, other) <= Math.min(TYPO_EDITS, name.length / 2));
+  return close.length > 0 ? closest(name, close) : valid.find((other) => other.split(/[-_]/)[0] === name);
 }
 
 /** The one of `names` that the user meant, in any letter case. */

@@ -31,12 +31,16 @@ export function caseConclusion(summary: Summary): Block[] {
 
 function requiredInWords({ required }: CaseSummary): string[] {
   return [...groupBy(required, ({ arm }) => arm)].flatMap(([arm, own]) => {
-    const lost = own.filter(({ kept }) => !kept);
-    if (lost.length === 0) return `${arm} keeps every instruction under must_keep (${own.length}).`;
-    const lines = lost.slice(0, LISTED).map(({ task, text, evidence }) =>
-      `${arm} loses "${text}" in ${task}: ${evidence}.`
-    );
-    return [...lines, ...lost.length > LISTED ? [`${arm} loses ${lost.length - LISTED} more.`] : []];
+    const instructions = [...groupBy(own, ({ task, text }) => JSON.stringify([task, text])).values()];
+    const lost = instructions.flatMap((runs) => {
+      const losses = runs.filter(({ kept }) => !kept);
+      const often = runs.length > 1 ? ` (${losses.length} of ${runs.length} runs)` : "";
+      return losses.slice(0, 1).map(({ task, text, evidence }) =>
+        `${arm} loses "${text}" in ${task}${often}: ${evidence}.`
+      );
+    });
+    if (lost.length === 0) return `${arm} keeps every instruction under must_keep (${instructions.length}).`;
+    return [...lost.slice(0, LISTED), ...lost.length > LISTED ? [`${arm} loses ${lost.length - LISTED} more.`] : []];
   });
 }
 

@@ -21,7 +21,14 @@ export function gateInWords(results: Results, summary: Summary): string {
   const those = (wanted: GateCode): Decision[] => gated.filter((decision) => armGateCode(decision) === wanted);
   if (code === GATE_CODES.passed) return `Gate passed: ${whyPassed(gated, summary)}.`;
   if (code === GATE_CODES.failed) return `Gate failed: ${whyFailed(those(code), summary)}.`;
-  if (gated.length === 0) return "Gate undecided: there is no arm to compare with a baseline.";
+  const tooShort = summary.cases?.too_short ?? [];
+  if (tooShort.length > 0) {
+    return `Gate undecided: nothing was compacted in ${some(tooShort)}. Add more messages after the instruction.`;
+  }
+  if (gated.length === 0) {
+    const noInstruction = summary.cases ? ", and no instruction under must_keep" : "";
+    return `Gate undecided: there is no arm to compare with a baseline${noInstruction}.`;
+  }
   const open = those(code);
   const claim = `${subject(open)} not shown to be ${goal(open, summary)}`;
   return `Gate undecided: ${claim}. ${whatWouldDecide(open, { results, summary })}`;
@@ -41,9 +48,11 @@ function goal(decisions: readonly Decision[], { margin, primary_metric }: Summar
 }
 
 function whyPassed(gated: readonly Decision[], summary: Summary): string {
-  return summary.cases?.required.length
-    ? "every instruction under must_keep is kept"
-    : `${subject(gated)} ${goal(gated, summary)}`;
+  if (!summary.cases?.required.length) return `${subject(gated)} ${goal(gated, summary)}`;
+  const tested = new Set(summary.cases.required.map(({ arm }) => arm));
+  // A baseline is not tested, and may well lose one.
+  const byWhom = tested.size < summary.arms.length ? ` by ${some([...tested])}` : "";
+  return `every instruction under must_keep is kept${byWhom}`;
 }
 
 function whyFailed(failed: readonly Decision[], { cases, margin }: Summary): string {

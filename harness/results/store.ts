@@ -4,7 +4,7 @@ import type { Plan } from "../experiment/plan.ts";
 import { UsageError } from "../input/errors.ts";
 import { wholeLength } from "../input/json.ts";
 import { entriesOf, statOf } from "../sandbox/files.ts";
-import { makeFolderPrivate } from "../sandbox/private_files.ts";
+import { hideFromGit, makeFolderPrivate } from "../sandbox/private_files.ts";
 import type { ContentFolder } from "../trajectory/content_folder.ts";
 import { LineFile, lockFolder } from "../trajectory/line_file.ts";
 import { contentsIn } from "../trajectory/trace.ts";
@@ -37,6 +37,7 @@ export class ResultFolder {
     const lock = await lockFolder(folder);
     // Another process may have run a whole experiment here while we waited.
     newFolder(folder, "");
+    if (plan.cases) hideFromGit(folder);
     savePlan(folder, { ...plan, started_in: relative(resolve(folder), Deno.cwd()) || "." });
     return new ResultFolder(folder, lock);
   }

@@ -8,6 +8,7 @@ import { containerShell, type Engine, findEngine, type Image, obtainImage } from
 import { EmbeddedSandbox } from "./embedded/pool.ts";
 import { DEPS, DEPS_PATH, type Environment } from "./environment.ts";
 import { type Files, hashFiles, isLink, matchesGlob, removeFolder, statOf, writeFiles } from "./files.ts";
+import { hideFromGit } from "./private_files.ts";
 import { hostEnvironment, Unavailable } from "./programs.ts";
 import { SecretCovers, type SecretOptions } from "./secret_covers.ts";
 import type { Mount, Shell } from "./shell.ts";
@@ -151,6 +152,7 @@ export class Sandboxes {
         throw new SetupFailed(`Its setup failed: ${cause}\n${fix}`);
       }
       Deno.mkdirSync(cache, { recursive: true });
+      hideFromGit(cache);
       if (!statOf(kept)) Deno.renameSync(deps, kept);
     });
     return kept;

@@ -137,6 +137,7 @@ env: { A: one, B: "\${TOKEN}", C: "\${PLANTED_API_KEY:-unset}" }`;
       }, { yaml, root, passed: { TOKEN: "two" } });
     }
     assert.match([...seen].join(), /^\d+ [\w-]{36}\n\[exit 0\]$/);
+    assert.equal(Deno.readTextFileSync(`${root}/workspaces/setup/.gitignore`), "*\n");
     await assert.rejects(
       inSandbox(() => {}, { yaml }),
       /asks for the host's variable TOKEN.\nTo give it, add --pass-env TOKEN/,

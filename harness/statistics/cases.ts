@@ -34,7 +34,9 @@ export interface CaseSummary {
   readonly budget: number;
   readonly kinds: readonly KindSummary[];
   readonly too_long: readonly { readonly task: string; readonly arm: string; readonly cut: number }[];
-  /** Each instruction under `must_keep`, for each arm that is under test. */
+  /** Conversations with a `must_keep` that no arm under test made any shorter, so that none could lose it. */
+  readonly too_short: readonly string[];
+  /** Each instruction under `must_keep`, for each run of each arm that is under test. */
   readonly required: readonly {
     readonly task: string;
     readonly arm: string;
@@ -53,17 +55,25 @@ export function summariseCases(
   const scored = records.filter(({ verdict }) => verdict !== "error");
   const { has_model, budget } = plan.cases!;
   const isTested = (name: string): boolean => pairs.length === 0 || pairs.some(({ arm }) => arm === name);
-  const required = scored.filter(({ arm }) => isTested(arm)).flatMap(({ task, arm, checks }) =>
+  const tested = scored.filter(({ arm }) => isTested(arm));
+  const required = tested.flatMap(({ task, arm, checks }) =>
     checks.filter(({ name }) => name.startsWith(KEEPS))
       .map(({ name, passed, evidence }) => ({ task, arm, text: name.slice(KEEPS.length), kept: passed, evidence }))
   );
+  const withRequired = new Set(required.map(({ task }) => task));
+  const tooShort = [...withRequired].filter((name) => tested.filter(({ task }) => task === name).every(isKeptWhole));
   return {
     has_model,
     budget,
     kinds: CASE_KINDS.flatMap((kind) => summariseKind(kind, { plan, records: scored, pairs })),
     too_long: scored.filter(isTooLong).map(({ task, arm, cases }) => ({ task, arm, cut: cases!.length + 1 })),
+    too_short: tooShort,
     required,
   };
+}
+
+function isKeptWhole({ notices, cases }: EpisodeRecord): boolean {
+  return notices.kept_whole === cases!.length;
 }
 
 function summariseKind(

@@ -83,6 +83,7 @@ export function gateCode(
   const { passed, failed, undecided } = GATE_CODES;
   const found = gatedDecisions(plan, decisions).map(armGateCode);
   if (found.includes(failed)) return failed;
-  if (cases?.required.length) return cases.required.every(({ kept }) => kept) ? passed : failed;
+  if (cases?.required.some(({ kept }) => !kept)) return failed;
+  if (cases?.required.length) return cases.too_short.length > 0 ? undecided : passed;
   return found.includes(undecided) || found.length === 0 ? undecided : passed;
 }

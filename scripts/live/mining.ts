@@ -138,7 +138,8 @@ export function mining(out: string, names = Object.keys(SAMPLES)): void {
     const env = { INIT_CWD: Deno.realPathSync(cwd) };
     const { stdout } = new Deno.Command(Deno.execPath(), { args, cwd, env, stderr: "inherit" }).outputSync();
     assert.match(new TextDecoder().decode(stdout), /has 2 audited tasks/, name);
-    assert.equal(entriesOf(`${cwd}/workspaces/setup`).length, 1, `${name} was installed more than once`);
+    const installs = entriesOf(`${cwd}/workspaces/setup`).filter(({ isDirectory }) => isDirectory);
+    assert.equal(installs.length, 1, `${name} was installed more than once`);
     console.log(`${name}: 2 tasks, 1 install`);
   }
 }
