@@ -94,7 +94,8 @@ Deno.test("a prompt that keeps the user's words wins, at one call for each case 
 
 Deno.test("a case that is too long is listed, a refused summary scores 0, and the next step is graded", async () => {
   await using server = summariser((messages) => {
-    const text = JSON.stringify(messages);
+    // The system prompt has a random nonce, which can hold "c0" too.
+    const text = JSON.stringify(messages.slice(1));
     if (text.includes("c0")) return refusal(400, "This model's maximum context length is 100 tokens");
     if (text.includes("c1") && text.includes("Quote the user")) return events(delta({ content: "" }, "stop"));
   });
