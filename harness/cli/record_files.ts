@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { explain, isDiskFull } from "../input/errors.ts";
 import { newFolder } from "../results/store.ts";
 import { statOf } from "../sandbox/files.ts";
-import { makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
+import { hideFromGit, makeFolderPrivate, PRIVATE_FILE } from "../sandbox/private_files.ts";
 import type { TraceEvent } from "../trajectory/events.ts";
 import { TraceFile } from "../trajectory/trace.ts";
 
@@ -17,6 +17,7 @@ export class RecordFiles {
     try {
       this.#folder = newFolder(out, label);
       makeFolderPrivate(this.#folder);
+      hideFromGit(this.#folder);
       this.#trace = new TraceFile(join(this.#folder, "trace.jsonl"), { isPrivate: true });
     } catch (error) {
       if (!isDiskFull(error)) throw error;

@@ -69,6 +69,7 @@ Deno.test("record passes a program's output and exit code on, reports its compac
   assert.match(server.requests[0].body.messages[0].content, /My password is Zq9Zq9Zq9/);
   const modes = ["", "trace.jsonl", "record.json", "report.html"].map((name) => Deno.statSync(`${cwd}/o/${name}`).mode);
   assert.deepEqual(modes.map((mode) => mode & 0o777), [0o700, 0o600, 0o600, 0o600]);
+  assert.equal(Deno.readTextFileSync(`${cwd}/o/.gitignore`), "*\n");
 
   const analysed = await cli(["harnesslab", "analyze", "o", "--json", "--out", "again"], { cwd });
   const [session] = JSON.parse(analysed.stdout).sessions;

@@ -118,7 +118,7 @@ export async function installAgent(
     env,
     mounts: shown,
     setup,
-  }, `Installing the agent of the arm "${arm}". This happens once, and can take minutes.`);
+  }, `Installing the agent of the arm "${arm}". This happens once in each folder, and can take minutes.`);
   if (target === AGENT_DEPS) return { shell, mounts: [...mounts, { source: deps, target }], env };
   return {
     shell,
