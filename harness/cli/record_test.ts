@@ -136,6 +136,6 @@ Deno.test("bubblewrap: on a full disk the program goes on, with one warning, the
   assert.equal(stderr.match(/the disk is full/g).length, 1);
   assert.match(stderr, /Recorded 3 model calls[^]*total +3 .*\$\d[^]*Only a part of the results was saved/);
   assert.doesNotMatch(stderr, /^ +at |failed/m);
-  assert.deepEqual([...readFolder(`${cwd}/saved`).keys()], ["trace.jsonl"]);
+  assert.deepEqual([...readFolder(`${cwd}/saved`).keys()], [".gitignore", "trace.jsonl"]);
   assert.deepEqual(readTrace(`${cwd}/saved/trace.jsonl`).map(({ type }) => type), ["models", "call"]);
 });
