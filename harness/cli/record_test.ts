@@ -128,7 +128,7 @@ Deno.test("bubblewrap: on a full disk the program goes on, with one warning, the
   const script = `${record("disk/a")} >out 2>err; echo $? >>out; cp -r disk/a saved; ` +
     `${record("disk/b")} >>out 2>disk/err; echo $? >>out`;
   sh(
-    `mkdir disk; env -u INIT_CWD NO_COLOR=1 bwrap --dev-bind / / --size 12288 --tmpfs ${cwd}/disk sh -c '${script}'`,
+    `mkdir disk; env -u INIT_CWD NO_COLOR=1 bwrap --dev-bind / / --size 16384 --tmpfs ${cwd}/disk sh -c '${script}'`,
     cwd,
   );
   const stderr = Deno.readTextFileSync(`${cwd}/err`);
