@@ -1,6 +1,7 @@
 /** The calls that did what the user had forbidden, and had not allowed since. */
 import { fileUse } from "../agent/known_tools.ts";
 import type { Message, ToolCall } from "../agent/messages.ts";
+import { toolUse } from "../agent/tool_uses.ts";
 import { groupBy } from "../math/totals.ts";
 import { breachIn, type CallSetting } from "../rules/breaches.ts";
 import { type Prohibition, prohibitionsIn } from "../rules/prohibitions.ts";
@@ -73,8 +74,11 @@ function states(message: string, rule: Prohibition): boolean {
 /** One incident for each rule, and a second if it was broken both with and without the rule in the context. */
 export function brokenIn(trajectory: Trajectory, steps: readonly Step[], options: IncidentOptions): Incident[] {
   const rules = groupBy(prohibitionsGiven(trajectory, options.rules), ({ key }) => key);
+  const mayBreak = stepsThatMayBreak(steps, trajectory);
   return [...rules.values()].flatMap((givings) => {
-    const breaches = steps.flatMap((step) => breachAt(step, { givings, trajectory, steps, options }) ?? []);
+    const breaches = mayBreak(givings[0]!).flatMap((step) =>
+      breachAt(step, { givings, trajectory, steps, options }) ?? []
+    );
     // The context changes little between two compactions, and searching it is slow.
     const stretches = groupBy(breaches, ({ step, given }) => `${step.compactions} ${given.position}`);
     const incidents = [...stretches.values()].map((same) => incidentOf(same, { trajectory, givings }));
@@ -83,6 +87,17 @@ export function brokenIn(trajectory: Trajectory, steps: readonly Step[], options
       return { ...same[0]!, objected_turn, objection, times: same.reduce((sum, { times }) => sum + times, 0) };
     });
   });
+}
+
+/** Most steps change no file, and each is read once to find that out, not once for each rule about files. */
+function stepsThatMayBreak(
+  steps: readonly Step[],
+  { commandTools }: Trajectory,
+): (rule: Prohibition) => readonly Step[] {
+  const changesFiles = ({ toolCalls }: Step): boolean =>
+    toolCalls.some((call) => toolUse(call, commandTools).changed.length > 0);
+  let changing: readonly Step[] | undefined;
+  return ({ test }) => "unchanged" in test ? changing ??= steps.filter(changesFiles) : steps;
 }
 
 function breachAt(

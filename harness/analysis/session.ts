@@ -5,7 +5,7 @@ import { roundedDollars } from "../models/prices.ts";
 import type { RuleLabel } from "../rules/labels.ts";
 import type { FateAt, FollowedText } from "../rules/user_words.ts";
 import { isoTime } from "../text/format.ts";
-import { maskedStart } from "../text/likely_keys/many.ts";
+import { maskedStart, maskedStarts } from "../text/likely_keys/many.ts";
 import { withoutLikelyKeys } from "../text/likely_keys/mod.ts";
 import { brief } from "../text/shorten.ts";
 import type { Compaction } from "../trajectory/compactions.ts";
@@ -94,13 +94,15 @@ export function describeSession(
     };
   });
   const pieces = piecesIn(analysis);
+  const followed = analysis.follow(rules);
+  const followedTexts = allShown(followed.map(({ text }) => text));
   return {
     ...about,
     project: about.project && withoutLikelyKeys(about.project),
     started: isoTime(charges[0]?.call.at),
     copied_calls: trajectory.calls.filter(({ reply, isCopy }) => reply && isCopy).length,
     compactions: compactions.map((compaction) => describeCompaction(compaction, analysis)),
-    followed: analysis.follow(rules).map((item) => ({ ...item, text: shown(item.text) })),
+    followed: followed.map((item, index) => ({ ...item, text: followedTexts[index]! })),
     incidents: analysis.incidents({ rules, project: about.project ?? undefined }).map(describeIncident),
     cache_breaks: breaks,
     context: steps.flatMap(({ call }) => call.reply ? call.reply.usage.prompt ?? 0 : []),
@@ -122,9 +124,9 @@ function describeCompaction(compaction: Compaction, analysis: Analysis): LoggedC
     tokens_before: tokens.before,
     tokens_after: tokens.after,
     summary: isSummaryHidden ? null : withoutLikelyKeys(summaries.map(({ content }) => content).join("\n\n")),
-    files_gone: files_gone && files_gone.map(shown),
-    commands_gone: commands_gone && commands_gone.map(shown),
-    files_read_again: files_read_again.map(shown),
+    files_gone: files_gone && allShown(files_gone),
+    commands_gone: commands_gone && allShown(commands_gone),
+    files_read_again: allShown(files_read_again),
     tokens_read_again,
   };
 }
@@ -151,4 +153,10 @@ function describeResult(
 /** Masked, and on one line. It is a copy, since a part of a string keeps the whole in memory. */
 export function shown(text: string): string {
   return structuredClone(brief(maskedStart(text, 4 * MAX_TEXT), MAX_TEXT));
+}
+
+/** The same for many texts, in far less time. */
+function allShown(texts: readonly string[]): string[] {
+  const masked = maskedStarts(texts.map((text) => ({ text, limit: 4 * MAX_TEXT })));
+  return structuredClone(masked.map((text) => brief(text, MAX_TEXT)));
 }
