@@ -49,7 +49,7 @@ export function whatIfSections(summary: LogSummary): Block[] {
     { heading: "What if (estimates)" },
     { table },
     {
-      text:
+      text: '"As logged" leaves out calls that cannot be replayed, such as those whose context the log lacks. ' +
         "Our formula replays the logged calls against a simulated cache, and its first row shows how near it comes to the logged bill. " +
         'Each other setting is compared with the row "with summary calls". In square brackets is the number of compactions. ' +
         "Each one at a budget pays for reading files again, " +
