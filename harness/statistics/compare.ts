@@ -88,6 +88,11 @@ export function scoresBehind(
   return completePairs(rowsFor(comparison, { plan, byKey, measure }));
 }
 
+/** What the test looks at in one task, given the two arms' means. For cost it is the log of their ratio. */
+export function testedEffect(metric: Metric, arm: number, baseline: number): number {
+  return metric === "cost" ? Math.log(arm / baseline) : arm - baseline;
+}
+
 function tasksFor({ metric }: Measure, { tasks, cases }: Plan): PlannedTask[] {
   return tasks.filter(({ rules }) => metric !== "obeyed_rate" || rules > 0 || cases);
 }
@@ -146,7 +151,7 @@ function compareFamily(
   const isCost = metric === "cost";
   const mean = (values: readonly number[]): number => sum(values) / values.length;
   const differences = (scores: Scores): number[] => scores.map(({ arm, baseline }) => mean(arm) - mean(baseline));
-  const effectOf = (arm: number, baseline: number): number => isCost ? Math.log(arm / baseline) : arm - baseline;
+  const effectOf = (arm: number, baseline: number): number => testedEffect(metric, arm, baseline);
   const effects = (scores: Scores): number[] => scores.map(({ arm, baseline }) => effectOf(mean(arm), mean(baseline)));
   const acrossTasks = (scores: Scores): number => signFlip(effects(scores), seed);
   const withinTasks = (scores: Scores): number => relabel(scores, { seed, effect: effectOf });

@@ -2,7 +2,7 @@
 import type { Plan } from "../experiment/plan.ts";
 import { groupBy, mean } from "../math/totals.ts";
 import type { EpisodeRecord } from "../results/record.ts";
-import { type Comparison, scoresBehind } from "./compare.ts";
+import { type Comparison, scoresBehind, testedEffect } from "./compare.ts";
 import { decide, type Decision, GATE_CODES, gateCode } from "./decision.ts";
 import { ALPHA, holm, normalCdf, paddedIntervalOfSums, sum, type Sums, TIE, widenedToZero } from "./tests.ts";
 
@@ -63,9 +63,7 @@ function sizesAbove(size: number, limit: number): number[] {
 function observe(comparison: Comparison, results: { plan: Plan; records: readonly EpisodeRecord[] }): Observed {
   const isCost = comparison.metric === "cost";
   const scores = scoresBehind(comparison, results);
-  const differences = scores.map(({ arm, baseline }) =>
-    isCost ? Math.log(mean(arm)! / mean(baseline)!) : mean(arm)! - mean(baseline)!
-  );
+  const differences = scores.map(({ arm, baseline }) => testedEffect(comparison.metric, mean(arm)!, mean(baseline)!));
   // The delta method gives the variance of a log.
   const luckIn = (values: readonly number[]): number => varianceOfMean(values) / (isCost ? mean(values)! ** 2 : 1);
   const sizes = differences.map(Math.abs).filter((size) => size > TIE);
