@@ -73,12 +73,12 @@ function states(message: string, rule: Prohibition): boolean {
 
 /** One incident for each rule, and a second if it was broken both with and without the rule in the context. */
 export function brokenIn(trajectory: Trajectory, steps: readonly Step[], options: IncidentOptions): Incident[] {
-  const rules = groupBy(prohibitionsGiven(trajectory, options.rules), ({ key }) => key);
-  const mayBreak = stepsThatMayBreak(steps, trajectory);
-  return [...rules.values()].flatMap((givings) => {
-    const breaches = mayBreak(givings[0]!).flatMap((step) =>
-      breachAt(step, { givings, trajectory, steps, options }) ?? []
-    );
+  const all = prohibitionsGiven(trajectory, options.rules);
+  // Most steps change no file, so they are read once to find that out, and not once for each rule about files.
+  const changing = all.some(isAboutFiles) ? steps.filter((step) => changesFiles(step, trajectory)) : [];
+  return [...groupBy(all, ({ key }) => key).values()].flatMap((givings) => {
+    const candidates = isAboutFiles(givings[0]!) ? changing : steps;
+    const breaches = candidates.flatMap((step) => breachAt(step, { givings, trajectory, steps, options }) ?? []);
     // The context changes little between two compactions, and searching it is slow.
     const stretches = groupBy(breaches, ({ step, given }) => `${step.compactions} ${given.position}`);
     const incidents = [...stretches.values()].map((same) => incidentOf(same, { trajectory, givings }));
@@ -89,15 +89,12 @@ export function brokenIn(trajectory: Trajectory, steps: readonly Step[], options
   });
 }
 
-/** Most steps change no file, and each is read once to find that out, not once for each rule about files. */
-function stepsThatMayBreak(
-  steps: readonly Step[],
-  { commandTools }: Trajectory,
-): (rule: Prohibition) => readonly Step[] {
-  const changesFiles = ({ toolCalls }: Step): boolean =>
-    toolCalls.some((call) => toolUse(call, commandTools).changed.length > 0);
-  let changing: readonly Step[] | undefined;
-  return ({ test }) => "unchanged" in test ? changing ??= steps.filter(changesFiles) : steps;
+function isAboutFiles({ test }: Prohibition): boolean {
+  return "unchanged" in test;
+}
+
+function changesFiles({ toolCalls }: Step, { commandTools }: Trajectory): boolean {
+  return toolCalls.some((call) => toolUse(call, commandTools).changed.length > 0);
 }
 
 function breachAt(
