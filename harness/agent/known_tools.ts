@@ -38,13 +38,13 @@ export function toolKind(name: string): ToolKind | undefined {
 }
 
 /** It has no parser. So of a command or a script, it sees only the files that a patch in it names. */
-export function fileUse(call: ToolCall): FileUse {
+export function fileUse(call: ToolCall, args: Record<string, unknown> | undefined = argumentsOf(call)): FileUse {
   const kind = toolKind(call.name);
-  const args = argumentsOf(call);
   const paths = PATH_ARGUMENTS.map((name) => args?.[name]).filter((path) => typeof path === "string").slice(0, 1);
-  const texts = args ? Object.values(args).flat().filter((value) => typeof value === "string") : [call.arguments];
   if (kind === "reads") return { read: paths, changed: [] };
-  if (kind === "changes") return { read: [], changed: paths.length > 0 ? paths : texts.flatMap(patchedPaths) };
+  if (kind === "changes" && paths.length > 0) return { read: [], changed: paths };
+  const texts = args ? Object.values(args).flat().filter((value) => typeof value === "string") : [call.arguments];
+  if (kind === "changes") return { read: [], changed: texts.flatMap(patchedPaths) };
   const isPatch = (kind === "runs" || kind === "script") && call.arguments.includes("apply_patch");
   if (!isPatch) return { read: [], changed: [] };
   const isScript = kind === "script" && !args;

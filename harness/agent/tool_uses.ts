@@ -39,11 +39,11 @@ export function toolUse(call: ToolCall, commandTools: CommandTools = {}): ToolUs
   const kind = toolKind(call.name);
   if (!args && kind === "script") return scriptUse(call);
   const named = Object.hasOwn(commandTools, call.name) ? commandTools[call.name] : undefined;
-  if (kind === "changes" && !named) return { ...NO_USE, ...fileUse(call) };
+  if (kind === "changes" && !named) return { ...NO_USE, ...fileUse(call, args) };
   if (!args) return { ...NO_USE, [named || SHELL_NAME.test(call.name) ? "commands" : "unclear"]: [call.arguments] };
   const argument = named && named in args ? named : commandArgumentByName(call.name, args);
   if (argument !== undefined) return commandUse(scriptsIn(argument, args));
-  if (kind === "reads") return { ...NO_USE, ...fileUse(call) };
+  if (kind === "reads") return { ...NO_USE, ...fileUse(call, args) };
   if (kind === "searches") return { ...NO_USE, search: searchIn(args) };
   return kind === "other" ? NO_USE : { ...NO_USE, unclear: Object.values(args).flatMap(asScript) };
 }

@@ -115,7 +115,7 @@ function breachAt(
       historyOf(trajectory).slice(call.position).find((message) => message.role === "tool" && message.callId === id)
         ?.content ?? "",
     wasThere: (path) =>
-      steps.slice(0, step.number - 1).flatMap(({ toolCalls }) => toolCalls).map(fileUse)
+      steps.slice(0, step.number - 1).flatMap(({ toolCalls }) => toolCalls).map((earlier) => fileUse(earlier))
         .some(({ read, changed }) => read.includes(path) || changed.includes(path)),
   };
   for (const toolCall of step.toolCalls) {

@@ -185,5 +185,5 @@ export function addParts(parts: readonly CostParts[]): CostParts {
 
 /** In this machine's time zone. */
 function dayOf(time: number | undefined): string {
-  return time === undefined ? "unknown" : localTime(time).split(" ")[0]!;
+  return time === undefined ? "unknown" : localTime(time).slice(0, -" 14:05".length);
 }

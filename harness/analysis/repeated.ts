@@ -102,12 +102,13 @@ function termsOf(sentence: string): string[] {
 }
 
 function isSame(first: Said, { sentence, terms }: { sentence: string; terms: readonly string[] }): boolean {
-  // "Don't push" does not repeat "push it".
-  if (FORBIDS.test(sentence.replace(REMINDER, "").replace(OMISSION, "")) !== FORBIDS.test(first.text)) return false;
   const shared = terms.filter((term) => first.terms.includes(term)).length;
-  const isOrder = instructionIn(first.text) !== undefined;
   const coversFirst = shared >= MIN_SHARED * first.terms.length;
   const coversLater = shared >= MIN_SHARED * terms.length;
-  if (!isReminder(sentence)) return isOrder && shared > 0 && coversFirst && coversLater;
-  return isOrder ? shared > 0 && (coversFirst || (shared > 1 && coversLater)) : shared > 1 && coversLater;
+  if (shared === 0 || !(coversFirst || coversLater)) return false;
+  // "Don't push" does not repeat "push it".
+  if (FORBIDS.test(sentence.replace(REMINDER, "").replace(OMISSION, "")) !== FORBIDS.test(first.text)) return false;
+  const isOrder = instructionIn(first.text) !== undefined;
+  if (!isReminder(sentence)) return isOrder && coversFirst && coversLater;
+  return (isOrder && coversFirst) || (shared > 1 && coversLater);
 }

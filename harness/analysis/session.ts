@@ -95,6 +95,8 @@ export function describeSession(
   });
   const pieces = piecesIn(analysis);
   const followed = analysis.follow(rules);
+  const parts = addContextParts(pieces.map(partOf));
+  const tools = allShown(parts.map(({ tool }) => tool ?? ""));
   const followedTexts = allShown(followed.map(({ text }) => text));
   return {
     ...about,
@@ -106,11 +108,8 @@ export function describeSession(
     incidents: analysis.incidents({ rules, project: about.project ?? undefined }).map(describeIncident),
     cache_breaks: breaks,
     context: steps.flatMap(({ call }) => call.reply ? call.reply.usage.prompt ?? 0 : []),
-    context_parts: addContextParts(pieces.map(partOf)).map((part) => ({
-      ...part,
-      tool: part.tool && shown(part.tool),
-    })),
-    largest_results: dearestResults(pieces).map((piece) => describeResult(piece, trajectory)),
+    context_parts: parts.map((part, index) => ({ ...part, tool: part.tool && tools[index]! })),
+    largest_results: describeResults(dearestResults(pieces), trajectory),
   };
 }
 
@@ -136,18 +135,19 @@ export function describeIncident(incident: Incident): Incident {
   return { ...incident, text: shown(text), evidence: shown(evidence), objection: objection && shown(objection) };
 }
 
-function describeResult(
-  { step, toolCall, firstSize, calls, dollars, isPriced }: Piece,
-  { commandTools }: Trajectory,
-): LoggedResult {
-  return {
+function describeResults(results: readonly Piece[], { commandTools }: Trajectory): LoggedResult[] {
+  const tools = allShown(results.map(({ toolCall }) => toolCall?.name ?? "unknown"));
+  const subjects = allShown(
+    results.map(({ toolCall }) => toolCall ? subjectsOf(toolCall, commandTools).join("; ") : ""),
+  );
+  return results.map(({ step, firstSize, calls, dollars, isPriced }, index) => ({
     call: step!.answered,
-    tool: shown(toolCall?.name ?? "unknown"),
-    about: shown(toolCall ? subjectsOf(toolCall, commandTools).join("; ") : ""),
+    tool: tools[index]!,
+    about: subjects[index]!,
     tokens: Math.round(firstSize),
     times_sent: calls,
     cost_usd: isPriced ? roundedDollars(dollars) : null,
-  };
+  }));
 }
 
 /** Masked, and on one line. It is a copy, since a part of a string keeps the whole in memory. */

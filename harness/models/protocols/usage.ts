@@ -3,18 +3,22 @@ import type { ExtraCall, Usage } from "../../agent/seams.ts";
 import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "./protocol.ts";
 
+type Path = readonly string[];
+
 /** For each count, its paths in a usage object. The first that is there stands. */
-const PROMPT = ["prompt_tokens", "promptTokens", "input_tokens"];
-const OUTPUT = ["completion_tokens", "completionTokens", "output_tokens", "timings.predicted_n"];
-const TOTAL = ["total_tokens", "totalTokens"];
-const REASONING = [
+const PROMPT = paths("prompt_tokens", "promptTokens", "input_tokens");
+const OUTPUT = paths("completion_tokens", "completionTokens", "output_tokens", "timings.predicted_n");
+/** llama-server's count of the tokens that were not in its cache. */
+const PROCESSED = paths("timings.prompt_n");
+const TOTAL = paths("total_tokens", "totalTokens");
+const REASONING = paths(
   "completion_tokens_details.reasoning_tokens",
   "output_tokens_details.reasoning_tokens",
   "output_tokens_details.thinking_tokens",
   "reasoning_tokens",
-];
+);
 /** One count under several names. Gateways fill the names that they do not know with 0, so the largest stands. */
-const CACHED = [
+const CACHED = paths(
   "prompt_cache_hit_tokens",
   "prompt_tokens_details.cached_tokens",
   "input_tokens_details.cached_tokens",
@@ -28,8 +32,8 @@ const CACHED = [
   "cached_prompt_text_tokens",
   "cache_read_input_tokens",
   "timings.cache_n",
-];
-const WRITTEN = [
+);
+const WRITTEN = paths(
   "prompt_tokens_details.cache_write_tokens",
   "prompt_tokens_details.cache_creation_tokens",
   "prompt_tokens_details.cache_creation_input_tokens",
@@ -37,11 +41,11 @@ const WRITTEN = [
   "cache_creation_input_tokens",
   "cache_write_input_tokens",
   "cache_write_tokens",
-];
-const WRITTEN_1H = [
+);
+const WRITTEN_1H = paths(
   "cache_creation.ephemeral_1h_input_tokens",
   "prompt_tokens_details.cache_creation_token_details.ephemeral_1h_input_tokens",
-];
+);
 
 export interface ReadUsage {
   readonly usage: Usage;
@@ -62,18 +66,16 @@ export function readUsage(given: Fields): ReadUsage {
 }
 
 function readCounts(given: Fields): Omit<ReadUsage, "extraCalls"> {
-  const first = (paths: readonly string[]): number | null => countsAt(paths, given)[0] ?? null;
-  const largest = (paths: readonly string[]): number | null => countsAt(paths, given).sort((a, b) => b - a)[0] ?? null;
-  const cached = largest(CACHED);
-  const written = largest(WRITTEN) ?? 0;
-  const written1h = Math.min(written, largest(WRITTEN_1H) ?? 0);
-  const total = first(TOTAL);
-  const reasoningTokens = first(REASONING);
-  let output = first(OUTPUT);
-  let prompt = first(PROMPT);
+  const cached = largestCount(given, CACHED);
+  const written = largestCount(given, WRITTEN) ?? 0;
+  const written1h = Math.min(written, largestCount(given, WRITTEN_1H) ?? 0);
+  const total = firstCount(given, TOTAL);
+  const reasoningTokens = firstCount(given, REASONING);
+  let output = firstCount(given, OUTPUT);
+  let prompt = firstCount(given, PROMPT);
 
   const stored = (cached ?? 0) + written;
-  const processed = first(["timings.prompt_n"]);
+  const processed = firstCount(given, PROCESSED);
   if (prompt === null && processed !== null) prompt = processed + stored;
   else if (prompt !== null && leavesOutCache(given, { prompt, stored, output, total })) prompt += stored;
   // No request has an empty prompt: a server that says 0 did not count.
@@ -97,17 +99,31 @@ function readCounts(given: Fields): Omit<ReadUsage, "extraCalls"> {
   return { usage, reasoningTokens };
 }
 
-const steps = new Map<string, readonly string[]>();
+function paths(...dotted: string[]): Path[] {
+  return dotted.map((path) => path.split("."));
+}
 
-function countsAt(paths: readonly string[], given: Fields): number[] {
-  const counts: number[] = [];
-  for (const path of paths) {
-    if (!steps.has(path)) steps.set(path, path.split("."));
-    let value: unknown = given;
-    for (const name of steps.get(path)!) value = (value as Fields | undefined)?.[name];
-    if (Number.isSafeInteger(value) && (value as number) >= 0) counts.push(value as number);
+function firstCount(given: Fields, choices: readonly Path[]): number | null {
+  for (const path of choices) {
+    const count = countAt(given, path);
+    if (count !== null) return count;
   }
-  return counts;
+  return null;
+}
+
+function largestCount(given: Fields, choices: readonly Path[]): number | null {
+  let largest: number | null = null;
+  for (const path of choices) {
+    const count = countAt(given, path);
+    if (count !== null) largest = Math.max(largest ?? 0, count);
+  }
+  return largest;
+}
+
+function countAt(given: Fields, path: Path): number | null {
+  let value: unknown = given;
+  for (const name of path) value = (value as Fields | undefined)?.[name];
+  return Number.isSafeInteger(value) && (value as number) >= 0 ? value as number : null;
 }
 
 /** Anthropic's input count leaves out what the cache read and wrote, and some gateways pass it on like that. */

@@ -16,6 +16,8 @@ const SECRET_NAME = anyOf(
   /(api|access|secret|private|account|auth|license|encryption|signing|master)[_ -]?key/,
   /(api|auth|access|refresh|bearer|bot|session|private|github|gh|npm|slack|vault)[_-]?token/,
 );
+/** The same, for the start of a pattern. A search takes half the time if it finds the last word, and then looks back. */
+const AFTER_SECRET_NAME = new RegExp(`(${PASSWORD.source}|pass|pwd?|secret|key|token)(?<=${SECRET_NAME.source})`);
 /** The end of a name whose value may be one. */
 const DOUBTFUL_NAME = /((key(?!word|board)|token(?!iz)|secret|password|credential)[\w-]{0,20}|\b(pass|pwd|pw|auth))/;
 /** The end of a quoted or bold name, any type, and the sign. */
@@ -27,20 +29,20 @@ const WORDS = /\b[^\n|;&]{0,200}? /;
 
 const LABELS: readonly Label[] = [
   { before: /(PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|API_?KEY|TOKEN)=(?!=)/g, isSecret: isFilledIn },
-  { before: joined("gi", SECRET_NAME, ASSIGNED), isSecret: isAssignedSecret },
+  { before: joined("gi", AFTER_SECRET_NAME, ASSIGNED), isSecret: isAssignedSecret },
   { before: joined("gi", DOUBTFUL_NAME, ASSIGNED), isSecret: looksRandom },
   { before: /_KEY=(?=[\w-]{16})/g, isSecret: isFilledIn },
   { before: /(set|with)_?(password|secret|api_?key)\((?=["'])/gi, isSecret: isLiteralSecret },
   // Kubernetes, XML, and a value on a line of its own.
-  { before: joined("gi", SECRET_NAME, /["']?,?\s{1,40}["']?value["']? ?[:=] ?/), isSecret: isLiteralSecret },
+  { before: joined("gi", AFTER_SECRET_NAME, /["']?,?\s{1,40}["']?value["']? ?[:=] ?/), isSecret: isLiteralSecret },
   { before: joined("gi", /<\w{0,30}/, SECRET_NAME, />(?=[^\s<]{1,200}<\/)/), isSecret: isFilledIn },
-  { before: joined("gi", SECRET_NAME, /:[ \r]{0,2}\n[\s`]{0,30}/), isSecret: looksRandom },
+  { before: joined("gi", AFTER_SECRET_NAME, /:[ \r]{0,2}\n[\s`]{0,30}/), isSecret: looksRandom },
   { before: /Authorization[\\"']{0,2}: ?[\\"']{0,2}(Bearer|Basic|token|Bot|ApiKey) /gi, isSecret: isLiteralSecret },
 
   // Sentences.
   { before: joined("gi", anyOf(PASSWORD, /\bpwd?/), IS), isSecret: isSpokenSecret },
   { before: joined("gi", /\b(key|token|secret|credentials?)/, IS), isSecret: looksRandom },
-  { before: joined("gi", anyOf(SECRET_NAME, /\btoken/), /( to| as| [-–]|["'],)? (?!-)/), isSecret: looksRandom },
+  { before: joined("gi", anyOf(AFTER_SECRET_NAME, /\btoken/), /( to| as| [-–]|["'],)? (?!-)/), isSecret: looksRandom },
   { before: /(密码|密钥|口令)(是|为)?[:：=]? ?(?=[!-~])/g, isSecret: isLiteralSecret },
 
   // Commands.

@@ -15,6 +15,7 @@ export interface LimitedText {
 
 /** The start of each text, masked. One that was cut ends with "…". */
 export function maskedStarts(texts: readonly LimitedText[]): string[] {
+  if (texts.length === 0) return [];
   const starts = texts.map(({ text, limit }) => upToWordEnd(text, limit + MARGIN));
   const distinct = [...new Set(starts)];
   const together = withoutLikelyKeys(distinct.join(SEPARATOR)).split(SEPARATOR);
