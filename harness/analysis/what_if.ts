@@ -2,6 +2,7 @@
  * What a logged conversation would have cost with another budget, cache lifetime or price. The model: each call adds what it
  * added in the log, and the last prompt is a hit unless the cache has expired, the model has changed, or it was compacted.
  */
+import type { Usage } from "../agent/seams.ts";
 import { groupBy } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { costParts, type Prices, sumOfParts, withTier } from "../models/prices.ts";
@@ -39,20 +40,40 @@ const KEPT_TOKENS = 20_000;
 /** A budget that a compaction would nearly fill again is raised to leave this much room. */
 const MIN_ROOM = 10_000;
 
+/** What every scenario asks of a step. It is worked out once, since a conversation is replayed about twenty times. */
+interface ReplayedStep {
+  readonly isPriced: boolean;
+  readonly isFirst: boolean;
+  readonly isAfterCompaction: boolean;
+  readonly usage: Usage;
+  /** Tokens that were added since the last step. */
+  readonly growth: number;
+  readonly prices: Prices | null;
+  readonly billsWrites: boolean;
+  /** The last step had the same model, and that has a cache. */
+  readonly sharesCache: boolean;
+  readonly hasExpired: boolean;
+  readonly hasLifetimeSetting: boolean;
+  /** In seconds: since the last step, and how long the cache was to keep that step and this one. */
+  readonly pause: number;
+  readonly lastLifetime: number;
+  readonly lifetime: number;
+}
+
 /** One conversation, ready to be priced under each scenario. */
 export class Replay {
   /** Only the steps that have a price and all their counts are priced, so that every scenario covers the same ones. */
   readonly priced: ReadonlySet<Step>;
-  readonly #threads: readonly Step[][];
-  readonly #caches: Caches;
+  readonly #threads: readonly ReplayedStep[][];
 
   constructor(steps: readonly Step[], readonly models: PriceList) {
     const counted = steps.filter(({ call }) => call.reply?.usage.prompt);
     const isPriced = ({ call: { isCopy, model, reply } }: Step): boolean =>
       !isCopy && reply!.usage.cached !== null && reply!.usage.output !== null && !!models[model]?.prices;
     this.priced = new Set(counted.filter(isPriced));
-    this.#threads = [...groupBy(counted, ({ call }) => call.thread).values()];
-    this.#caches = new Caches(counted);
+    const caches = new Caches(counted);
+    const threads = [...groupBy(counted, ({ call }) => call.thread).values()];
+    this.#threads = threads.map((thread) => thread.map((step) => this.#replayed(step, caches)));
   }
 
   run(scenario: Scenario): Outcome {
@@ -60,20 +81,20 @@ export class Replay {
     let [dollars, compactions, cramped] = [0, 0, 0];
     for (const thread of this.#threads) {
       // The smallest prompt stands for the system prompt and the tools.
-      const fixed = thread.reduce((least, step) => Math.min(least, promptSize(step)), Infinity);
+      const fixed = thread.reduce((least, { usage }) => Math.min(least, usage.prompt!), Infinity);
       let sent = 0;
       for (const step of thread) {
         const { prompt, isCompacted } = nextPrompt(step, { sent, fixed, budget, readAgain });
-        if (this.priced.has(step)) {
-          const { cached, output } = step.call.reply!.usage;
-          const warm = this.#isWarm(step, scenario) ? sent : 0;
-          const hit = step.last ? Math.min(warm, isCompacted ? fixed : sent) : cached!;
+        if (step.isPriced) {
+          const { cached, output } = step.usage;
+          const warm = isWarm(step, scenario) ? sent : 0;
+          const hit = step.isFirst ? cached! : Math.min(warm, isCompacted ? fixed : sent);
           if (isCompacted) compactions++;
           if (isCompacted && prompt + MIN_ROOM > (budget ?? Infinity)) cramped++;
           if (isCompacted && !scenario.withoutSummaries) {
-            dollars += this.#price(step, scenario, { prompt: sent, cached: warm, output: SUMMARY_TOKENS });
+            dollars += price(step, scenario, { prompt: sent, cached: warm, output: SUMMARY_TOKENS });
           }
-          dollars += this.#price(step, scenario, { prompt, cached: Math.min(hit, prompt), output: output! });
+          dollars += price(step, scenario, { prompt, cached: Math.min(hit, prompt), output: output! });
         }
         sent = prompt;
       }
@@ -81,40 +102,52 @@ export class Replay {
     return { cost_usd: dollars, compactions, cramped };
   }
 
-  #isWarm(step: Step, { lifetime, model, withoutPauses }: Scenario): boolean {
-    const { call, last } = step;
-    if (!last || call.model !== last.call.model || !this.#caches.isUsed(call.model)) return false;
-    if (withoutPauses) return true;
-    const pause = step.pauseSeconds ?? 0;
-    if (model) return pause <= documentedLifetime(model);
-    const asLogged = !this.#caches.hasExpired(step);
-    if (!lifetime || !hasLifetimeSetting(call.model)) return asLogged;
-    return pause <= lifetime || (asLogged && lifetime >= this.#caches.promised(last));
-  }
-
-  #price(step: Step, scenario: Scenario, counts: Record<"prompt" | "cached" | "output", number>): number {
-    const { model } = step.call;
-    const { prompt, cached, output } = counts;
-    const prices = scenario.prices ?? this.models[model]!.prices!;
-    const writes = scenario.prices ? prices.written !== undefined : this.#caches.billsWrites(model);
-    const written = writes ? prompt - cached : 0;
-    const isForAnHour = hasLifetimeSetting(model) && (scenario.lifetime ?? this.#caches.promised(step)) === ONE_HOUR;
-    const usage = withTier({ prompt, cached, written, written_1h: isForAnHour ? written : 0, output }, prices);
-    return sumOfParts(costParts(usage, prices)!);
+  #replayed(step: Step, caches: Caches): ReplayedStep {
+    const { call: { model, reply }, last } = step;
+    const isAfterCompaction = !!last && followsCompaction(step);
+    return {
+      isPriced: this.priced.has(step),
+      isFirst: !last,
+      isAfterCompaction,
+      usage: reply!.usage,
+      growth: !last || isAfterCompaction ? 0 : promptSize(step) - promptSize(last),
+      prices: this.models[model]?.prices ?? null,
+      billsWrites: caches.billsWrites(model),
+      sharesCache: model === last?.call.model && caches.isUsed(model),
+      hasExpired: caches.hasExpired(step),
+      hasLifetimeSetting: hasLifetimeSetting(model),
+      pause: step.pauseSeconds ?? 0,
+      lastLifetime: last ? caches.promised(last) : 0,
+      lifetime: caches.promised(step),
+    };
   }
 }
 
 function nextPrompt(
-  step: Step,
+  { isFirst, isAfterCompaction, usage, growth }: ReplayedStep,
   { sent, fixed, budget, readAgain }: Record<"sent" | "fixed" | "readAgain", number> & { budget: number | undefined },
 ): { prompt: number; isCompacted: boolean } {
-  const { last } = step;
-  if (!last || budget === undefined) {
-    return { prompt: promptSize(step), isCompacted: !!last && followsCompaction(step) };
-  }
-  const growth = followsCompaction(step) ? 0 : promptSize(step) - promptSize(last);
+  if (isFirst || budget === undefined) return { prompt: usage.prompt!, isCompacted: isAfterCompaction };
   const prompt = Math.max(fixed, sent + growth);
   const compacted = fixed + SUMMARY_TOKENS + KEPT_TOKENS + readAgain;
   const isCompacted = prompt > Math.max(budget, compacted + MIN_ROOM);
   return { prompt: isCompacted ? compacted : prompt, isCompacted };
+}
+
+function isWarm(step: ReplayedStep, { lifetime, model, withoutPauses }: Scenario): boolean {
+  if (!step.sharesCache) return false;
+  if (withoutPauses) return true;
+  if (model) return step.pause <= documentedLifetime(model);
+  if (!lifetime || !step.hasLifetimeSetting) return !step.hasExpired;
+  return step.pause <= lifetime || (!step.hasExpired && lifetime >= step.lastLifetime);
+}
+
+function price(step: ReplayedStep, scenario: Scenario, counts: Record<"prompt" | "cached" | "output", number>): number {
+  const { prompt, cached, output } = counts;
+  const prices = scenario.prices ?? step.prices!;
+  const writes = scenario.prices ? prices.written !== undefined : step.billsWrites;
+  const written = writes ? prompt - cached : 0;
+  const isForAnHour = step.hasLifetimeSetting && (scenario.lifetime ?? step.lifetime) === ONE_HOUR;
+  const usage = withTier({ prompt, cached, written, written_1h: isForAnHour ? written : 0, output }, prices);
+  return sumOfParts(costParts(usage, prices)!);
 }
