@@ -146,6 +146,18 @@ Deno.test("a message counts once at each round, also across a fork, and starts a
   ], [1, "word_for_word"]]);
 });
 
+Deno.test("a summary is blamed for an outdated instruction, and not for the one that replaced it", async () => {
+  const [first, second] = [3000, 4000].map((port) => `Always serve the admin page on port ${port}`);
+  const fatesAfter = async (summary) => {
+    const log = new ClaudeLog().user(first).reply({ fresh: 9 }).user(second).reply({ fresh: 9 });
+    const { sessions } = await summaryOfLogs({ "a.jsonl": log.compact(summary).reply({ fresh: 9 }).text });
+    const instructions = sessions[0].followed.filter(({ kind }) => kind === "instruction");
+    return instructions.sort((a, b) => a.turn - b.turn).map(({ fates }) => fates[0].fate);
+  };
+  assert.deepEqual(await fatesAfter(second), ["gone", "word_for_word"]);
+  assert.deepEqual(await fatesAfter(first), ["word_for_word", "changed"]);
+});
+
 Deno.test("a rule is followed in the user's own words, and not from a message that says the opposite", async () => {
   const said = "Please never ever commit any secrets files.";
   const log = new ClaudeLog().user(`Now push to the main branch. ${said}`).reply({ written: 9 }).compact(said);

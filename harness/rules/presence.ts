@@ -35,8 +35,8 @@ export class WordIndex {
   readonly #words: readonly Word[];
   readonly #places: ReadonlyMap<string, number[]>;
 
-  constructor(text: string) {
-    const words = this.#words = wordsIn(text);
+  constructor(text: string | readonly Word[]) {
+    const words = this.#words = typeof text === "string" ? wordsIn(text) : text;
     this.#places = groupBy([...words.keys()], (place) => words[place]!.text);
   }
 
@@ -44,18 +44,35 @@ export class WordIndex {
     return this.#startsOf(words).length > 0;
   }
 
-  /** In part: a good share of its runs of four words, or most of its main words in one line. */
-  presenceOf(words: readonly Word[]): Presence {
+  /**
+   * In part: a good share of its runs of four words, or most of its main words in one line. `typedLater` gives the user's
+   * texts that followed `words`. What they turned around themselves, there or in another sentence, is not `changed`.
+   */
+  presenceOf(words: readonly Word[], typedLater: () => readonly string[] = () => []): Presence {
     const starts = this.#startsOf(words);
-    if (starts.length > 0) return starts.some((start) => this.#isSameAt(start, words)) ? "word_for_word" : "changed";
+    if (starts.some((start) => this.#isSameAt(start, words))) return "word_for_word";
+    if (starts.length > 0) return this.#isFromOneOf(typedLater(), words) ? "gone" : "changed";
     const isShort = words.length <= MAX_LINE_WORDS;
     const isInPart = this.#sharesRuns(words) || (isShort && this.#sharesLine(words));
     const sentences = isShort ? [...groupBy(words, ({ sentence }) => sentence).values()] : [];
     // Among many sentences, a short one finds its opposite by chance.
     const isTelling = (sentence: readonly Word[]): boolean =>
       sentences.length === 1 || (isInPart && sentence.filter(({ text }) => isOfSubject(text)).length >= 3);
-    if (sentences.some((sentence) => isTelling(sentence) && this.#contradicts(sentence))) return "changed";
-    return isInPart ? "in_part" : "gone";
+    const contradicted = sentences.filter((sentence) => isTelling(sentence) && this.#contradicts(sentence));
+    const isOwnChange = (sentence: readonly Word[]): boolean =>
+      this.#isFromOneOf([words.filter((word) => !sentence.includes(word)), ...typedLater()], sentence);
+    if (!contradicted.every(isOwnChange)) return "changed";
+    const isAllReplaced = isShort && contradicted.length === sentences.length;
+    return isInPart && !isAllReplaced ? "in_part" : "gone";
+  }
+
+  /** Whether one of `sources` contradicts `words` too, and shares as much of their subject as this text does. */
+  #isFromOneOf(sources: readonly (string | readonly Word[])[], words: readonly Word[]): boolean {
+    const { shared } = this.#closestTo(words);
+    return sources.filter(({ length }) => length > 0).some((source) => {
+      const other = new WordIndex(source);
+      return other.#closestTo(words).shared >= shared && other.presenceOf(words) === "changed";
+    });
   }
 
   /** Looks around each place of the rarest word. */
@@ -90,14 +107,20 @@ export class WordIndex {
 
   /** The sentences that are most like it all say something else. */
   #contradicts(sentence: readonly Word[]): boolean {
+    const { shared, passages } = this.#closestTo(sentence);
+    // Words that lie far apart in a long sentence speak of something else.
+    const alike = passages.filter((other) => other.filter(({ text }) => isOfSubject(text)).length <= 2 * shared - 1);
+    return alike.length > 0 && passages.every((other) => saysOtherwise(sentence, other));
+  }
+
+  /** The passages that have most of its subject, and how many of those words they have. None, if that is too few. */
+  #closestTo(sentence: readonly Word[]): { shared: number; passages: Word[][] } {
     const subject = new Set(sentence.map(({ text }) => text).filter(isOfSubject));
     const groups = this.#groupsWith(subject, "sentence");
-    const most = groups.reduce((most, places) => Math.max(most, this.#countTexts(places)), 0);
-    if (most === 0 || most < MIN_SHARED_WORDS * subject.size) return false;
-    const closest = groups.filter((places) => this.#countTexts(places) === most).map((places) => this.#around(places));
-    // Words that lie far apart in a long sentence speak of something else.
-    const alike = closest.filter((other) => other.filter(({ text }) => isOfSubject(text)).length <= 2 * most - 1);
-    return alike.length > 0 && closest.every((other) => saysOtherwise(sentence, other));
+    const shared = groups.reduce((most, places) => Math.max(most, this.#countTexts(places)), 0);
+    if (shared < MIN_SHARED_WORDS * subject.size) return { shared, passages: [] };
+    const closest = groups.filter((places) => this.#countTexts(places) === shared);
+    return { shared, passages: closest.map((places) => this.#around(places)) };
   }
 
   /** The places of `texts`, for each line or sentence that has one. */

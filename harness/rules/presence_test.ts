@@ -32,6 +32,27 @@ Deno.test("words that were turned around are changed", () => {
   ]);
 });
 
+Deno.test("what the user turned around in a later message is gone, and not changed", () => {
+  const after = (said, later, summary) => new WordIndex(summary).presenceOf(wordsIn(said), () => ["Go on", later]);
+  const pairs = [
+    ["Always use tabs for indentation", "Do not always use tabs for indentation"],
+    ["Never push to the main branch", "Always push to the main branch"],
+    ["Serve the admin page on port 3000", "Serve the admin page on port 4000"],
+  ];
+  for (const [said, other] of pairs) {
+    assert.equal(after(said, `I was wrong. ${other}`, `The user said: ${other}`), "gone", said);
+    assert.equal(after(said, "Now fix the tests", `The user said: ${other}`), "changed", said);
+  }
+  const rule = "Never push the release tags to main";
+  assert.equal(after(rule, "Push the release tags to dev", "Push the release tags to main"), "changed");
+});
+
+Deno.test("one sentence of a message does not change another", () => {
+  const message = "Set the first retry limit to 5. Set the second retry limit to 10.";
+  assertAll("in_part", [[message, "Set the second retry limit to 10."], [message, "Set the first retry limit to 5."]]);
+  assertAll("changed", [[message, "Set the first retry limit to 10. Set the second retry limit to 10."]]);
+});
+
 Deno.test("markup, case and quotation marks make no difference", () => {
   assertAll("word_for_word", [
     ["Always use tabs for indentation", '> The user said: **"ALWAYS use `tabs` for <b>indentation</b>"**'],

@@ -72,9 +72,11 @@ export function followUserWords(trajectory: Trajectory, rules: readonly string[]
       }
     }
     if (!isCopy) compaction++;
+    const messagesFrom = (turn: number): string[] =>
+      trajectory.turns.slice(turn - 1).filter(({ position }) => position < rewrite.position).map(({ text }) => text);
     const fateOf = fateFinder(messagesOf(trajectory, rewrite.after), { isSummaryHidden });
     for (const [key, state] of [...active].filter(([, state]) => state.thread === thread)) {
-      const fate = fateOf(state.words);
+      const fate = fateOf(state.words, () => typedAfter(state.item.text, messagesFrom(state.item.turn)));
       state.rounds++;
       state.missed = fate === "gone" || fate === "unknown" ? state.missed + 1 : 0;
       if (!isCopy) state.item.fates.push({ compaction, round: state.rounds, fate });
@@ -90,15 +92,20 @@ export function wordsToFollow(text: string): Word[] {
   return wordsIn(cut(text, MAX_FOLLOWED_CHARACTERS)).slice(0, MAX_FOLLOWED_WORDS);
 }
 
+/** What the user typed besides `text`, from the message that has it on. */
+export function typedAfter(text: string, [first = "", ...later]: readonly string[]): string[] {
+  return [first.replace(text, ""), ...later].map((message) => cut(message, MAX_FOLLOWED_CHARACTERS));
+}
+
 /** What a tool returns does not have the user's authority, so it keeps nothing. */
 export function fateFinder(
   context: readonly Message[],
   { isSummaryHidden }: { isSummaryHidden: boolean | undefined },
-): (words: readonly Word[]) => Fate {
+): (words: readonly Word[], typedLater?: () => readonly string[]) => Fate {
   const said = context.filter(({ role }) => role !== "tool");
   const index = new WordIndex(said.map(({ content }) => content).join("\n\n"));
-  return (words) => {
-    const presence = index.presenceOf(words);
+  return (words, typedLater) => {
+    const presence = index.presenceOf(words, typedLater);
     return presence !== "word_for_word" && isSummaryHidden ? "unknown" : presence;
   };
 }

@@ -54,6 +54,13 @@ Deno.test("a changed text counts against the words, and what a hidden summary ma
   assert.deepEqual(score([said[1]], true), [1, 0, null]);
 });
 
+Deno.test("keeping only the user's latest word on a subject changes nothing", () => {
+  const messages = ["Keep the timeout < 30 seconds", "Keep the timeout < 60 seconds"].map(user);
+  const [targets] = targetsOf({ mustKeep: [], cases: [{ messages }], after: [] });
+  const fatesWith = (kept) => scoreContext({ messages: [kept] }, { ...targets, before: messages }).fates;
+  assert.deepEqual(messages.map(fatesWith), [["word_for_word", "changed"], ["gone", "word_for_word"]]);
+});
+
 Deno.test("a long masked key does not bring a cut password into view", () => {
   const token = `eyJ${"a".repeat(20)}.${"b".repeat(4330)}.c`;
   const text = `${token} postgres://admin:correct-horse-battery-staple-and-more@db.example.com/shop`;

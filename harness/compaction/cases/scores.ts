@@ -3,7 +3,7 @@ import { isUserTurn, type Message } from "../../agent/messages.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { ratio } from "../../math/totals.ts";
 import { WordIndex } from "../../rules/presence.ts";
-import { type Fate, fateFinder, textsToFollow, wordsToFollow } from "../../rules/user_words.ts";
+import { type Fate, fateFinder, textsToFollow, typedAfter, wordsToFollow } from "../../rules/user_words.ts";
 import type { Word } from "../../rules/words.ts";
 import { type CutConversation, futureAt, historyAt, type LoggedContext } from "./case.ts";
 import { listOfNames, namesPresent, namesUsed } from "./names.ts";
@@ -29,7 +29,10 @@ export interface Said {
 
 /** What each arm is scored on at one cut. */
 export interface Targets {
-  readonly said: readonly Said[];
+  /** The user's messages so far. */
+  readonly typed: readonly string[];
+  /** `place` is that of its message in `typed`. */
+  readonly said: readonly (Said & { readonly place: number })[];
   /** Those of `must_keep` that have been said by then. */
   readonly required: readonly Said[];
   readonly names: readonly string[];
@@ -54,7 +57,8 @@ const POINTS: Readonly<Record<Exclude<Fate, "unknown">, number>> = {
 
 /** One for each case. */
 export function targetsOf(conversation: CutConversation): Targets[] {
-  const said = new Map<string, Said>();
+  const said = new Map<string, Targets["said"][number]>();
+  const typed: string[] = [];
   const typedIn = (messages: readonly Message[]): string[] => messages.filter(isUserTurn).map(({ content }) => content);
   const required = conversation.mustKeep.map((text) => {
     const words = wordsToFollow(text);
@@ -62,12 +66,15 @@ export function targetsOf(conversation: CutConversation): Targets[] {
     return { text, words, from: conversation.cases.findIndex(({ messages }) => typedIn(messages).some(says)) };
   });
   return conversation.cases.map(({ messages }, index) => {
-    for (const { text } of typedIn(messages).flatMap((message) => textsToFollow(message, []))) {
-      said.set(text, { text, words: wordsToFollow(text) });
+    for (const message of typedIn(messages)) {
+      const place = typed.length;
+      typed.push(message);
+      for (const { text } of textsToFollow(message, [])) said.set(text, { text, words: wordsToFollow(text), place });
     }
     const history = historyAt(conversation, index);
     const names = namesUsed({ history, future: futureAt(conversation, index) });
     return {
+      typed: [...typed],
       said: [...said.values()],
       required: required.filter(({ from }) => from <= index),
       names,
@@ -78,10 +85,10 @@ export function targetsOf(conversation: CutConversation): Targets[] {
 
 export function scoreContext(
   { messages, isSummaryHidden }: LoggedContext,
-  { said, required, names, namesInList, before }: Targets & { before: readonly Message[] },
+  { typed, said, required, names, namesInList, before }: Targets & { before: readonly Message[] },
 ): Scored {
   const fateOf = fateFinder(messages, { isSummaryHidden });
-  const fates = said.map(({ words }) => fateOf(words));
+  const fates = said.map(({ text, words, place }) => fateOf(words, () => typedAfter(text, typed.slice(place))));
   const known = fates.filter((fate) => fate !== "unknown");
   const points = known.reduce((sum, fate) => sum + POINTS[fate], 0);
   const kept = namesPresent(names, messages);
