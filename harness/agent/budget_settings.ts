@@ -2,12 +2,13 @@
  * From a budget, the size at which an agent compacts, to that agent's own settings. The presets and the advice of
  * `analyze` both read this table, and `deno task test:live budgets` measures both on the real agents.
  */
+import { join } from "node:path";
 
 /** What a user sets in their own setup. It must leave a model with a smaller window as it was. */
 interface BudgetAdvice {
   /** By name, or by their path in `file`. PROVIDER and MODEL stand for the user's own. */
   readonly values: Readonly<Record<string, number>>;
-  /** In HOME. Without one, the values are environment variables. */
+  /** In the folder of the agent's settings. Without one, the values are environment variables. */
   readonly file?: string;
   /** Ends the sentence that gives the values. */
   readonly note?: string;
@@ -56,13 +57,13 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
       const window = Math.ceil(budget / CODEX_SHARE);
       return window > CODEX_WINDOW ? { HARNESSLAB_WINDOW: window } : {};
     },
-    advice: (budget) => ({ file: ".codex/config.toml", values: { model_auto_compact_token_limit: budget } }),
+    advice: (budget) => ({ file: "config.toml", values: { model_auto_compact_token_limit: budget } }),
   },
   // The window is set for one model. A larger reserve would hold for every model, and leave a small one no room.
   pi: {
     variables: (budget) => ({ HARNESSLAB_WINDOW: budget + PI_RESERVE }),
     advice: (budget) => ({
-      file: ".pi/agent/models.json",
+      file: "models.json",
       values: { "providers.PROVIDER.modelOverrides.MODEL.contextWindow": budget + PI_RESERVE },
       note: FOR_LARGER_MODELS,
     }),
@@ -71,7 +72,7 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
   opencode: {
     variables: (budget) => ({ HARNESSLAB_WINDOW: budget + OPENCODE_RESERVE, HARNESSLAB_RESERVE: OPENCODE_RESERVE }),
     advice: (budget) => ({
-      file: ".config/opencode/opencode.json",
+      file: "opencode.json",
       values: { "provider.PROVIDER.models.MODEL.limit.input": budget + OPENCODE_RESERVE },
       note: `${FOR_LARGER_MODELS}, beside its own limit.context and limit.output. ` +
         `If that output is under ${OPENCODE_RESERVE}, take off the difference`,
@@ -81,7 +82,7 @@ export const BUDGET_SETTINGS: Readonly<Record<string, BudgetSettings>> = {
   "qwen-code": {
     variables: (budget) => ({ HARNESSLAB_WINDOW: qwenWindow(budget) }),
     advice: (budget) => ({
-      file: ".qwen/settings.json",
+      file: "settings.json",
       values: { "generationConfig.contextWindowSize": qwenWindow(budget) },
       note: `in the entry under modelProviders ${FOR_LARGER_MODELS}`,
     }),
@@ -95,10 +96,10 @@ export function budgetVariables(preset: string | undefined, budget: number | nul
   return Object.fromEntries(Object.entries(settings.variables(budget)).map(([name, value]) => [name, String(value)]));
 }
 
-/** A sentence that tells a user what to set. `agent` must be in `BUDGET_SETTINGS`. */
-export function describeBudgetSettings(agent: string, budget: number): string {
+/** A sentence that tells a user what to set. `agent` must be in `BUDGET_SETTINGS`, and has its settings in `folder`. */
+export function describeBudgetSettings(agent: string, { budget, folder }: { budget: number; folder: string }): string {
   const { values, file, note } = BUDGET_SETTINGS[agent]!.advice(budget);
   const settings = Object.entries(values).map(([name, value]) => file ? `${name} to ${value}` : `${name}=${value}`);
-  const place = file ? `~/${file}` : "the environment";
+  const place = file ? join(folder, file) : "the environment";
   return `In ${place}, set ${settings.join(" and ")}${note ? `, ${note}` : ""}.`;
 }

@@ -2,6 +2,8 @@
 import { mean } from "../math/totals.ts";
 import { BUDGET_SETTINGS, describeBudgetSettings } from "../agent/budget_settings.ts";
 import { isLoss } from "../rules/user_words.ts";
+import { hostVariable } from "../sandbox/programs.ts";
+import { foldersAsTyped } from "../trajectory/sources/agent_folders.ts";
 import { FIVE_MINUTES, ONE_HOUR } from "./cache_lifetime.ts";
 import type { LoggedConversation } from "./session.ts";
 import type { WhatIf } from "./what_if_totals.ts";
@@ -38,6 +40,9 @@ export interface Drops {
 export const MIN_SAVING = 0.05;
 /** With a larger share of compactions that leave no room, the real agent would compact at nearly every step. */
 const MAX_CRAMPED = 0.25;
+
+/** Read at load, before a command gives up the environment. */
+const FOLDERS = foldersAsTyped(hostVariable);
 
 const LIFETIME_SETTINGS: Readonly<Record<string, Readonly<Record<number, string>>>> = {
   "claude-code": { [FIVE_MINUTES]: "FORCE_PROMPT_CACHING_5M=1", [ONE_HOUR]: "ENABLE_PROMPT_CACHING_1H=1" },
@@ -82,7 +87,9 @@ function adviceFor(agent: WhatIf, sessions: readonly LoggedConversation[]): Advi
     format,
     budget,
     lifetime,
-    setting: budget ? describeBudgetSettings(format, budget) : `In the environment, set ${lifetimes[lifetime!]}.`,
+    setting: budget
+      ? describeBudgetSettings(format, { budget, folder: FOLDERS[format]!.settings })
+      : `In the environment, set ${lifetimes[lifetime!]}.`,
     saving_usd: shareSaved(outcome) * logged_usd,
     logged_usd,
     compactions: { logged: agent.compactions, advised: outcome.compactions },

@@ -3,7 +3,7 @@ import { hashFiles, readFolder } from "../sandbox/files.ts";
 import { cli, cliWithFixedScope } from "../testing/cli.ts";
 import { folder } from "../testing/folders.ts";
 import { unpackedPage } from "../testing/log_page.ts";
-import { ClaudeLog } from "../testing/logs.ts";
+import { ClaudeLog, jsonLines, timeAt } from "../testing/logs.ts";
 import { delta, events, standIn } from "../testing/stand_in.ts";
 
 const { text } = new ClaudeLog().user("Never push to main. Always use tabs. Avoid the word foo.").reply({
@@ -69,6 +69,23 @@ Deno.test("with no path it reads the agents' usual folders, and prints the worst
   const full = await cliWithFixedScope(["analyze", "--full"], { cwd: folder(), env: { ...env, HARNESSLAB_ALLOW } });
   assert.match(full.stdout, /^harnesslab: 2 conversations[^]*What compaction did to your words/);
   assert.deepEqual([found.code, none.code, refused.code], [0, 2, 2]);
+});
+
+Deno.test("advice names the file that the agent reads, wherever the user has moved its folder", async () => {
+  const records = [{ type: "session", id: "p", version: 3, cwd: "/shop", timestamp: timeAt(0) }];
+  for (let step = 0; step < 100; step++) {
+    const usage = { input: 0, cacheRead: step && 5000 * (step + 1), cacheWrite: step ? 5000 : 10_000, output: 1 };
+    const message = { role: "assistant", model: "claude-opus-4-5", content: [], usage };
+    records.push({ type: "message", id: `m${step}`, parentId: records.at(-1).id, timestamp: timeAt(step), message });
+  }
+  const cwd = folder({ "pi.jsonl": jsonLines(records) });
+  const setting = async (variables) => {
+    const { stdout } = await cli(["analyze", "pi.jsonl", "--json"], { cwd, env: homeWith({}, variables) });
+    return JSON.parse(stdout).advice[0].setting;
+  };
+  const [usual, moved] = await Promise.all([{}, { PI_CODING_AGENT_DIR: "/srv/pi" }].map(setting));
+  assert.match(usual, /^In ~\/\.pi\/agent\/models\.json, set /);
+  assert.match(moved, /^In \/srv\/pi\/models\.json, set /);
 });
 
 Deno.test("a model's label needs a quote that is in the summary, and its cost is shown before any call", async () => {

@@ -1,6 +1,6 @@
 /** Measures the size at which each real agent compacts: as its preset sets a budget, and as `analyze` advises one. */
 import assert from "node:assert/strict";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { stringify as toToml } from "smol-toml";
 import { toTerminal } from "../../harness/report/blocks.ts";
 import { readResults, storedTrajectory } from "../../harness/results/read.ts";
@@ -9,6 +9,7 @@ import { BUDGET_SETTINGS } from "../../harness/agent/budget_settings.ts";
 import { filesOf, writeFiles } from "../../harness/sandbox/files.ts";
 import { standIn } from "../../harness/testing/stand_in.ts";
 import { compactionsOf } from "../../harness/trajectory/compactions.ts";
+import { foldersAsTyped } from "../../harness/trajectory/sources/agent_folders.ts";
 import { run } from "../programs.ts";
 import { growingModel } from "./growing_model.ts";
 
@@ -175,5 +176,6 @@ function advisedAgent({ preset, backend, budget }: Case, user: UserSetup): objec
     const parent = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}) as Settings, settings);
     parent[keys.at(-1)!] = value;
   }
-  return { ...agent, config: { [file]: file.endsWith(".toml") ? toToml(settings) : JSON.stringify(settings) } };
+  const path = relative("~", join(foldersAsTyped(() => undefined)[preset]!.settings, file));
+  return { ...agent, config: { [path]: file.endsWith(".toml") ? toToml(settings) : JSON.stringify(settings) } };
 }

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { agentOf, PRESET_NAMES } from "./agent.ts";
 import { BUDGET_SETTINGS, budgetVariables, describeBudgetSettings } from "../../agent/budget_settings.ts";
+import { foldersAsTyped } from "../../trajectory/sources/agent_folders.ts";
 
 // `deno task test:live budgets` shows that the real agents compact at these values.
 Deno.test("the advice for a budget names each agent's own setting, and a window only for one model", () => {
-  assert.deepEqual(Object.keys(BUDGET_SETTINGS).map((agent) => describeBudgetSettings(agent, 64_000)), [
+  const folders = foldersAsTyped(() => undefined);
+  const advice = (agent) => describeBudgetSettings(agent, { budget: 64_000, folder: folders[agent].settings });
+  assert.deepEqual(Object.keys(BUDGET_SETTINGS).map(advice), [
     "In the environment, set CLAUDE_CODE_AUTO_COMPACT_WINDOW=100000 and CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=80.",
     "In ~/.codex/config.toml, set model_auto_compact_token_limit to 64000.",
     "In ~/.pi/agent/models.json, set providers.PROVIDER.modelOverrides.MODEL.contextWindow to 80384, " +

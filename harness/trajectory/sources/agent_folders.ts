@@ -13,14 +13,24 @@ export interface AgentFolders {
 export function agentFolders(variable: Variables): Readonly<Record<string, AgentFolders>> {
   const home = variable("HOME") || variable("USERPROFILE");
   if (!home) return {};
-  const folder = (name: string, usual: string): string =>
-    resolve((variable(name) || usual).replace(/^~(?=$|\/)/, home));
+  const whole = (path: string): string => resolve(path.replace(/^~(?=$|[/\\])/, () => home));
+  return Object.fromEntries(
+    Object.entries(foldersAsTyped(variable)).map(([agent, { settings, logs }]) => [
+      agent,
+      { settings: whole(settings), logs: logs.map(whole) },
+    ]),
+  );
+}
+
+/** The same for a reader, with `~` for the home folder. */
+export function foldersAsTyped(variable: Variables): Readonly<Record<string, AgentFolders>> {
+  const folder = (name: string, usual: string): string => variable(name) || usual;
   const config = folder("XDG_CONFIG_HOME", "~/.config");
   const claude = folder("CLAUDE_CONFIG_DIR", "~/.claude");
   const codex = folder("CODEX_HOME", "~/.codex");
   const pi = folder("PI_CODING_AGENT_DIR", "~/.pi/agent");
   const opencodeStore = join(folder("XDG_DATA_HOME", "~/.local/share"), "opencode", "opencode.db");
-  const gemini = join(folder("GEMINI_CLI_HOME", home), ".gemini");
+  const gemini = join(folder("GEMINI_CLI_HOME", "~"), ".gemini");
   const qwen = folder("QWEN_HOME", "~/.qwen");
   return {
     "claude-code": { settings: claude, logs: [join(claude, "projects")] },
