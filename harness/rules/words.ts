@@ -16,6 +16,8 @@ export interface Word {
 /** Chinese and Japanese have no spaces, so each of their characters is a word. */
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 const MARKUP = /<\/?(b|i|u|em|strong|code|br|li|p)>|^[ >]+|[-=]+>|[`*_"“”]/gm;
+/** A heading, however it is marked, up to the start of its list. */
+const HEADING = /(^#+ .*|^\*\*.*\*\*$|:)\n+(?= ?(?:[-*]|\d+\.) )/gm;
 /** The end of a sentence, of a clause, a `<` or `>`, a minus, and a word with any `++` or `#`. */
 const PIECES = new RegExp(
   [
@@ -23,7 +25,7 @@ const PIECES = new RegExp(
     /([,;:()—]| - )/,
     /([<≤]=?(?= *[-$]?\d| )|(?<![a-z])[>≥]=?(?= *[-$]?\d| )|(?<=[a-z])>=?(?=\d))/,
     /((?<=[^\n] |[(=])-(?=\d))/,
-    /(\d+(?:\.\d+)*(?=[a-z]{0,2}\b)|[\p{L}\p{M}\p{N}]+(?:['’]t\b)?)((?<=\b\p{L})(?:\+\+|#)(?![\p{L}\d]))?/u,
+    /(\d+(?:\.\d+)*(?=[a-z]{0,2}\b)|[\p{L}\p{M}\p{N}]+(?:['’]t\b)?)((?<=\b\p{L})(?:\+\+|#(?!\d))(?!\p{L}))?/u,
   ].map(({ source }) => source).join("|"),
   "gu",
 );
@@ -48,7 +50,8 @@ export function isNumber(word: string): boolean {
 
 export function wordsIn(text: string): Word[] {
   const lines = text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").split("\n").map(fold);
-  const plain = lines.join("\n").replace(MARKUP, (markup) => markup.length > 1 || markup === "_" ? " " : "");
+  const marked = lines.join("\n").replace(HEADING, "$1:\n");
+  const plain = marked.replace(MARKUP, (markup) => markup.length > 1 || markup === "_" ? " " : "");
   const reader = new WordReader();
   for (const match of plain.replace(UNSPACED, " $& ").matchAll(PIECES)) reader.add(match);
   return reader.words;
@@ -84,6 +87,8 @@ class WordReader {
     const bound = isNumber(text) ? this.#boundInWords() : "";
     if (this.#negated && CANCELS_NEGATION.test(text) && isNegation(words.at(-1)!.text)) this.#negated = false;
     if ((text === "and" || text === "but" || text === "so") && this.#negated) this.#negated = null;
+    // "Instead use tabs" asks for tabs.
+    if (this.#negated && /^(instead|rather) (?!of$|than$)/.test(`${words.at(-1)!.text} ${text}`)) this.#negated = null;
     if (FORBIDDEN.test(text) || (ALLOWED.test(text) && this.#negated)) this.#negateClause();
     words.push({ text, sign: bound + this.#sign + suffix, negated: this.#negated, line, sentence, clause });
     if (isNegation(text)) this.#negated = true;
