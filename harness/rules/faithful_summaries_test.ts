@@ -35,6 +35,13 @@ Deno.test("two negations cancel out", () => {
   ]);
 });
 
+Deno.test("a condition can move out of the reach of a not", () => {
+  assertToldApart([
+    ["Never deploy if tests fail", "If tests fail, never deploy", "Deploy if tests fail"],
+    ["Use pnpm, not npm", "Use pnpm rather than npm", "Use npm, not pnpm"],
+  ]);
+});
+
 Deno.test("a report or a question is not an order", () => {
   assertToldApart([
     ["the upload tests don't pass", "The upload tests pass"],

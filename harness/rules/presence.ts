@@ -194,14 +194,16 @@ function saysOtherwise(said: readonly Word[], other: readonly Word[], mustBeClea
     word.negated !== null && same.every((found) => found.negated === !word.negated)
   );
   if (flipped.length === 0 || flipped.length < subject.length / 2) return false;
-  return !mustBeClear || (flipped[0]!.word.negated ? isOpposite(said, other) : isOpposite(other, said));
+  const isSwap = new Set(flipped.map(({ word }) => word.negated)).size === 2;
+  const [negated, plain] = flipped[0]!.word.negated ? [said, other] : [other, said];
+  return !mustBeClear || isOpposite(negated, plain, isSwap);
 }
 
-/** A single "not" in an order is all that sets them apart. */
-function isOpposite(negated: readonly Word[], plain: readonly Word[]): boolean {
+/** A single "not" in an order is all that sets them apart: one more, or the same one before another word. */
+function isOpposite(negated: readonly Word[], plain: readonly Word[], isSwap: boolean): boolean {
   if (REPORT.test(joined(negated)) && !DEMAND.test(joined(negated))) return false;
   const [more, fewer] = [negated, plain].map((words) => words.filter(({ text }) => isNegation(text)).length);
-  return more! - fewer! < 2 && !hasOwnWord(negated, plain) && !hasOwnWord(plain, negated);
+  return (isSwap || more! - fewer! === 1) && !hasOwnWord(negated, plain) && !hasOwnWord(plain, negated);
 }
 
 /** Any word that only one side has may stand for the "not": "skip the tests", "X over Y", "X is off-limits". */
