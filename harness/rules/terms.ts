@@ -1,6 +1,5 @@
 /** The main words of a sentence, so that two wordings of one instruction can be compared. */
-import { isFiller } from "./presence.ts";
-import { isNegation, type Word, wordsIn } from "./words.ts";
+import { isFiller, isNegation, type Word, wordsIn } from "./words.ts";
 
 const FILE = /(?:[\w.@~-]+\/)*([\w-]+)\.([a-z]\w{0,4})\b/gi;
 const NO_SUBJECT = /^(always|ever|must|again|have|has|had|anything|all|too|yet|use|run|sure|m|re|ve)$/;

@@ -128,13 +128,14 @@ export function textsToFollow(message: string, rules: readonly string[]): Found[
 /** The rule itself if the message has it, or else a sentence that has most of it and does not say the opposite. */
 export function statementOf(rule: string, message: string): string | undefined {
   const words = wordsIn(rule);
-  const presence = new WordIndex(message, { isTyped: true }).presenceOf(words);
+  const presence = new WordIndex(message).presenceOf(words);
   if (presence === "word_for_word" || presence === "gone") return presence === "gone" ? undefined : rule;
   const hasNegation = (words: readonly Word[]): boolean => words.some(({ text }) => isNegation(text));
   return sentencesIn(message).find((sentence) => {
-    const index = new WordIndex(sentence, { isTyped: true });
+    const index = new WordIndex(sentence);
     // "push to main" also names the rule "Never push to main".
     if (index.holds(words)) return true;
+    if (index.mayContradict(words)) return false;
     return index.presenceOf(words) === "in_part" && hasNegation(wordsIn(sentence)) === hasNegation(words);
   });
 }

@@ -39,6 +39,14 @@ const BOUNDS: readonly (readonly [string, RegExp])[] = [
   ["<", /\b(less than|fewer than|under|below|at most|up to|max|maximum|maximum of|within)$/],
   [">", /\b(more than|greater than|longer than|over|above|at least|min|minimum|minimum of|exceed|exceeds)$/],
 ];
+const FILLERS = new Set(
+  ("a an the and or but if so then to of in on at for from with by as is are was be it its this that these those i we you " +
+    "me us my our your do does can could would should will please just also let lets s t ll d ok okay now").split(" "),
+);
+
+export function isFiller(word: string): boolean {
+  return FILLERS.has(word);
+}
 
 export function isNegation(word: string): boolean {
   return NEGATION.test(word);
