@@ -30,11 +30,12 @@ export function selectionOf(flags: Readonly<Record<string, unknown>>, now = Date
 function timeOf(text: string, { flag, now }: { flag: "since" | "until"; now: number }): number {
   const [, count, unit] = AGO.exec(text) ?? [];
   if (unit) return now - Number(count) * HOURS[unit.toLowerCase()]! * 3_600_000;
-  const [year, month, day] = DAY.exec(text)?.slice(1).map(Number) ?? [];
+  const hasTime = TIME.test(text);
+  const [year, month, day] = DAY.exec(hasTime ? text.slice(0, 10) : text)?.slice(1).map(Number) ?? [];
   if (year && new Date(year, month! - 1, day).getMonth() === month! - 1) {
-    return new Date(year, month! - 1, day! + Number(flag === "until")).getTime();
+    const time = hasTime ? Date.parse(text) : new Date(year, month! - 1, day! + Number(flag === "until")).getTime();
+    if (!Number.isNaN(time)) return time;
   }
-  if (TIME.test(text) && !Number.isNaN(Date.parse(text))) return Date.parse(text);
   throw new UsageError(
     `--${flag} takes a day such as 2026-03-01, a time such as 2026-03-01T14:00, or 7d. It got "${text}"`,
   );

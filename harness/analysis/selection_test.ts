@@ -22,7 +22,9 @@ Deno.test("a day is whole and local, and what is no date is refused", () => {
   const { since, until } = selectionOf({ since: "2026-03-31", until: "20260331" });
   assert.deepEqual([since, until], [new Date(2026, 2, 31).getTime(), new Date(2026, 3, 1).getTime()]);
   assert.equal(selectionOf({ since: "7d" }, 1e12).since, 1e12 - 7 * 86_400_000);
-  for (const since of ["2026-02-30", "03/01/2026", "7"]) assert.throws(() => selectionOf({ since }), /--since takes/);
+  for (const since of ["2026-02-30", "2026-02-30T10:00", "03/01/2026", "7"]) {
+    assert.throws(() => selectionOf({ since }), /--since takes/);
+  }
   assert.throws(() => selectionOf({ since: "2026-03-02", until: "2026-03-01" }), /--since is after --until/);
 });
 

@@ -8,8 +8,8 @@ const COMPRESSED_PIECE_BYTES = 4096;
 
 type Unpacker = new (onData: (bytes: Uint8Array) => void) => { push(bytes: Uint8Array, isLast: boolean): void };
 
-/** By the file's first two bytes. */
-const UNPACKERS: Readonly<Record<string, Unpacker>> = { "31,139": Gunzip, "40,181": Decompress };
+/** By the file's first two bytes. The last are those of pzstd. */
+const UNPACKERS: Readonly<Record<string, Unpacker>> = { "31,139": Gunzip, "40,181": Decompress, "80,42": Decompress };
 
 /** Each piece is good only until the next one is asked for. */
 export function* piecesOf(path: string, size = PIECE_BYTES): Generator<Uint8Array> {
@@ -30,5 +30,14 @@ export function* piecesOf(path: string, size = PIECE_BYTES): Generator<Uint8Arra
     yield* unpacked;
   } finally {
     file.close();
+  }
+}
+
+/** Ends at any damage, with no error. That is reported where the file is read as a log. */
+export function* readablePiecesOf(path: string): Generator<Uint8Array> {
+  try {
+    yield* piecesOf(path);
+  } catch {
+    return;
   }
 }

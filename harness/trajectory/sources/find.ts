@@ -2,8 +2,9 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../input/errors.ts";
+import { total } from "../../math/totals.ts";
 import { entriesOf, statOf } from "../../sandbox/files.ts";
-import { piecesOf } from "./bytes.ts";
+import { piecesOf, readablePiecesOf } from "./bytes.ts";
 import { LOG_FORMATS } from "./mod.ts";
 
 export interface LogFile {
@@ -30,6 +31,7 @@ export interface FoundFiles {
 
 const HEAD_BYTES = 32 * 1024;
 const NO_LOGS = [".git", "node_modules"];
+const COMPRESSED_ENDING = /\.(gz|zstd?)$/;
 
 /**
  * A call that is in several files counts in the first one. So an original comes before its forks, which start later, and
@@ -72,17 +74,30 @@ export function findLogFiles(paths: readonly string[]): FoundFiles {
     if (!statOf(path)) throw new UsageError(`${path}: no such file or folder. Check the path`);
     tryVisit(path);
   }
+  return { files: inOrder(withParts(files)), unrelated, problems };
+}
+
+function inOrder(files: LogFile[]): LogFile[] {
+  const lengths = new Map<string, number>();
+  // Unpacking is slow, so it is only for files that start at the same time.
+  const lengthOf = ({ path, bytes, started }: LogFile): number => {
+    if (!started || !COMPRESSED_ENDING.test(path)) return bytes;
+    if (!lengths.has(path)) lengths.set(path, total(Array.from(readablePiecesOf(path), ({ length }) => length))!);
+    return lengths.get(path)!;
+  };
   const byText = (a: string, b: string): number => a < b ? -1 : Number(a > b);
-  const whole = withParts(files);
-  whole.sort((a, b) => byText(a.started, b.started) || b.bytes - a.bytes || byText(a.path, b.path));
-  return { files: whole, unrelated, problems };
+  return files.sort((a, b) => byText(a.started, b.started) || lengthOf(b) - lengthOf(a) || byText(a.path, b.path));
 }
 
 /** A part whose owner is not among the files stays a log of its own. */
 function withParts(files: readonly LogFile[]): LogFile[] {
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const ownerOf = ({ path }: LogFile): LogFile | undefined =>
-    Object.values(LOG_FORMATS).map((format) => byPath.get(format.ownerOf?.(path) ?? "")).find(Boolean);
+  const ownerOf = ({ path }: LogFile): LogFile | undefined => {
+    const [ending = ""] = COMPRESSED_ENDING.exec(path) ?? [];
+    const plain = path.replace(COMPRESSED_ENDING, "");
+    const owner = Object.values(LOG_FORMATS).map((format) => format.ownerOf?.(plain)).find(Boolean);
+    return owner ? [ending, "", ".gz", ".zst"].map((end) => byPath.get(owner + end)).find(Boolean) : undefined;
+  };
   const parts = files.filter(ownerOf).sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
   for (const part of parts) ownerOf(part)!.parts.push(part);
   return files.filter((file) => !ownerOf(file));
@@ -99,6 +114,8 @@ function headOf(path: string): string {
 
 function kindOf(head: string, path: string): LogFile["kind"] | undefined {
   if (head.startsWith("SQLite format 3\0")) return "sqlite";
+  // A tar archive has the lines of all its files.
+  if (head.slice(0, 512).includes("\0ustar")) return undefined;
   if (/^\s*\{\s*\n/.test(head)) return "value";
   return /^\s*\{/m.test(head) || path.endsWith(".jsonl") ? "lines" : undefined;
 }

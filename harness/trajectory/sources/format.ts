@@ -10,6 +10,8 @@ export interface LogFormat {
   identify?(head: string, path: string): { id: string; parent?: string | undefined } | undefined;
   /** For a file that holds a part of another one's conversation: the path of that one. It is read after it. */
   ownerOf?(path: string): string | undefined;
+  /** The folder that the agent ran in, if its log does not say. */
+  projectOf?(path: string): string | undefined;
 }
 
 export interface LogReader {

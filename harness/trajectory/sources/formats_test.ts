@@ -156,6 +156,9 @@ Deno.test("pi: both versions keep the messages from the first kept entry on, and
     parentId: `e${index - 1}`,
   }));
   const tree = await only(jsonLines(linked));
+  // pi gives the entries of version 1 their ids when it opens the file.
+  const both = await summaryOfLogs({ new: jsonLines(linked), old: jsonLines(entries({ firstKeptEntryIndex: 3 })) });
+  assert.deepEqual(both.sessions.map(figures), [figures(tree)]);
   assert.deepEqual([figures(linear), figures(tree)], [["pi", 3, [3615, 3000, 600, 90], 1], ["pi", 4, [
     4820,
     4000,
@@ -396,6 +399,17 @@ Deno.test("Codex: a summary call at OpenAI counts, and a fork that points to its
   assert.match((await summaryOfLogs({ b: fork })).damage[0], /starts in the conversation parent, which is not among/);
 });
 
+Deno.test("Codex: a fork is read although its compressed parent is cut short", async () => {
+  const noise = Array.from({ length: 4000 }, () => crypto.randomUUID()).join(" ");
+  const history_base = { thread_id: "parent", end_ordinal_exclusive: 10 };
+  const cwd = folder({ fork: codex({ id: "fork", history_base }, 1, ["Go on", [3500, 0]]) });
+  const packed = gzipSync(codex({ id: "parent" }, 0, [RULE, [3000, 0], noise, [4000, 0]]));
+  Deno.writeFileSync(`${cwd}/parent.gz`, packed.subarray(0, packed.length / 4));
+  const { sessions, damage } = await summaryOfPaths([cwd]);
+  assert.deepEqual(sessions.map(({ usage }) => usage.prompt), [3000, 3500]);
+  assert.match(damage.join(), /^[^,]*parent\.gz: cannot be read[^,]*$/);
+});
+
 Deno.test("opencode: its store gives what its export gives, and no other database is a log", async () => {
   const cwd = folder();
   const info = { role: "assistant", modelID: "gpt-5.4", time: { created: 1 }, tokens: { input: 100, output: 5 } };
@@ -439,6 +453,21 @@ Deno.test("Gemini CLI: a reply that is written again counts once, and kept messa
   ]);
   const older = await only(JSON.stringify({ ...records[0], messages: [records[1], records[3]] }, null, 2));
   assert.deepEqual(older.usage, session.usage);
+});
+
+Deno.test("Gemini CLI: the project is named in a file beside its chats", async () => {
+  const log = (id) =>
+    jsonLines([{ sessionId: id, projectHash: "p" }, { id, type: "gemini", tokens: { input: 9, output: 1 } }]);
+  const { by_project } = await summaryOfLogs({
+    "shop/.project_root": "/work/chats/shop\n",
+    "shop/chats/session-a.jsonl": log("a"),
+    "shop/chats/a/subagent.jsonl": log("b"),
+    "old/chats/session-c.jsonl": log("c"),
+  });
+  assert.deepEqual(by_project.map(({ name, calls }) => [name, calls]).sort(), [["/work/chats/shop", 2], [
+    "unknown",
+    1,
+  ]]);
 });
 
 Deno.test("Qwen Code: a step counts once, and a summary call and a subagent's count from the telemetry", async () => {

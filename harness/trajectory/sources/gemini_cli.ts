@@ -2,6 +2,7 @@
  * Gemini CLI: ~/.gemini/tmp/PROJECT/chats/session-*.jsonl. It is a journal, in which a message with a known id replaces
  * the earlier one. Older versions write one JSON value with all the messages.
  */
+import { join, resolve } from "node:path";
 import { isMapping, mappingsIn } from "../../input/mappings.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { typedText } from "../../text/typed_text.ts";
@@ -14,6 +15,17 @@ import type { LogBuilder, OpenCall, Place } from "./log_builder.ts";
 export const geminiCli: LogFormat = {
   recognises: ({ sessionId, projectHash }) => typeof sessionId === "string" && typeof projectHash === "string",
   reader: (log) => new GeminiLog(log),
+  projectOf(path) {
+    const folder = /^(.*)[/\\]chats[/\\]/.exec(resolve(path))?.[1];
+    if (!folder) return undefined;
+    const marker = join(folder, ".project_root");
+    try {
+      return Deno.statSync(marker).isFile ? stringOf(Deno.readTextFileSync(marker).trim()) : undefined;
+    } catch {
+      // Older versions write no such file.
+      return undefined;
+    }
+  },
 };
 
 class GeminiLog implements LogReader {

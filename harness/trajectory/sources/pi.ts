@@ -18,14 +18,17 @@ export const pi: LogFormat = {
     /** By an entry's id, and for version 1 by its index. */
     const before = new Map<unknown, Place>();
     const after = new Map<unknown, Place>();
+    const entriesAt = new Map<string, number>();
     let model: string | undefined;
     const read = (entry: Fields): boolean => {
       const { type, id = before.size, timestamp } = entry;
       const message = fieldsOf(entry.message);
       const at = timeOf(timestamp);
-      // A fork copies entries with their times.
-      const key = `pi ${timestamp} ${message.timestamp} ${entry.id}`;
       if (before.has(id)) return true;
+      // A fork copies entries with their times. Those of version 1 get new ids when pi opens their file.
+      const times = `${timestamp ?? entry.id} ${message.timestamp}`;
+      entriesAt.set(times, (entriesAt.get(times) ?? 0) + 1);
+      const key = `pi ${times} ${entriesAt.get(times)}`;
       before.set(id, log.place);
       model = stringOf(message.model) ?? model;
       const count = (open: OpenCall, { usage, model: own }: Fields, part = 0): void => {

@@ -1,7 +1,7 @@
 /** A log file as trajectories. Its format is told from its content. */
 import { messageOf } from "../../input/errors.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
-import { piecesOf } from "./bytes.ts";
+import { piecesOf, readablePiecesOf } from "./bytes.ts";
 import { DamagedRecord, fieldsOf } from "./fields.ts";
 import type { LogFile } from "./find.ts";
 import type { LogReader, OtherLogs } from "./format.ts";
@@ -61,7 +61,7 @@ export function otherLogs(files: readonly LogFile[]): OtherLogs {
       for (const member of line) line.add(byId.get(member)?.parent ?? member);
       return [...line].at(-1)!;
     },
-    recordsOf: (id) => byId.has(id) ? recordsIn(piecesOf(byId.get(id)!.path)) : [],
+    recordsOf: (id) => byId.has(id) ? recordsIn(readablePiecesOf(byId.get(id)!.path)) : [],
   };
 }
 
@@ -102,7 +102,9 @@ class Reading {
     this.#waiting.push([record, number]);
     this.#format = Object.keys(LOG_FORMATS).find((name) => LOG_FORMATS[name]!.recognises(record));
     if (!this.#format) return;
-    this.#reader = LOG_FORMATS[this.#format]!.reader(this.#log, this.options.others);
+    const format = LOG_FORMATS[this.#format]!;
+    this.#log.project = format.projectOf?.(this.file);
+    this.#reader = format.reader(this.#log, this.options.others);
     for (const [record, number] of this.#waiting.splice(0)) this.#apply(record, number);
   }
 
