@@ -1,4 +1,5 @@
 /** What one log file adds to the totals. It is plain data, so that another thread can work it out. */
+import { messageOf } from "../input/errors.ts";
 import { groupBy, total } from "../math/totals.ts";
 import type { ModelId, PriceList } from "../models/endpoint.ts";
 import { listPricesOf, plainModelName } from "../models/list_prices.ts";
@@ -62,18 +63,29 @@ export interface FileFindings {
 
 const listPrices = new Map<ModelId, Prices | null>();
 
-/** What has a key in `seen` is a copy, and counts in another file. */
-export async function findingsIn(
+interface FileOptions extends FindingOptions {
+  /** What has one of these keys is a copy, and counts in another file. */
+  readonly seen: ReadonlySet<string>;
+  readonly others: OtherLogs;
+}
+
+/** A field of the wrong kind may show only in the analysis. It must not hide the other files. */
+export function findingsIn(file: LogFile, options: FileOptions): Promise<FileFindings> {
+  return analyseFile(file, options).catch((error) => ({
+    ...noFindings(),
+    damage: [`${file.path}: cannot be analysed: ${messageOf(error)}`],
+  }));
+}
+
+function noFindings(): FileFindings {
+  return { sessions: [], skipped: { ...NOTHING_SKIPPED }, damage: [], counted: [], hasUnkeyedCalls: false };
+}
+
+async function analyseFile(
   file: LogFile,
-  { seen, others, selection = {}, ...options }: FindingOptions & { seen: ReadonlySet<string>; others: OtherLogs },
+  { seen, others, selection = {}, ...options }: FileOptions,
 ): Promise<FileFindings> {
-  const findings: FileFindings = {
-    sessions: [],
-    skipped: { ...NOTHING_SKIPPED },
-    damage: [],
-    counted: [],
-    hasUnkeyedCalls: false,
-  };
+  const findings = noFindings();
   const { skipped } = findings;
   const seenHere = new Set<string>();
   for await (const read of readLogs(file, { load: "totals", others })) {

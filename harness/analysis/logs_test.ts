@@ -325,3 +325,16 @@ Deno.test("a fork that is read at the same time as its original counts only its 
   const { total } = await summaryOfLogs(Object.fromEntries(pairs), { hasWorker: true });
   assert.equal(total.calls, 8 * 301);
 });
+
+Deno.test("a file that breaks the analysis is named, and the others count, on one thread or on two", async () => {
+  const reply = { message: { role: "assistant", content: "", calls: [] }, usage: { prompt: 9, cached: 0, output: 1 } };
+  const files = {
+    trace: jsonLines([{ type: "call", purpose: "agent", model: 5, reply }]),
+    log: new ClaudeLog().user("Go").reply({ fresh: 5 }).text,
+  };
+  for (const hasWorker of [false, true]) {
+    const { total, damage } = await summaryOfLogs(files, { hasWorker });
+    assert.equal(total.usage.prompt, 5);
+    assert.match(damage.join(), /^[^,]*trace: cannot be analysed/);
+  }
+});
