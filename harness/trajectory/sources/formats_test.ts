@@ -157,7 +157,9 @@ Deno.test("pi: both versions keep the messages from the first kept entry on, and
   }));
   const tree = await only(jsonLines(linked));
   // pi gives the entries of version 1 their ids when it opens the file.
-  const both = await summaryOfLogs({ new: jsonLines(linked), old: jsonLines(entries({ firstKeptEntryIndex: 3 })) });
+  const old = jsonLines(entries({ firstKeptEntryIndex: 3 }));
+  const both = await summaryOfLogs({ new: jsonLines(linked), old });
+  assert.deepEqual(figures(await only(old + old)), figures(linear));
   assert.deepEqual(both.sessions.map(figures), [figures(tree)]);
   assert.deepEqual([figures(linear), figures(tree)], [["pi", 3, [3615, 3000, 600, 90], 1], ["pi", 4, [
     4820,

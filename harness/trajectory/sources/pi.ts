@@ -24,6 +24,7 @@ export const pi: LogFormat = {
       const { type, id = before.size, timestamp } = entry;
       const message = fieldsOf(entry.message);
       const at = timeOf(timestamp);
+      if (type === "session") entriesAt.clear();
       if (before.has(id)) return true;
       // A fork copies entries with their times. Those of version 1 get new ids when pi opens their file.
       const times = `${timestamp ?? entry.id} ${message.timestamp}`;
