@@ -3,6 +3,7 @@ import { toAtif } from "../report/atif.ts";
 import { storedTrajectory } from "../results/read.ts";
 import { experiment } from "../testing/experiments.ts";
 import { parsedConfig } from "../testing/external_agents.ts";
+import { folder } from "../testing/folders.ts";
 import { summaryOfLogs, summaryOfPaths } from "../testing/logs.ts";
 import { assistant, reply } from "../testing/scripted.ts";
 import { ruleTask, taskOf } from "../testing/tasks.ts";
@@ -20,8 +21,10 @@ Deno.test("an episode has the same cost, compactions, breaks and rules in its re
   const results = await experiment([task], parsedConfig({ context_budget: 2000, mock_rule_loss: 1, arms }));
   const options = { rules: task.constraints.map(({ rule }) => rule) };
   const fates = new Set();
+  const exports = {};
   for (const record of results.records) {
     const exported = toAtif(results.plan, { record, trajectory: storedTrajectory(record, results) });
+    exports[`${record.arm}.json`] = JSON.stringify(exported);
     const [trace, atif] = await Promise.all([
       summaryOfPaths([`${results.out}/${record.trace}`], options),
       summaryOfLogs({ "a.json": JSON.stringify(exported) }, options),
@@ -41,6 +44,10 @@ Deno.test("an episode has the same cost, compactions, breaks and rules in its re
     fates.add(fate);
   }
   assert.deepEqual([...fates].sort(), ["gone", "word_for_word"]);
+  const [alone, both] = await Promise.all(
+    [[], [folder(exports)]].map((more) => summaryOfPaths([results.out, ...more])),
+  );
+  assert.deepEqual([both.total, both.skipped.copied_files], [alone.total, 4]);
 });
 
 Deno.test("a miss that only the provider's counts show is a break in our own traces too", () => {

@@ -63,7 +63,7 @@ export async function summariseLogs(paths: readonly string[], options: LogOption
   const allBytes = total(files.map(({ bytes }) => bytes))!;
   const hasWorker = options.hasWorker ?? (files.length > 1 && allBytes > MIN_BYTES_FOR_WORKER);
   const sessions: SessionFindings[] = [];
-  const skipped = { ...NOTHING_SKIPPED, unrelated_files: found.unrelated.length };
+  const skipped = { ...NOTHING_SKIPPED, unrelated_files: found.unrelated.length, copied_files: found.exports };
   const [unrelated, damage] = [[...found.unrelated], [...found.problems]];
   let [index, readBytes] = [0, 0];
   for await (

@@ -22,9 +22,18 @@ export const atif: LogFormat = {
       return true;
     },
   }),
+  identify(head) {
+    const session = /^\s*\{\s*"schema_version": ?"ATIF[^"]*",\s*"session_id": ?"([^"]+)"/.exec(head)?.[1];
+    return session ? { id: atifId(session) } : undefined;
+  },
   // Terminus 2 writes continuations, and its calls for summaries, beside the first file.
   ownerOf: (path) => /^(.*)\.(cont-\d+|summarization-\d+-\w+)\.json$/.exec(path)?.[1]?.concat(".json"),
 };
+
+/** Not the session's own id, which a fork of the agent's log may be looking for. */
+export function atifId(session: string): string {
+  return `atif ${session}`;
+}
 
 class AtifFile {
   readonly #log: LogBuilder;

@@ -16,8 +16,9 @@ const RESUME_HOOK = "SessionStart:resume";
 const REFUSAL = /^The user doesn't want to proceed.*the user said:\n([^]+)/;
 
 export const claudeCode: LogFormat = {
-  recognises: ({ type, message, attachment, uuid, sessionId, requestId }) =>
-    (uuid ?? sessionId ?? requestId) !== undefined &&
+  // What it prints with --output-format stream-json has `parent_tool_use_id`, and lacks the counts of the output.
+  recognises: ({ type, message, attachment, uuid, sessionId, requestId, parent_tool_use_id }) =>
+    (uuid ?? sessionId ?? requestId) !== undefined && parent_tool_use_id === undefined &&
     (type === "attachment"
       ? fieldsOf(attachment).type === "model_call"
       : (type === "user" || type === "assistant") && isMapping(message) &&

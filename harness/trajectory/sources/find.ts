@@ -5,6 +5,7 @@ import { messageOf, UsageError } from "../../input/errors.ts";
 import { total } from "../../math/totals.ts";
 import { entriesOf, statOf } from "../../sandbox/files.ts";
 import { piecesOf, readablePiecesOf } from "./bytes.ts";
+import { exportsAmong } from "./exports.ts";
 import { LOG_FORMATS } from "./mod.ts";
 
 export interface LogFile {
@@ -23,6 +24,8 @@ export interface LogFile {
 
 export interface FoundFiles {
   readonly files: readonly LogFile[];
+  /** The number of ATIF files that are left out, since they were made from one of `files`. */
+  readonly exports: number;
   /** Those that are no plain files, or do not start as JSON. */
   readonly unrelated: readonly string[];
   /** What could not be read, and why. */
@@ -31,6 +34,8 @@ export interface FoundFiles {
 
 const HEAD_BYTES = 32 * 1024;
 const NO_LOGS = [".git", "node_modules"];
+/** In our results. A log among them is a task's data, or has the calls of a trace again. */
+const WORKSPACE_FILES = "files";
 const COMPRESSED_ENDING = /\.(gz|zstd?)$/;
 
 /**
@@ -48,7 +53,9 @@ export function findLogFiles(paths: readonly string[]): FoundFiles {
     if (visited.has(identity)) return;
     visited.add(identity);
     if (info.isDirectory) {
-      for (const { name } of entriesOf(path)) if (!NO_LOGS.includes(name)) tryVisit(join(path, name));
+      const names = entriesOf(path).map(({ name }) => name);
+      const skipped = names.includes("experiment.json") ? [...NO_LOGS, WORKSPACE_FILES] : NO_LOGS;
+      for (const name of names) if (!skipped.includes(name)) tryVisit(join(path, name));
       return;
     }
     if (info.isFile && info.size === 0) return;
@@ -74,7 +81,9 @@ export function findLogFiles(paths: readonly string[]): FoundFiles {
     if (!statOf(path)) throw new UsageError(`${path}: no such file or folder. Check the path`);
     tryVisit(path);
   }
-  return { files: inOrder(withParts(files)), unrelated, problems };
+  const exports = exportsAmong(files);
+  const originals = files.filter((file) => !exports.has(file));
+  return { files: inOrder(withParts(originals)), exports: exports.size, unrelated, problems };
 }
 
 function inOrder(files: LogFile[]): LogFile[] {

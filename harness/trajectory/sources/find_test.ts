@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { folder } from "../../testing/folders.ts";
-import { ClaudeLog, jsonLines, summaryOfPaths } from "../../testing/logs.ts";
+import { ClaudeLog, jsonLines, summaryOfLogs, summaryOfPaths } from "../../testing/logs.ts";
 import { sh } from "../../testing/sandboxes.ts";
 
 const claude = (id) => new ClaudeLog(id).user("Go").reply({ fresh: 10 }).user("Go on").reply({ fresh: 20 });
@@ -27,6 +27,37 @@ Deno.test("an archive of several logs is not taken for one conversation", async 
   Deno.writeFileSync(`${cwd}/all.tgz`, gzipSync(Deno.readFileSync(`${cwd}/all.tar`)));
   const summary = await summaryOfPaths([cwd]);
   assert.deepEqual([figures(summary), summary.unrelated], [[2, 4, 400, []], [`${cwd}/all.tar`, `${cwd}/all.tgz`]]);
+});
+
+Deno.test("a trial of Harbor counts once, from the agent's own log if that is there", async () => {
+  const converted = (id) => {
+    const step = { source: "agent", message: "Done.", metrics: { prompt_tokens: 9, completion_tokens: 1 } };
+    return JSON.stringify({ schema_version: "ATIF-v1.7", session_id: id, agent: {}, steps: [step] }, null, 2);
+  };
+  const printed = claude("a").records.map(({ requestId: _, ...record }) => ({ ...record, parent_tool_use_id: null }));
+  const places = [
+    "sessions/projects/-app/a.jsonl",
+    "sessions/2026/03/01/rollout-a.jsonl",
+    "pi/sessions/a.jsonl",
+    "qwen-sessions/-app/chats/a.jsonl",
+    "gemini-cli.trajectory.jsonl",
+    "mini-swe-agent.trajectory.json",
+  ];
+  for (const place of places) {
+    const { sessions, skipped, unrelated } = await summaryOfLogs({
+      [`one/agent/${place}`]: claude("a").text,
+      "one/agent/claude-code.txt": jsonLines(printed),
+      "one/agent/trajectory.json": converted("a"),
+      "two/agent/trajectory.json": converted("b"),
+    });
+    assert.deepEqual(sessions.map(({ format }) => format).sort(), ["atif", "claude-code"], place);
+    assert.deepEqual([skipped.copied_files, unrelated.length], [1, 1]);
+  }
+});
+
+Deno.test("the workspace files that a result holds are no logs", async () => {
+  const files = { "run/experiment.json": "{}", "run/files/0a1b": claude("a").text, "files/b.jsonl": claude("b").text };
+  assert.deepEqual(figures(await summaryOfLogs(files)), [1, 2, 200, []]);
 });
 
 Deno.test("summary calls join their conversation if either file is compressed, or both", async () => {
