@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pairingFault } from "../../agent/messages.ts";
 import { compactedLog, RULE } from "../../testing/cases.ts";
 import { folder } from "../../testing/folders.ts";
@@ -31,6 +32,17 @@ Deno.test("a conversation with no compaction is cut at the budget, and then at e
   // The provider counted a long prompt, and the log has almost none of it.
   const hollow = new ClaudeLog().user("Go").reply({ fresh: 200_000 }).user("More").reply({ fresh: 200_100 });
   assert.deepEqual(await find({ "a.jsonl": hollow.text }), []);
+});
+
+Deno.test("a stop is heard while logs are being read", async () => {
+  const logs = folder({ "a.jsonl": new ClaudeLog().user("Go").reply({ fresh: 5 }).text });
+  // Reading pauses only once some time has passed since its last pause.
+  await sleep(150);
+  const stop = new AbortController();
+  setTimeout(() => stop.abort());
+  await assert.rejects(findCases([logs], { budget: 1000, signal: stop.signal, onProgress() {} }), {
+    name: "AbortError",
+  });
 });
 
 Deno.test("a changed text counts against the words, and what a hidden summary may hold does not count", () => {

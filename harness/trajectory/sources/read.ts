@@ -1,4 +1,5 @@
 /** A log file as trajectories. Its format is told from its content. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../input/errors.ts";
 import type { Fields } from "../../models/protocols/protocol.ts";
 import { piecesOf, readablePiecesOf } from "./bytes.ts";
@@ -32,14 +33,19 @@ export interface ReadOptions {
 const LINES_TO_RECOGNISE = 500;
 /** Shows that a file which cannot be parsed was a log. */
 const SIGN_OF_ONE_VALUE = /[^\\]"(ATIF-v[\d.]+|model_stats|sessionID|projectHash)"/;
+const PAUSE_EVERY_MS = 100;
+
+let pausedAt = performance.now();
 
 /** One for each conversation in the file, and at least one. */
 export async function* readLogs(file: LogFile, options: ReadOptions): AsyncGenerator<ReadLog> {
+  await pauseIfDue();
   const reading = new Reading(file.path, options);
   let sessions = 0;
   try {
     if (file.kind !== "sqlite") { for (const part of [file, ...file.parts]) reading.addFile(part); }
     for await (const session of file.kind === "sqlite" ? sessionsInStore(file.path) : []) {
+      await pauseIfDue();
       sessions++;
       const own = new Reading(`${file.path}#${session.info.id}`, options);
       own.add(session, 1);
@@ -49,6 +55,13 @@ export async function* readLogs(file: LogFile, options: ReadOptions): AsyncGener
     reading.fault = `${reading.path}: ${error instanceof DamagedRecord ? "" : "cannot be read: "}${messageOf(error)}`;
   }
   if (sessions === 0 || reading.fault) yield reading.finish();
+}
+
+/** Lets Ctrl-C and another thread's messages in. Deno can hold those back for seconds after a `setImmediate`. */
+async function pauseIfDue(): Promise<void> {
+  if (performance.now() - pausedAt < PAUSE_EVERY_MS) return;
+  await sleep(0);
+  pausedAt = performance.now();
 }
 
 export function otherLogs(files: readonly LogFile[]): OtherLogs {
