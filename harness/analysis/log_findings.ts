@@ -55,22 +55,33 @@ export interface FileFindings {
   readonly sessions: SessionFindings[];
   readonly skipped: typeof NOTHING_SKIPPED;
   readonly damage: string[];
-  /** For each call and compaction that it counts, the keys by which a copy of it is known. */
-  readonly counted: (readonly string[])[];
-  /** It also counts calls that nothing identifies. */
-  hasUnkeyedCalls: boolean;
+  /** The keys by which a copy is known, of the calls and compactions that it counts. */
+  readonly counted: string[];
 }
 
 const listPrices = new Map<ModelId, Prices | null>();
 
 interface FileOptions extends FindingOptions {
   /** What has one of these keys is a copy, and counts in another file. */
-  readonly seen: ReadonlySet<string>;
+  readonly seen: Pick<ReadonlySet<string>, "has">;
   readonly others: OtherLogs;
 }
 
+/** One for each of `files`. What is in several of them counts in the first. */
+export async function findingsInGroup(files: readonly LogFile[], options: FileOptions): Promise<FileFindings[]> {
+  const counted = new Set<string>();
+  const seen = { has: (key: string): boolean => counted.has(key) || options.seen.has(key) };
+  const all: FileFindings[] = [];
+  for (const file of files) {
+    const findings = await findingsIn(file, { ...options, seen });
+    for (const key of findings.counted) counted.add(key);
+    all.push(findings);
+  }
+  return all;
+}
+
 /** A field of the wrong kind may show only in the analysis. It must not hide the other files. */
-export function findingsIn(file: LogFile, options: FileOptions): Promise<FileFindings> {
+function findingsIn(file: LogFile, options: FileOptions): Promise<FileFindings> {
   return analyseFile(file, options).catch((error) => ({
     ...noFindings(),
     damage: [`${file.path}: cannot be analysed: ${messageOf(error)}`],
@@ -78,7 +89,7 @@ export function findingsIn(file: LogFile, options: FileOptions): Promise<FileFin
 }
 
 function noFindings(): FileFindings {
-  return { sessions: [], skipped: { ...NOTHING_SKIPPED }, damage: [], counted: [], hasUnkeyedCalls: false };
+  return { sessions: [], skipped: { ...NOTHING_SKIPPED }, damage: [], counted: [] };
 }
 
 async function analyseFile(
@@ -100,7 +111,7 @@ async function analyseFile(
       const isCopy = keys.some((key) => seen.has(key) || seenHere.has(key));
       for (const item of items) item.isCopy = isCopy;
       for (const key of keys) seenHere.add(key);
-      if (!isCopy) findings.counted.push(keys);
+      if (!isCopy) findings.counted.push(...keys);
     }
     const { calls, rewrites } = read.log.trajectory;
     const items = [...calls.filter(({ reply }) => reply), ...rewrites.filter(({ isCompaction }) => isCompaction)];
@@ -108,7 +119,6 @@ async function analyseFile(
       skipped.copied_files++;
       continue;
     }
-    findings.hasUnkeyedCalls ||= items.some(({ isCopy }) => isCopy === undefined);
     const copied_calls = calls.filter(({ reply, isCopy }) => reply && isCopy).length;
     // Like a copy, what is outside the period stays in the conversation and counts for nothing.
     const outside = items.filter(({ at }) => !isInPeriod(at, selection));

@@ -258,13 +258,18 @@ Deno.test("in the what-if a switch of the model finds a cold cache, and a logged
   near(what_if[0].scenarios[0].cost_usd, (100_000 * 6.25 + 110_000 * 0.5) / 1e6);
 });
 
+/** Files that start at the same time are read by one thread. */
+const startingAt = (minutes, { text }) => jsonLines([{ type: "queue-operation", timestamp: timeAt(minutes) }]) + text;
+
 Deno.test("a break among copied calls counts in the original alone, on one thread or on two", async () => {
   const start = () => new ClaudeLog().user("Go").reply({ written: 10_000 }).wait(9).reply({ written: 11_000 });
   const files = {
-    a: start().user("More ".repeat(2000)).text,
-    copy: start().text,
-    fork: start().reply({ cached: 11_000 }).text,
-    ...Object.fromEntries([..."uvwxyz"].map((id) => [id, new ClaudeLog(id).user("Go").reply({ fresh: 5 }).text])),
+    a: startingAt(-3, start().user("More ".repeat(2000))),
+    copy: startingAt(-2, start()),
+    fork: startingAt(-1, start().reply({ cached: 11_000 })),
+    ...Object.fromEntries(
+      [..."uvwxyz"].map((id, at) => [id, new ClaudeLog(id).wait(at).user("Go").reply({ fresh: 5 }).text]),
+    ),
   };
   const [one, two] = await Promise.all([false, true].map((hasWorker) => summaryOfLogs(files, { hasWorker })));
   const unnamed = (summary) => ({
@@ -318,12 +323,13 @@ Deno.test("the user's words are gone if only a tool's result still has them", as
 Deno.test("a fork that is read at the same time as its original counts only its own calls", async () => {
   const start = (id) => Array(300).fill().reduce((log) => log.reply({ fresh: 5 }), new ClaudeLog(id).user("Go"));
   // The original is long, so the other thread has read the fork before the original is done.
-  const pairs = [..."abcdefgh"].flatMap((id) => [
-    [`${id}-original`, start(id).user("More ".repeat(400_000)).text],
-    [`${id}-original-fork`, start(id).reply({ fresh: 6 }).text],
+  const files = [..."abcdefgh"].flatMap((id, index) => [
+    [`${id}-original`, startingAt(2 * index, start(id).user("More ".repeat(400_000)))],
+    [`${id}-shorter-copy`, startingAt(2 * index, start(id))],
+    [`${id}-fork`, startingAt(2 * index + 1, start(id).reply({ fresh: 6 }))],
   ]);
-  const { total } = await summaryOfLogs(Object.fromEntries(pairs), { hasWorker: true });
-  assert.equal(total.calls, 8 * 301);
+  const { total, skipped } = await summaryOfLogs(Object.fromEntries(files), { hasWorker: true });
+  assert.deepEqual([total.calls, skipped.copied_files], [8 * 301, 8]);
 });
 
 Deno.test("a file that breaks the analysis is named, and the others count, on one thread or on two", async () => {

@@ -84,15 +84,15 @@ function writeLogs(root: string, megabytes: number): string {
   const folder = join(root, "shop");
   Deno.mkdirSync(folder, { recursive: true });
   for (let files = 0, bytes = 0; bytes < megabytes * 1e6; files++) {
-    const { text } = conversation(`log${files}-`);
+    const { text } = conversation(`log${files}-`, files);
     Deno.writeTextFileSync(join(folder, `${files}.jsonl`), text);
     bytes += text.length;
   }
   return root;
 }
 
-export function conversation(id: string): ClaudeLog {
-  const log = new ClaudeLog(id);
+export function conversation(id: string, startMinutes = 0): ClaudeLog {
+  const log = new ClaudeLog(id).wait(startMinutes);
   const lines = (count: number): string =>
     Array.from({ length: count }, () => `  const value = "${crypto.randomUUID()}";`).join("\n");
   for (let call = 0; call < CALLS; call++) {
