@@ -5,11 +5,12 @@ import { folder } from "../testing/folders.ts";
 import { noPodman, PODMAN_ENV, sh, testImage } from "../testing/sandboxes.ts";
 import { isLauncher, withoutEchoes } from "./stop_signals.ts";
 
-/** Writes its own id and harnesslab's, and goes on until the file `go` is there. */
+/** Writes the gateway's address, its own id and harnesslab's, and goes on until the file `go` is there. */
 const PROGRAM = [
   "sh",
   "-c",
-  "echo $$ $PPID > ids; for n in $(seq 600); do [ -e go ] && exit 7; sleep 0.1; done; touch late",
+  "echo $OPENAI_BASE_URL > url; echo $$ $PPID > ids; " +
+  "for n in $(seq 600); do [ -e go ] && exit 7; sleep 0.1; done; touch late",
 ];
 
 async function until(look) {
@@ -60,6 +61,8 @@ Deno.test("when harnesslab itself is killed, the program that it records is stop
   const cwd = folder();
   const child = start(["record", "--", ...PROGRAM], { cwd });
   const [, harnesslab] = await idsIn(cwd);
+  // The program can get this far before harnesslab has passed its id on. Once harnesslab answers, it has.
+  await (await fetch(`${sh("cat url", cwd)}/models`)).arrayBuffer();
   Deno.kill(harnesslab, "SIGKILL");
   // The program has the same stdout, so this waits for it too.
   await finish(child);
