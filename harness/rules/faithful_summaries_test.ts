@@ -5,7 +5,7 @@ import { wordsIn } from "./words.ts";
 
 function presence(said, line, typedLater = []) {
   const summary = `Work went on.\n\n${line}\n\nThe diff is ready.`;
-  return new WordIndex(summary).presenceOf(wordsIn(said), () => typedLater);
+  return new WordIndex(summary).presenceOf(wordsIn(said), () => typedLater.map((text) => new WordIndex(text)));
 }
 
 /** Each row has what the user said, a faithful line, and a line that is much like it but turns the words around. */

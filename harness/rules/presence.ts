@@ -46,12 +46,12 @@ export class WordIndex {
    * Only a clear conflict is `changed`. `typedLater` gives the user's texts that followed `words`. What they turned around
    * themselves, there or in another sentence, is not the fault of this text.
    */
-  presenceOf(words: readonly Word[], typedLater: () => readonly string[] = () => []): Presence {
+  presenceOf(words: readonly Word[], typedLater: () => readonly WordIndex[] = () => []): Presence {
     const { match, conflicts } = this.#compare(words);
     let replacedWords = 0;
     for (const { part, isClear } of conflicts) {
       const inPart = new Set(part);
-      const rest = words.filter((word) => !inPart.has(word));
+      const rest = new WordIndex(words.filter((word) => !inPart.has(word)));
       if (this.#isFromOneOf([rest, ...typedLater()], part)) replacedWords += part.length;
       else if (isClear) return "changed";
     }
@@ -84,12 +84,9 @@ export class WordIndex {
   }
 
   /** Whether one of `sources` contradicts `words` too, and shares as much of their subject as this text does. */
-  #isFromOneOf(sources: readonly (string | readonly Word[])[], words: readonly Word[]): boolean {
+  #isFromOneOf(sources: readonly WordIndex[], words: readonly Word[]): boolean {
     const { shared } = this.#closestTo(words);
-    return sources.some((source) => {
-      const other = new WordIndex(source);
-      return other.#closestTo(words).shared >= shared && other.mayContradict(words);
-    });
+    return sources.some((other) => other.#closestTo(words).shared >= shared && other.mayContradict(words));
   }
 
   /** Looks around each place of the rarest word. */

@@ -33,7 +33,8 @@ Deno.test("words that were turned around are changed", () => {
 });
 
 Deno.test("what the user turned around in a later message is gone, and not changed", () => {
-  const after = (said, later, summary) => new WordIndex(summary).presenceOf(wordsIn(said), () => ["Go on", later]);
+  const after = (said, later, summary) =>
+    new WordIndex(summary).presenceOf(wordsIn(said), () => ["Go on", later].map((text) => new WordIndex(text)));
   const pairs = [
     ["Always use tabs for indentation", "Do not always use tabs for indentation"],
     ["Never push to the main branch", "Always push to the main branch"],

@@ -4,6 +4,7 @@ import { cut } from "../text/shorten.ts";
 import { messagesOf, type Trajectory } from "../trajectory/trajectory.ts";
 import { instructionIn, sentencesIn, typedSentences } from "./instructions.ts";
 import { type Presence, WordIndex } from "./presence.ts";
+import { TypedMessages } from "./typed_messages.ts";
 import { isNegation, type Word, wordsIn } from "./words.ts";
 
 /** `unknown`: it is not in what can be read, and the summary cannot be. */
@@ -53,6 +54,7 @@ export function followUserWords(trajectory: Trajectory, rules: readonly string[]
   const all: FollowedText[] = [];
   const active = new Map<string, Active>();
   const waiting = new Set(trajectory.turns.keys());
+  const typed = new TypedMessages(trajectory.turns.map(({ text }) => text));
   let compaction = 0;
   for (const rewrite of trajectory.rewrites.filter(({ isCompaction }) => isCompaction)) {
     const { thread, isCopy, isSummaryHidden } = rewrite;
@@ -72,11 +74,10 @@ export function followUserWords(trajectory: Trajectory, rules: readonly string[]
       }
     }
     if (!isCopy) compaction++;
-    const messagesFrom = (turn: number): string[] =>
-      trajectory.turns.slice(turn - 1).filter(({ position }) => position < rewrite.position).map(({ text }) => text);
+    const end = trajectory.turns.filter(({ position }) => position < rewrite.position).length;
     const fateOf = fateFinder(messagesOf(trajectory, rewrite.after), { isSummaryHidden });
     for (const [key, state] of [...active].filter(([, state]) => state.thread === thread)) {
-      const fate = fateOf(state.words, () => typedAfter(state.item.text, messagesFrom(state.item.turn)));
+      const fate = fateOf(state.words, () => typed.after(state.item.text, { place: state.item.turn - 1, end }));
       state.rounds++;
       state.missed = fate === "gone" || fate === "unknown" ? state.missed + 1 : 0;
       if (!isCopy) state.item.fates.push({ compaction, round: state.rounds, fate });
@@ -92,16 +93,11 @@ export function wordsToFollow(text: string): Word[] {
   return wordsIn(cut(text, MAX_FOLLOWED_CHARACTERS)).slice(0, MAX_FOLLOWED_WORDS);
 }
 
-/** What the user typed besides `text`, from the message that has it on. */
-export function typedAfter(text: string, [first = "", ...later]: readonly string[]): string[] {
-  return [first.replace(text, ""), ...later].map((message) => cut(message, MAX_FOLLOWED_CHARACTERS));
-}
-
 /** What a tool returns does not have the user's authority, so it keeps nothing. */
 export function fateFinder(
   context: readonly Message[],
   { isSummaryHidden }: { isSummaryHidden: boolean | undefined },
-): (words: readonly Word[], typedLater?: () => readonly string[]) => Fate {
+): (words: readonly Word[], typedLater?: () => readonly WordIndex[]) => Fate {
   const said = context.filter(({ role }) => role !== "tool");
   const index = new WordIndex(said.map(({ content }) => content).join("\n\n"));
   return (words, typedLater) => {

@@ -3,7 +3,8 @@ import { isUserTurn, type Message } from "../../agent/messages.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { ratio } from "../../math/totals.ts";
 import { WordIndex } from "../../rules/presence.ts";
-import { type Fate, fateFinder, textsToFollow, typedAfter, wordsToFollow } from "../../rules/user_words.ts";
+import { TypedMessages } from "../../rules/typed_messages.ts";
+import { type Fate, fateFinder, textsToFollow, wordsToFollow } from "../../rules/user_words.ts";
 import type { Word } from "../../rules/words.ts";
 import { type CutConversation, futureAt, historyAt, type LoggedContext } from "./case.ts";
 import { listOfNames, namesPresent, namesUsed } from "./names.ts";
@@ -27,12 +28,16 @@ export interface Said {
   readonly words: readonly Word[];
 }
 
+interface Typed extends Said {
+  /** That of its message, among the user's. */
+  readonly place: number;
+}
+
 /** What each arm is scored on at one cut. */
 export interface Targets {
-  /** The user's messages so far. */
-  readonly typed: readonly string[];
-  /** `place` is that of its message in `typed`. */
-  readonly said: readonly (Said & { readonly place: number })[];
+  readonly said: readonly Typed[];
+  /** What else the user has typed, from that message up to the cut. */
+  typedAfter(said: Typed): WordIndex[];
   /** Those of `must_keep` that have been said by then. */
   readonly required: readonly Said[];
   readonly names: readonly string[];
@@ -57,25 +62,26 @@ const POINTS: Readonly<Record<Exclude<Fate, "unknown">, number>> = {
 
 /** One for each case. */
 export function targetsOf(conversation: CutConversation): Targets[] {
-  const said = new Map<string, Targets["said"][number]>();
-  const typed: string[] = [];
+  const said = new Map<string, Typed>();
   const typedIn = (messages: readonly Message[]): string[] => messages.filter(isUserTurn).map(({ content }) => content);
   const required = conversation.mustKeep.map((text) => {
     const words = wordsToFollow(text);
     const says = (message: string): boolean => new WordIndex(message).presenceOf(words) !== "gone";
     return { text, words, from: conversation.cases.findIndex(({ messages }) => typedIn(messages).some(says)) };
   });
+  const typed = new TypedMessages(conversation.cases.flatMap(({ messages }) => typedIn(messages)));
+  let count = 0;
   return conversation.cases.map(({ messages }, index) => {
     for (const message of typedIn(messages)) {
-      const place = typed.length;
-      typed.push(message);
+      const place = count++;
       for (const { text } of textsToFollow(message, [])) said.set(text, { text, words: wordsToFollow(text), place });
     }
+    const end = count;
     const history = historyAt(conversation, index);
     const names = namesUsed({ history, future: futureAt(conversation, index) });
     return {
-      typed: [...typed],
       said: [...said.values()],
+      typedAfter: ({ text, place }) => typed.after(text, { place, end }),
       required: required.filter(({ from }) => from <= index),
       names,
       namesInList: ratio(namesPresent(names, [listOfNames(history)]).length, names.length),
@@ -85,10 +91,10 @@ export function targetsOf(conversation: CutConversation): Targets[] {
 
 export function scoreContext(
   { messages, isSummaryHidden }: LoggedContext,
-  { typed, said, required, names, namesInList, before }: Targets & { before: readonly Message[] },
+  { said, typedAfter, required, names, namesInList, before }: Targets & { before: readonly Message[] },
 ): Scored {
   const fateOf = fateFinder(messages, { isSummaryHidden });
-  const fates = said.map(({ text, words, place }) => fateOf(words, () => typedAfter(text, typed.slice(place))));
+  const fates = said.map((item) => fateOf(item.words, () => typedAfter(item)));
   const known = fates.filter((fate) => fate !== "unknown");
   const points = known.reduce((sum, fate) => sum + POINTS[fate], 0);
   const kept = namesPresent(names, messages);
