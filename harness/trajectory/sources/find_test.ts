@@ -4,6 +4,7 @@ import { gzipSync, zstdCompressSync } from "node:zlib";
 import { folder } from "../../testing/folders.ts";
 import { ClaudeLog, jsonLines, summaryOfLogs, summaryOfPaths } from "../../testing/logs.ts";
 import { sh } from "../../testing/sandboxes.ts";
+import { piecesOf } from "./bytes.ts";
 
 const claude = (id) => new ClaudeLog(id).user("Go").reply({ fresh: 10 }).user("Go on").reply({ fresh: 20 });
 const figures = ({ sessions, total, damage }) => [sessions.length, total.calls, total.usage.output, damage];
@@ -19,6 +20,18 @@ Deno.test("a whole conversation comes before a shorter copy, also if it is small
     Deno.writeFileSync(`${cwd}/c.jsonl.${ending}`, packed);
     assert.deepEqual(figures(await summaryOfPaths([cwd])), [1, 2, 200, []]);
   }
+});
+
+Deno.test("a gzip file is damaged wherever it is cut, and whole with any number of members", () => {
+  const path = `${folder()}/log.gz`;
+  const unpack = (packed) => {
+    Deno.writeFileSync(path, packed);
+    return Buffer.concat([...piecesOf(path)]).toString();
+  };
+  const { text } = claude("s");
+  const packed = gzipSync(text);
+  assert.equal(unpack(Buffer.concat([packed, gzipSync("more"), packed])), `${text}more${text}`);
+  for (let length = 20; length < packed.length; length++) assert.throws(() => unpack(packed.subarray(0, length)));
 });
 
 Deno.test("an archive of several logs is not taken for one conversation", async () => {
