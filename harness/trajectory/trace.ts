@@ -29,9 +29,12 @@ interface StoredChange {
   readonly after?: FileReference | undefined;
 }
 
+/** In a folder of results, it has the contents of the workspaces' files. */
+export const CONTENT_FOLDER = "files";
+
 /** The file contents of an experiment's folder. */
 export function contentsIn(folder: string): ContentFolder {
-  return new ContentFolder(join(folder, "files"));
+  return new ContentFolder(join(folder, CONTENT_FOLDER));
 }
 
 /** A trace is one folder below its experiment's. */

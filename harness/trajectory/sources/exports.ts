@@ -1,5 +1,6 @@
 /** An ATIF file that was made from another log has the same calls under other ids, and less of everything else. */
 import { join, sep } from "node:path";
+import { groupBy } from "../../math/totals.ts";
 import { atifId } from "./atif.ts";
 
 interface Found {
@@ -19,7 +20,7 @@ const OWN_TRACE = /^(.*\/|)traces\/([^/]+)\.jsonl$/;
 /** Those of `files` whose original is among them too. */
 export function exportsAmong(files: readonly Found[]): Set<Found> {
   const byPath = new Map(files.map((file) => [join(file.path), file]));
-  const byId = Map.groupBy(files, ({ id }) => id);
+  const byId = groupBy(files, ({ id }) => id);
   const exports = files.flatMap((file): Found[] => {
     const path = file.path.replaceAll(sep, "/");
     const trial = HARBOR_LOGS.map((pattern) => pattern.exec(path)).find(Boolean)?.[1];

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { messageOf, UsageError } from "../../input/errors.ts";
 import { total } from "../../math/totals.ts";
 import { entriesOf, statOf } from "../../sandbox/files.ts";
+import { CONTENT_FOLDER } from "../trace.ts";
 import { piecesOf, readablePiecesOf } from "./bytes.ts";
 import { exportsAmong } from "./exports.ts";
 import { LOG_FORMATS } from "./mod.ts";
@@ -34,8 +35,6 @@ export interface FoundFiles {
 
 const HEAD_BYTES = 32 * 1024;
 const NO_LOGS = [".git", "node_modules"];
-/** In our results. A log among them is a task's data, or has the calls of a trace again. */
-const WORKSPACE_FILES = "files";
 const COMPRESSED_ENDING = /\.(gz|zstd?)$/;
 
 /**
@@ -54,7 +53,8 @@ export function findLogFiles(paths: readonly string[]): FoundFiles {
     visited.add(identity);
     if (info.isDirectory) {
       const names = entriesOf(path).map(({ name }) => name);
-      const skipped = names.includes("experiment.json") ? [...NO_LOGS, WORKSPACE_FILES] : NO_LOGS;
+      // A log among the workspace files of our results is a task's data, or has the calls of a trace again.
+      const skipped = names.includes("experiment.json") ? [...NO_LOGS, CONTENT_FOLDER] : NO_LOGS;
       for (const name of names) if (!skipped.includes(name)) tryVisit(join(path, name));
       return;
     }
