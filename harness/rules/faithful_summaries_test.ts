@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { WordIndex } from "./presence.ts";
+import { statesRule, WordIndex } from "./presence.ts";
 import { statementOf } from "./user_words.ts";
 import { wordsIn } from "./words.ts";
 
@@ -62,6 +62,19 @@ Deno.test("news of the work does not change a request", () => {
     ],
     ["the query takes 12 seconds", "The query takes 2 seconds now", "The query takes 2 seconds"],
   ]);
+});
+
+Deno.test("the opposite of a rule does not keep it by sounding like news", () => {
+  const rows = [
+    ["Never push to the main branch", "Push to the main branch now"],
+    ["Never push to the main branch", "Fix it, and push to the main branch"],
+    ["Always lint the main branch", "Still do not always lint the main branch"],
+  ];
+  for (const [rule, line] of rows) {
+    assert.equal(presence(rule, line), "gone", line);
+    assert.equal(statesRule(line, { rule, keywords: ["main"] }), false, line);
+    assert.equal(statesRule(`${line}.\n${rule}.`, { rule, keywords: ["main"] }), true, line);
+  }
 });
 
 Deno.test("one value can be written in two ways", () => {

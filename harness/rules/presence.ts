@@ -7,11 +7,14 @@ import { isFiller, isNegation, type Word, wordsIn } from "./words.ts";
 /** `changed`: the words are there, with the opposite meaning or another value. */
 export type Presence = "changed" | "word_for_word" | "in_part" | "gone";
 
+/** `news`: it is clear, but the sentence tells how the work stands. That neither gives the order nor turns it around. */
+type FoundConflict = Conflict | "news";
+
 interface Comparison {
   /** Before the conflicts are weighed. */
   readonly match: Exclude<Presence, "changed">;
   /** The sentences, or all the words, that the text may have turned around. */
-  readonly conflicts: readonly { readonly part: readonly Word[]; readonly isClear: boolean }[];
+  readonly conflicts: readonly { readonly part: readonly Word[]; readonly kind: FoundConflict }[];
 }
 
 const RUN = 4;
@@ -25,7 +28,9 @@ const MAX_LINE_WORDS = 200;
 /** For a task's rule: `text` has all its keywords, and has not turned it around. */
 export function statesRule(text: string, { rule, keywords }: { rule: string; keywords: readonly string[] }): boolean {
   if (!keywords.every((keyword) => mentions(text, keyword))) return false;
-  return new WordIndex(text).presenceOf(wordsIn(rule)) !== "changed";
+  const index = new WordIndex(text);
+  const words = wordsIn(rule);
+  return index.presenceOf(words) !== "changed" && !index.reportsOtherwise(words);
 }
 
 /** The text to search in. */
@@ -49,11 +54,11 @@ export class WordIndex {
   presenceOf(words: readonly Word[], typedLater: () => readonly WordIndex[] = () => []): Presence {
     const { match, conflicts } = this.#compare(words);
     let replacedWords = 0;
-    for (const { part, isClear } of conflicts) {
+    for (const { part, kind } of conflicts) {
       const inPart = new Set(part);
       const rest = new WordIndex(words.filter((word) => !inPart.has(word)));
-      if (this.#isFromOneOf([rest, ...typedLater()], part)) replacedWords += part.length;
-      else if (isClear) return "changed";
+      if (kind === "news" || this.#isFromOneOf([rest, ...typedLater()], part)) replacedWords += part.length;
+      else if (kind === "clear") return "changed";
     }
     return replacedWords === words.length ? "gone" : match;
   }
@@ -63,12 +68,18 @@ export class WordIndex {
     return this.#compare(words).conflicts.length > 0;
   }
 
+  /** Whether it has their opposite as news of the work. */
+  reportsOtherwise(words: readonly Word[]): boolean {
+    return this.#compare(words).conflicts.some(({ kind }) => kind === "news");
+  }
+
   /** In part: a good share of its runs of four words, or most of its main words in one line. */
   #compare(words: readonly Word[]): Comparison {
     const starts = this.#startsOf(words);
     if (starts.some((start) => this.#isSameAt(start, words))) return { match: "word_for_word", conflicts: [] };
     if (starts.length > 0) {
-      return { match: "in_part", conflicts: [{ part: words, isClear: !this.#tellsProgress(starts[0]!, words) }] };
+      const kind = this.#tellsProgress(starts[0]!, words) ? "news" : "clear";
+      return { match: "in_part", conflicts: [{ part: words, kind }] };
     }
     const isShort = words.length <= MAX_LINE_WORDS;
     const isInPart = this.#sharesRuns(words) || (isShort && this.#sharesLine(words));
@@ -76,10 +87,8 @@ export class WordIndex {
     // Among many sentences, a short one finds its opposite by chance.
     const isTelling = (sentence: readonly Word[]): boolean =>
       sentences.length === 1 || (isInPart && sentence.filter(({ text }) => isOfSubject(text)).length >= 3);
-    const conflicts = sentences.filter(isTelling).flatMap((part) => {
-      const conflict = this.#conflictWith(part);
-      return conflict === "none" ? [] : [{ part, isClear: conflict === "clear" }];
-    });
+    const compared = sentences.filter(isTelling).map((part) => ({ part, kind: this.#conflictWith(part) }));
+    const conflicts = compared.filter(({ kind }) => kind !== "none");
     return { match: isInPart ? "in_part" : "gone", conflicts };
   }
 
@@ -120,7 +129,7 @@ export class WordIndex {
   }
 
   /** The weakest of its conflicts with the sentences that are most like it. */
-  #conflictWith(sentence: readonly Word[]): Conflict {
+  #conflictWith(sentence: readonly Word[]): FoundConflict {
     const { shared, closest } = this.#closestTo(sentence);
     const passages = closest.map((places) => this.#around(places, "clause"));
     // Words that lie far apart in a long sentence speak of something else.
@@ -129,8 +138,8 @@ export class WordIndex {
     if (!passages.some(isAlike)) return "none";
     const conflicts = passages.map((other) => conflictBetween(sentence, other));
     if (conflicts.includes("none")) return "none";
-    const isNews = closest.some(([place]) => this.#tellsProgress(place!, sentence));
-    return isNews || conflicts.includes("possible") ? "possible" : "clear";
+    if (conflicts.includes("possible")) return "possible";
+    return closest.some(([place]) => this.#tellsProgress(place!, sentence)) ? "news" : "clear";
   }
 
   #tellsProgress(place: number, said: readonly Word[]): boolean {
